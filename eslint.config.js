@@ -1,0 +1,65 @@
+import js from '@eslint/js';
+import { defineConfig, globalIgnores } from 'eslint/config';
+import svelte from 'eslint-plugin-svelte';
+import globals from 'globals';
+import ts from 'typescript-eslint';
+
+/** Which folders of `src` each folder may import values from, and which only types. */
+const layers = {
+  math: {},
+  sorting: { values: ['math'] },
+  compute: { values: ['math'] },
+  images: { values: ['math'] },
+  embedding: { values: ['math', 'images'] },
+  formats: { values: ['math'], types: ['sorting'] },
+  storage: { values: ['math'], types: ['sorting'] },
+  project: { values: ['math', 'sorting', 'compute', 'images', 'embedding', 'formats', 'storage'] },
+  workers: { values: ['math', 'sorting', 'compute', 'images', 'embedding', 'formats', 'storage', 'project'] },
+  ui: { values: ['workers'], types: ['math', 'sorting', 'images', 'embedding', 'formats', 'storage', 'project'] },
+  cli: {},
+};
+
+const boundaries = Object.entries(layers).map(([folder, { values = [], types = [] }]) => ({
+  files: [`src/${folder}/**`],
+  rules: {
+    '@typescript-eslint/no-restricted-imports': [
+      'error',
+      {
+        patterns: Object.keys(layers)
+          .filter((other) => other !== folder && !values.includes(other))
+          .map((other) => ({
+            regex: `^(\\.\\./)+${other}/`,
+            allowTypeImports: types.includes(other),
+            message: `src/${folder} may not depend on src/${other}: see docs/architecture.md.`,
+          })),
+      },
+    ],
+  },
+}));
+
+export default defineConfig(
+  globalIgnores(['dist', 'test-results', 'tests/dawn/out']),
+  js.configs.recommended,
+  ts.configs.recommended,
+  svelte.configs.recommended,
+  { languageOptions: { globals: { ...globals.browser, ...globals.node } } },
+  {
+    files: ['src/**/*.{ts,svelte}', 'models/**/*.ts'],
+    extends: [ts.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true, extraFileExtensions: ['.svelte'] } },
+  },
+  {
+    files: ['**/*.svelte', '**/*.svelte.ts'],
+    languageOptions: { parser: svelte.configs.base[1].languageOptions.parser, parserOptions: { parser: ts.parser } },
+  },
+  // ESLint cannot see the types that components export; svelte-check covers these files instead.
+  { files: ['**/*.svelte'], extends: [ts.configs.disableTypeChecked] },
+  ...boundaries,
+  {
+    files: ['src/{math,sorting}/**'],
+    rules: {
+      'no-restricted-globals': ['error', 'window', 'document', 'navigator', 'self', 'Date', 'performance'],
+      'no-restricted-properties': ['error', { object: 'Math', property: 'random', message: 'Pass a seeded generator.' }],
+    },
+  },
+);

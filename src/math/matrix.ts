@@ -1,0 +1,52 @@
+/** Row-major float32 values; one row is one vector. */
+export interface Matrix {
+  readonly rows: number;
+  readonly columns: number;
+  readonly values: Float32Array<ArrayBuffer>;
+}
+
+export function matrix(rows: number, columns: number, values = new Float32Array(rows * columns)): Matrix {
+  return { rows, columns, values };
+}
+
+/** A view, not a copy. */
+export function row({ columns, values }: Matrix, index: number): Float32Array<ArrayBuffer> {
+  return values.subarray(index * columns, (index + 1) * columns);
+}
+
+export function takeRows(source: Matrix, indices: ArrayLike<number>): Matrix {
+  const taken = matrix(indices.length, source.columns);
+  for (let i = 0; i < indices.length; i++) taken.values.set(row(source, indices[i]), i * source.columns);
+  return taken;
+}
+
+export function stackRows(parts: readonly Matrix[]): Matrix {
+  const stacked = matrix(
+    parts.reduce((rows, part) => rows + part.rows, 0),
+    parts[0]?.columns ?? 0,
+  );
+  let offset = 0;
+  for (const { values } of parts) {
+    stacked.values.set(values, offset);
+    offset += values.length;
+  }
+  return stacked;
+}
+
+export function meanRow({ rows, columns, values }: Matrix): Float32Array<ArrayBuffer> {
+  const sums = new Float64Array(columns);
+  for (let i = 0; i < rows; i++) for (let j = 0; j < columns; j++) sums[j] += values[i * columns + j];
+  return Float32Array.from(sums, (sum) => sum / rows);
+}
+
+export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
+  let sum = 0;
+  for (let j = 0; j < a.length; j++) sum += a[j] * b[j];
+  return sum;
+}
+
+/** Scales to unit length in place; a zero vector stays zero. */
+export function normalise(vector: Float32Array): void {
+  const length = Math.sqrt(dot(vector, vector)) || 1;
+  for (let j = 0; j < vector.length; j++) vector[j] /= length;
+}

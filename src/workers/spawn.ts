@@ -1,0 +1,35 @@
+import { wrap, type Remote } from 'comlink';
+
+export interface Spawned<Api> {
+  /** Runs calls on the worker. Rejects if the worker fails or is stopped, which Comlink alone never notices. */
+  call<T>(work: (api: Remote<Api>) => Promise<T>): Promise<T>;
+  stop(): void;
+}
+
+export function spawn<Api>(worker: Worker): Spawned<Api> {
+  const api = wrap<Api>(worker);
+  const waiting = new Set<(error: Error) => void>();
+  let failure: Error | undefined;
+
+  function end(message: string): void {
+    failure ??= new Error(message);
+    worker.terminate();
+    for (const reject of waiting) reject(failure);
+    waiting.clear();
+  }
+  worker.addEventListener('error', ({ message }) =>
+    end(`A background task stopped${message ? ` (${message})` : ''}. Reload the page to carry on.`),
+  );
+
+  return {
+    call: (work) =>
+      new Promise((resolve, reject) => {
+        if (failure) return reject(failure);
+        waiting.add(reject);
+        void work(api)
+          .then(resolve, reject)
+          .finally(() => waiting.delete(reject));
+      }),
+    stop: () => end('The background task was stopped.'),
+  };
+}
