@@ -1,0 +1,7 @@
+// A run of a matrix's rows, starting at its row `first`. Every kernel is compiled with this file.
+struct Chunk {
+  rows: u32,
+  columns: u32,
+  first: u32,
+  values: array<f32>,
+}

@@ -1,0 +1,15 @@
+// AssemblyScript twins of the WGSL kernels. Arguments of type usize are addresses in the module's memory.
+export { pack } from './block';
+export { multiply } from './multiply';
+export { assign, measure } from './nearest';
+export { sumMembers } from './sum-members';
+
+export function allocate(bytes: usize): usize {
+  const address = heap.alloc(bytes);
+  memory.fill(address, 0, bytes);
+  return address;
+}
+
+export function free(address: usize): void {
+  heap.free(address);
+}

@@ -1,0 +1,64 @@
+import type { Compute, Resident } from '../math/compute.ts';
+import { matrix, type Matrix } from '../math/matrix.ts';
+import { copyMatrix } from '../math/slabs.ts';
+
+const nothing = () => ({ labels: new Int32Array(), distances: new Float32Array() });
+
+const NO_POINTS: Resident = {
+  assign: () => Promise.resolve(nothing()),
+  lloyd: (centres) => Promise.resolve({ ...nothing(), centres }),
+  multiply: (other) => Promise.resolve(matrix(0, other.rows)),
+  release() {},
+};
+
+function checkShape({ rows, columns, values }: Matrix): void {
+  if (values.length !== rows * columns || (rows > 0 && columns === 0)) {
+    throw new Error(`${values.length} values do not make ${rows} vectors of length ${columns}.`);
+  }
+}
+
+/**
+ * The part of the contract that both paths share. `load` sees only well-formed matrices with rows, its resident gets
+ * its own copy of each argument, and that resident is released once, after its last call has ended.
+ */
+export function checkedCompute(path: Compute['path'], load: Compute['load']): Compute {
+  return {
+    path,
+    async load(points) {
+      checkShape(points);
+      const { rows, columns } = points;
+      const resident = rows > 0 ? await load(points) : NO_POINTS;
+      let released = false;
+      let running = 0;
+
+      async function call<T>(argument: Matrix, work: (copy: Matrix) => Promise<T>): Promise<T> {
+        if (released) throw new Error('These points have been released.');
+        checkShape(argument);
+        if (rows > 0 && argument.rows > 0 && argument.columns !== columns) {
+          throw new Error(`Vectors of length ${argument.columns} do not fit points of length ${columns}.`);
+        }
+        running++;
+        try {
+          return await work(copyMatrix(argument));
+        } finally {
+          if (--running === 0 && released) resident.release();
+        }
+      }
+
+      function some(centres: Matrix): Matrix {
+        if (rows > 0 && centres.rows === 0) throw new Error('Points need at least one centre.');
+        return centres;
+      }
+
+      return {
+        assign: (centres) => call(centres, (copy) => resident.assign(some(copy))),
+        lloyd: (centres, steps) => call(centres, (copy) => resident.lloyd(some(copy), steps)),
+        multiply: (other) => call(other, async (copy) => (copy.rows > 0 ? resident.multiply(copy) : matrix(rows, 0))),
+        release() {
+          if (!released && running === 0) resident.release();
+          released = true;
+        },
+      };
+    },
+  };
+}

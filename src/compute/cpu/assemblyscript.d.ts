@@ -1,0 +1,4 @@
+declare module '*?assemblyscript' {
+  const bytes: Uint8Array<ArrayBuffer>;
+  export default bytes;
+}

@@ -1,0 +1,67 @@
+import { transfer } from 'comlink';
+import type { Compute, Resident } from '../../math/compute.ts';
+import { stackRows, type Matrix } from '../../math/matrix.ts';
+import { copyMatrix, slabs } from '../../math/slabs.ts';
+import { checkedCompute } from '../checked.ts';
+import { joinAssignments } from '../join-assignments.ts';
+import type { ShardHost } from './shard-host.ts';
+
+/** A shard host here, or in a worker, where its answers are promises. */
+type Host = {
+  [Name in keyof ShardHost]: (
+    ...parameters: Parameters<ShardHost[Name]>
+  ) => ReturnType<ShardHost[Name]> | Promise<ReturnType<ShardHost[Name]>>;
+};
+
+export interface Thread {
+  call<T>(work: (host: Host) => Promise<T>): Promise<T>;
+}
+
+/** Keeps every block well under the 1 GiB that the kernels' allocator can give. */
+const SHARD_BYTES = 2 ** 27;
+
+/** Deals the rows out evenly to the threads, and joins their answers. */
+export function poolCompute(threads: readonly Thread[]): Compute {
+  return checkedCompute('cpu', async (points) => {
+    const shardsEach = Math.ceil(points.values.byteLength / threads.length / SHARD_BYTES);
+    const shards = slabs(points, Math.ceil(points.rows / threads.length / shardsEach)).map((slab, index) => {
+      const thread = threads[index % threads.length];
+      const copy = copyMatrix(slab);
+      return { thread, id: thread.call(async (host) => host.load(transfer(copy, [copy.values.buffer]))) };
+    });
+
+    const onEach = <T>(work: (host: Host, id: number) => T | Promise<T>) =>
+      Promise.all(shards.map(({ thread, id }) => thread.call(async (host) => work(host, await id))));
+
+    const resident: Resident = {
+      assign: async (centres) => joinAssignments(await onEach((host, id) => host.assign(id, centres))),
+      async lloyd(centres, steps) {
+        for (let step = 0; step < steps; step++) {
+          moveCentres(centres, await onEach((host, id) => host.sumMembers(id, centres)));
+        }
+        return { ...(await resident.assign(centres)), centres };
+      },
+      multiply: async (other) => stackRows(await onEach((host, id) => host.multiply(id, other))),
+      // A shard that never loaded, or whose worker has stopped, has nothing left to free.
+      release: () => void onEach((host, id) => host.release(id)).catch(() => {}),
+    };
+
+    try {
+      await Promise.all(shards.map(({ id }) => id));
+    } catch (error) {
+      resident.release();
+      throw error;
+    }
+    return resident;
+  });
+}
+
+/** Twin of move-centres.wgsl, in place, from every shard's sums and counts. */
+function moveCentres({ rows, columns, values }: Matrix, [total, ...others]: Float64Array[]): void {
+  for (const sums of others) for (let at = 0; at < total.length; at++) total[at] += sums[at];
+  for (let c = 0; c < rows; c++) {
+    const start = c * (columns + 1);
+    const count = total[start + columns];
+    if (count > 0) for (let j = 0; j < columns; j++) values[c * columns + j] = total[start + j] / count;
+  }
+}

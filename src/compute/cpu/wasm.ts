@@ -1,0 +1,60 @@
+import bytes from '../../../shaders/cpu/kernels.ts?assemblyscript';
+
+/** How many rows the kernels pack together. */
+export const BLOCK = 8;
+
+/** Every argument is an address or a count: see shaders/cpu. */
+type Kernel = (...parameters: number[]) => void;
+
+interface Exports extends Record<'pack' | 'assign' | 'measure' | 'sumMembers' | 'multiply' | 'free', Kernel> {
+  memory: WebAssembly.Memory;
+  allocate(bytes: number): number;
+}
+
+/** One instance for each thread that imports this file. */
+export const wasm = new WebAssembly.Instance(new WebAssembly.Module(bytes)).exports as unknown as Exports;
+
+/** Owns blocks of the kernels' memory, and frees them together. */
+export class Arena {
+  readonly #addresses: number[] = [];
+
+  /** The address of this many zero bytes. */
+  allocate(bytes: number): number {
+    try {
+      // Addresses past 2 GiB arrive as negative numbers.
+      const address = wasm.allocate(bytes) >>> 0;
+      this.#addresses.push(address);
+      return address;
+    } catch (cause) {
+      throw new Error('There is not enough memory for this many images. Close other tabs and try again.', { cause });
+    }
+  }
+
+  copy(values: Float32Array): number {
+    const address = this.allocate(values.byteLength);
+    view(Float32Array, address, values.length).set(values);
+    return address;
+  }
+
+  free(): void {
+    for (const address of this.#addresses.splice(0)) wasm.free(address);
+  }
+}
+
+export function withArena<T>(work: (arena: Arena) => T): T {
+  const arena = new Arena();
+  try {
+    return work(arena);
+  } finally {
+    arena.free();
+  }
+}
+
+/** Valid only until the next allocation, which may move the memory. */
+export function view<T>(
+  Type: new (buffer: ArrayBuffer, address: number, length: number) => T,
+  address: number,
+  length: number,
+): T {
+  return new Type(wasm.memory.buffer, address, length);
+}

@@ -1,0 +1,61 @@
+import type { Matrix } from '../../math/matrix.ts';
+import { slabs } from '../../math/slabs.ts';
+
+/** Rows on the device, laid out as in shaders/chunk.wgsl. */
+export interface Chunk {
+  readonly first: number;
+  readonly rows: number;
+  readonly buffer: GPUBuffer;
+}
+
+export const CHUNK_HEADER_BYTES = 12;
+
+/** Owns buffers on a device, and frees them together. */
+export class Buffers {
+  readonly #device: GPUDevice;
+  readonly #owned: GPUBuffer[] = [];
+
+  constructor(device: GPUDevice) {
+    this.#device = device;
+  }
+
+  /** This many zero bytes. */
+  create(size: number): GPUBuffer {
+    const usage = GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC | GPUBufferUsage.COPY_DST;
+    const buffer = this.#device.createBuffer({ size, usage });
+    this.#owned.push(buffer);
+    return buffer;
+  }
+
+  upload(source: Matrix, chunkRows: number): Chunk[] {
+    return slabs(source, chunkRows).map(({ first, rows, columns, values }) => {
+      const buffer = this.create(CHUNK_HEADER_BYTES + values.byteLength);
+      this.#device.queue.writeBuffer(buffer, 0, Uint32Array.of(rows, columns, first));
+      this.#device.queue.writeBuffer(buffer, CHUNK_HEADER_BYTES, values);
+      return { first, rows, buffer };
+    });
+  }
+
+  free(): void {
+    for (const buffer of this.#owned.splice(0)) buffer.destroy();
+  }
+}
+
+export function clear(device: GPUDevice, ...buffers: GPUBuffer[]): void {
+  const encoder = device.createCommandEncoder();
+  for (const buffer of buffers) encoder.clearBuffer(buffer);
+  device.queue.submit([encoder.finish()]);
+}
+
+export async function read(device: GPUDevice, source: GPUBuffer, start = 0, end = source.size): Promise<ArrayBuffer> {
+  const staging = device.createBuffer({ size: end - start, usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST });
+  try {
+    const encoder = device.createCommandEncoder();
+    encoder.copyBufferToBuffer(source, start, staging, 0, staging.size);
+    device.queue.submit([encoder.finish()]);
+    await staging.mapAsync(GPUMapMode.READ);
+    return staging.getMappedRange().slice(0);
+  } finally {
+    staging.destroy();
+  }
+}

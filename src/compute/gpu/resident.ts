@@ -1,0 +1,133 @@
+import type { Assignment, Partition, Resident } from '../../math/compute.ts';
+import { matrix, stackRows, type Matrix } from '../../math/matrix.ts';
+import { joinAssignments } from '../join-assignments.ts';
+import { Buffers, CHUNK_HEADER_BYTES, clear, read, type Chunk } from './buffers.ts';
+import { workgroups, type Kernels } from './kernels.ts';
+
+/** With few centres, each one's members are summed in up to this many segments, so that the GPU stays full. */
+const MOST_SEGMENTS = 32;
+const WANTED_WORKGROUPS = 1024;
+
+interface Labelled extends Chunk {
+  readonly labels: GPUBuffer;
+  readonly distances: GPUBuffer;
+}
+
+/** Points on the device. Each kernel runs once for every pair of a chunk of them and a chunk of its argument. */
+export class GpuResident implements Resident {
+  constructor(
+    private readonly device: GPUDevice,
+    private readonly kernels: Kernels,
+    private readonly buffers: Buffers,
+    private readonly points: readonly Chunk[],
+    private readonly otherChunkRows: number,
+  ) {}
+
+  assign(centres: Matrix): Promise<Assignment> {
+    return this.#withUploaded(centres, async (chunks, scratch) => {
+      const points = this.#withLabels(scratch);
+      await this.#label(points, chunks);
+      return this.#readAssignment(points);
+    });
+  }
+
+  lloyd(centres: Matrix, steps: number): Promise<Partition> {
+    const { columns } = centres;
+    return this.#withUploaded(centres, async (chunks, scratch) => {
+      const points = this.#withLabels(scratch);
+      const segments = Math.min(MOST_SEGMENTS, Math.ceil(WANTED_WORKGROUPS / workgroups(columns) / chunks[0].rows));
+      const totals = chunks.map((chunk) => ({
+        ...chunk,
+        sums: scratch.create(chunk.rows * segments * columns * 4),
+        counts: scratch.create(chunk.rows * segments * 4),
+      }));
+      await this.#label(points, chunks);
+      for (let step = 0; step < steps; step++) {
+        for (const { rows, buffer, sums, counts } of totals) {
+          clear(this.device, sums, counts);
+          for (const chunk of points) {
+            const bindings = [chunk.buffer, buffer, chunk.labels, sums, counts];
+            await this.kernels.run('sumMembers', bindings, workgroups(columns), rows, segments);
+          }
+          await this.kernels.run('moveCentres', [buffer, sums, counts], workgroups(columns), rows);
+        }
+        await this.#label(points, chunks);
+      }
+      const moved = chunks.map(async ({ rows, buffer }) =>
+        matrix(rows, columns, new Float32Array(await read(this.device, buffer, CHUNK_HEADER_BYTES))),
+      );
+      const [assignment, ...parts] = await Promise.all([this.#readAssignment(points), ...moved]);
+      return { ...assignment, centres: stackRows(parts) };
+    });
+  }
+
+  multiply(other: Matrix): Promise<Matrix> {
+    return this.#withUploaded(other, async (chunks, scratch) => {
+      const last = this.points.at(-1)!;
+      const products = matrix(last.first + last.rows, other.rows);
+      const output = scratch.create(this.points[0].rows * chunks[0].rows * 4);
+      for (const points of this.points) {
+        for (const { first, rows, buffer } of chunks) {
+          await this.kernels.run(
+            'multiply',
+            [points.buffer, buffer, output],
+            workgroups(points.rows),
+            workgroups(rows),
+          );
+          const block = new Float32Array(await read(this.device, output, 0, points.rows * rows * 4));
+          if (rows === other.rows) products.values.set(block, points.first * rows);
+          else {
+            for (let i = 0; i < points.rows; i++) {
+              products.values.set(block.subarray(i * rows, (i + 1) * rows), (points.first + i) * other.rows + first);
+            }
+          }
+        }
+      }
+      return products;
+    });
+  }
+
+  release(): void {
+    this.buffers.free();
+  }
+
+  /** One operation, with its argument on the device and scratch buffers that last as long as it does. */
+  #withUploaded<T>(argument: Matrix, work: (chunks: Chunk[], scratch: Buffers) => Promise<T>): Promise<T> {
+    return this.kernels.operation(async () => {
+      const scratch = new Buffers(this.device);
+      try {
+        return await work(scratch.upload(argument, this.otherChunkRows), scratch);
+      } finally {
+        scratch.free();
+      }
+    });
+  }
+
+  #withLabels(scratch: Buffers): Labelled[] {
+    return this.points.map((chunk) => ({
+      ...chunk,
+      labels: scratch.create(chunk.rows * 4),
+      distances: scratch.create(chunk.rows * 4),
+    }));
+  }
+
+  async #label(points: Labelled[], centres: Chunk[]): Promise<void> {
+    const kernel = centres.length === 1 && centres[0].rows === 1 ? 'measure' : 'assign';
+    for (const { rows, buffer, labels, distances } of points) {
+      for (const chunk of centres) {
+        await this.kernels.run(kernel, [buffer, chunk.buffer, labels, distances], workgroups(rows));
+      }
+    }
+  }
+
+  async #readAssignment(points: Labelled[]): Promise<Assignment> {
+    const parts = points.map(async (chunk) => {
+      const [labels, distances] = await Promise.all([
+        read(this.device, chunk.labels),
+        read(this.device, chunk.distances),
+      ]);
+      return { labels: new Int32Array(labels), distances: new Float32Array(distances) };
+    });
+    return joinAssignments(await Promise.all(parts));
+  }
+}

@@ -1,0 +1,4 @@
+import { expose } from 'comlink';
+import { ShardHost } from '../compute/cpu/shard-host.ts';
+
+expose(new ShardHost());

@@ -1,0 +1,37 @@
+import { poolCompute } from '../compute/cpu/pool.ts';
+import type { ShardHost } from '../compute/cpu/shard-host.ts';
+import { gpuCompute } from '../compute/gpu/compute.ts';
+import { checkKnownAnswer } from '../compute/known-answer.ts';
+import type { Compute } from '../math/compute.ts';
+import { spawn } from './spawn.ts';
+
+/** Past this, memory bandwidth and messages eat what another core would add. */
+const MOST_WORKERS = 8;
+
+/** The GPU if there is a real one that computes correctly, or else the CPU. A forced GPU may be a software one. */
+export async function openCompute(forced?: Compute['path']): Promise<Compute> {
+  if (forced === 'cpu') return openCpu();
+  if (forced === 'gpu') return openGpu({ allowSoftware: true });
+  return openGpu({ allowSoftware: false }).catch(openCpu);
+}
+
+async function openGpu({ allowSoftware }: { allowSoftware: boolean }): Promise<Compute> {
+  const adapter = await navigator.gpu?.requestAdapter({ powerPreference: 'high-performance' });
+  if (!adapter || (adapter.info.isFallbackAdapter && !allowSoftware)) {
+    throw new Error('This browser cannot use a graphics card (WebGPU). Run Baleen on the processor instead.');
+  }
+  const device = await adapter.requestDevice();
+  try {
+    const compute = gpuCompute(device);
+    await checkKnownAnswer(compute);
+    return compute;
+  } catch (error) {
+    device.destroy();
+    throw error;
+  }
+}
+
+function openCpu(): Compute {
+  const start = () => spawn<ShardHost>(new Worker(new URL('./kernel.worker.ts', import.meta.url), { type: 'module' }));
+  return poolCompute(Array.from({ length: Math.min(navigator.hardwareConcurrency || 2, MOST_WORKERS) }, start));
+}
