@@ -1,0 +1,45 @@
+import { withResident, type Compute, type Partition } from './compute.ts';
+import { seedCentres } from './kmeans-seeds.ts';
+import type { Matrix } from './matrix.ts';
+import type { Random } from './random.ts';
+
+export interface KmeansOptions {
+  /** Fewer centres are made if there are fewer points. */
+  k: number;
+  /** The most Lloyd steps; it stops sooner once no centre moves. */
+  iterations: number;
+  random: Random;
+  onProgress?: (share: number) => void;
+  signal?: AbortSignal;
+}
+
+/** Progress and cancelling happen between calls, and each call costs one more assignment. */
+const STEPS_PER_CALL = 5;
+const SEEDING_SHARE = 0.25;
+
+/** Lloyd's algorithm from k-means++ starts, in O(rows x k x columns) a step. The labels agree with the centres. */
+export async function kmeans(compute: Compute, points: Matrix, options: KmeansOptions): Promise<Partition> {
+  const { k, iterations, random, onProgress, signal } = options;
+  if (points.rows > 0 && !(k >= 1)) throw new Error(`k-means needs at least one cluster, not ${k}.`);
+  function report(share: number): void {
+    signal?.throwIfAborted();
+    onProgress?.(share);
+  }
+
+  report(0);
+  const count = Math.min(Math.floor(k), points.rows);
+  let centres = await seedCentres(compute, points, count, random, (share) => report(share * SEEDING_SHARE));
+  return withResident(compute, points, async (resident) => {
+    for (let done = 0; ;) {
+      const steps = Math.min(STEPS_PER_CALL, iterations - done);
+      const partition = await resident.lloyd(centres, steps);
+      done += steps;
+      if (done >= iterations || partition.centres.values.every((value, at) => value === centres.values[at])) {
+        report(1);
+        return partition;
+      }
+      report(SEEDING_SHARE + ((1 - SEEDING_SHARE) * done) / iterations);
+      centres = partition.centres;
+    }
+  });
+}

@@ -1,0 +1,87 @@
+import { sum } from 'd3-array';
+import { kmeans as mlKmeans } from 'ml-kmeans';
+import { expect, test } from 'vitest';
+import { inProcessCompute } from '../../src/compute/cpu/in-process.ts';
+import { kmeans } from '../../src/math/kmeans.ts';
+import { matrix, stackRows } from '../../src/math/matrix.ts';
+import { seededRandom } from '../../src/math/random.ts';
+import { assertClose, fromRows, randomMatrix, toRows } from '../kernels/reference.ts';
+
+const run = (points, k, options = {}) =>
+  kmeans(inProcessCompute(2), points, { k, iterations: 20, random: seededRandom(1), ...options });
+
+test('solves a case worked by hand', async () => {
+  const { centres, labels, distances } = await run(
+    fromRows([
+      [0, 0],
+      [0, 2],
+      [10, 0],
+      [10, 4],
+    ]),
+    2,
+  );
+  expect([...labels].map((label) => toRows(centres)[label])).toEqual([
+    [0, 1],
+    [0, 1],
+    [10, 2],
+    [10, 2],
+  ]);
+  expect([...distances]).toEqual([1, 1, 4, 4]);
+});
+
+test('ends where ml-kmeans does from the same centres', async () => {
+  const points = randomMatrix(1500, 5, 2);
+  const starts = await run(points, 30, { iterations: 0 });
+  const found = await run(points, 30, { iterations: 200 });
+  const peer = mlKmeans(toRows(points), 30, {
+    initialization: toRows(starts.centres),
+    maxIterations: 200,
+    tolerance: 0,
+  });
+  expect([...found.labels]).toEqual(peer.clusters);
+  assertClose(found.centres.values, peer.centroids.flat(), 1e-6);
+});
+
+test('starts one centre in each of many groups, large and small, far from the origin', async () => {
+  const group = (g) => randomMatrix(g % 10 === 0 ? 1000 : 20, 2, g, (u) => 1e4 + g * 30 + u);
+  const points = stackRows([...Array(60).keys()].map(group));
+  const { distances } = await run(points, 60, { iterations: 0 });
+  expect(Math.max(...distances)).toBeLessThan(2);
+});
+
+test('depends on the seed alone', async () => {
+  const points = randomMatrix(500, 4, 3);
+  expect(await run(points, 20)).toEqual(await run(points, 20));
+  expect((await run(points, 20, { random: seededRandom(2) })).labels).not.toEqual((await run(points, 20)).labels);
+});
+
+test('makes no more centres than there are points', async () => {
+  const { centres, labels } = await run(randomMatrix(50, 3, 4), 80);
+  expect([centres.rows, new Set(labels).size]).toEqual([50, 50]);
+  expect((await run(matrix(0, 3), 5)).centres.rows).toBe(0);
+});
+
+test.each([1, 3])('handles many copies of %i points', async (distinct) => {
+  const points = stackRows(Array(40).fill(randomMatrix(distinct, 7, 5)));
+  const { centres, labels, distances } = await run(points, 10);
+  expect([centres.rows, new Set(labels).size, sum(distances)]).toEqual([10, distinct, 0]);
+});
+
+test('reports rising progress from 0 to 1', async () => {
+  const shares = [];
+  await run(randomMatrix(2000, 4, 6), 20, { onProgress: (share) => shares.push(share) });
+  expect(shares).toEqual(shares.toSorted((a, b) => a - b));
+  expect([shares[0], shares.at(-1)]).toEqual([0, 1]);
+});
+
+test.each([0.1, 0.4])('stops when cancelled at %f of the way', async (when) => {
+  const controller = new AbortController();
+  const onProgress = (share) => share > when && controller.abort();
+  const running = run(randomMatrix(2000, 4, 6), 20, { onProgress, signal: controller.signal });
+  await expect(running).rejects.toMatchObject({ name: 'AbortError' });
+});
+
+test('refuses no clusters, and vectors that are not finite', async () => {
+  await expect(run(matrix(3, 2), 0)).rejects.toThrow('at least one cluster');
+  await expect(run(fromRows([[0], [NaN], [1]]), 2)).rejects.toThrow('finite');
+});
