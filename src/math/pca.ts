@@ -1,5 +1,6 @@
-import { EigenvalueDecomposition, Matrix as Dense } from 'ml-matrix';
+import { Matrix as Dense } from 'ml-matrix';
 import { withResident, type Compute } from './compute.ts';
+import { leadingEigenpairs } from './eigen.ts';
 import { matrix, meanRow, row, stackRows, type Matrix } from './matrix.ts';
 import { slabs, subtractRow } from './slabs.ts';
 
@@ -17,7 +18,7 @@ const PROJECTION_VALUES = 2 ** 22;
 /** The relative error of a covariance summed in f32, with a margin. */
 const ROUNDING = 2e-6;
 
-/** Finds min(components, columns) principal axes from the sample covariance, in O(rows x columns² + columns³). */
+/** Finds min(components, columns) principal axes from the sample covariance, in O(rows x columns²). */
 export async function fitPca(compute: Compute, points: Matrix, components: number): Promise<Pca> {
   const { rows, columns } = points;
   const count = Math.min(components, columns);
@@ -28,13 +29,11 @@ export async function fitPca(compute: Compute, points: Matrix, components: numbe
 
   const covariance = await covarianceOf(compute, points, mean);
   const deviations = covariance.diag().map(Math.sqrt);
-  const { realEigenvalues, eigenvectorMatrix } = new EigenvalueDecomposition(covariance, { assumeSymmetric: true });
-  for (let c = 0; c < Math.min(count, rows - 1); c++) {
-    const variance = realEigenvalues[columns - 1 - c];
-    const axis = eigenvectorMatrix.getColumn(columns - 1 - c);
+  const pairs = await leadingEigenpairs(compute, covariance, Math.min(count, rows - 1));
+  for (const [c, { value: variance, vector: axis }] of pairs.entries()) {
     // Rounding scales with the columns that an axis draws on, so a small column beside a large one still counts.
     const scale = axis.reduce((sum, value, j) => sum + (value * deviations[j]) ** 2, 0);
-    const noise = ROUNDING * Math.sqrt(columns) * scale + Number.EPSILON * columns * realEigenvalues[columns - 1];
+    const noise = ROUNDING * Math.sqrt(columns) * scale + Number.EPSILON * columns * pairs[0].value;
     if (variance <= noise) break;
     const sign = Math.sign(axis.reduce((largest, value) => (Math.abs(value) > Math.abs(largest) ? value : largest)));
     row(pca.axes, c).set(axis.map((value) => value * sign));

@@ -22,14 +22,17 @@ test('solves a case worked by hand', async () => {
   assertClose((await project(compute, pca, points)).values, [10, 0, -10, 0, 0, 5, 0, -5], 1e-5);
 });
 
-test('agrees with a singular value decomposition, far from the origin', async () => {
-  const points = multiply(randomMatrix(2500, 20, 1), randomMatrix(20, 20, 2));
-  points.values.forEach((value, at) => (points.values[at] = value + 1000));
-  const svd = new SingularValueDecomposition(new Matrix(toRows(points)).center('column'));
+test.each([
+  ['many points', 2500, 20],
+  ['points too wide for a full decomposition', 120, 600],
+])('agrees with a singular value decomposition of %s, far from the origin', async (_, rows, columns) => {
+  const points = randomMatrix(rows, columns, 1);
+  points.values.forEach((value, at) => (points.values[at] = 1000 + (value * 10) / Math.sqrt(1 + (at % columns))));
+  const svd = new SingularValueDecomposition(new Matrix(toRows(points)).center('column'), { autoTranspose: true });
   const { axes, variances } = await fitPca(compute, points, 8);
   assertClose(
     variances,
-    svd.diagonal.slice(0, 8).map((value) => value ** 2 / 2499),
+    svd.diagonal.slice(0, 8).map((value) => value ** 2 / (rows - 1)),
     1e-4,
   );
   const cosines = toRows(axes).map((axis, c) => Math.abs(dot(axis, svd.rightSingularVectors.getColumn(c))));
@@ -43,6 +46,8 @@ test.each([
   ['three points', randomMatrix(3, 6, 4), 2],
   ['many points in a plane', multiply(randomMatrix(3000, 2, 5), randomMatrix(6, 2, 6)), 2],
   ['many wide points in a plane', multiply(randomMatrix(3000, 2, 7), randomMatrix(200, 2, 8)), 2],
+  ['very wide points in a plane', multiply(randomMatrix(300, 2, 9), randomMatrix(600, 2, 10)), 2],
+  ['very wide points that differ in one column', matrix(9, 600, new Float32Array(5400).fill(1, 0, 1)), 1],
 ])('is zero past the rank of %s', async (_, points, rank) => {
   const pca = await fitPca(compute, points, 4);
   const kept = [0, 1, 2, 3].map((c) => Number(c < rank));
