@@ -72,8 +72,7 @@ class Seeds {
   /** Draws none if every point lies on a centre. */
   draw(count: number, random: Random): number[] {
     const cumulative = cumsum(this.#nearest);
-    const total = cumulative.at(-1)!;
-    if (!Number.isFinite(total)) throw new Error('k-means needs vectors of finite numbers.');
+    const total = cumulative[cumulative.length - 1];
     return total > 0 ? Array.from({ length: count }, () => bisectRight(cumulative, random() * total)) : [];
   }
 

@@ -1,6 +1,6 @@
 import { withResident, type Compute, type Partition } from './compute.ts';
 import { seedCentres } from './kmeans-seeds.ts';
-import type { Matrix } from './matrix.ts';
+import { meanRow, type Matrix } from './matrix.ts';
 import type { Random } from './random.ts';
 
 export interface KmeansOptions {
@@ -21,6 +21,10 @@ const SEEDING_SHARE = 0.25;
 export async function kmeans(compute: Compute, points: Matrix, options: KmeansOptions): Promise<Partition> {
   const { k, iterations, random, onProgress, signal } = options;
   if (points.rows > 0 && !(k >= 1)) throw new Error(`k-means needs at least one cluster, not ${k}.`);
+  if (points.rows > 0 && !meanRow(points).every(Number.isFinite)) {
+    throw new Error('k-means needs vectors of finite numbers.');
+  }
+
   function report(share: number): void {
     signal?.throwIfAborted();
     onProgress?.(share);
