@@ -1,0 +1,51 @@
+// Packs tests/dawn/main.ts with everything it needs on a Linux host that has a GPU but no browser and no network.
+import { execFileSync } from 'node:child_process';
+import { copyFileSync, existsSync, mkdirSync, rmSync, statSync } from 'node:fs';
+import { basename, dirname, join, relative } from 'node:path';
+import { build } from 'vite';
+import { RECIPES } from '../../src/embedding/recipes.ts';
+
+const MOST_MEBIBYTES = 64;
+const root = join(import.meta.dirname, '../..');
+const out = join(import.meta.dirname, 'out');
+const folder = join(out, 'baleen-dawn');
+const archive = `${folder}.tar.xz`;
+const dawn = `dist/linux-${process.arch}/dawn.node`;
+
+if (process.platform !== 'linux') throw new Error('The bundle holds this Node binary, so build it on Linux.');
+
+const multiarch = `/usr/lib/${process.arch === 'x64' ? 'x86_64' : 'aarch64'}-linux-gnu`;
+const loader = [multiarch, '/usr/lib64', '/usr/lib', '/usr/lib/chromium', '/opt/google/chrome']
+  .map((directory) => join(directory, 'libvulkan.so.1'))
+  .find(existsSync);
+if (!loader) console.warn('Found no Vulkan loader to pack, so the host must have libvulkan.so.1.');
+
+rmSync(out, { recursive: true, force: true });
+await build({
+  root,
+  configFile: false,
+  publicDir: false,
+  logLevel: 'warn',
+  ssr: { noExternal: true },
+  build: { ssr: 'tests/dawn/main.ts', outDir: folder, rolldownOptions: { output: { entryFileNames: 'main.mjs' } } },
+});
+
+const files = {
+  run: join(import.meta.dirname, 'run.sh'),
+  node: process.execPath,
+  // The webgpu package looks for it here, beside its own code.
+  [dawn]: join(root, 'node_modules/webgpu', dawn),
+  'ort.wasm': join(root, 'node_modules/onnxruntime-web/dist/ort-wasm-simd-threaded.asyncify.wasm'),
+  'model.onnx': join(root, 'public/models', RECIPES.specimen.network),
+  ...(loader && { 'lib/libvulkan.so.1': loader }),
+};
+for (const [name, source] of Object.entries(files)) {
+  mkdirSync(dirname(join(folder, name)), { recursive: true });
+  copyFileSync(source, join(folder, name));
+}
+
+execFileSync('tar', ['-I', 'xz -3 -T0', '-cf', archive, '-C', out, basename(folder)], { stdio: 'inherit' });
+rmSync(folder, { recursive: true });
+const mebibytes = statSync(archive).size / 2 ** 20;
+console.log(`${relative(root, archive)}: ${mebibytes.toFixed(1)} MiB`);
+if (mebibytes > MOST_MEBIBYTES) throw new Error(`The bundle must stay under ${MOST_MEBIBYTES} MiB.`);
