@@ -14,7 +14,7 @@ const layers = {
   formats: { values: ['math'], types: ['sorting'] },
   storage: { values: ['math'], types: ['sorting'] },
   project: { values: ['math', 'sorting', 'compute', 'images', 'embedding', 'formats', 'storage'] },
-  workers: { values: ['math', 'sorting', 'compute', 'images', 'embedding', 'formats', 'storage', 'project'] },
+  workers: { values: ['math', 'sorting', 'compute', 'images', 'embedding', 'formats', 'storage', 'project', 'cli'] },
   ui: { values: ['workers'], types: ['math', 'sorting', 'images', 'embedding', 'formats', 'storage', 'project'] },
   cli: {},
 };
@@ -59,7 +59,10 @@ export default defineConfig(
     files: ['src/{math,sorting}/**'],
     rules: {
       'no-restricted-globals': ['error', 'window', 'document', 'navigator', 'self', 'Date', 'performance'],
-      'no-restricted-properties': ['error', { object: 'Math', property: 'random', message: 'Pass a seeded generator.' }],
+      'no-restricted-properties': [
+        'error',
+        { object: 'Math', property: 'random', message: 'Pass a seeded generator.' },
+      ],
     },
   },
 );

@@ -12,7 +12,7 @@ export interface Source {
 
 export interface Tensor {
   shape: number[];
-  values: Float32Array;
+  values: Float32Array<ArrayBuffer>;
 }
 
 export type Weights = (name: string) => Tensor;

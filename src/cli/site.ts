@@ -4,6 +4,6 @@ export const PORT = 22533;
 
 /** Cross-origin isolation, which WebAssembly threads need. */
 export const ISOLATION_HEADERS = {
-  'Cross-Origin-Opener-Policy': 'same-origin',
-  'Cross-Origin-Embedder-Policy': 'require-corp',
+  'cross-origin-opener-policy': 'same-origin',
+  'cross-origin-embedder-policy': 'require-corp',
 };

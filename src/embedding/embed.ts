@@ -14,6 +14,7 @@ export async function embed(network: Network, recipe: Recipe, images: readonly F
     for (let view = 0; view < count; view++) {
       row(means, image * count + view).forEach((value, column) => (vector[column] += value / count));
     }
+    recipe.rescale(vector.subarray(0, means.columns));
     vector.set(sizes, means.columns);
   });
   if (!features.values.every(Number.isFinite)) throw new Error('The model gave values that are not numbers.');

@@ -1,6 +1,7 @@
 import resnet18 from '../../models/resnet18.json' with { type: 'json' };
 import type { Pixels } from '../images/pixels.ts';
 import { filled, levelled, padded, type Framed, type Framing } from '../images/views.ts';
+import { normalise } from '../math/matrix.ts';
 
 export type RecipeName = 'specimen' | 'photo' | 'paper';
 
@@ -13,24 +14,34 @@ export interface Recipe {
   side: number;
   /** The stages whose channel means are joined, then averaged over the views. */
   stages: number[];
+  /** Applied, in place, to the network's values. */
+  rescale: (means: Float32Array) => void;
   /** How many size values follow the network's. */
   sizes: number;
   /** Whether PCA evens out its components; see `Reduction`. */
   whiten: boolean;
 }
 
+/** Evens out rare strong responses against common weak ones. Channel means are never negative. */
+function squareRoots(means: Float32Array): void {
+  means.forEach((mean, channel) => (means[channel] = Math.sqrt(mean)));
+}
+
+const wholeNetwork = { network: 'resnet18.onnx' as const, stages: [4], rescale: normalise, sizes: 0 };
+
 export const RECIPES: Record<RecipeName, Recipe> = {
   specimen: {
     revision: 1,
     network: 'resnet18-stage3.onnx',
     framing: levelled,
-    side: 80,
+    side: 64,
     stages: [2, 3],
+    rescale: squareRoots,
     sizes: 3,
     whiten: true,
   },
-  photo: { revision: 1, network: 'resnet18.onnx', framing: filled, side: 224, stages: [4], sizes: 0, whiten: true },
-  paper: { revision: 1, network: 'resnet18.onnx', framing: padded, side: 128, stages: [4], sizes: 0, whiten: false },
+  photo: { ...wholeNetwork, revision: 1, framing: filled, side: 224, whiten: true },
+  paper: { ...wholeNetwork, revision: 1, framing: padded, side: 128, whiten: false },
 };
 
 /** Names the weights and the preparation: features with one key are interchangeable. */

@@ -1,0 +1,19 @@
+import Papa from 'papaparse';
+
+export type Cell = string | number | boolean;
+
+/** Text that a spreadsheet would run as a formula. Papa's own pattern misses cells with a line break. */
+const FORMULA = /^(\s*[=+\-@]|[\t\r])/;
+
+/** For `spreadsheet`, formulas get a leading apostrophe and the file a byte-order mark, which Excel needs for UTF-8. */
+export async function writeCsv(
+  header: string[],
+  batches: AsyncIterable<Cell[][]> | Iterable<Cell[][]>,
+  reader: 'spreadsheet' | 'program',
+): Promise<Blob> {
+  const escapeFormulae = reader === 'spreadsheet' && FORMULA;
+  const lines = (rows: Cell[][]) => `${Papa.unparse(rows, { escapeFormulae })}\r\n`;
+  const parts = [reader === 'spreadsheet' ? Papa.BYTE_ORDER_MARK : '', lines([header])];
+  for await (const rows of batches) if (rows.length > 0) parts.push(lines(rows));
+  return new Blob(parts, { type: 'text/csv' });
+}

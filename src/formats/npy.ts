@@ -1,0 +1,38 @@
+import { dump, parse } from 'npyjs';
+import { matrix, type Matrix } from '../math/matrix.ts';
+
+export function writeNpy(values: Float32Array | Int32Array, shape: number[]): Blob {
+  return new Blob([dump(values, shape)]);
+}
+
+export const writeMatrix = ({ values, rows, columns }: Matrix): Blob => writeNpy(values, [rows, columns]);
+
+function parseNpy(buffer: ArrayBuffer) {
+  try {
+    return parse(buffer);
+  } catch (cause) {
+    throw new Error('That is not a NumPy .npy file, or it is cut short.', { cause });
+  }
+}
+
+/** Vectors as NumPy saves them, one a row. */
+export async function readVectors(file: Blob): Promise<Matrix> {
+  const { data, shape, fortranOrder } = parseNpy(await file.arrayBuffer());
+  if (shape.length !== 2 || shape.includes(0)) {
+    throw new Error(`Vectors need rows and columns, but this array’s shape is (${shape.join(', ')}).`);
+  }
+  const [rows, columns] = shape;
+  const given = data as unknown as ArrayLike<number | bigint>;
+  if (given.length < rows * columns) throw new Error('The .npy file is cut short.');
+
+  const vectors = matrix(rows, columns);
+  for (let i = 0; i < rows; i++) {
+    for (let j = 0; j < columns; j++) {
+      const value = Math.fround(Number(given[fortranOrder ? j * rows + i : i * columns + j]));
+      if (!Number.isFinite(value))
+        throw new Error(`Row ${i + 1} of the vectors has a value that is not a finite number.`);
+      vectors.values[i * columns + j] = value;
+    }
+  }
+  return vectors;
+}

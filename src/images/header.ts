@@ -1,0 +1,27 @@
+import { disableTypes, imageSize, types } from 'image-size';
+
+const READABLE = ['jpg', 'png', 'webp', 'gif', 'bmp'];
+const RECOGNISED = [...READABLE, 'tiff', 'heif'];
+disableTypes(types.filter((type) => !RECOGNISED.includes(type)));
+
+/** Decoding takes 4 bytes a pixel, twice over. */
+export const LARGEST_IMAGE_PIXELS = 150e6;
+
+function readHeader(bytes: Uint8Array) {
+  try {
+    return imageSize(bytes);
+  } catch (cause) {
+    throw new Error('Not a JPEG, PNG, WebP, GIF or BMP image, or damaged', { cause });
+  }
+}
+
+/** How many pixels decoding will give. Throws the reason if the file is not worth decoding. */
+export function countPixels(bytes: Uint8Array): number {
+  if (bytes.length === 0) throw new Error('The file is empty');
+  const { type = '', width, height } = readHeader(bytes);
+  if (!READABLE.includes(type)) throw new Error(`${type.toUpperCase()} is not supported; save it as JPEG or PNG`);
+  if (width * height > LARGEST_IMAGE_PIXELS) {
+    throw new Error(`${width} × ${height} pixels is over the limit of ${LARGEST_IMAGE_PIXELS / 1e6} megapixels`);
+  }
+  return width * height;
+}

@@ -1,0 +1,89 @@
+import { quantile } from 'd3-array';
+import { withResident } from '../math/compute.ts';
+import { takeRows } from '../math/matrix.ts';
+import { centreOf, nearestFirst } from '../sorting/ranking.ts';
+import { UNSORTED, type Cluster } from '../sorting/state.ts';
+import type { Picture } from '../storage/image-store.ts';
+import type { Project } from './project.ts';
+
+export interface ClusterSummary {
+  id: string;
+  number: number;
+  name: string;
+  flagged: boolean;
+  size: number;
+  /** How many members have been on screen. */
+  seen: number;
+  /** Spread evenly over the members. */
+  examples: number[];
+}
+
+export interface ImageDetails extends Picture {
+  path: string;
+  cluster?: { id: string; number: number; name: string };
+}
+
+/** One pass over the images, however many clusters there are. */
+export function summarise({ journal: { state } }: Project, clusters: Cluster[], examples: number): ClusterSummary[] {
+  const tallies: { summary: ClusterSummary; passed: number }[] = [];
+  const summaries = clusters.map(({ id, number, name, flagged, size }) => {
+    tallies[number] = { summary: { id, number, name, flagged, size, seen: 0, examples: [] }, passed: 0 };
+    return tallies[number].summary;
+  });
+  state.owners.forEach((owner, image) => {
+    if (!(owner in tallies)) return;
+    const { summary } = tallies[owner];
+    summary.seen += state.seen[image];
+    if (tallies[owner].passed++ * examples >= summary.examples.length * summary.size) summary.examples.push(image);
+  });
+  return summaries;
+}
+
+export function listClusters(project: Project): ClusterSummary[] {
+  return summarise(project, [...project.journal.state.clusters.values()], 16);
+}
+
+/** A cluster's members, farthest from its centre first. Those not yet embedded come last. */
+export async function openCluster(project: Project, id: string) {
+  const { space, journal } = project;
+  const cluster = journal.state.clusters.get(id);
+  if (!cluster) return;
+  const images = journal.state.imagesOf(cluster.number);
+  const summary = summarise(project, [cluster], 0)[0];
+  const embedded = images.filter((image) => space.has(image));
+  if (embedded.length > 0) {
+    images.set(
+      images.filter((image) => !space.has(image)),
+      embedded.length,
+    );
+    const members = takeRows(await space.vectors(), embedded);
+    const compute = await project.machine.compute();
+    const { distances } = await withResident(compute, members, (resident) => resident.assign(centreOf(members)));
+    images.set(
+      nearestFirst(distances)
+        .reverse()
+        .map((member) => embedded[member]),
+    );
+  }
+  return { cluster: summary, images };
+}
+
+/** In a random order that stays the same, so that the first screen shows the collection's variety. */
+export function listImages({ images, journal: { state } }: Project, which: 'all' | 'unsorted'): Uint32Array {
+  return images.inKeyOrder((image) => which === 'all' || state.owners[image] === UNSORTED);
+}
+
+export function thumbnails({ images }: Project, wanted: number[]): Promise<Picture[]> {
+  return Promise.all(wanted.map((image) => images.picture(image, true)));
+}
+
+export async function imageDetails({ images, journal }: Project, image: number): Promise<ImageDetails> {
+  const owner = journal.state.clusterOf(image);
+  const cluster = owner && { id: owner.id, number: owner.number, name: owner.name };
+  return { ...(await images.picture(image)), path: (await images.origin(image)).path, cluster };
+}
+
+/** The length that fills a tile when a grid shows true relative size. A rare giant must not shrink all the rest. */
+export function fullTileLength({ images }: Project, shown: Uint32Array): number {
+  return quantile(shown, shown.length > 200 ? 0.995 : 1, (image) => images.longerSide(image)) ?? 1;
+}

@@ -1,0 +1,85 @@
+import { nanoid } from 'nanoid';
+import type { Change, Verb } from '../sorting/decisions.ts';
+import type { SortState } from '../sorting/state.ts';
+import { naming, verdict, type Judgement } from './judgement.ts';
+import type { Project } from './project.ts';
+
+const NONE = new Uint32Array();
+
+/** Taking an image out of a cluster is a rejection too, or growing could offer it straight back. */
+function takeOut(state: SortState, images: number[], seen: number[], except?: string): Change[] {
+  const taken = new Map<string, number[]>();
+  for (const image of images) {
+    const owner = state.clusterOf(image)?.id;
+    if (!owner || owner === except) continue;
+    if (!taken.has(owner)) taken.set(owner, []);
+    taken.get(owner)?.push(image);
+  }
+  return [...taken].flatMap(([cluster, members]) => verdict(cluster, NONE, Uint32Array.from(members), seen));
+}
+
+function checkSelection({ selected }: Judgement): void {
+  if (selected.length === 0) throw new Error('Select some images first.');
+}
+
+/** Moves images into a cluster, or with none given into a new one: a split, or a start from one image. */
+export async function moveImages(project: Project, judgement: Judgement, into?: string, name = ''): Promise<string> {
+  checkSelection(judgement);
+  const { selected, seen, clicks } = judgement;
+  const cluster = into ?? nanoid(10);
+  const chosen = new Set(selected);
+  await project.journal.decide((state) => {
+    if (into) project.cluster(into);
+    const given = verdict(
+      cluster,
+      Uint32Array.from(selected),
+      NONE,
+      seen.filter((image) => chosen.has(image)),
+    );
+    const arrival: Change[] = into ? given : [{ kind: 'create', cluster }, ...given, naming(cluster, name)];
+    return {
+      verb: into ? 'move' : 'create',
+      clicks,
+      changes: [...takeOut(state, selected, seen, cluster), ...arrival],
+    };
+  });
+  return cluster;
+}
+
+/** Sends images back to the unsorted. */
+export function removeImages(project: Project, judgement: Judgement): Promise<void> {
+  checkSelection(judgement);
+  const { selected, seen, clicks } = judgement;
+  return project.journal.decide((state) => ({ verb: 'remove', clicks, changes: takeOut(state, selected, seen) }));
+}
+
+function edit(project: Project, verb: Verb, id: string, change: (cluster: string) => Change): Promise<void> {
+  return project.journal.decide(() => ({
+    verb,
+    clicks: 1,
+    changes: [change(project.cluster(id).id)],
+  }));
+}
+
+export function renameCluster(project: Project, id: string, name: string): Promise<void> {
+  return edit(project, 'rename', id, (cluster) => naming(cluster, name));
+}
+
+export function flagCluster(project: Project, id: string, flagged: boolean): Promise<void> {
+  return edit(project, 'flag', id, (cluster) => ({ kind: 'flag', cluster, flagged }));
+}
+
+export function mergeCluster(project: Project, id: string, into: string): Promise<void> {
+  return edit(project, 'merge', id, (cluster) => ({ kind: 'merge', cluster, into: project.cluster(into).id }));
+}
+
+export function dissolveCluster(project: Project, id: string): Promise<void> {
+  return edit(project, 'dissolve', id, (cluster) => ({ kind: 'dissolve', cluster }));
+}
+
+/** Returns what was undone or redone, so that the screen can go there. */
+export async function reverse(project: Project, verb: 'undo' | 'redo') {
+  const decision = await project.journal.reverse(verb);
+  if (!decision) return;
+  return { verb: decision.verb, cluster: decision.changes.find((change) => 'cluster' in change)?.cluster };
+}

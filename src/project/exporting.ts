@@ -1,0 +1,22 @@
+import { writeCsv, type Cell } from '../formats/csv.ts';
+import type { ImportedFile } from '../storage/image-store.ts';
+import type { Project } from './project.ts';
+
+/** A table's rows, one for each path that was imported. */
+export async function* rowsByFile(
+  { images }: Project,
+  cells: (file: ImportedFile) => Cell[],
+): AsyncGenerator<Cell[][]> {
+  for await (const files of images.files()) yield files.map(cells);
+}
+
+export function exportLabels(project: Project): Promise<Blob> {
+  const rows = rowsByFile(project, ({ image, path, source }) => {
+    const { state } = project.journal;
+    const cluster = state.clusterOf(image);
+    return cluster
+      ? [path, cluster.number, cluster.name, state.seen[image] === 1, source]
+      : [path, '', '', false, source];
+  });
+  return writeCsv(['object_id', 'cluster', 'label', 'seen', 'source'], rows, 'spreadsheet');
+}

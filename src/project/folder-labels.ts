@@ -1,0 +1,54 @@
+import { nanoid } from 'nanoid';
+import type { Change } from '../sorting/decisions.ts';
+import { UNSORTED } from '../sorting/state.ts';
+import { LONGEST_NAME, naming } from './judgement.ts';
+import type { Project } from './project.ts';
+
+/** The folder that directly holds a file, or nothing at the top of the input. */
+export function folderOf(path: string): string {
+  return (path.split('/').at(-2) ?? '')
+    .replace(/\.zip$/i, '')
+    .trim()
+    .slice(0, LONGEST_NAME);
+}
+
+/** Each folder's unsorted images. An image with copies in two folders belongs to neither. */
+async function unsortedByFolder({ images, journal }: Project): Promise<Map<string, number[]>> {
+  const folders: (string | undefined)[] = [];
+  for await (const files of images.files()) {
+    for (const { image, path } of files) {
+      const folder = folderOf(path);
+      if (folder) folders[image] = (folders[image] ?? folder) === folder ? folder : '';
+    }
+  }
+  const groups = new Map<string, number[]>();
+  folders.forEach((folder, image) => {
+    if (!folder || journal.state.owners[image] !== UNSORTED) return;
+    if (!groups.has(folder)) groups.set(folder, []);
+    groups.get(folder)?.push(image);
+  });
+  return groups;
+}
+
+export async function listFolders(project: Project): Promise<{ name: string; images: number }[]> {
+  return Array.from(await unsortedByFolder(project), ([name, { length }]) => ({ name, images: length })).sort((a, b) =>
+    a.name.localeCompare(b.name),
+  );
+}
+
+/** Gives each folder's unsorted images to the cluster of that name, made if need be, in one step that can be undone. */
+export function adoptFolders(project: Project, names: string[]): Promise<void> {
+  return project.journal.decide(async (state) => {
+    const groups = await unsortedByFolder(project);
+    const named = new Map(Array.from(state.clusters.values(), (cluster) => [cluster.name, cluster]));
+    const changes = names.flatMap((name): Change[] => {
+      const known = named.get(name);
+      const images = Uint32Array.from(groups.get(name) ?? []).filter((image) => !known?.rejected.has(image));
+      if (images.length === 0) return [];
+      if (known) return [{ kind: 'accept', cluster: known.id, images }];
+      const cluster = nanoid(10);
+      return [{ kind: 'create', cluster }, { kind: 'accept', cluster, images }, naming(cluster, name)];
+    });
+    return { verb: 'adopt', clicks: 1, changes };
+  });
+}

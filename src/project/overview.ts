@@ -1,0 +1,90 @@
+import type { RecipeName } from '../embedding/recipes.ts';
+import type { Verb } from '../sorting/decisions.ts';
+import type { Settings } from '../storage/schema.ts';
+import { countClusterable } from './clustering.ts';
+import { growQueue } from './growing.ts';
+import type { JobStatus } from './jobs.ts';
+import type { Project } from './project.ts';
+import { waitingCandidates } from './validating.ts';
+
+export type Step = 'images' | 'cluster' | 'validate' | 'grow' | 'name' | 'export';
+
+/** All that the screens know about a project without asking. It holds nothing for each image. */
+export interface Overview {
+  settings: Settings;
+  recipe: RecipeName;
+  /** Where the model last ran. */
+  provider?: 'webgpu' | 'wasm';
+  /** Changes with every decision, undo and redo. */
+  time: number;
+  images: number;
+  embedded: number;
+  clusterable: number;
+  sorted: number;
+  clicks: number;
+  rounds: number;
+  clusters: number;
+  unnamed: number;
+  names: string[];
+  toValidate: number;
+  toGrow: number;
+  next: Step;
+  undo?: Verb;
+  redo?: Verb;
+  jobs: JobStatus[];
+}
+
+/** Below this, clustering the part embedded so far would mislead. */
+const ENOUGH_TO_START = 500;
+
+function nextStep({
+  images,
+  embedded,
+  clusterable,
+  sorted,
+  toValidate,
+  toGrow,
+  unnamed,
+}: Omit<Overview, 'next'>): Step {
+  if (toValidate > 0) return 'validate';
+  if (toGrow > 0) return 'grow';
+  if (images === 0 || embedded < Math.min(images, ENOUGH_TO_START)) return 'images';
+  if (clusterable > 0 && sorted < 0.98 * images) return 'cluster';
+  return unnamed > 0 ? 'name' : 'export';
+}
+
+export async function overview(project: Project): Promise<Overview> {
+  const toValidate = (await waitingCandidates(project)).length;
+  const { state, history, time } = project.journal;
+  const names = Array.from(state.clusters.values(), ({ name }) => name);
+  const facts = {
+    settings: project.settings,
+    recipe: project.recipe,
+    provider: project.provider,
+    time,
+    images: project.images.count,
+    embedded: project.space.count,
+    clusterable: countClusterable(project),
+    sorted: state.sorted,
+    clicks: state.clicks,
+    rounds: state.rounds.length,
+    clusters: state.clusters.size,
+    unnamed: names.filter((name) => !name).length,
+    names: [...new Set(names)].filter(Boolean).sort(),
+    toValidate,
+    toGrow: growQueue(project).length,
+    undo: history.next('undo')?.verb,
+    redo: history.next('redo')?.verb,
+    jobs: project.jobs.statuses,
+  };
+  return { ...facts, next: nextStep(facts) };
+}
+
+const CURVE_POINTS = 200;
+
+/** Images sorted against clicks spent, thinned for plotting. */
+export function progressCurve({ journal }: Project): { clicks: number; sorted: number }[] {
+  const { progress } = journal.state;
+  const step = Math.ceil(progress.length / CURVE_POINTS);
+  return progress.filter((_, i) => i % step === 0 || i === progress.length - 1);
+}

@@ -1,0 +1,71 @@
+import type { Search } from './page-search.ts';
+
+/** Where growing a cluster stopped. It decides no label, and is ignored once its ranking is gone. */
+export interface Bookmark {
+  ranking: string;
+  search: Search;
+  added: number;
+}
+
+/** `Images` is a list of positions in memory, and of content keys in storage. */
+export type Change<Images = Uint32Array> =
+  | { kind: 'propose'; round: string }
+  | { kind: 'settle'; candidate: string }
+  | { kind: 'skip'; candidate: string }
+  | { kind: 'create'; cluster: string }
+  | { kind: 'accept'; cluster: string; images: Images }
+  | { kind: 'reject'; cluster: string; images: Images }
+  /** These were really on screen. */
+  | { kind: 'show'; cluster: string; images: Images }
+  | { kind: 'rename'; cluster: string; name: string }
+  | { kind: 'flag'; cluster: string; flagged: boolean }
+  | { kind: 'merge'; cluster: string; into: string }
+  | { kind: 'dissolve'; cluster: string }
+  | { kind: 'bookmark'; cluster: string; bookmark?: Bookmark }
+  /** Growing ended, `among` that many embedded images. */
+  | { kind: 'finish'; cluster: string; among: number };
+
+export type Verb =
+  | 'cluster'
+  | 'approve'
+  | 'skip'
+  | 'dismiss'
+  | 'grow'
+  | 'create'
+  | 'move'
+  | 'remove'
+  | 'rename'
+  | 'flag'
+  | 'merge'
+  | 'dissolve'
+  | 'adopt';
+
+/** Entries fold in (time, device) order; `time` is a Lamport clock and `at` is for people to read. */
+export interface Stamp {
+  id: string;
+  device: string;
+  time: number;
+  at: number;
+}
+
+/** One thing a person did, which is undone as a whole. */
+export interface Decision<Images = Uint32Array> {
+  verb: Verb;
+  clicks: number;
+  changes: Change<Images>[];
+}
+
+export interface Reversal {
+  verb: 'undo' | 'redo';
+  target: string;
+}
+
+export type Entry<Images = Uint32Array> = Stamp & (Decision<Images> | Reversal);
+
+export function convertImages<From, To>(entry: Entry<From>, convert: (images: From) => To): Entry<To> {
+  if (!('changes' in entry)) return entry;
+  const changes = entry.changes.map((change) =>
+    'images' in change ? { ...change, images: convert(change.images) } : change,
+  );
+  return { ...entry, changes };
+}

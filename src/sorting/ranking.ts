@@ -1,0 +1,51 @@
+import { dot, matrix, meanRow, normalise, row, type Matrix } from '../math/matrix.ts';
+
+/** Positions in `distances` that pass the test, nearest first, at most `limit` of them. */
+export function nearestFirst(
+  distances: Float32Array,
+  eligible: (position: number) => boolean = () => true,
+  limit = Infinity,
+): Uint32Array<ArrayBuffer> {
+  // Non-negative floats order as their bits do, so one native sort of (bits, position) pairs needs no comparator.
+  const bits = new Uint32Array(distances.buffer, distances.byteOffset, distances.length);
+  const pairs = new Uint32Array(2 * distances.length);
+  let count = 0;
+  for (let position = 0; position < distances.length; position++) {
+    if (!eligible(position)) continue;
+    pairs[2 * count] = position;
+    pairs[2 * count++ + 1] = bits[position];
+  }
+  new BigUint64Array(pairs.buffer, 0, count).sort();
+  return new Uint32Array(Math.min(count, limit)).map((_, rank) => pairs[2 * rank]);
+}
+
+export function centreOf(members: Matrix): Matrix {
+  return matrix(1, members.columns, meanRow(members));
+}
+
+const POWER_ITERATIONS = 12;
+
+/**
+ * Rows ordered along their main axis of variation, then dealt from both ends, so that the two least alike come first
+ * and a mixed cluster shows at a glance.
+ */
+export function extremesFirst(members: Matrix): number[] {
+  const mean = meanRow(members);
+  const offsets = Array.from({ length: members.rows }, (_, i) => row(members, i).map((value, j) => value - mean[j]));
+  if (offsets.length === 0) return [];
+
+  let axis = offsets.reduce((longest, offset) => (dot(offset, offset) > dot(longest, longest) ? offset : longest));
+  for (let iteration = 0; iteration < POWER_ITERATIONS; iteration++) {
+    const next = new Float32Array(members.columns);
+    for (const offset of offsets) {
+      const position = dot(offset, axis);
+      offset.forEach((value, j) => (next[j] += position * value));
+    }
+    normalise(next);
+    axis = next;
+  }
+
+  const positions = offsets.map((offset) => dot(offset, axis));
+  const order = positions.map((_, i) => i).sort((a, b) => positions[a] - positions[b]);
+  return order.map((_, dealt) => order[dealt % 2 === 0 ? dealt / 2 : order.length - (dealt + 1) / 2]);
+}

@@ -1,0 +1,165 @@
+import type { Bookmark, Change, Decision } from './decisions.ts';
+
+export interface Cluster {
+  readonly id: string;
+  /** Counts from 1 in order of approval. It is what people and exports see. */
+  readonly number: number;
+  name: string;
+  flagged: boolean;
+  size: number;
+  /** Images that growing must never offer it again. */
+  readonly rejected: Set<number>;
+  /** How many images were embedded when growing last ended; 0 if it never has. */
+  grownAmong: number;
+  bookmark?: Bookmark;
+}
+
+export const UNSORTED = 0;
+
+/** Everything that follows from a list of decisions. */
+export class SortState {
+  /** For each image, its cluster's number. */
+  owners: Uint32Array;
+  /** For each image, 1 if it has been on screen as a member of its present cluster. */
+  seen: Uint8Array;
+  readonly clusters = new Map<string, Cluster>();
+  readonly rounds: string[] = [];
+  readonly settled = new Set<string>();
+  /** In order of skipping. */
+  readonly skipped = new Set<string>();
+  /** The totals after each decision. */
+  readonly progress = [{ clicks: 0, sorted: 0 }];
+  sorted = 0;
+  clicks = 0;
+  private readonly numbered: Cluster[] = [];
+
+  constructor(images: number, decisions: Iterable<Decision> = []) {
+    this.owners = new Uint32Array(images);
+    this.seen = new Uint8Array(images);
+    for (const decision of decisions) this.apply(decision);
+  }
+
+  /** Makes room for images added since. */
+  extend(images: number): void {
+    const { owners, seen } = this;
+    (this.owners = new Uint32Array(images)).set(owners);
+    (this.seen = new Uint8Array(images)).set(seen);
+  }
+
+  clusterOf(image: number): Cluster | undefined {
+    return this.numbered[this.owners[image]];
+  }
+
+  /** The images of one cluster number, or the unsorted. */
+  imagesOf(owner: number): Uint32Array<ArrayBuffer> {
+    const { owners } = this;
+    const images = new Uint32Array(owner === UNSORTED ? owners.length - this.sorted : this.numbered[owner].size);
+    for (let image = 0, found = 0; found < images.length; image++) if (owners[image] === owner) images[found++] = image;
+    return images;
+  }
+
+  canOffer(cluster: Cluster, image: number): boolean {
+    return this.owners[image] === UNSORTED && !cluster.rejected.has(image);
+  }
+
+  apply({ changes, clicks }: Decision): void {
+    for (const change of changes) this.change(change);
+    this.clicks += clicks;
+    this.progress.push({ clicks: this.clicks, sorted: this.sorted });
+  }
+
+  private change(change: Change): void {
+    switch (change.kind) {
+      case 'propose':
+        this.rounds.push(change.round);
+        return;
+      case 'settle':
+        this.settled.add(change.candidate);
+        return;
+      case 'skip':
+        this.skipped.delete(change.candidate);
+        this.skipped.add(change.candidate);
+        return;
+      case 'create': {
+        const number = this.numbered.length || 1;
+        const rejected = new Set<number>();
+        this.numbered[number] = {
+          id: change.cluster,
+          number,
+          name: '',
+          flagged: false,
+          size: 0,
+          rejected,
+          grownAmong: 0,
+        };
+        this.clusters.set(change.cluster, this.numbered[number]);
+        return;
+      }
+    }
+
+    const cluster = this.clusters.get(change.cluster);
+    if (!cluster) return;
+    switch (change.kind) {
+      case 'accept':
+        for (const image of change.images) {
+          if (this.owners[image] !== cluster.number) this.seen[image] = 0;
+          this.move(image, cluster);
+        }
+        break;
+      case 'reject':
+        for (const image of change.images) {
+          cluster.rejected.add(image);
+          if (this.owners[image] === cluster.number) this.move(image, undefined);
+        }
+        break;
+      case 'show':
+        for (const image of change.images) if (this.owners[image] === cluster.number) this.seen[image] = 1;
+        break;
+      case 'rename':
+        cluster.name = change.name;
+        break;
+      case 'flag':
+        cluster.flagged = change.flagged;
+        break;
+      case 'merge':
+        this.merge(cluster, this.clusters.get(change.into));
+        break;
+      case 'dissolve':
+        for (const image of this.imagesOf(cluster.number)) this.move(image, undefined);
+        break;
+      case 'bookmark':
+        cluster.bookmark = change.bookmark;
+        break;
+      case 'finish':
+        cluster.bookmark = undefined;
+        cluster.grownAmong = change.among;
+        break;
+    }
+    // Only when its images are missing from the project does a new cluster get none.
+    if (cluster.size === 0) this.clusters.delete(cluster.id);
+  }
+
+  private merge(cluster: Cluster, into: Cluster | undefined): void {
+    if (!into || into === cluster) return;
+    for (const image of cluster.rejected) if (this.owners[image] !== into.number) into.rejected.add(image);
+    for (const image of this.imagesOf(cluster.number)) this.move(image, into);
+    into.name ||= cluster.name;
+    into.flagged ||= cluster.flagged;
+  }
+
+  private move(image: number, to: Cluster | undefined): void {
+    const from = this.clusterOf(image);
+    if (from === to) return;
+    if (!from) this.sorted++;
+    else if (--from.size === 0) this.clusters.delete(from.id);
+
+    this.owners[image] = to?.number ?? UNSORTED;
+    if (to) {
+      to.size++;
+      to.rejected.delete(image);
+    } else {
+      this.sorted--;
+      this.seen[image] = 0;
+    }
+  }
+}

@@ -1,0 +1,12 @@
+<script lang="ts">
+  import type { HTMLImgAttributes } from 'svelte/elements';
+
+  let { blob, alt, ...rest }: { blob: Blob } & HTMLImgAttributes = $props();
+
+  function source(image: HTMLImageElement) {
+    const url = (image.src = URL.createObjectURL(blob));
+    return () => URL.revokeObjectURL(url);
+  }
+</script>
+
+<img {alt} draggable="false" {...rest} {@attach source} />

@@ -1,0 +1,66 @@
+<script lang="ts">
+  import X from '@lucide/svelte/icons/x';
+  import type { Snippet } from 'svelte';
+  import Button from './Button.svelte';
+
+  interface Props {
+    title: string;
+    size?: 'small' | 'large' | 'full';
+    onclose: () => void;
+    children: Snippet;
+    actions?: Snippet;
+  }
+
+  let { title, size = 'small', onclose, children, actions }: Props = $props();
+</script>
+
+<dialog class={size} aria-label={title} closedby="any" {onclose} {@attach (dialog) => dialog.showModal()}>
+  <h2 class="clip" {title}>{title}</h2>
+  <div class="body">{@render children()}</div>
+  {#if actions}<footer class="row">{@render actions()}</footer>{/if}
+  <div class="close"><Button look="icon" aria-label="Close" onclick={onclose}><X size={18} /></Button></div>
+</dialog>
+
+<style>
+  dialog {
+    display: flex;
+    flex-direction: column;
+    gap: 14px;
+    width: 460px;
+    padding: 18px;
+    border: 1px solid var(--line);
+    border-radius: 14px;
+    background: var(--surface);
+    color: inherit;
+  }
+  .large {
+    width: 780px;
+    height: 640px;
+  }
+  .full {
+    width: 1400px;
+    height: 100%;
+  }
+  dialog::backdrop {
+    background: rgb(8 16 19 / 0.6);
+  }
+  h2 {
+    flex: none;
+    margin-right: 36px;
+  }
+  .body {
+    flex: 1;
+    min-height: 0;
+    display: flex;
+    flex-direction: column;
+    gap: 12px;
+  }
+  footer {
+    justify-content: end;
+  }
+  .close {
+    position: absolute;
+    top: 12px;
+    right: 12px;
+  }
+</style>

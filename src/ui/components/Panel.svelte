@@ -1,0 +1,34 @@
+<script lang="ts">
+  import type { Snippet } from 'svelte';
+
+  let { title, children }: { title: string; children?: Snippet } = $props();
+</script>
+
+<div class="centre">
+  <section class="stack">
+    <h1>{title}</h1>
+    {@render children?.()}
+  </section>
+</div>
+
+<style>
+  .centre {
+    flex: 1;
+    display: grid;
+    padding: var(--gutter);
+    overflow: auto;
+  }
+  section {
+    grid-template-columns: minmax(0, 1fr);
+    width: min(100%, 620px);
+    margin: auto;
+    padding: clamp(18px, 4vw, 32px);
+    border: 1px solid var(--line);
+    border-radius: 14px;
+    background: var(--surface);
+  }
+  h1 {
+    font-size: 1.4rem;
+    overflow-wrap: anywhere;
+  }
+</style>

@@ -1,0 +1,154 @@
+<script lang="ts">
+  import { range } from 'd3-array';
+  import { VList, type VListHandle } from 'virtua/svelte';
+  import { matches, reaches } from '../keys.ts';
+  import { Query } from '../query.svelte.ts';
+  import { getSession } from '../session.svelte.ts';
+  import { fitTiles, GAP } from './layout.ts';
+  import type { Selection } from './selection.svelte.ts';
+  import Tile from './Tile.svelte';
+  import Zoom from './Zoom.svelte';
+
+  interface Props {
+    selection: Selection;
+    /** While this is set, the next image clicked is passed to it instead of being selected. */
+    onpick?: (image: number) => void;
+  }
+
+  let { selection, onpick }: Props = $props();
+  const session = getSession();
+  /** Room for a scroll bar and the cursor's outline. */
+  const MARGIN = 24;
+  let element: HTMLElement;
+  let list = $state<VListHandle>();
+  let width = $state(0);
+  let height = $state(0);
+  let keyboard = $state(false);
+  let zoomed = $state(false);
+  let press: { position: number; dragged: boolean } | undefined;
+
+  const total = $derived(selection.images.length);
+  const { columns, tile } = $derived(fitTiles(total, width - MARGIN, height));
+  const fullLength = new Query(async () =>
+    session.trueSize ? session.commands.fullTileLength(selection.images) : undefined,
+  );
+
+  /** By place and not by target, since a touch keeps the target that it began on. */
+  function tileAt({ clientX, clientY }: MouseEvent) {
+    const found = document.elementFromPoint(clientX, clientY)?.closest<HTMLElement>('[data-position]');
+    return found ? Number(found.dataset.position) : undefined;
+  }
+
+  function choose(position: number, extend: boolean) {
+    if (onpick) onpick(selection.images[position]);
+    else if (extend) selection.extendTo(position);
+    else selection.toggle(position);
+  }
+
+  function onpointerdown(event: PointerEvent) {
+    const position = tileAt(event);
+    press = position === undefined || event.button !== 0 ? undefined : { position, dragged: false };
+    keyboard = false;
+  }
+
+  function onpointermove(event: PointerEvent) {
+    const position = tileAt(event);
+    if (position === undefined) return;
+    if (!press || event.buttons !== 1 || onpick) {
+      if (event.movementX || event.movementY) selection.cursor = position;
+    } else if (press.dragged || position !== press.position) {
+      if (!press.dragged) selection.startDrag(press.position);
+      press.dragged = true;
+      selection.dragTo(position, columns);
+    }
+  }
+
+  function onclick(event: MouseEvent) {
+    const target = (event.target as Element).closest<HTMLElement>('[data-position]');
+    if (target && !press?.dragged) {
+      selection.cursor = Number(target.dataset.position);
+      if ((event.target as Element).closest('[data-zoom]')) zoomed = true;
+      else choose(selection.cursor, event.shiftKey);
+    }
+    press = undefined;
+  }
+
+  function onkeydown(event: KeyboardEvent) {
+    if (total === 0 || !reaches(event, element)) return;
+    const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -columns, ArrowDown: columns }[event.key];
+    const onGrid = event.target === element || event.target === document.body;
+    if (step && !event.altKey && !event.metaKey) {
+      // The first press only shows where the cursor is.
+      if (keyboard) selection.cursor = Math.max(0, Math.min(total - 1, selection.cursor + step));
+      if (event.shiftKey && !onpick) selection.extendTo(selection.cursor);
+      keyboard = true;
+      element.focus();
+      list?.scrollToIndex(Math.floor(selection.cursor / columns), { align: 'nearest' });
+    } else if (onGrid && (matches(event, ' ') || (onpick && matches(event, 'Enter')))) {
+      keyboard = true;
+      choose(selection.cursor, event.shiftKey);
+    } else if (matches(event, 'Z')) zoomed = true;
+    else if (matches(event, 'Escape') && !onpick) selection.selected.clear();
+    else return;
+    event.preventDefault();
+  }
+</script>
+
+<svelte:window {onkeydown} />
+
+<div
+  bind:this={element}
+  bind:clientWidth={width}
+  bind:clientHeight={height}
+  class={['grid', { keyboard }]}
+  role="listbox"
+  tabindex="0"
+  aria-label="Images"
+  aria-multiselectable="true"
+  aria-activedescendant={keyboard ? `tile-${selection.cursor}` : undefined}
+  onkeyup={({ key }) => (keyboard ||= key === 'Tab')}
+  {onpointerdown}
+  {onpointermove}
+  {onclick}
+>
+  {#if width > 0}
+    {#key selection}
+      <VList bind:this={list} data={range(0, total, columns)} itemSize={tile + GAP} tabindex={-1}>
+        {#snippet children(start)}
+          <div
+            class="line"
+            style:gap="{GAP}px"
+            style:padding-block="{GAP / 2}px"
+            style:width="{columns * (tile + GAP) - GAP}px"
+          >
+            {#each range(start, Math.min(total, start + columns)) as position (position)}
+              {const beyond = $derived(!!onpick && position > selection.cursor)}
+              <Tile {selection} {position} side={tile} fullLength={fullLength.value} {beyond} />
+            {/each}
+          </div>
+        {/snippet}
+      </VList>
+    {/key}
+  {/if}
+</div>
+
+{#if zoomed}<Zoom {selection} onclose={() => (zoomed = false)} />{/if}
+
+<style>
+  .grid {
+    flex: 1;
+    min-height: 0;
+    margin-bottom: 6px;
+    user-select: none;
+  }
+  .grid,
+  .grid > :global(div) {
+    outline: none;
+  }
+  .line {
+    display: flex;
+    margin-inline: auto;
+    /* A finger that starts sideways selects; one that starts up or down scrolls. */
+    touch-action: pan-y pinch-zoom;
+  }
+</style>

@@ -1,0 +1,67 @@
+<script lang="ts">
+  import { messages } from '../messages.svelte.ts';
+  import { getSession } from '../session.svelte.ts';
+  import type { Thumbnail } from '../thumbnails.ts';
+
+  interface Props {
+    image: number;
+    side: number;
+    /** For true relative size: the length, in the image's own pixels, that fills the square. */
+    fullLength?: number;
+    /** Called when the image has been drawn and most of it is in view. */
+    onseen?: () => void;
+  }
+
+  let { image, side, fullLength, onseen }: Props = $props();
+  const session = getSession();
+  /** Beyond this, enlarging a speck gives only blur. */
+  const LARGEST_ENLARGEMENT = 4;
+  let loaded = $state(false);
+
+  function length({ width, height }: Thumbnail) {
+    const longer = Math.max(width, height);
+    return `${Math.min(side, longer * (fullLength ? side / fullLength : LARGEST_ENLARGEMENT))}px`;
+  }
+
+  function watch(element: Element) {
+    if (!loaded || !onseen) return;
+    const report = onseen;
+    const observer = new IntersectionObserver(
+      (entries) => entries.some(({ intersectionRatio }) => intersectionRatio >= 0.5) && report(),
+      { threshold: 0.5 },
+    );
+    observer.observe(element);
+    return () => observer.disconnect();
+  }
+</script>
+
+<span style:width="{side}px" style:height="{side}px">
+  {#await session.thumbnails.get(image).catch(messages.problem) then thumbnail}
+    {#if thumbnail}
+      {const size = $derived(length(thumbnail))}
+      <img
+        src={thumbnail.url}
+        alt=""
+        draggable="false"
+        style:width={size}
+        style:height={size}
+        onload={() => (loaded = true)}
+        {@attach watch}
+      />
+    {/if}
+  {/await}
+</span>
+
+<style>
+  span {
+    flex: none;
+    display: grid;
+    place-items: center;
+    overflow: hidden;
+    border-radius: 6px;
+    background: var(--backdrop);
+  }
+  img {
+    object-fit: contain;
+  }
+</style>

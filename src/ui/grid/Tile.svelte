@@ -1,0 +1,91 @@
+<script lang="ts">
+  import Check from '@lucide/svelte/icons/check';
+  import ZoomIn from '@lucide/svelte/icons/zoom-in';
+  import type { Selection } from './selection.svelte.ts';
+  import Thumb from './Thumb.svelte';
+
+  interface Props {
+    selection: Selection;
+    position: number;
+    side: number;
+    fullLength?: number;
+    /** Past the image that is about to be picked as the last. */
+    beyond: boolean;
+  }
+
+  let { selection, position, side, fullLength, beyond }: Props = $props();
+  const image = $derived(selection.images[position]);
+  const selected = $derived(selection.selected.has(image));
+</script>
+
+<div
+  id="tile-{position}"
+  role="option"
+  aria-selected={selected}
+  aria-label="Image {position + 1}"
+  data-position={position}
+  data-image={image}
+  class={{ selected, beyond, cursor: selection.cursor === position }}
+>
+  <Thumb {image} {side} {fullLength} onseen={() => selection.seen.add(image)} />
+  {#if selected}<span class="mark"><Check size={14} strokeWidth={3} /></span>{/if}
+  <span class="zoom" data-zoom title="Zoom (Z)"><ZoomIn size={16} /></span>
+</div>
+
+<style>
+  div {
+    position: relative;
+    cursor: pointer;
+  }
+  div::after {
+    content: '';
+    position: absolute;
+    inset: 0;
+    border: 1px solid var(--line);
+    border-radius: 6px;
+    pointer-events: none;
+  }
+  .selected::after {
+    border: 3px solid var(--mark);
+    background: color-mix(in srgb, var(--mark) 20%, transparent);
+  }
+  .beyond {
+    opacity: 0.3;
+  }
+  :global(.keyboard) .cursor {
+    outline: 3px solid var(--accent);
+    border-radius: 6px;
+  }
+  span {
+    position: absolute;
+    display: grid;
+    place-items: center;
+    color: white;
+  }
+  .mark {
+    top: 0;
+    left: 0;
+    width: 22px;
+    height: 22px;
+    border-radius: 6px 0;
+    background: var(--mark);
+  }
+  .zoom {
+    right: 0;
+    bottom: 0;
+    width: 26px;
+    height: 26px;
+    border-radius: 6px 0;
+    background: rgb(20 34 38 / 0.7);
+    cursor: zoom-in;
+    opacity: 0;
+  }
+  div:hover .zoom {
+    opacity: 1;
+  }
+  @media (hover: none) {
+    .zoom {
+      opacity: 0.5;
+    }
+  }
+</style>

@@ -1,0 +1,92 @@
+<script lang="ts">
+  import ChevronLeft from '@lucide/svelte/icons/chevron-left';
+  import ChevronRight from '@lucide/svelte/icons/chevron-right';
+  import BlobImage from '../components/BlobImage.svelte';
+  import Button from '../components/Button.svelte';
+  import Dialog from '../components/Dialog.svelte';
+  import { Query } from '../query.svelte.ts';
+  import { getSession } from '../session.svelte.ts';
+  import { titleOf } from '../wording.ts';
+  import type { Selection } from './selection.svelte.ts';
+
+  let { selection, onclose }: { selection: Selection; onclose: () => void } = $props();
+  const session = getSession();
+  const LARGEST_FIT = 8;
+  let width = $state(0);
+  let height = $state(0);
+  let closer = $state(false);
+
+  const image = $derived(selection.images[selection.cursor]);
+  const details = new Query(async () => ({ image, ...(await session.commands.imageDetails(image)) }));
+
+  function step(by: number) {
+    selection.cursor = (selection.cursor + by + selection.images.length) % selection.images.length;
+    closer = false;
+  }
+
+  async function startCluster() {
+    const judgement = { selected: [image], seen: [image], clicks: 1 };
+    onclose();
+    const done = await session.run((commands) => commands.moveImages(judgement));
+    if (done) await session.go('grow', done.result);
+  }
+
+  function centre(view: HTMLElement) {
+    if (closer) view.scrollTo((view.scrollWidth - view.clientWidth) / 2, (view.scrollHeight - view.clientHeight) / 2);
+  }
+</script>
+
+{#if details.value}
+  {const shown = $derived(details.value)}
+  {const fit = $derived(Math.min(LARGEST_FIT, width / shown.width, height / shown.height))}
+  <Dialog title={shown.path} size="full" {onclose}>
+    <div class="view" bind:offsetWidth={width} bind:offsetHeight={height} {@attach centre}>
+      <BlobImage
+        blob={shown.blob}
+        alt={shown.path}
+        width={Math.floor(shown.width * (closer ? Math.max(1, 2 * fit) : fit))}
+        onload={() => selection.seen.add(shown.image)}
+      />
+    </div>
+    {#snippet actions()}
+      <Button look="icon" keys={['ArrowLeft']} aria-label="Previous image" onclick={() => step(-1)}>
+        <ChevronLeft />
+      </Button>
+      <Button look="icon" keys={['ArrowRight']} aria-label="Next image" onclick={() => step(1)}>
+        <ChevronRight />
+      </Button>
+      <p class="muted grow">
+        {shown.width} × {shown.height} px ·
+        {#if shown.cluster}
+          in <a href="#{session.path('name', shown.cluster.id)}" onclick={onclose}>{titleOf(shown.cluster)}</a>
+        {:else}unsorted{/if}
+      </p>
+      <Button keys={['Z']} aria-pressed={closer} onclick={() => (closer = !closer)}>Closer</Button>
+      <Button
+        keys={['X']}
+        aria-pressed={selection.selected.has(image)}
+        onclick={() => selection.toggle(selection.cursor)}
+      >
+        Select
+      </Button>
+      <Button keys={['C']} onclick={startCluster}>Start a cluster from this image</Button>
+    {/snippet}
+  </Dialog>
+{/if}
+
+<style>
+  .view {
+    flex: 1;
+    display: grid;
+    min-height: 0;
+    overflow: auto;
+    border-radius: var(--radius);
+    background: var(--backdrop);
+  }
+  .view :global(img) {
+    margin: auto;
+  }
+  p {
+    flex-basis: 160px;
+  }
+</style>

@@ -1,0 +1,69 @@
+import { SvelteSet } from 'svelte/reactivity';
+import type { Judgement } from '../../project/judgement.ts';
+
+/** What a person has done with one list of images: what they selected, what they saw, and the clicks it took. */
+export class Selection {
+  readonly selected = new SvelteSet<number>();
+  /** The position that the keys act on. */
+  cursor = $state(0);
+  // eslint-disable-next-line svelte/prefer-svelte-reactivity -- nothing is drawn from it
+  readonly seen = new Set<number>();
+  private clicks = 0;
+  private anchor = 0;
+  /** What the present drag has changed, so that shrinking it changes them back. */
+  private swept: number[] = [];
+  private selecting = true;
+
+  constructor(readonly images: Uint32Array = new Uint32Array()) {}
+
+  get size(): number {
+    return this.selected.size;
+  }
+
+  private set(images: Iterable<number>, selected: boolean): void {
+    for (const image of images) this.selected[selected ? 'add' : 'delete'](image);
+  }
+
+  toggle(position: number): void {
+    this.startDrag(position);
+    this.set([this.images[position]], this.selecting);
+  }
+
+  /** Selects, in reading order, from the last image clicked to this one. */
+  extendTo(position: number): void {
+    this.clicks++;
+    this.cursor = position;
+    this.set(this.images.subarray(Math.min(this.anchor, position), Math.max(this.anchor, position) + 1), true);
+  }
+
+  startDrag(position: number): void {
+    this.clicks++;
+    this.cursor = this.anchor = position;
+    this.swept = [];
+    this.selecting = !this.selected.has(this.images[position]);
+  }
+
+  /** Covers the rectangle of tiles between where the drag began and here. */
+  dragTo(position: number, columns: number): void {
+    const span = (of: (at: number) => number) => [of(this.anchor), of(position)].sort((a, b) => a - b);
+    const [top, bottom] = span((at) => Math.floor(at / columns));
+    const [left, right] = span((at) => at % columns);
+    this.set(this.swept, !this.selecting);
+    this.swept = [];
+    for (let start = top * columns; start <= bottom * columns; start += columns) {
+      const row = this.images.subarray(start + left, start + right + 1);
+      this.swept.push(...row.filter((image) => this.selected.has(image) !== this.selecting));
+    }
+    this.set(this.swept, this.selecting);
+    this.cursor = position;
+  }
+
+  reset(): void {
+    this.selected.clear();
+    this.clicks = 0;
+  }
+
+  judgement(): Judgement {
+    return { selected: [...this.selected], seen: [...this.seen], clicks: this.clicks + 1 };
+  }
+}

@@ -1,0 +1,24 @@
+const isTyping = (target: EventTarget | null) =>
+  target instanceof Element && target.matches('input:not([type=checkbox]), select, textarea');
+
+/** Whether a key press is meant for this element: not typing, and not behind a dialog. */
+export function reaches(event: KeyboardEvent, element: Element): boolean {
+  const dialog = document.querySelector('dialog[open]');
+  return !event.defaultPrevented && !isTyping(event.target) && (!dialog || dialog.contains(element));
+}
+
+/** Shortcuts read like `A`, `Enter` or `Ctrl+Shift+Z`; Ctrl stands for Command too. A held key counts once. */
+export function matches(event: KeyboardEvent, shortcut: string): boolean {
+  const parts = shortcut.toLowerCase().split('+');
+  const control = event.ctrlKey || event.metaKey;
+  // Enter on a focused control is that control's.
+  if (event.key === 'Enter' && event.target instanceof Element && event.target.matches('a, button, summary'))
+    return false;
+  return (
+    event.key.toLowerCase() === parts.at(-1) &&
+    control === parts.includes('ctrl') &&
+    (!control || event.shiftKey === parts.includes('shift')) &&
+    !event.altKey &&
+    !event.repeat
+  );
+}

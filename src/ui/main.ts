@@ -1,0 +1,9 @@
+import { mount } from 'svelte';
+import * as client from '../workers/client.ts';
+import App from './shell/App.svelte';
+import './style.css';
+
+// The benchmarks reach the very workers that the screens use through this.
+Object.assign(window, { baleen: client });
+
+mount(App, { target: document.body });

@@ -1,0 +1,134 @@
+import { createContext } from 'svelte';
+import { push } from 'svelte-spa-router';
+import type { Commands } from '../project/commands.ts';
+import type { Overview, Step } from '../project/overview.ts';
+import { commandsOf, openProject } from '../workers/client.ts';
+import type { Drop } from './files.ts';
+import { messages } from './messages.svelte.ts';
+import { Thumbnails } from './thumbnails.ts';
+
+const REFRESH_MS = 200;
+
+/** The open project, as the screens see it. */
+export class Session {
+  readonly commands: Commands;
+  readonly thumbnails: Thumbnails;
+  status = $state<'opening' | 'open' | 'elsewhere' | 'failed'>('opening');
+  problem = $state('');
+  /** Set once the status is `open`. */
+  overview = $state.raw() as Overview;
+  /** Changes with each decision, and not with a job's progress, so that screens ask again only when they must. */
+  readonly time = $derived(this.overview?.time);
+  /** A decision is being saved. */
+  busy = $state(false);
+  /** How many files of a drop have been handed over so far. */
+  gathered = $state<number>();
+  trueSize = $state(false);
+  opened: Promise<void>;
+  private refreshing = false;
+  private handing = Promise.resolve();
+
+  constructor(readonly id: string) {
+    this.commands = commandsOf(id);
+    this.thumbnails = new Thumbnails(this.commands);
+    this.opened = this.open(false);
+  }
+
+  async open(takeOver: boolean): Promise<void> {
+    this.status = 'opening';
+    try {
+      const free = await openProject(this.id, takeOver, (notice) => {
+        if (notice === 'taken') this.status = 'elsewhere';
+        else this.refreshSoon();
+      });
+      if (free) await this.refresh();
+      this.status = free ? 'open' : 'elsewhere';
+    } catch (error) {
+      this.problem = (error as Error).message;
+      this.status = 'failed';
+    }
+  }
+
+  private async refresh(): Promise<void> {
+    const overview = await this.commands.overview();
+    if (!(overview.time < this.time)) this.overview = overview;
+  }
+
+  private refreshSoon(): void {
+    if (this.refreshing) return;
+    this.refreshing = true;
+    setTimeout(() => {
+      this.refreshing = false;
+      this.refresh().catch(() => undefined);
+    }, REFRESH_MS);
+  }
+
+  /** Runs a decision and resolves, once it is saved, to its result; or shows why it failed and resolves to nothing. */
+  async run<T>(work: (commands: Commands) => Promise<T>): Promise<{ result: T } | undefined> {
+    if (this.busy) return;
+    this.busy = true;
+    try {
+      const result = await work(this.commands);
+      await this.refresh();
+      messages.clear();
+      return { result };
+    } catch (error) {
+      return messages.problem(error);
+    } finally {
+      this.busy = false;
+    }
+  }
+
+  add({ batches }: Drop): Promise<void> {
+    return this.handOver(async () => {
+      for await (const files of batches) {
+        await this.commands.gatherFiles(files);
+        this.gathered = (this.gathered ?? 0) + files.length;
+      }
+      await this.commands.importFiles();
+    });
+  }
+
+  addSample(): Promise<void> {
+    return this.handOver(this.commands.importSample);
+  }
+
+  /** Drops are handed over one after another, or their files would mix. */
+  private handOver(work: () => Promise<void>): Promise<void> {
+    return (this.handing = this.handing.then(async () => {
+      try {
+        this.gathered = 0;
+        await this.opened;
+        await work();
+        await this.refresh();
+      } catch (error) {
+        messages.problem(error);
+      } finally {
+        this.gathered = undefined;
+      }
+    }));
+  }
+
+  path(step: Step, cluster?: string): string {
+    return `/project/${this.id}/${step}${cluster ? `/${cluster}` : ''}`;
+  }
+
+  go(step: Step, cluster?: string): Promise<void> {
+    return push(this.path(step, cluster));
+  }
+}
+
+let current: Session | undefined;
+
+/** A project stays open, and its jobs go on, until another is opened. */
+export function sessionFor(id: string): Session {
+  if (current?.id === id && current.status !== 'failed') return current;
+  current?.thumbnails.trim(0);
+  return (current = new Session(id));
+}
+
+export function forgetSession(id: string): void {
+  if (current?.id === id) current = undefined;
+}
+
+export const [getSession, setSession] = createContext<Session>();

@@ -1,0 +1,124 @@
+<script lang="ts">
+  import type { ProjectCard } from '../../project/shelf.ts';
+  import { createProject, deleteProject, listProjects } from '../../workers/client.ts';
+  import Button from '../components/Button.svelte';
+  import Dialog from '../components/Dialog.svelte';
+  import DropTarget from '../components/DropTarget.svelte';
+  import DropZone from '../components/DropZone.svelte';
+  import type { Drop } from '../files.ts';
+  import { messages } from '../messages.svelte.ts';
+  import { Query } from '../query.svelte.ts';
+  import { forgetSession, sessionFor, type Session } from '../session.svelte.ts';
+  import { count } from '../wording.ts';
+  import Card from './Card.svelte';
+  import { offline } from './offline.svelte.ts';
+
+  let deletions = $state(0);
+  let doomed = $state.raw<ProjectCard>();
+  let starting = false;
+  const projects = new Query(listProjects, () => deletions);
+
+  async function start(name: string, fill: (session: Session) => Promise<void>) {
+    if (starting) return;
+    starting = true;
+    try {
+      // Asks the browser not to evict projects when the disk fills.
+      void (navigator as Partial<Navigator>).storage?.persist();
+      const session = sessionFor(await createProject(name));
+      await Promise.all([fill(session), session.go('images')]);
+    } catch (error) {
+      messages.problem(error);
+    }
+    starting = false;
+  }
+
+  const onfiles = (drop: Drop) => start(drop.name, (session) => session.add(drop));
+
+  async function remove({ id }: ProjectCard) {
+    doomed = undefined;
+    forgetSession(id);
+    await deleteProject(id).catch(messages.problem);
+    deletions++;
+  }
+</script>
+
+<svelte:head><title>Baleen</title></svelte:head>
+<DropTarget label="Drop to start a project" {onfiles} />
+
+<main>
+  <header>
+    <h1><img src="./icon.svg" alt="" width="44" height="44" />Baleen</h1>
+    <p class="muted">
+      Label thousands of images by judging whole groups of them. Baleen finds the groups; you check, grow and name them.
+    </p>
+  </header>
+  <DropZone {onfiles} />
+  <div class="row sample">
+    <Button onclick={() => start('Sample: drawn plankton', (session) => session.addSample())}>Try a sample</Button>
+    <span class="muted">A few hundred drawn specimens. No files needed.</span>
+  </div>
+
+  {#if projects.value?.length}
+    <section class="stack">
+      <h2>Your projects</h2>
+      <ul>
+        {#each projects.value as card (card.id)}<Card {card} ondelete={() => (doomed = card)} />{/each}
+      </ul>
+    </section>
+  {/if}
+  <footer class="muted">
+    Projects are stored in this browser, so clearing its site data deletes them.
+    {#if offline.ready}Ready to work offline.{/if}
+  </footer>
+</main>
+
+{#if doomed}
+  {const card = $derived(doomed)}
+  <Dialog title="Delete “{card.name}”?" onclose={() => (doomed = undefined)}>
+    <p>
+      Its {count(card.sorted, 'sorted image')} and every decision will be gone for good, unless you have exported the labels.
+      Your original files are not touched.
+    </p>
+    {#snippet actions()}
+      <Button onclick={() => (doomed = undefined)}>Keep it</Button>
+      <Button look="danger" onclick={() => remove(card)}>Delete project</Button>
+    {/snippet}
+  </Dialog>
+{/if}
+
+<style>
+  main {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 22px;
+    width: min(100%, 860px);
+    margin-inline: auto;
+    padding: clamp(24px, 8vh, 80px) var(--gutter) 24px;
+  }
+  h1 {
+    display: flex;
+    align-items: center;
+    gap: 14px;
+    margin-bottom: 12px;
+    font-size: 2rem;
+    letter-spacing: -0.02em;
+  }
+  header p {
+    max-width: 560px;
+    font-size: 1.1rem;
+  }
+  .sample {
+    justify-content: center;
+  }
+  ul {
+    display: grid;
+    grid-template-columns: repeat(auto-fill, minmax(min(100%, 340px), 1fr));
+    gap: 12px;
+    margin: 0;
+    padding: 0;
+  }
+  footer {
+    font-size: 0.85rem;
+    text-align: center;
+  }
+</style>

@@ -1,0 +1,31 @@
+<script lang="ts">
+  import Panel from '../components/Panel.svelte';
+  import { getSession } from '../session.svelte.ts';
+  import { count, number } from '../wording.ts';
+  import NextButton from './NextButton.svelte';
+
+  let { title }: { title: string } = $props();
+  const session = getSession();
+  const { next, images, sorted, clusters, clusterable } = $derived(session.overview);
+  const advice = $derived(
+    {
+      images: 'Clustering can start once enough images are embedded.',
+      cluster: `Next, look for clusters among the ${count(clusterable, 'image')} still unsorted.`,
+      validate: 'Next, check the clusters that Baleen proposed.',
+      grow: 'Next, grow each approved cluster with the images nearest to it.',
+      name: 'Next, give the clusters their names.',
+      export: 'Every cluster has a name.',
+    }[next],
+  );
+</script>
+
+<Panel {title}>
+  <p>
+    {#if sorted > 0}{number(sorted)} of {count(images, 'image')} sorted, in {count(clusters, 'cluster')}.{/if}
+    {advice}
+  </p>
+  <div class="row">
+    <NextButton />
+    {#if next === 'cluster' && sorted > 0}<a href="#{session.path('name')}">or stop here and name them</a>{/if}
+  </div>
+</Panel>

@@ -1,0 +1,69 @@
+<script lang="ts">
+  import { VList } from 'virtua/svelte';
+  import type { ClusterSummary } from '../../project/browsing.ts';
+  import Dialog from '../components/Dialog.svelte';
+  import { Query } from '../query.svelte.ts';
+  import { getSession } from '../session.svelte.ts';
+  import { count, titleOf } from '../wording.ts';
+  import { matching } from './cluster-filter.ts';
+  import Examples from './Examples.svelte';
+
+  interface Props {
+    title: string;
+    except?: string;
+    onpick: (cluster: ClusterSummary) => void;
+    onclose: () => void;
+  }
+
+  let { title, except, onpick, onclose }: Props = $props();
+  const clusters = new Query(getSession().commands.listClusters);
+  let search = $state('');
+  const shown = $derived(matching(clusters.value ?? [], search).filter(({ id }) => id !== except));
+
+  function onkeydown(event: KeyboardEvent) {
+    if (event.key !== 'Enter' || shown.length !== 1) return;
+    event.preventDefault();
+    onpick(shown[0]);
+  }
+</script>
+
+<Dialog {title} size="large" {onclose}>
+  <input
+    type="search"
+    aria-label="Find a cluster"
+    placeholder="Find by name or number"
+    bind:value={search}
+    {onkeydown}
+  />
+  {#if clusters.answered && shown.length === 0}<p class="muted">No other cluster matches.</p>{/if}
+  <VList data={shown} getKey={({ id }) => id}>
+    {#snippet children(cluster)}
+      <button class="plain" onclick={() => onpick(cluster)}>
+        <span class="words">
+          <strong class="clip">{titleOf(cluster)}</strong>
+          <span class="muted">{count(cluster.size, 'image')}</span>
+        </span>
+        <Examples images={cluster.examples} side={60} />
+      </button>
+    {/snippet}
+  </VList>
+</Dialog>
+
+<style>
+  button {
+    display: flex;
+    align-items: center;
+    gap: 12px;
+    width: 100%;
+    padding: 5px 8px;
+    border-radius: var(--radius);
+    outline-offset: -2px;
+  }
+  button:hover {
+    background: var(--accent-soft);
+  }
+  .words {
+    display: grid;
+    width: min(200px, 40%);
+  }
+</style>

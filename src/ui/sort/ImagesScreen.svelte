@@ -1,0 +1,74 @@
+<script lang="ts">
+  import Button from '../components/Button.svelte';
+  import DropZone from '../components/DropZone.svelte';
+  import FilePickers from '../components/FilePickers.svelte';
+  import Panel from '../components/Panel.svelte';
+  import Screen from '../components/Screen.svelte';
+  import type { Drop } from '../files.ts';
+  import ImageGrid from '../grid/ImageGrid.svelte';
+  import { Selection } from '../grid/selection.svelte.ts';
+  import TrueSizeButton from '../grid/TrueSizeButton.svelte';
+  import { Query } from '../query.svelte.ts';
+  import { getSession } from '../session.svelte.ts';
+  import { count } from '../wording.ts';
+  import FolderLabels from './FolderLabels.svelte';
+  import ImportNotes from './ImportNotes.svelte';
+  import MoveButton from './MoveButton.svelte';
+  import NextButton from './NextButton.svelte';
+  import RecipeChoice from './RecipeChoice.svelte';
+
+  const session = getSession();
+  let which = $state<'all' | 'unsorted'>('all');
+  const { images, embedded, next, jobs } = $derived(session.overview);
+  const importing = $derived(jobs.some(({ kind }) => kind === 'import'));
+  /** The grid holds still during an import, and is not reset by a decision that cannot change it. */
+  const contents = $derived([importing ? Math.min(images, 1) : images, which === 'unsorted' && session.time].join());
+  const listed = new Query(
+    () => session.commands.listImages(which),
+    () => contents,
+  );
+  const selection = $derived(new Selection(listed.value));
+  const onfiles = (drop: Drop) => session.add(drop);
+
+  const hint = $derived.by(() => {
+    if (importing) return 'They are being copied into this browser, so that the project outlives their folder.';
+    if (embedded === images) return 'Click an image to select it, or point at it and press Z to zoom.';
+    return 'Baleen is embedding them: describing each in numbers. You can start on the part that is done.';
+  });
+
+  async function startCluster() {
+    const done = await session.run((commands) => commands.moveImages(selection.judgement()));
+    if (done) await session.go('grow', done.result);
+  }
+</script>
+
+<ImportNotes {importing} />
+
+{#if images === 0 && (importing || session.gathered !== undefined)}
+  <Panel title="Reading your images…" />
+{:else if images === 0}
+  <Panel title="This project has no images yet"><DropZone {onfiles} /></Panel>
+{:else}
+  <Screen title={count(images, 'image')} {hint}>
+    {#snippet tools()}
+      <select aria-label="Show" bind:value={which}>
+        <option value="all">All</option>
+        <option value="unsorted">Unsorted</option>
+      </select>
+      <RecipeChoice />
+      <TrueSizeButton />
+    {/snippet}
+    <ImageGrid {selection} />
+    {#snippet actions()}
+      {#if selection.size > 0}
+        <span class="muted">{count(selection.size, 'image')} selected</span>
+        <MoveButton {selection} />
+        <Button look="primary" keys={['C']} onclick={startCluster}>Start a cluster</Button>
+      {:else}
+        <FilePickers verb="Add" {onfiles} />
+        {#if !importing}<FolderLabels />{/if}
+        {#if next !== 'images'}<NextButton />{/if}
+      {/if}
+    {/snippet}
+  </Screen>
+{/if}

@@ -1,0 +1,70 @@
+<script lang="ts">
+  import { VList } from 'virtua/svelte';
+  import Banner from '../components/Banner.svelte';
+  import Button from '../components/Button.svelte';
+  import Dialog from '../components/Dialog.svelte';
+  import { Query } from '../query.svelte.ts';
+  import { getSession } from '../session.svelte.ts';
+  import { count, number } from '../wording.ts';
+
+  let { importing }: { importing: boolean } = $props();
+  const session = getSession();
+  let listing = $state(false);
+  let dismissals = $state(0);
+  const report = new Query(session.commands.importReport, () => [
+    importing,
+    dismissals,
+    session.gathered === undefined,
+  ]);
+  const { skipped, interrupted, alreadyThere } = $derived(
+    report.value ?? { skipped: [], interrupted: [], alreadyThere: 0 },
+  );
+
+  async function forget(id: string) {
+    await session.run((commands) => commands.forgetImport(id));
+    dismissals++;
+  }
+</script>
+
+{#each interrupted as { id, source, done, total } (id)}
+  <Banner problem>
+    <span class="grow">
+      Importing {source ? `“${source}”` : 'files'} stopped{total > 0
+        ? ` after ${number(done)} of ${count(total, 'file')}`
+        : ''}. A reload ends the browser’s access to them, so drop them again: the import carries on where it was.
+    </span>
+    <Button look="quiet" onclick={() => forget(id)}>Leave the rest</Button>
+  </Banner>
+{/each}
+
+{#if skipped.length > 0 || (alreadyThere > 0 && !importing)}
+  <Banner>
+    <span class="grow">
+      {#if skipped.length > 0}Skipped {count(skipped.length, 'duplicate or unreadable file')}.{/if}
+      {#if alreadyThere > 0}The project already had {count(alreadyThere, 'file')} of the last import.{/if}
+    </span>
+    {#if skipped.length > 0}<Button look="quiet" onclick={() => (listing = true)}>See which</Button>{/if}
+  </Banner>
+{/if}
+
+{#if listing}
+  <Dialog title="Skipped files" size="large" onclose={() => (listing = false)}>
+    <p class="muted">A duplicate is stored once, and still has its own row in the export.</p>
+    <VList data={skipped} tabindex={0}>
+      {#snippet children({ path, reason })}
+        <p class="file"><span>{path}</span><span class="muted">{reason}</span></p>
+      {/snippet}
+    </VList>
+  </Dialog>
+{/if}
+
+<style>
+  .file {
+    display: grid;
+    grid-template-columns: 1fr 1fr;
+    gap: 16px;
+    padding: 6px 0;
+    border-top: 1px solid var(--line);
+    overflow-wrap: anywhere;
+  }
+</style>

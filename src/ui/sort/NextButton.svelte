@@ -1,0 +1,25 @@
+<script lang="ts">
+  import Button from '../components/Button.svelte';
+  import { getSession } from '../session.svelte.ts';
+  import { count } from '../wording.ts';
+
+  const session = getSession();
+  const { next, rounds, toValidate, toGrow, unnamed } = $derived(session.overview);
+  const label = $derived(
+    {
+      images: 'See the images',
+      cluster: rounds > 0 ? 'Cluster again' : 'Find clusters',
+      validate: `Validate ${count(toValidate, 'cluster')}`,
+      grow: `Grow ${count(toGrow, 'cluster')}`,
+      name: `Name ${count(unnamed, 'cluster')}`,
+      export: 'Export the labels',
+    }[next],
+  );
+
+  async function onclick() {
+    if (next !== 'cluster') await session.go(next);
+    else if (await session.run((commands) => commands.cluster())) await session.go('validate');
+  }
+</script>
+
+<Button look="primary" keys={['Enter']} disabled={session.busy} {onclick}>{label}</Button>

@@ -1,0 +1,195 @@
+<script lang="ts">
+  import Redo from '@lucide/svelte/icons/redo-2';
+  import Undo from '@lucide/svelte/icons/undo-2';
+  import type { Step } from '../../project/overview.ts';
+  import Button from '../components/Button.svelte';
+  import { messages } from '../messages.svelte.ts';
+  import { Query } from '../query.svelte.ts';
+  import { getSession } from '../session.svelte.ts';
+  import { number, percent, perClick, VERBS } from '../wording.ts';
+
+  let { step }: { step?: string | null } = $props();
+  const session = getSession();
+  const overview = $derived(session.overview);
+  const path = new Query(session.commands.computePath);
+  const device = $derived.by(() => {
+    const model = overview.provider && (overview.provider === 'webgpu' ? 'gpu' : 'cpu');
+    return [...new Set([path.value, model].filter(Boolean))].join(' + ').toUpperCase();
+  });
+
+  const steps: [Step, string, number?][] = $derived([
+    ['images', 'Images'],
+    ['cluster', 'Cluster'],
+    ['validate', 'Validate', overview.toValidate],
+    ['grow', 'Grow', overview.toGrow],
+    ['name', 'Name', overview.unnamed],
+    ['export', 'Export'],
+  ]);
+
+  /** Goes to where the decision was made, so that the person sees what changed. */
+  async function reverse(direction: 'undo' | 'redo') {
+    const reversed = (await session.run((commands) => commands.reverse(direction)))?.result;
+    if (!reversed) return;
+    const { verb, cluster } = reversed;
+    messages.note(`${direction === 'undo' ? 'Undid' : 'Redid'} ${VERBS[verb]}`);
+    if (verb === 'grow') await session.go('grow', direction === 'undo' ? cluster : undefined);
+    else if (verb === 'approve' || verb === 'skip' || verb === 'dismiss') await session.go('validate');
+    else if (verb === 'cluster') await session.go(direction === 'undo' ? 'cluster' : 'validate');
+  }
+
+  function rename({ currentTarget: input }: { currentTarget: HTMLInputElement }) {
+    const name = (input.value = input.value.trim() || overview.settings.name);
+    session.commands.configure({ name }).catch(messages.problem);
+    input.blur();
+  }
+</script>
+
+<header>
+  <div class="project">
+    <a href="#/" aria-label="All projects" title="All projects">
+      <img src="./icon.svg" alt="" width="30" height="30" />
+    </a>
+    <input aria-label="Project name" class="clip" value={overview.settings.name} maxlength="200" onchange={rename} />
+  </div>
+
+  <nav aria-label="Steps">
+    {#each steps as [id, name, waiting] (id)}
+      <a
+        href="#{session.path(id)}"
+        aria-current={id === step ? 'step' : undefined}
+        class={{ next: id === overview.next }}
+        title={id === overview.next ? 'Suggested next' : undefined}
+      >
+        {name}{#if waiting}<small>{number(waiting)}</small>{/if}
+      </a>
+    {/each}
+  </nav>
+
+  <div class="status">
+    <p title="{number(overview.sorted)} of {number(overview.images)} images, in {number(overview.clicks)} clicks">
+      <strong>{percent(overview.sorted, overview.images)}</strong> sorted ·
+      <strong>{perClick(overview.sorted, overview.clicks)}</strong> per click
+    </p>
+    {#if device}
+      <small title="Baleen is computing on this device’s {path.value === 'gpu' ? 'graphics card' : 'processor'}">
+        {device}
+      </small>
+    {/if}
+    <Button
+      look="icon"
+      keys={['Ctrl+Z']}
+      aria-label="Undo"
+      title={overview.undo && `Undo ${VERBS[overview.undo]} (Ctrl+Z)`}
+      disabled={!overview.undo}
+      onclick={() => reverse('undo')}
+    >
+      <Undo size={18} />
+    </Button>
+    <Button
+      look="icon"
+      keys={['Ctrl+Shift+Z', 'Ctrl+Y']}
+      aria-label="Redo"
+      title={overview.redo && `Redo ${VERBS[overview.redo]} (Ctrl+Shift+Z)`}
+      disabled={!overview.redo}
+      onclick={() => reverse('redo')}
+    >
+      <Redo size={18} />
+    </Button>
+  </div>
+</header>
+
+<style>
+  header {
+    display: grid;
+    grid-template-columns: 1fr auto 1fr;
+    align-items: center;
+    gap: 0 12px;
+    padding: 0 var(--gutter);
+    border-bottom: 1px solid var(--line);
+    background: var(--surface);
+  }
+  .project,
+  .status,
+  nav,
+  a {
+    display: flex;
+    align-items: center;
+    gap: 5px;
+  }
+  .project {
+    min-width: 0;
+    min-height: 48px;
+  }
+  .project input {
+    width: 230px;
+    border-color: transparent;
+    font-weight: 600;
+  }
+  .project input:hover {
+    border-color: var(--line);
+  }
+  nav {
+    gap: 0;
+    overflow-x: auto;
+  }
+  nav a {
+    height: 48px;
+    padding: 3px 12px 0;
+    border-bottom: 3px solid transparent;
+    color: var(--muted);
+    font-weight: 500;
+    text-decoration: none;
+    outline-offset: -4px;
+  }
+  nav a:hover,
+  nav a[aria-current] {
+    color: var(--text);
+  }
+  nav a[aria-current] {
+    border-color: var(--accent);
+  }
+  nav a.next {
+    color: var(--accent);
+  }
+  .next::before {
+    content: '';
+    width: 7px;
+    height: 7px;
+    border-radius: 50%;
+    background: currentColor;
+  }
+  small {
+    padding: 0 6px;
+    border-radius: 9px;
+    background: var(--sunken);
+    color: var(--muted);
+    font-size: 0.75rem;
+  }
+  .status {
+    justify-content: end;
+    font-size: 0.9rem;
+    font-variant-numeric: tabular-nums;
+    white-space: nowrap;
+  }
+  @media (width < 1080px) {
+    header {
+      grid-template-columns: minmax(0, 1fr) auto;
+    }
+    nav {
+      grid-area: 2 / span 2;
+      justify-content: safe center;
+    }
+  }
+  @media (width < 560px) {
+    nav {
+      justify-content: space-between;
+      font-size: 0.85rem;
+    }
+    nav a {
+      padding-inline: 3px;
+    }
+    .project input {
+      display: none;
+    }
+  }
+</style>

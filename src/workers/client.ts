@@ -1,0 +1,34 @@
+import { proxy } from 'comlink';
+import pLimit from 'p-limit';
+import type { Commands } from '../project/commands.ts';
+import type { MachineOptions } from './machine.ts';
+import type { Notice, ProjectWorker } from './project.worker.ts';
+import { spawn } from './spawn.ts';
+
+const worker = spawn<ProjectWorker>(new Worker(new URL('./project.worker.ts', import.meta.url), { type: 'module' }));
+/** The worker holds one project, so opening two at once would leave it to chance which. */
+const inTurn = pLimit(1);
+
+function machineOptions(): MachineOptions {
+  const compute = new URLSearchParams(location.search).get('compute')?.toLowerCase();
+  const forced = compute === 'gpu' || compute === 'cpu' ? compute : undefined;
+  return { models: new URL('models/', document.baseURI).href, forced };
+}
+
+export const listProjects = () => worker.call((api) => api.listProjects());
+export const createProject = (name: string) => worker.call((api) => api.createProject(name));
+export const deleteProject = (id: string) => inTurn(() => worker.call((api) => api.deleteProject(id)));
+
+/** Resolves to false if another tab has the project. */
+export function openProject(id: string, takeOver: boolean, notify: (notice: Notice) => void): Promise<boolean> {
+  return inTurn(() => worker.call((api) => api.open(id, machineOptions(), takeOver, proxy(notify))));
+}
+
+export function commandsOf(id: string): Commands {
+  return new Proxy({} as Commands, {
+    get:
+      (_, name: keyof Commands) =>
+      (...rest: unknown[]) =>
+        worker.call((api) => api.command(id, name, rest)),
+  });
+}

@@ -1,0 +1,22 @@
+/// <reference lib="webworker" />
+import { addPlugins, precacheAndRoute } from 'workbox-precaching';
+import { ISOLATION_HEADERS } from '../cli/site.ts';
+
+declare const self: ServiceWorkerGlobalScope;
+
+// A static host may not send the headers that threads need.
+addPlugins([
+  {
+    handlerWillRespond({ response }) {
+      const headers = { ...Object.fromEntries(response.headers), ...ISOLATION_HEADERS };
+      return Promise.resolve(new Response(response.body, { status: response.status, headers }));
+    },
+  },
+]);
+precacheAndRoute(self.__WB_MANIFEST, { ignoreURLParametersMatching: [/.*/] });
+
+// The first visit is served offline at once; an update waits until the person asks for it.
+self.addEventListener('activate', (event) => event.waitUntil(self.clients.claim()));
+self.addEventListener('message', ({ data }: { data?: { type?: string } }) => {
+  if (data?.type === 'SKIP_WAITING') void self.skipWaiting();
+});

@@ -1,0 +1,82 @@
+import { mkdir, readdir } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+
+const defined = (object) => Object.fromEntries(Object.entries(object).filter(([, value]) => value !== undefined));
+const since = (start) => (Date.now() - start) / 1000;
+
+async function importImages(app, { inputs }) {
+  const start = await app.pick(inputs);
+  await app.call('finished', 'import');
+  const importSeconds = since(start);
+  const { images } = await app.call('overview');
+  return { start, importSeconds, images };
+}
+
+async function requireImages(app, images) {
+  if (images > 0) return;
+  const [first] = (await app.call('importReport')).skipped;
+  throw new Error(`No image could be imported.${first ? ` ${first.path}: ${first.reason}.` : ''}`);
+}
+
+async function embedImages(app, options) {
+  const { model, dimensions, cache } = options;
+  await app.call('configure', defined({ dimensions }));
+  await app.call('chooseRecipe', model);
+  if (cache) {
+    await mkdir(cache, { recursive: true });
+    const kept = (await readdir(cache)).filter((name) => /\.(keys|npy)$/.test(name));
+    await app.give(kept.map((name) => join(cache, name)));
+    await app.page.evaluate('commands.offerCache(given)');
+  }
+  const { start, importSeconds, images } = await importImages(app, options);
+  await requireImages(app, images);
+  await app.call('finished', 'embed');
+  const embedSeconds = since(start) - importSeconds;
+  await app.call('reduceFeatures');
+  const seconds = since(start);
+  if (cache) await app.save('commands.cacheFiles()', cache);
+  const { recipe, provider, settings } = await app.call('overview');
+  return { seconds, importSeconds, embedSeconds, images, model: recipe, provider, dimensions: settings.dimensions };
+}
+
+export const jobs = {
+  async import(app, options) {
+    const { importSeconds, images } = await importImages(app, options);
+    await app.call('pause', 'embed');
+    await app.save('commands.importedFiles()', options.out);
+    await requireImages(app, images);
+    return { seconds: importSeconds, images };
+  },
+
+  async embed(app, options) {
+    const result = await embedImages(app, options);
+    await app.save('commands.featureFiles()', options.out);
+    return result;
+  },
+
+  async cluster(app, options) {
+    const { inputs, algorithm, k, iterations, out } = options;
+    const chosen = defined({ k, iterations, coreShare: algorithm === 'kmeans' ? 1 : options['core-share'] });
+    if (inputs.length === 1 && /\.npy$/i.test(inputs[0])) {
+      await app.give(inputs);
+      const result = await app.page.evaluate(
+        async ([name, chosen]) => {
+          const { files, ...result } = await window.commands.clusterVectors(window.given[name], chosen);
+          window.clustered = files;
+          return result;
+        },
+        [basename(inputs[0]), chosen],
+      );
+      await app.save('clustered', out);
+      return { ...result, algorithm };
+    }
+
+    const embedded = await embedImages(app, options);
+    const settings = await app.call('nextClusterSettings', chosen);
+    const start = Date.now();
+    await app.call('cluster', chosen);
+    const seconds = since(start);
+    await app.save('commands.candidateFiles()', out);
+    return { ...embedded, seconds, algorithm, settings };
+  },
+};

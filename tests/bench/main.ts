@@ -1,0 +1,39 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
+import { openApp } from './app.ts';
+import { jobs } from './jobs.ts';
+import { readOptions } from './options.ts';
+
+const PROGRESS_MS = 2000;
+
+async function showProgress(app) {
+  for (const { kind, done, total, rate } of (await app.call('overview')).jobs) {
+    console.error(`${kind}: ${done} of ${total}${rate ? `, ${rate.toFixed(1)} a second` : ''}`);
+  }
+}
+
+async function run(options) {
+  await mkdir(options.out, { recursive: true });
+  const app = await openApp(options.compute);
+  const timer = setInterval(() => showProgress(app).catch(() => undefined), PROGRESS_MS);
+  try {
+    const compute = await app.call('computePath');
+    await app.call('configure', { seed: options.seed });
+    console.error(`${options.job} on the ${compute.toUpperCase()} path`);
+    const result = { ...(await jobs[options.job](app, options)), compute, cores: availableParallelism() };
+    await writeFile(join(options.out, 'result.json'), `${JSON.stringify(result, null, 2)}\n`);
+    console.error(`Done in ${result.seconds.toFixed(2)} s`);
+  } finally {
+    clearInterval(timer);
+    await app.close();
+  }
+}
+
+try {
+  await run(readOptions(Object.keys(jobs)));
+} catch (error) {
+  // Playwright wraps what the app threw; a person would see only the sentence.
+  console.error(error.message.split('\n')[0].replace(/^page\.evaluate: (Error: )?/, ''));
+  process.exitCode = 1;
+}

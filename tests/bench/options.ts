@@ -1,0 +1,46 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { parseArgs } from 'node:util';
+import * as v from 'valibot';
+
+const oneOf = (...values) => v.picklist(values, `must be ${values.join(' or ')}`);
+const number = v.pipe(v.string(), v.transform(Number), v.number('must be a number'));
+const whole = (least, most) => {
+  const message = `must be a whole number from ${least} to ${most}`;
+  return v.pipe(number, v.integer(message), v.minValue(least, message), v.maxValue(most, message));
+};
+// npm runs scripts in the package's folder, but paths are meant from where it was called.
+const fromCaller = (path) => resolve(process.env.INIT_CWD ?? '.', path);
+const path = v.pipe(v.string('is needed'), v.transform(fromCaller));
+
+const OPTIONS = {
+  out: path,
+  cache: v.optional(path),
+  compute: v.optional(oneOf('gpu', 'cpu')),
+  seed: v.optional(whole(0, 2 ** 32 - 1), '0'),
+  model: v.optional(oneOf('specimen', 'paper', 'photo')),
+  dimensions: v.optional(whole(4, 384)),
+  learn: v.optional(oneOf('none')),
+  reduction: v.optional(oneOf('pca')),
+  algorithm: v.optional(oneOf('kmeans', 'shrunken'), 'shrunken'),
+  k: v.optional(number),
+  iterations: v.optional(number),
+  'core-share': v.optional(number),
+};
+
+export function readOptions(jobs) {
+  const { values, positionals } = parseArgs({
+    allowPositionals: true,
+    options: Object.fromEntries(Object.keys(OPTIONS).map((name) => [name, { type: 'string' }])),
+  });
+  const [job, ...inputs] = positionals;
+  if (!jobs.includes(job) || inputs.length === 0 || !values.out) {
+    throw new Error(`Usage: npm run -s bench -- ${jobs.join('|')} INPUT... [options] --out DIR`);
+  }
+  const missing = inputs.find((input) => !existsSync(fromCaller(input)));
+  if (missing) throw new Error(`There is no file or folder at ${missing}.`);
+
+  const { success, issues, output } = v.safeParse(v.object(OPTIONS), values);
+  if (!success) throw new Error(`--${v.getDotPath(issues[0])} ${issues[0].message}.`);
+  return { ...output, job, inputs: inputs.map(fromCaller) };
+}
