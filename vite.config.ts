@@ -13,7 +13,11 @@ export default defineConfig({
       strategies: 'injectManifest',
       srcDir: 'src/workers',
       filename: 'service-worker.ts',
-      injectManifest: { globPatterns: ['**/*.{html,js,css,wasm,onnx,svg,png}'], maximumFileSizeToCacheInBytes: 64e6 },
+      injectManifest: {
+        rollupFormat: 'iife',
+        globPatterns: ['**/*.{html,js,css,wasm,onnx,svg,png}'],
+        maximumFileSizeToCacheInBytes: 64e6,
+      },
       manifest: {
         name: 'Baleen',
         short_name: 'Baleen',

@@ -1,4 +1,6 @@
-import { BlobReader, ERR_ENCRYPTED, Reader, ZipReader } from '@zip.js/zip.js/lib/zip-core-native.js';
+import { BlobReader, Reader, ZipReader, type FileEntry } from '@zip.js/zip.js/lib/zip-core-native.js';
+import { inflateSync } from 'fflate';
+import { createCRC32, type IHasher } from 'hash-wasm';
 
 export interface ZipEntry {
   path: string;
@@ -10,6 +12,7 @@ export interface ZipEntry {
 }
 
 const BLOCK = 1 << 20;
+const SMALL_READ = BLOCK / 4;
 
 /** Each read of a Blob is a round trip to another process, so small neighbouring reads share one. */
 class BlockReader extends Reader<Blob> {
@@ -23,7 +26,7 @@ class BlockReader extends Reader<Blob> {
   }
 
   override async readUint8Array(start: number, length: number): Promise<Uint8Array> {
-    if (length > BLOCK / 4) return this.blob.readUint8Array(start, length);
+    if (length > SMALL_READ) return this.blob.readUint8Array(start, length);
     let block = this.blocks.find((known) => known.start <= start && start + length <= known.start + BLOCK);
     if (!block) {
       block = { start, bytes: this.blob.readUint8Array(start, BLOCK) };
@@ -33,23 +36,44 @@ class BlockReader extends Reader<Blob> {
   }
 }
 
+const STORED = 0;
+const DEFLATED = 8;
+const LOCAL_HEADER_BYTES = 30;
+
+/** zip.js spends a millisecond an entry on setting up streams, thirty times what a small image takes to inflate. */
+async function readSmall(zip: BlockReader, entry: FileEntry, crc32: IHasher): Promise<Uint8Array<ArrayBuffer>> {
+  const header = new DataView((await zip.readUint8Array(entry.offset, LOCAL_HEADER_BYTES)).buffer);
+  const start = entry.offset + LOCAL_HEADER_BYTES + header.getUint16(26, true) + header.getUint16(28, true);
+  const packed = await zip.readUint8Array(start, entry.compressedSize);
+  const bytes =
+    entry.compressionMethod === STORED ? packed : inflateSync(packed, { out: new Uint8Array(entry.uncompressedSize) });
+  if (parseInt(crc32.init().update(bytes).digest(), 16) !== entry.signature) throw new Error('Wrong checksum');
+  return bytes as Uint8Array<ArrayBuffer>;
+}
+
 /** The files in a zip or Zip64, each unpacked and checked only when read. */
-export async function* zipEntries(zip: Blob): AsyncGenerator<ZipEntry> {
-  const reader = new ZipReader(new BlockReader(zip), { useWebWorkers: false, checkSignature: true });
+export async function* zipEntries(file: Blob): AsyncGenerator<ZipEntry> {
+  const zip = new BlockReader(file);
+  const crc32 = await createCRC32();
+
+  async function read(entry: FileEntry): Promise<Uint8Array<ArrayBuffer>> {
+    if (entry.encrypted) throw new Error('Protected by a password; unpack the zip first');
+    const small = entry.compressedSize <= SMALL_READ && [STORED, DEFLATED].includes(entry.compressionMethod);
+    try {
+      return small ? await readSmall(zip, entry, crc32) : new Uint8Array(await entry.arrayBuffer());
+    } catch (cause) {
+      throw new Error('Damaged in the zip', { cause });
+    }
+  }
+
+  const reader = new ZipReader(zip, { useWebWorkers: false, checkSignature: true });
   let total = 0;
   let position = 0;
   for await (const entry of reader.getEntriesGenerator({ onprogress: (_, count) => void (total = count) })) {
     position++;
     if (entry.directory) continue;
-    const read = () =>
-      entry.arrayBuffer().then(
-        (buffer) => new Uint8Array(buffer),
-        (cause: Error) => {
-          const locked = cause.message === ERR_ENCRYPTED;
-          throw new Error(locked ? 'Protected by a password; unpack the zip first' : 'Damaged in the zip', { cause });
-        },
-      );
     // Some Windows tools write backslashes.
-    yield { path: entry.filename.replaceAll('\\', '/'), size: entry.uncompressedSize, position, total, read };
+    const path = entry.filename.replaceAll('\\', '/');
+    yield { path, size: entry.uncompressedSize, position, total, read: () => read(entry) };
   }
 }

@@ -1,3 +1,4 @@
+import type { Header } from './header.ts';
 import type { Pixels } from './pixels.ts';
 
 export interface Inspection {
@@ -23,10 +24,12 @@ function draw(source: CanvasImageSource, width: number, height: number): Offscre
   return context;
 }
 
+function damaged(cause: unknown): never {
+  throw new Error('The image is damaged or cut short', { cause });
+}
+
 async function withBitmap<T>(file: Blob, use: (bitmap: ImageBitmap) => T | Promise<T>): Promise<T> {
-  const bitmap = await createImageBitmap(file, { imageOrientation: 'from-image' }).catch((cause: unknown) => {
-    throw new Error('The image is damaged or cut short', { cause });
-  });
+  const bitmap = await createImageBitmap(file, { imageOrientation: 'from-image' }).catch(damaged);
   try {
     return await use(bitmap);
   } finally {
@@ -42,11 +45,26 @@ export function decode(file: Blob): Promise<Pixels> {
   });
 }
 
+/** Takes bytes directly. A Blob costs a round trip to another process, ten times what a small image takes to decode. */
+async function inspectSmall(data: Uint8Array, type: string): Promise<Inspection> {
+  const decoder = new ImageDecoder({ data, type });
+  try {
+    const { image } = await decoder.decode().catch(damaged);
+    const size = { width: image.displayWidth, height: image.displayHeight };
+    image.close();
+    return size;
+  } finally {
+    decoder.close();
+  }
+}
+
 /** Proves that the file decodes, and makes a thumbnail if it needs one. */
-export function inspect(file: Blob): Promise<Inspection> {
-  return withBitmap(file, async (bitmap) => {
+export function inspect(bytes: Uint8Array<ArrayBuffer>, header: Header): Promise<Inspection> {
+  const small = Math.max(header.width, header.height) <= OWN_THUMBNAIL_SIDE;
+  if (small && 'ImageDecoder' in globalThis) return inspectSmall(bytes, header.type);
+  return withBitmap(new Blob([bytes]), async (bitmap) => {
     const { width, height } = bitmap;
-    if (Math.max(width, height) <= OWN_THUMBNAIL_SIDE) return { width, height };
+    if (small) return { width, height };
     const scale = THUMBNAIL_SIDE / Math.max(width, height);
     const { canvas } = draw(bitmap, Math.ceil(width * scale), Math.ceil(height * scale));
     const thumbnail = await canvas.convertToBlob({ type: 'image/jpeg', quality: 0.85 });

@@ -7,7 +7,7 @@ disableTypes(types.filter((type) => !RECOGNISED.includes(type)));
 /** Decoding takes 4 bytes a pixel, twice over. */
 export const LARGEST_IMAGE_PIXELS = 150e6;
 
-function readHeader(bytes: Uint8Array) {
+function measure(bytes: Uint8Array) {
   try {
     return imageSize(bytes);
   } catch (cause) {
@@ -15,13 +15,21 @@ function readHeader(bytes: Uint8Array) {
   }
 }
 
-/** How many pixels decoding will give. Throws the reason if the file is not worth decoding. */
-export function countPixels(bytes: Uint8Array): number {
+export interface Header {
+  /** The media type, from the bytes and not from the name. */
+  type: string;
+  /** Before any EXIF rotation. */
+  width: number;
+  height: number;
+}
+
+/** Throws the reason if the file is not worth decoding. */
+export function readHeader(bytes: Uint8Array): Header {
   if (bytes.length === 0) throw new Error('The file is empty');
-  const { type = '', width, height } = readHeader(bytes);
+  const { type = '', width, height } = measure(bytes);
   if (!READABLE.includes(type)) throw new Error(`${type.toUpperCase()} is not supported; save it as JPEG or PNG`);
   if (width * height > LARGEST_IMAGE_PIXELS) {
     throw new Error(`${width} × ${height} pixels is over the limit of ${LARGEST_IMAGE_PIXELS / 1e6} megapixels`);
   }
-  return width * height;
+  return { type: `image/${type === 'jpg' ? 'jpeg' : type}`, width, height };
 }

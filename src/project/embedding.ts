@@ -24,10 +24,9 @@ async function recognise(project: Project): Promise<void> {
   if (images.count <= 2 * (settings.recognised?.among ?? 0)) return;
   const among = images.count;
   const backgrounds = await Promise.all(
-    Array.from(images.inKeyOrder().subarray(0, RECOGNITION_SAMPLE), async (image) => {
-      const { blob, width, height } = await images.picture(image);
-      return machine.background(blob, width * height);
-    }),
+    Array.from(images.inKeyOrder().subarray(0, RECOGNITION_SAMPLE), async (image) =>
+      machine.background(await images.picture(image)),
+    ),
   );
   const plain = backgrounds.filter((background) => background.plain).length >= 0.6 * backgrounds.length;
   const background = medianColour(backgrounds, ({ colour }, channel) => colour[channel]);
@@ -55,10 +54,9 @@ async function embedImages(project: Project, space: FeatureSpace, missing: Uint3
 
   function prepare(start: number) {
     const prepared = Promise.all(
-      Array.from(missing.subarray(start, start + size), async (image) => {
-        const { blob, width, height } = await images.picture(image);
-        return machine.prepare(blob, width * height, space.recipe);
-      }),
+      Array.from(missing.subarray(start, start + size), async (image) =>
+        machine.prepare(await images.picture(image), space.recipe),
+      ),
     );
     // A failure surfaces where the batch is awaited, if it ever is.
     prepared.catch(() => undefined);

@@ -1,6 +1,6 @@
 import { createSHA256 } from 'hash-wasm';
 import pLimit from 'p-limit';
-import { countPixels } from '../images/header.ts';
+import { readHeader, type Header } from '../images/header.ts';
 import type { Batch, NewImage } from '../storage/image-store.ts';
 import type { Origin } from '../storage/schema.ts';
 import { isZip, type Incoming } from './import-queue.ts';
@@ -11,7 +11,7 @@ export const LARGEST_FILE_BYTES = 256e6;
 const READS_AT_ONCE = 16;
 
 /** A file's bytes and key, or why it has none. */
-export type Reading = Origin & ({ bytes: Uint8Array<ArrayBuffer>; key: bigint; pixels: number } | { reason: string });
+export type Reading = Origin & ({ bytes: Uint8Array<ArrayBuffer>; key: bigint; header: Header } | { reason: string });
 
 export async function readFiles(files: Incoming[]): Promise<Reading[]> {
   const sha256 = await createSHA256();
@@ -21,9 +21,9 @@ export async function readFiles(files: Incoming[]): Promise<Reading[]> {
       if (size > LARGEST_FILE_BYTES) throw new Error(`Over the limit of ${LARGEST_FILE_BYTES / 1e6} MB for one file`);
       const bytes = await file.read();
       if (isZip(path)) throw new Error('A zip inside a zip; unpack the outer one first');
-      const pixels = countPixels(bytes);
+      const header = readHeader(bytes);
       const key = BigInt(`0x${sha256.init().update(bytes).digest().slice(0, 16)}`);
-      return { source, path, bytes, key, pixels };
+      return { source, path, bytes, key, header };
     } catch (error) {
       return { source, path, reason: messageOf(error) };
     }
@@ -36,7 +36,7 @@ export async function sift({ images, machine, importQueue }: Project, readings: 
   const fresh = new Map<bigint, Promise<NewImage | { reason: string }>>();
   for (const reading of readings) {
     if ('reason' in reading || fresh.has(reading.key) || images.find(reading.key) !== undefined) continue;
-    const inspection = machine.inspect(reading.bytes, reading.pixels);
+    const inspection = machine.inspect(reading.bytes, reading.header);
     fresh.set(
       reading.key,
       inspection.then((result) => ('reason' in result ? result : { ...reading, ...result })),

@@ -2,9 +2,11 @@ import type { Provider } from '../embedding/network.ts';
 import type { RecipeName } from '../embedding/recipes.ts';
 import type { Background } from '../images/background.ts';
 import type { Inspection } from '../images/decode.ts';
+import type { Header } from '../images/header.ts';
 import type { Framed } from '../images/views.ts';
 import type { Compute } from '../math/compute.ts';
 import type { Matrix } from '../math/matrix.ts';
+import type { Picture } from '../storage/image-store.ts';
 
 export interface Model {
   readonly provider: Provider;
@@ -15,9 +17,8 @@ export interface Model {
 /** The work that a project hands to other workers. None of them touches storage. */
 export interface Machine {
   compute(): Promise<Compute>;
-  /** `pixels` is what decoding the file will take, which bounds how many are decoded at once. */
-  inspect(bytes: Uint8Array<ArrayBuffer>, pixels: number): Promise<Inspection | { reason: string }>;
-  background(file: Blob, pixels: number): Promise<Background>;
-  prepare(file: Blob, pixels: number, recipe: RecipeName): Promise<Framed>;
+  inspect(bytes: Uint8Array<ArrayBuffer>, header: Header): Promise<Inspection | { reason: string }>;
+  background(picture: Picture): Promise<Background>;
+  prepare(picture: Picture, recipe: RecipeName): Promise<Framed>;
   openModel(recipe: RecipeName): Promise<Model>;
 }

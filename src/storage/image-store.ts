@@ -152,6 +152,7 @@ export class ImageStore {
             writing.objectStore('origins').add(origins, number),
           ]
         : []),
+      ...images.map(({ source, path }) => writing.objectStore('skipped').delete([source, path])),
       ...copies.map((copy) => writing.objectStore('copies').put(copy, copyKey(copy.key, copy.path))),
       ...skipped.map((file) => writing.objectStore('skipped').put(file, [file.source, file.path])),
       writing.objectStore('imports').put(progress, progress.id),

@@ -16,7 +16,7 @@ export type ImagePool = <T>(pixels: number, work: (worker: Remote<ImageWorker>) 
 export function imagePool(): ImagePool {
   const size = Math.min(navigator.hardwareConcurrency, MOST_WORKERS);
   const lanes = { small: pLimit(size * SMALL_AT_ONCE), large: pLimit(size), huge: pLimit(1) };
-  const members = Array.from({ length: size }, () => ({ load: 0 }));
+  const members: { load: number; worker?: Spawned<ImageWorker> }[] = Array.from({ length: size }, () => ({ load: 0 }));
 
   return (pixels, work) =>
     lanes[pixels <= SMALL_PIXELS ? 'small' : pixels <= HUGE_PIXELS ? 'large' : 'huge'](async () => {

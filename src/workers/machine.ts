@@ -18,9 +18,10 @@ export function workerMachine({ models, forced }: MachineOptions): Machine {
   let compute: Promise<Compute> | undefined;
   return {
     compute: () => (compute ??= openCompute(forced)),
-    inspect: (bytes, pixels) => pool(pixels, async (worker) => await worker.inspect(bytes)),
-    background: (file, pixels) => pool(pixels, (worker) => worker.background(file)),
-    prepare: (file, pixels, recipe) => pool(pixels, (worker) => worker.prepare(file, recipe)),
+    inspect: (bytes, header) =>
+      pool(header.width * header.height, async (worker) => await worker.inspect(bytes, header)),
+    background: ({ blob, width, height }) => pool(width * height, (worker) => worker.background(blob)),
+    prepare: ({ blob, width, height }, recipe) => pool(width * height, (worker) => worker.prepare(blob, recipe)),
 
     // A new worker each time, because after a lost GPU device only a new one recovers.
     async openModel(recipe) {

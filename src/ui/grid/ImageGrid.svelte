@@ -76,7 +76,7 @@
   function onkeydown(event: KeyboardEvent) {
     if (total === 0 || !reaches(event, element)) return;
     const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -columns, ArrowDown: columns }[event.key];
-    const onGrid = event.target === element || event.target === document.body;
+    const onGrid = !(event.target as Element).matches('a, button, input, summary');
     if (step && !event.altKey && !event.metaKey) {
       // The first press only shows where the cursor is.
       if (keyboard) selection.cursor = Math.max(0, Math.min(total - 1, selection.cursor + step));

@@ -1,5 +1,4 @@
 <script lang="ts">
-  import Check from '@lucide/svelte/icons/check';
   import ZoomIn from '@lucide/svelte/icons/zoom-in';
   import type { Selection } from './selection.svelte.ts';
   import Thumb from './Thumb.svelte';
@@ -28,7 +27,6 @@
   class={{ selected, beyond, cursor: selection.cursor === position }}
 >
   <Thumb {image} {side} {fullLength} onseen={() => selection.seen.add(image)} />
-  {#if selected}<span class="mark"><Check size={14} strokeWidth={3} /></span>{/if}
   <span class="zoom" data-zoom title="Zoom (Z)"><ZoomIn size={16} /></span>
 </div>
 
@@ -46,8 +44,8 @@
     pointer-events: none;
   }
   .selected::after {
-    border: 3px solid var(--mark);
-    background: color-mix(in srgb, var(--mark) 20%, transparent);
+    border: 4px solid var(--mark);
+    background: color-mix(in srgb, var(--mark) 28%, transparent);
   }
   .beyond {
     opacity: 0.3;
@@ -56,21 +54,11 @@
     outline: 3px solid var(--accent);
     border-radius: 6px;
   }
-  span {
+  .zoom {
     position: absolute;
     display: grid;
     place-items: center;
     color: white;
-  }
-  .mark {
-    top: 0;
-    left: 0;
-    width: 22px;
-    height: 22px;
-    border-radius: 6px 0;
-    background: var(--mark);
-  }
-  .zoom {
     right: 0;
     bottom: 0;
     width: 26px;

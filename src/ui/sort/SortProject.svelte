@@ -38,7 +38,8 @@
 <DropTarget label="Drop to add to this project" onfiles={(drop) => session.add(drop)} />
 
 <TopBar {step} />
-<main style:--backdrop={backdrop}>
+<!-- Focus follows the step, so that Enter is the new screen's and not the link's that led to it. -->
+<main tabindex="-1" style:--backdrop={backdrop} {@attach (main) => void (step && main.focus())}>
   {#if session.gathered !== undefined}
     <Banner><strong>Reading</strong>{session.gathered > 0 ? count(session.gathered, 'file') : '…'}</Banner>
   {/if}
@@ -63,5 +64,6 @@
     min-height: 0;
     display: flex;
     flex-direction: column;
+    outline: none;
   }
 </style>

@@ -1,0 +1,112 @@
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import AxeBuilder from '@axe-core/playwright';
+import { test as base, chromium, expect } from '@playwright/test';
+import Papa from 'papaparse';
+import { serve } from '../../src/cli/serve.ts';
+import { launchOptions } from '../chromium.ts';
+
+export { expect };
+
+/** The built app and an on-disk profile, since a private one stores differently. Any uncaught error fails the test. */
+export const test = base.extend({
+  hasTouch: false,
+  // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern
+  server: async ({}, use) => {
+    const server = await serve(0);
+    await use(server);
+    server.close();
+  },
+  context: async ({ server, hasTouch, viewport }, use, testInfo) => {
+    const baseURL = `http://localhost:${server.address().port}/`;
+    const options = { ...launchOptions, baseURL, hasTouch, viewport };
+    const context = await chromium.launchPersistentContext(testInfo.outputPath('profile'), options);
+    context.setDefaultTimeout(30_000);
+    const errors = [];
+    context.on('weberror', (error) => errors.push(error.error().stack));
+    await use(context);
+    await context.close();
+    expect(errors).toEqual([]);
+  },
+});
+
+export const button = (page, name) => page.getByRole('button', { name });
+export const heading = (page, name) => page.getByRole('heading', { name });
+export const step = (page, name) => page.getByRole('navigation').getByRole('link', { name }).click();
+
+/** Waits until the last decision is saved and the next images are drawn. */
+export async function settled(page) {
+  await expect(page.locator('[aria-busy=true]')).toHaveCount(0);
+  await page.waitForFunction(() =>
+    [...document.querySelectorAll('[data-image]')].every((tile) => tile.querySelector('img')?.complete),
+  );
+  // Whether an image is in view is only known a frame later.
+  await page.evaluate(
+    () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(done)))),
+  );
+}
+
+export async function press(page, key) {
+  await page.keyboard.press(key);
+  await settled(page);
+}
+
+/** Calls a command of the open project, to learn what a person would know by looking. */
+export function ask(page, name, ...rest) {
+  return page.evaluate(
+    ([name, rest]) => window.baleen.commandsOf(location.hash.split('/')[2])[name](...rest),
+    [name, rest],
+  );
+}
+
+export async function embedded(page) {
+  await expect(button(page, /Add a folder/)).toBeVisible({ timeout: 120_000 });
+  await ask(page, 'finished', 'import', 'embed');
+  await expect(page.getByRole('progressbar')).toHaveCount(0);
+}
+
+/** The paths of the images in the grid, in order. */
+export async function shownPaths(page) {
+  await expect(page.locator('[data-image]').first()).toBeVisible();
+  await settled(page);
+  return page.evaluate(() => {
+    const { imageDetails } = window.baleen.commandsOf(location.hash.split('/')[2]);
+    const tiles = [...document.querySelectorAll('[data-image]')];
+    return Promise.all(tiles.map(async (tile) => (await imageDetails(Number(tile.dataset.image))).path));
+  });
+}
+
+export const tile = (page, position) => page.locator(`[data-position="${position}"]`);
+
+export async function download(page, name) {
+  const started = page.waitForEvent('download');
+  await button(page, name).click();
+  return readFile(await (await started).path(), 'utf8');
+}
+
+export async function exportedRows(page) {
+  await step(page, 'Export');
+  return Papa.parse(await download(page, 'Download CSV'), { header: true, skipEmptyLines: true }).data;
+}
+
+export async function writeFolder(folder, files) {
+  for (const [path, content] of Object.entries(files)) {
+    await mkdir(dirname(join(folder, path)), { recursive: true });
+    await writeFile(join(folder, path), content);
+  }
+  return folder;
+}
+
+/** A drop as the system makes it, with real file and folder entries. */
+export async function drop(page, files) {
+  const client = await page.context().newCDPSession(page);
+  const data = { items: [], files, dragOperationsMask: 1 };
+  for (const type of ['dragEnter', 'dragOver', 'drop'])
+    await client.send('Input.dispatchDragEvent', { type, x: 300, y: 300, data });
+}
+
+export async function expectAccessible(page) {
+  const { violations } = await new AxeBuilder({ page }).analyze();
+  const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
+  expect(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
+}

@@ -1,0 +1,15 @@
+import { defineConfig } from '@playwright/test';
+
+export default defineConfig({
+  outputDir: '../test-results',
+  // Each test keeps every core busy with the model.
+  workers: 1,
+  timeout: 240_000,
+  expect: { timeout: 30_000 },
+  forbidOnly: true,
+  reporter: 'list',
+  projects: [
+    { name: 'e2e', testDir: 'e2e' },
+    { name: 'real-data', testDir: 'real-data' },
+  ],
+});

@@ -1,0 +1,130 @@
+import { expect, test, vi } from 'vitest';
+import { zipOf } from '../zips.ts';
+import { toyFiles, toyImage, toyProject } from './toy-project.ts';
+
+const paths = async (toy) => (await toy.rows()).map(([path]) => path).sort();
+const reasons = async (toy) =>
+  Object.fromEntries((await toy.importReport()).skipped.map(({ path, reason }) => [path, reason]));
+
+test('bad files are listed with their reasons, system files are not, and neither stops the rest', async () => {
+  const huge = Buffer.from('GIF89a\xff\xff\xff\xff', 'latin1');
+  const system = Object.fromEntries(
+    ['.DS_Store', 'a/Thumbs.db', '__MACOSX/a/._1.gif', '.git/x'].map((path) => [path, 'x']),
+  );
+  const toy = await (
+    await toyProject()
+  ).drop({
+    ...system,
+    'a/1.gif': toyImage(0, 1),
+    'b/copy.gif': toyImage(0, 1),
+    'notes.txt': 'no image here at all',
+    'empty.png': '',
+    'huge.gif': huge,
+    'broken.zip': 'not a zip',
+    'good.ZIP': await zipOf({ 'c/2.gif': toyImage(0, 2), 'inner.zip': await zipOf({}), '._2.gif': 'x' }),
+  });
+  expect(await paths(toy)).toEqual(['a/1.gif', 'b/copy.gif', 'good.ZIP/c/2.gif']);
+  expect((await toy.overview()).images).toBe(2);
+  expect(await reasons(toy)).toEqual({
+    'b/copy.gif': 'Duplicate of a/1.gif',
+    'notes.txt': expect.stringMatching(/Not a JPEG/),
+    'empty.png': 'The file is empty',
+    'huge.gif': expect.stringMatching(/over the limit of 150 megapixels/),
+    'broken.zip': expect.stringMatching(/Not a zip/),
+    'good.ZIP/inner.zip': expect.stringMatching(/zip inside a zip/),
+  });
+});
+
+test('a zip and its unpacked folder give the same ids, so dropping both adds nothing', async () => {
+  const files = { ...toyFiles([3, 2]), ['é/x.gif'.normalize('NFD')]: toyImage(0, 9), 'copy.gif': toyImage(0, 9) };
+  const toy = await (await toyProject()).drop({ 'set.zip': await zipOf(files) }, '');
+  await toy.drop(files, 'set/');
+  expect(await paths(toy)).toEqual(
+    Object.keys(files)
+      .map((path) => path.normalize('NFC'))
+      .sort(),
+  );
+  expect((await toy.importReport()).alreadyThere).toBe(7);
+});
+
+test('several folders dropped together keep their names', async () => {
+  const toy = await (await toyProject()).drop(toyFiles([1, 1]), '');
+  expect(await paths(toy)).toEqual(['kind0/0.gif', 'kind1/0.gif']);
+});
+
+test('a known path with new bytes is a new image, told apart by its source', async () => {
+  const toy = await (await toyProject()).drop({ '1.gif': toyImage(0, 1) }, 'monday/');
+  await toy.drop({ '1.gif': toyImage(0, 2) }, 'tuesday/');
+  expect((await toy.rows()).map((row) => [row[0], row[4]])).toEqual([
+    ['1.gif', 'monday'],
+    ['1.gif', 'tuesday'],
+  ]);
+});
+
+test('a file that is repaired and dropped again leaves the list of skipped ones', async () => {
+  const toy = await (await toyProject()).drop({ '1.gif': '', '2.gif': '' });
+  await toy.drop({ '1.gif': toyImage(0, 1) });
+  expect(Object.keys(await reasons(toy))).toEqual(['2.gif']);
+});
+
+test('only added images are embedded', async () => {
+  const toy = await (await (await toyProject()).drop(toyFiles([30]))).reload();
+  await toy.drop(toyFiles([40]));
+  expect(toy.machine.embedded).toBe(10);
+});
+
+/** Pauses the import as its first pack is decoded, so that it stops part of the way. */
+async function interrupted(files, top) {
+  const toy = await toyProject();
+  const { inspect } = toy.machine;
+  toy.machine.inspect = (...rest) => toy.pause('import').then(() => inspect(...rest));
+  await toy.give(files, top);
+  await vi.waitFor(async () => expect((await toy.overview()).images).toBe(256), 10_000);
+  return toy.reload();
+}
+
+test('a zip’s import carries on by itself after a reload', async () => {
+  const files = toyFiles([700]);
+  const toy = await interrupted({ 'set.zip': await zipOf(files, { level: 0 }) }, '');
+  await toy.finished('import', 'embed');
+  expect(await paths(toy)).toEqual(Object.keys(files).sort());
+  expect(await toy.importReport()).toEqual({ skipped: [], interrupted: [], alreadyThere: 0 });
+  expect(await toy.project.database.read.count('archives')).toBe(0);
+});
+
+test('a folder’s import says where it stopped, and finishes when the folder is dropped again', async () => {
+  const toy = await interrupted(toyFiles([700]));
+  expect((await toy.importReport()).interrupted).toMatchObject([{ source: 'drop', done: 256, total: 700 }]);
+  await toy.drop(toyFiles([700]));
+  expect(await toy.importReport()).toEqual({ skipped: [], interrupted: [], alreadyThere: 256 });
+  expect(await toy.overview()).toMatchObject({ images: 700, embedded: 700 });
+});
+
+test('embedding goes in random order, and after a failure carries on from what was stored', async () => {
+  const toy = await toyProject();
+  const { prepare } = toy.machine;
+  toy.machine.prepare = (picture) =>
+    toy.machine.embedded > 300 ? Promise.reject(new Error('Lost')) : prepare(picture);
+  await expect(toy.drop(toyFiles([300, 300]))).rejects.toThrow('Lost');
+  const { embedded, jobs } = await toy.overview();
+  expect(jobs).toMatchObject([{ kind: 'embed', state: 'failed', detail: 'Lost' }]);
+  const ofFirstFolder = [...Array(300).keys()].filter((image) => toy.project.space.has(image)).length;
+  expect(Math.abs(ofFirstFolder / embedded - 0.5)).toBeLessThan(0.1);
+
+  const reloaded = await toy.reload();
+  await reloaded.finished('embed');
+  expect(reloaded.machine.embedded).toBe(600 - embedded);
+});
+
+test('folders label only when asked, and never an image that lies in two of them', async () => {
+  const toy = await (
+    await toyProject()
+  ).drop({ ...toyFiles([2, 2]), 'kind1/copy.gif': toyImage(0, 0), 'top.gif': toyImage(0, 5) });
+  expect((await toy.overview()).sorted).toBe(0);
+  expect(await toy.listFolders()).toEqual([
+    { name: 'kind0', images: 1 },
+    { name: 'kind1', images: 2 },
+  ]);
+  await toy.adoptFolders(['kind0']);
+  expect((await toy.rows()).filter((row) => row[2])).toEqual([['kind0/1.gif', '1', 'kind0', 'false', 'drop']]);
+});

@@ -1,0 +1,79 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { gunzipSync } from 'node:zlib';
+import { parse } from 'devalue';
+import { deleteDB, openDB } from 'idb';
+import { expect, test } from 'vitest';
+import { createProject, listProjects } from '../../src/project/shelf.ts';
+import { Database } from '../../src/storage/database.ts';
+import { MIGRATIONS } from '../../src/storage/migrations.ts';
+import { toyFiles, toyProject } from './toy-project.ts';
+
+const FIXTURES = `${import.meta.dirname}/../fixtures/projects`;
+const choose = (...selected) => ({ selected, seen: [], clicks: 1 });
+
+test('every format version has a fixture', () => {
+  expect(readdirSync(FIXTURES).sort()).toEqual(MIGRATIONS.map((_, i) => `format-${i + 1}.json.gz`));
+});
+
+test.each(readdirSync(FIXTURES))('the project stored as %s opens whole', async (file) => {
+  const text = gunzipSync(readFileSync(`${FIXTURES}/${file}`)).toString();
+  const { id, databases, labels } = parse(text);
+  for (const { name, version, stores } of databases) {
+    const upgrade = (database) => Object.keys(stores).forEach((store) => database.createObjectStore(store));
+    const database = await openDB(name, version, { upgrade });
+    for (const [store, records] of Object.entries(stores)) {
+      for (const [key, value] of records) await database.put(store, value.blob ? new Blob([value.blob]) : value, key);
+    }
+    database.close();
+  }
+
+  const toy = await toyProject(id);
+  expect(await (await toy.exportLabels()).text()).toBe(labels);
+  const { images, embedded, redo } = await toy.overview();
+  expect([embedded, redo]).toEqual([images, 'rename']);
+  expect((await toy.growPage()).bookmark.added).toBeGreaterThan(0);
+  const { blob } = await toy.imageDetails(0);
+  expect(await blob.slice(1, 4).text()).toBe('PNG');
+});
+
+test('only the latest tab can write, and the other is told that nothing was saved', async () => {
+  const first = await (await toyProject()).drop(toyFiles([5]));
+  const second = await toyProject(first.id);
+  await expect(first.moveImages(choose(0))).rejects.toThrow(/another tab/);
+  await expect(first.drop(toyFiles([9]))).rejects.toThrow(/another tab/);
+  expect((await first.overview()).sorted).toBe(0);
+  await second.moveImages(choose(1, 2));
+  expect(await (await second.reload()).overview()).toMatchObject({ sorted: 2, images: 5 });
+});
+
+test('migrations run in order; one that fails changes nothing; a newer format is refused untouched', async () => {
+  const id = await createProject('Old');
+  const rename = (suffix) => ({
+    async decisions(_, transaction) {
+      const settings = await transaction.objectStore('settings').get('project');
+      await transaction.objectStore('settings').put({ ...settings, name: settings.name + suffix }, 'project');
+    },
+  });
+  const failing = { decisions: () => Promise.reject(new Error('No')) };
+  await expect(Database.open(id, 'decisions', [...MIGRATIONS, rename('!'), failing])).rejects.toThrow();
+
+  const newer = [...MIGRATIONS, rename('er'), rename(' still')];
+  (await Database.open(id, 'decisions', newer)).close();
+  await expect(toyProject(id)).rejects.toThrow(/newer Baleen/);
+  expect((await listProjects()).find((card) => card.id === id).problem).toMatch(/newer Baleen/);
+  expect((await (await Database.open(id, 'decisions', newer)).read.get('settings', 'project')).name).toBe(
+    'Older still',
+  );
+});
+
+test('if the browser loses the images, dropping them again in any order brings the labels back', async () => {
+  const files = toyFiles([4, 4]);
+  const toy = await (await toyProject()).drop(files);
+  await toy.moveImages(choose(1, 6), undefined, 'kept');
+  const before = (await toy.rows()).sort();
+  toy.project.close();
+  await deleteDB(`baleen/${toy.id}/images`);
+
+  const again = await (await toyProject(toy.id)).drop(Object.fromEntries(Object.entries(files).reverse()));
+  expect((await again.rows()).sort()).toEqual(before);
+});
