@@ -127,6 +127,8 @@ test.describe('on a tablet', () => {
         touchPoints: [{ x: from.x + share * (to.x - from.x), y: from.y }],
       });
     }
+    // A finger lifted at speed is a fling, and the next tap would only stop it.
+    await page.waitForTimeout(200);
     await client.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [] });
     await expect(selected(page)).toHaveCount(3);
     await button(page, 'Keep only selected').tap();

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { groups } from 'd3-array';
 import { unzipSync, zipSync } from 'fflate';
+import { InferenceSession, Tensor } from 'onnxruntime-web';
 import { PROBE_SIDE, probe } from '../../src/embedding/known-answer.ts';
-import { openNetwork } from '../../src/embedding/network.ts';
 import { ask, button, embedded, expect, exportedRows, step, test } from '../e2e/harness.ts';
 import { sorter } from '../e2e/sorter.ts';
 import { readData } from './data.ts';
@@ -36,8 +36,11 @@ test('800 real images in 40 classes are sorted through the screens', async ({ pa
 
 test('every channel of the model agrees with torchvision', async () => {
   const answers = JSON.parse(readData('model-answers.json'))['resnet18, 96 px, mean of each channel'];
-  const network = await openNetwork(readFileSync(`${import.meta.dirname}/../../public/models/resnet18.onnx`), 'wasm');
-  const { values } = await network.means([probe()], PROBE_SIDE, [1, 2, 3, 4]);
+  const session = await InferenceSession.create(
+    readFileSync(`${import.meta.dirname}/../../public/models/resnet18.onnx`),
+  );
+  const outputs = await session.run({ image: new Tensor(probe(), [1, 3, PROBE_SIDE, PROBE_SIDE]) });
+  const values = [1, 2, 3, 4].flatMap((stage) => [...outputs[`mean${stage}`].data]);
   const expected = Object.values(answers).flat();
   expect(values).toHaveLength(960);
   expect(Math.max(...expected.map((answer, i) => Math.abs(answer - values[i])))).toBeLessThan(1e-3);

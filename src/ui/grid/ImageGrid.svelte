@@ -1,6 +1,6 @@
 <script lang="ts">
   import { range } from 'd3-array';
-  import { VList, type VListHandle } from 'virtua/svelte';
+  import { Virtualizer, type VirtualizerHandle } from 'virtua/svelte';
   import { matches, reaches } from '../keys.ts';
   import { Query } from '../query.svelte.ts';
   import { getSession } from '../session.svelte.ts';
@@ -20,7 +20,7 @@
   /** Room for a scroll bar and the cursor's outline. */
   const MARGIN = 24;
   let element: HTMLElement;
-  let list = $state<VListHandle>();
+  let list = $state<VirtualizerHandle>();
   let width = $state(0);
   let height = $state(0);
   let keyboard = $state(false);
@@ -98,7 +98,7 @@
 
 <div
   bind:this={element}
-  bind:clientWidth={width}
+  bind:offsetWidth={width}
   bind:clientHeight={height}
   class={['grid', { keyboard }]}
   role="listbox"
@@ -110,10 +110,11 @@
   {onpointerdown}
   {onpointermove}
   {onclick}
+  {@attach (grid) => void (selection && grid.scrollTo(0, 0))}
 >
   {#if width > 0}
     {#key selection}
-      <VList bind:this={list} data={range(0, total, columns)} itemSize={tile + GAP} tabindex={-1}>
+      <Virtualizer bind:this={list} data={range(0, total, columns)} itemSize={tile + GAP}>
         {#snippet children(start)}
           <div
             class="line"
@@ -127,7 +128,7 @@
             {/each}
           </div>
         {/snippet}
-      </VList>
+      </Virtualizer>
     {/key}
   {/if}
 </div>
@@ -139,10 +140,8 @@
     flex: 1;
     min-height: 0;
     margin-bottom: 6px;
+    overflow: hidden auto;
     user-select: none;
-  }
-  .grid,
-  .grid > :global(div) {
     outline: none;
   }
   .line {
