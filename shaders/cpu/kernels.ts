@@ -1,5 +1,10 @@
-// AssemblyScript twins of the WGSL kernels. Arguments of type usize are addresses in the module's memory.
+// AssemblyScript twins of the WGSL kernels, and the kernels that exist only here.
+// Arguments of type usize are addresses in the module's memory.
 export { pack } from './block';
+export { blur } from './blur';
+export { consensus } from './consensus';
+export { nearestCodes } from './hamming';
+export { packDescriptors, searchCell, sortHeaps, startQueries } from './neighbours';
 export { multiply } from './multiply';
 export { assign, measure } from './nearest';
 export { sumMembers } from './sum-members';

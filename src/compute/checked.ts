@@ -21,9 +21,9 @@ function checkShape({ rows, columns, values }: Matrix): void {
  * The part of the contract that both paths share. `load` sees only well-formed matrices with rows, its resident gets
  * its own copy of each argument, and that resident is released once, after its last call has ended.
  */
-export function checkedCompute(path: Compute['path'], load: Compute['load']): Compute {
+export function checkedCompute({ load, ...rest }: Compute): Compute {
   return {
-    path,
+    ...rest,
     async load(points) {
       checkShape(points);
       const { rows, columns } = points;

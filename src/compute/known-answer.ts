@@ -1,15 +1,18 @@
-import { withResident, type Compute } from '../math/compute.ts';
+import { nearestOf, withResident, type Compute } from '../math/compute.ts';
 import { matrix } from '../math/matrix.ts';
+import { descriptors } from '../math/neighbours.ts';
 
 /** Runs every kernel on a case worked by hand, since some drivers compute wrongly and report no error. */
 export async function checkKnownAnswer(compute: Compute): Promise<void> {
   const points = matrix(4, 2, Float32Array.of(0, 0, 0, 2, 10, 0, 10, 4));
   const starts = matrix(2, 2, Float32Array.of(1, 1, 7, 3));
+  const bytes = descriptors(3, 4, Int8Array.of(0, 0, 0, 9, -5, 0, 0, 0, 1, 2, 3, 4));
+  const near = await nearestOf(compute, bytes, descriptors(1, 4, Int8Array.of(-1, 0, 0, 1)), 2);
   const found = await withResident(compute, points, async (resident) => {
     const { centres, labels, distances } = await resident.lloyd(starts, 1);
     const toOrigin = await resident.assign(matrix(1, 2));
     const products = await resident.multiply(starts);
-    return [centres.values, labels, distances, toOrigin.distances, products.values];
+    return [centres.values, labels, distances, toOrigin.distances, products.values, near.rows, near.distances];
   });
   const expected = [
     [0, 1, 10, 2],
@@ -17,6 +20,8 @@ export async function checkKnownAnswer(compute: Compute): Promise<void> {
     [1, 1, 4, 4],
     [0, 4, 100, 116],
     [0, 0, 2, 6, 10, 70, 14, 82],
+    [1, 2],
+    [17, 26],
   ];
   if (!expected.every((values, part) => values.every((value, at) => Math.abs(found[part][at] - value) < 1e-4))) {
     throw new Error('The graphics card gave wrong answers in a check. Run Baleen on the processor instead.');

@@ -1,4 +1,5 @@
 import type { Matrix } from './matrix.ts';
+import type { Descriptors, Searchable } from './neighbours.ts';
 
 /** For each point, its nearest centre (the lowest index on a tie) and the squared distance to it. */
 export interface Assignment {
@@ -23,7 +24,15 @@ export interface Resident {
 /** The few whole operations that exist twice, in WGSL and in WebAssembly. */
 export interface Compute {
   readonly path: 'gpu' | 'cpu';
-  load(points: Matrix): Promise<Resident>;
+  load: (points: Matrix) => Promise<Resident>;
+  /** Cell c is rows `cellStarts[c]` to `cellStarts[c + 1]`. By default they are all one cell. */
+  loadDescriptors: (points: Descriptors, cellStarts?: Uint32Array) => Promise<Searchable>;
+}
+
+/** Each query's k nearest points, exactly. */
+export async function nearestOf(compute: Compute, points: Descriptors, queries: Descriptors, k: number) {
+  const searchable = await compute.loadDescriptors(points);
+  return searchable.nearest(queries, k).finally(() => searchable.release());
 }
 
 /** Loads the points for the length of one piece of work. */

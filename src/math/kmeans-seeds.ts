@@ -1,7 +1,7 @@
 import { bisectRight, cumsum } from 'd3-array';
 import { withResident, type Compute } from './compute.ts';
 import { dot, meanRow, row, takeRows, type Matrix } from './matrix.ts';
-import type { Random } from './random.ts';
+import { sampleRows, type Random } from './random.ts';
 import { subtractRow } from './slabs.ts';
 
 const SAMPLE_PER_CENTRE = 24;
@@ -26,7 +26,7 @@ export async function seedCentres(
 ): Promise<Matrix> {
   if (k === 0) return takeRows(points, []);
   const perCentre = Math.max(LEAST_SAMPLE_PER_CENTRE, Math.min(SAMPLE_PER_CENTRE, DISTANCE_BUDGET / k ** 2));
-  const sample = takeRows(points, sampleIndices(points.rows, Math.max(LEAST_SAMPLE, Math.ceil(k * perCentre)), random));
+  const sample = takeRows(points, sampleRows(points.rows, Math.max(LEAST_SAMPLE, Math.ceil(k * perCentre)), random));
   const trials = Math.max(1, Math.floor(Math.min(2 + Math.log(k), DISTANCE_BUDGET / k / sample.rows)));
   // Distances come from dot products here, which are accurate only near the origin.
   const centred = subtractRow(sample, meanRow(sample));
@@ -49,13 +49,6 @@ export async function seedCentres(
   // Every point left lies on a centre, so any will do.
   for (let index = 0; seeds.chosen.size < k; index++) seeds.chosen.add(index);
   return takeRows(sample, [...seeds.chosen]);
-}
-
-/** Up to `count` different indices, in order (Knuth's selection sampling). */
-function sampleIndices(rows: number, count: number, random: Random): number[] {
-  const indices: number[] = [];
-  for (let i = 0; i < rows; i++) if (random() * (rows - i) < count - indices.length) indices.push(i);
-  return indices;
 }
 
 /** The centres chosen so far, and each point's squared distance from the nearest of them. */

@@ -50,3 +50,10 @@ export function normalise(vector: Float32Array): void {
   const length = Math.sqrt(dot(vector, vector)) || 1;
   for (let j = 0; j < vector.length; j++) vector[j] /= length;
 }
+
+export function transpose({ rows, columns, values }: Matrix): Matrix {
+  const transposed = matrix(columns, rows);
+  for (let i = 0; i < rows; i++)
+    for (let j = 0; j < columns; j++) transposed.values[j * rows + i] = values[i * columns + j];
+  return transposed;
+}

@@ -1,7 +1,7 @@
 import { Matrix as Dense } from 'ml-matrix';
 import { withResident, type Compute } from './compute.ts';
 import { leadingEigenpairs } from './eigen.ts';
-import { matrix, meanRow, row, stackRows, type Matrix } from './matrix.ts';
+import { matrix, meanRow, row, stackRows, transpose, type Matrix } from './matrix.ts';
 import { slabs, subtractRow } from './slabs.ts';
 
 /** Axes are unit rows by falling variance, each with its largest value positive. Past the data's rank both are zero. */
@@ -59,11 +59,4 @@ async function covarianceOf(compute: Compute, points: Matrix, mean: Float32Array
     for (let at = 0; at < sums.length; at++) sums[at] += values[at];
   }
   return Dense.from1DArray(points.columns, points.columns, sums).div(points.rows - 1);
-}
-
-function transpose({ rows, columns, values }: Matrix): Matrix {
-  const transposed = matrix(columns, rows);
-  for (let i = 0; i < rows; i++)
-    for (let j = 0; j < columns; j++) transposed.values[j * rows + i] = values[i * columns + j];
-  return transposed;
 }

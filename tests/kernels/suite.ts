@@ -4,12 +4,13 @@ import { withResident } from '../../src/math/compute.ts';
 import { kmeans } from '../../src/math/kmeans.ts';
 import { matrix, row, stackRows, takeRows } from '../../src/math/matrix.ts';
 import { seededRandom } from '../../src/math/random.ts';
+import { neighbourCases } from './neighbours.ts';
 import * as reference from './reference.ts';
 
 const { assertClose, fromRows, randomMatrix, wholeMatrix } = reference;
 
 /** Makes most of the shapes below span several GPU chunks, none of them a whole number of tiles. */
-export const SMALL_CHUNKS = { points: 100, others: 70 };
+export const SMALL_CHUNKS = { points: 100, others: 70, descriptors: 700 };
 
 // Rows, columns and other rows, on both sides of: SIMD registers (4), blocks (8), tile depth (16), workgroups (64),
 // CPU tiles and groups of one block (256), chunks of centres (512) and rounds of labels (2,048).
@@ -72,7 +73,7 @@ const shapeCases = SHAPES.flatMap(([rows, columns, k]) => [
 ]);
 
 export const kernelCases = Object.entries({
-  ...Object.fromEntries(shapeCases),
+  ...Object.fromEntries([...shapeCases, ...neighbourCases]),
 
   'passes the start-up check': checkKnownAnswer,
 

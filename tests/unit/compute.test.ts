@@ -33,6 +33,6 @@ test('memory is reused after release', async () => {
 });
 
 test('the start-up check notices wrong answers', async () => {
-  const zeros = { load: ({ rows, columns }) => inProcessCompute().load(matrix(rows, columns)) };
+  const zeros = { ...inProcessCompute(), load: ({ rows, columns }) => inProcessCompute().load(matrix(rows, columns)) };
   await expect(checkKnownAnswer(zeros)).rejects.toThrow('wrong answers');
 });

@@ -4,6 +4,7 @@ import { stackRows, type Matrix } from '../../math/matrix.ts';
 import { copyMatrix, slabs } from '../../math/slabs.ts';
 import { checkedCompute } from '../checked.ts';
 import { joinAssignments } from '../join-assignments.ts';
+import { searchInParts } from '../searchable.ts';
 import type { ShardHost } from './shard-host.ts';
 
 /** A shard host here, or in a worker, where its answers are promises. */
@@ -19,10 +20,31 @@ export interface Thread {
 
 /** Keeps every block well under the 1 GiB that the kernels' allocator can give. */
 const SHARD_BYTES = 2 ** 27;
+/** Fewer rows than this are not worth another thread. */
+const SMALLEST_PART = 64;
 
 /** Deals the rows out evenly to the threads, and joins their answers. */
 export function poolCompute(threads: readonly Thread[]): Compute {
-  return checkedCompute('cpu', async (points) => {
+  let dealt = 0;
+
+  const loadDescriptors: Compute['loadDescriptors'] = (points, cellStarts) => {
+    const partRows = Math.max(SMALLEST_PART, Math.ceil(points.rows / threads.length));
+    return searchInParts(
+      points,
+      cellStarts,
+      Math.min(partRows, Math.floor(SHARD_BYTES / points.columns)),
+      async (part, starts) => {
+        const thread = threads[dealt++ % threads.length];
+        const id = await thread.call(async (host) => host.loadCells(transfer(part, [part.values.buffer]), starts));
+        return {
+          nearest: (queries, k, probes) => thread.call(async (host) => host.nearest(id, queries, k, probes)),
+          release: () => void thread.call(async (host) => host.release(id)).catch(() => {}),
+        };
+      },
+    );
+  };
+
+  const load: Compute['load'] = async (points) => {
     const shardsEach = Math.ceil(points.values.byteLength / threads.length / SHARD_BYTES);
     const shards = slabs(points, Math.ceil(points.rows / threads.length / shardsEach)).map((slab, index) => {
       const thread = threads[index % threads.length];
@@ -53,7 +75,9 @@ export function poolCompute(threads: readonly Thread[]): Compute {
       throw error;
     }
     return resident;
-  });
+  };
+
+  return checkedCompute({ path: 'cpu', load, loadDescriptors });
 }
 
 /** Twin of move-centres.wgsl, in place, from every shard's sums and counts. */

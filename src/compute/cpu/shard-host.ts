@@ -1,10 +1,13 @@
 import { transfer } from 'comlink';
 import type { Matrix } from '../../math/matrix.ts';
+import type { Descriptors } from '../../math/neighbours.ts';
+import { Cells } from './cells.ts';
 import { Shard } from './shard.ts';
 
 /** The shards that one thread holds, by number, so that a worker can offer them over messages. */
 export class ShardHost {
   readonly #shards = new Map<number, Shard>();
+  readonly #cells = new Map<number, Cells>();
   #loaded = 0;
 
   load(points: Matrix): number {
@@ -27,8 +30,20 @@ export class ShardHost {
     return transfer(products, [products.values.buffer]);
   }
 
+  loadCells(points: Descriptors, starts: Uint32Array): number {
+    this.#cells.set(++this.#loaded, new Cells(points, starts));
+    return this.#loaded;
+  }
+
+  nearest(id: number, queries: Descriptors, k: number, probes: Int32Array) {
+    const found = this.#cells.get(id)!.nearest(queries, k, probes);
+    return transfer(found, [found.buffer]);
+  }
+
   release(id: number): void {
-    this.#shards.get(id)!.free();
-    this.#shards.delete(id);
+    for (const held of [this.#shards, this.#cells]) {
+      held.get(id)?.free();
+      held.delete(id);
+    }
   }
 }

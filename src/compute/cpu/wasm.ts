@@ -4,9 +4,11 @@ import bytes from '../../../shaders/cpu/kernels.ts?assemblyscript';
 export const BLOCK = 8;
 
 /** Every argument is an address or a count: see shaders/cpu. */
-type Kernel = (...parameters: number[]) => void;
+type Kernel = (...parameters: number[]) => number;
+type Points = 'pack' | 'assign' | 'measure' | 'sumMembers' | 'multiply';
+type Search = 'packDescriptors' | 'startQueries' | 'searchCell' | 'sortHeaps';
 
-interface Exports extends Record<'pack' | 'assign' | 'measure' | 'sumMembers' | 'multiply' | 'free', Kernel> {
+interface Exports extends Record<Points | Search | 'blur' | 'consensus' | 'nearestCodes' | 'free', Kernel> {
   memory: WebAssembly.Memory;
   allocate(bytes: number): number;
 }
@@ -30,9 +32,11 @@ export class Arena {
     }
   }
 
-  copy(values: Float32Array): number {
+  copy(values: ArrayBufferView): number {
     const address = this.allocate(values.byteLength);
-    view(Float32Array, address, values.length).set(values);
+    view(Uint8Array, address, values.byteLength).set(
+      new Uint8Array(values.buffer, values.byteOffset, values.byteLength),
+    );
     return address;
   }
 

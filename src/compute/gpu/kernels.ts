@@ -4,10 +4,11 @@ import chunk from '../../../shaders/chunk.wgsl?raw';
 import measure from '../../../shaders/measure.wgsl?raw';
 import moveCentres from '../../../shaders/move-centres.wgsl?raw';
 import multiply from '../../../shaders/multiply.wgsl?raw';
+import neighbours from '../../../shaders/neighbours.wgsl?raw';
 import sumMembers from '../../../shaders/sum-members.wgsl?raw';
 import tile from '../../../shaders/tile.wgsl?raw';
 
-const SOURCES = { assign: tile + assign, multiply: tile + multiply, measure, sumMembers, moveCentres };
+const SOURCES = { assign: tile + assign, multiply: tile + multiply, measure, sumMembers, moveCentres, neighbours };
 const ERROR_FILTERS = ['validation', 'out-of-memory', 'internal'] as const;
 /** A long queue would hold up the page's own drawing, so it drains after this many submissions. */
 const MOST_QUEUED = 16;

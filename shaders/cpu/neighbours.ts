@@ -1,0 +1,135 @@
+// Twin of neighbours.wgsl. Each query keeps a max-heap of its k best, as keys of (squared distance << 32 | row).
+import { BLOCK } from './block';
+
+/** Stores each block of 8 byte rows by pairs of columns, as `dot_i16x8` wants them, and each row's squared length. */
+export function packDescriptors(source: usize, rows: usize, columns: usize, packed: usize, lengths: usize): void {
+  for (let row: usize = 0; row < rows; row++) {
+    const block = packed + (row / BLOCK) * BLOCK * columns + (row % BLOCK) * 2;
+    let length = 0;
+    for (let j: usize = 0; j < columns; j += 2, source += 2) {
+      store<u16>(block + j * BLOCK, load<u16>(source));
+      length += <i32>load<i8>(source) * load<i8>(source) + <i32>load<i8>(source, 1) * load<i8>(source, 1);
+    }
+    store<i32>(lengths + row * 4, length);
+  }
+}
+
+function replaceTop(heap: usize, size: usize, key: u64): void {
+  let at: usize = 0;
+  for (let child: usize = 1; child < size; child = 2 * at + 1) {
+    child += <usize>((<i32>(child + 1 < size)) & (<i32>(load<u64>(heap + child * 8, 8) > load<u64>(heap + child * 8))));
+    const larger = load<u64>(heap + child * 8);
+    if (larger <= key) break;
+    store<u64>(heap + at * 8, larger);
+    at = child;
+  }
+  store<u64>(heap + at * 8, key);
+}
+
+function insert(distances: v128, first: usize, start: usize, end: usize, heap: usize, k: usize): void {
+  const lanes = memory.data(16, 16);
+  v128.store(lanes, distances);
+  for (let row = max(first, start); row < min(first + 4, end); row++) {
+    const key = ((<u64>load<u32>(lanes + (row - first) * 4)) << 32) | row;
+    if (key < load<u64>(heap)) replaceTop(heap, k, key);
+  }
+}
+
+function offer(dots: v128, lengths: v128, first: usize, start: usize, end: usize, heap: usize, k: usize): void {
+  const distances = i32x4.sub(lengths, i32x4.add(dots, dots));
+  if (v128.any_true(i32x4.le_u(distances, v128.load32_splat(heap, 4)))) insert(distances, first, start, end, heap, k);
+}
+
+/**
+ * Offers rows `start` to `end` to `count` listed queries, four queries by eight rows at a time. A query is its columns
+ * as i16, then its squared length as i32. The list is padded to a multiple of four with a spare query.
+ */
+export function searchCell(
+  packed: usize,
+  lengths: usize,
+  columns: usize,
+  start: usize,
+  end: usize,
+  queries: usize,
+  list: usize,
+  count: usize,
+  heaps: usize,
+  k: usize,
+): void {
+  const bytes = columns * 2;
+  for (let at = list; at < list + count * 4; at += 16) {
+    const i0 = load<usize>(at),
+      i1 = load<usize>(at, 4),
+      i2 = load<usize>(at, 8),
+      i3 = load<usize>(at, 12);
+    const q0 = queries + i0 * (bytes + 4),
+      q1 = queries + i1 * (bytes + 4),
+      q2 = queries + i2 * (bytes + 4),
+      q3 = queries + i3 * (bytes + 4);
+    for (let first = start - (start % BLOCK); first < end; first += BLOCK) {
+      const zero = i32x4.splat(0);
+      let a0 = zero,
+        b0 = zero,
+        a1 = zero,
+        b1 = zero,
+        a2 = zero,
+        b2 = zero,
+        a3 = zero,
+        b3 = zero;
+      for (let j: usize = 0, rows = packed + first * columns; j < bytes; j += 4, rows += 2 * BLOCK) {
+        const low = v128.load8x8_s(rows),
+          high = v128.load8x8_s(rows, 8);
+        let x = v128.load32_splat(q0 + j);
+        a0 = i32x4.add(a0, i32x4.dot_i16x8_s(x, low));
+        b0 = i32x4.add(b0, i32x4.dot_i16x8_s(x, high));
+        x = v128.load32_splat(q1 + j);
+        a1 = i32x4.add(a1, i32x4.dot_i16x8_s(x, low));
+        b1 = i32x4.add(b1, i32x4.dot_i16x8_s(x, high));
+        x = v128.load32_splat(q2 + j);
+        a2 = i32x4.add(a2, i32x4.dot_i16x8_s(x, low));
+        b2 = i32x4.add(b2, i32x4.dot_i16x8_s(x, high));
+        x = v128.load32_splat(q3 + j);
+        a3 = i32x4.add(a3, i32x4.dot_i16x8_s(x, low));
+        b3 = i32x4.add(b3, i32x4.dot_i16x8_s(x, high));
+      }
+      const low = v128.load(lengths + first * 4),
+        high = v128.load(lengths + first * 4, 16);
+      let own = v128.load32_splat(q0 + bytes);
+      offer(a0, i32x4.add(low, own), first, start, end, heaps + i0 * k * 8, k);
+      offer(b0, i32x4.add(high, own), first + 4, start, end, heaps + i0 * k * 8, k);
+      own = v128.load32_splat(q1 + bytes);
+      offer(a1, i32x4.add(low, own), first, start, end, heaps + i1 * k * 8, k);
+      offer(b1, i32x4.add(high, own), first + 4, start, end, heaps + i1 * k * 8, k);
+      own = v128.load32_splat(q2 + bytes);
+      offer(a2, i32x4.add(low, own), first, start, end, heaps + i2 * k * 8, k);
+      offer(b2, i32x4.add(high, own), first + 4, start, end, heaps + i2 * k * 8, k);
+      own = v128.load32_splat(q3 + bytes);
+      offer(a3, i32x4.add(low, own), first, start, end, heaps + i3 * k * 8, k);
+      offer(b3, i32x4.add(high, own), first + 4, start, end, heaps + i3 * k * 8, k);
+    }
+  }
+}
+
+/** Widens byte queries into the layout above, and empties their heaps. The spare query's heap of zeros takes nothing. */
+export function startQueries(source: usize, rows: usize, columns: usize, queries: usize, heaps: usize, k: usize): void {
+  for (let row: usize = 0; row < rows; row++, queries += 4) {
+    let length = 0;
+    for (let j: usize = 0; j < columns; j++, source++, queries += 2) {
+      const value = <i32>load<i8>(source);
+      store<i16>(queries, value);
+      length += value * value;
+    }
+    store<i32>(queries, length);
+  }
+  memory.fill(heaps, 0xff, rows * k * 8);
+}
+
+export function sortHeaps(heaps: usize, rows: usize, k: usize): void {
+  for (let heap = heaps; heap < heaps + rows * k * 8; heap += k * 8) {
+    for (let size = k - 1; size > 0; size--) {
+      const last = load<u64>(heap + size * 8);
+      store<u64>(heap + size * 8, load<u64>(heap));
+      replaceTop(heap, size, last);
+    }
+  }
+}

@@ -1,0 +1,45 @@
+import type { Descriptors } from '../../math/neighbours.ts';
+import { Arena, BLOCK, view, wasm, withArena } from './wasm.ts';
+
+/** Descriptors in this thread's WebAssembly memory, searched by shaders/cpu/neighbours.ts. */
+export class Cells {
+  readonly #arena = new Arena();
+  readonly #packed: number;
+  readonly #lengths: number;
+  readonly #starts: Uint32Array;
+
+  constructor({ rows, columns, values }: Descriptors, starts: Uint32Array) {
+    this.#starts = starts;
+    this.#packed = this.#arena.allocate((rows + BLOCK) * columns);
+    this.#lengths = this.#arena.allocate((rows + BLOCK) * 4);
+    withArena((arena) => wasm.packDescriptors(arena.copy(values), rows, columns, this.#packed, this.#lengths));
+  }
+
+  /** Goes cell by cell, so that each is read from memory once for all the queries that probe it. */
+  nearest({ rows, columns, values }: Descriptors, k: number, probes: Int32Array): Int32Array<ArrayBuffer> {
+    const starts = this.#starts;
+    const each = probes.length / rows;
+    const askers: number[][] = [];
+    probes.forEach((cell, i) => starts[cell] < starts[cell + 1] && (askers[cell] ??= []).push(Math.floor(i / each)));
+
+    return withArena((arena) => {
+      const queries = arena.allocate((rows + 1) * (2 * columns + 4));
+      const heaps = arena.allocate((rows + 1) * k * 8);
+      const list = arena.allocate((rows + 3) * 4);
+      wasm.startQueries(arena.copy(values), rows, columns, queries, heaps, k);
+      const listed = view(Uint32Array, list, rows + 3);
+      askers.forEach((asking, cell) => {
+        listed.set(asking);
+        listed.fill(rows, asking.length, asking.length + 3);
+        // prettier-ignore
+        wasm.searchCell(this.#packed, this.#lengths, columns, starts[cell], starts[cell + 1], queries, list, asking.length, heaps, k);
+      });
+      wasm.sortHeaps(heaps, rows, k);
+      return view(Int32Array, heaps, 2 * rows * k).slice();
+    });
+  }
+
+  free(): void {
+    this.#arena.free();
+  }
+}

@@ -1,0 +1,72 @@
+import { CORRESPONDENCE, type Simd } from '../../math/simd.ts';
+import { Arena, view, wasm, withArena } from './wasm.ts';
+
+/** Memory that is kept between calls, for kernels that run millions of times. */
+class Scratch {
+  readonly #arena = new Arena();
+  #address = 0;
+  #bytes = 0;
+
+  reserve(bytes: number): number {
+    if (bytes > this.#bytes) {
+      this.#arena.free();
+      this.#address = this.#arena.allocate((this.#bytes = 2 * bytes));
+    }
+    return this.#address;
+  }
+}
+
+const scratch = new Scratch();
+const BLUR_SPARE = 16;
+
+export const simd: Simd = {
+  blur({ width, height, values }, sigma) {
+    const radius = Math.ceil(3 * sigma);
+    const bell = Float32Array.from({ length: 2 * radius + 1 }, (_, i) =>
+      Math.exp(-((i - radius) ** 2) / (2 * sigma ** 2)),
+    );
+    const total = bell.reduce((sum, weight) => sum + weight);
+    return withArena((arena) => {
+      const weights = arena.copy(bell.map((weight) => weight / total));
+      const bytes = 4 * (values.length + BLUR_SPARE);
+      const source = scratch.reserve(2 * bytes);
+      view(Float32Array, source, values.length).set(values);
+      wasm.blur(source, width, height, weights, radius, source + bytes);
+      return { width, height, values: view(Float32Array, source + bytes, values.length).slice() };
+    });
+  },
+
+  consensus(correspondences, { trials, tolerance, scaleGate, angleGate }) {
+    const count = correspondences.length / CORRESPONDENCE;
+    if (count < 2) return { similarity: [1, 0, 0, 0], weight: 0, tried: 0, passed: 0 };
+    const best = scratch.reserve(4 * CORRESPONDENCE * (3 * count + 9));
+    const memory = view(Float32Array, best, CORRESPONDENCE * (count + 1));
+    memory.set(correspondences, CORRESPONDENCE);
+    const source = best + 4 * CORRESPONDENCE;
+    wasm.consensus(source, count, best + memory.byteLength, trials, tolerance, scaleGate, Math.cos(angleGate), best);
+    return {
+      similarity: [memory[0], memory[1], memory[2], memory[3]],
+      weight: memory[4],
+      tried: memory[5],
+      passed: memory[6],
+    };
+  },
+
+  codeTable(codes, bucketStarts) {
+    const arena = new Arena();
+    const [table, starts] = [arena.copy(codes), arena.copy(bucketStarts)];
+    return {
+      nearest(code, buckets, m, positions) {
+        const asked = scratch.reserve(16 + 4 * buckets.length + 4 * m + 8 * 129 * m);
+        const request = view(Uint32Array, asked, 4 + buckets.length);
+        request.set(code);
+        request.set(buckets, 4);
+        const answer = asked + request.byteLength;
+        const count = wasm.nearestCodes(table, starts, asked, asked + 16, buckets.length, m, answer + 4 * m, answer);
+        positions.set(view(Int32Array, answer, count));
+        return count;
+      },
+      release: () => arena.free(),
+    };
+  },
+};

@@ -1,0 +1,61 @@
+import type { Descriptors } from '../../math/neighbours.ts';
+import type { Part } from '../searchable.ts';
+import { Buffers, read } from './buffers.ts';
+import type { Kernels } from './kernels.ts';
+
+/** One dispatch takes queries until it would compare this many bytes, or write too much. */
+const MOST_TERMS = 2 ** 32;
+const MOST_QUERIES = 8192;
+
+/** Descriptors on the device, searched by shaders/neighbours.wgsl. */
+export async function loadCells(
+  device: GPUDevice,
+  kernels: Kernels,
+  points: Descriptors,
+  cellStarts: Uint32Array,
+): Promise<Part> {
+  const { columns } = points;
+  function upload(buffers: Buffers, header: number[], values: Int8Array<ArrayBuffer> | Uint32Array<ArrayBuffer>) {
+    const buffer = buffers.create(4 * header.length + values.byteLength);
+    device.queue.writeBuffer(buffer, 0, Uint32Array.from(header));
+    device.queue.writeBuffer(buffer, 4 * header.length, values);
+    return buffer;
+  }
+
+  const owned = new Buffers(device);
+  const resident = await kernels
+    .operation(() => upload(owned, [columns / 4], points.values))
+    .catch((error: unknown) => {
+      owned.free();
+      throw error;
+    });
+
+  async function search(scratch: Buffers, queries: Descriptors, k: number, probes: Int32Array) {
+    const each = probes.length / queries.rows;
+    const spans = new Uint32Array(2 * probes.length);
+    probes.forEach((cell, i) => cell >= 0 && spans.set(cellStarts.subarray(cell, cell + 2), 2 * i));
+
+    const found = new Int32Array(2 * k * queries.rows);
+    for (let first = 0, end = 0; first < queries.rows; first = end) {
+      for (let terms = 0; end < Math.min(queries.rows, first + MOST_QUERIES) && terms < MOST_TERMS; end++) {
+        for (let i = end * each; i < (end + 1) * each; i++) terms += columns * (spans[2 * i + 1] - spans[2 * i]);
+      }
+      const output = scratch.create(8 * k * (end - first));
+      const asked = upload(scratch, [columns / 4], queries.values.subarray(first * columns, end * columns));
+      const where = upload(scratch, [k, each], spans.subarray(2 * first * each, 2 * end * each));
+      await kernels.run('neighbours', [resident, asked, where, output], end - first);
+      found.set(new Int32Array(await read(device, output)), 2 * k * first);
+      scratch.free();
+    }
+    return found;
+  }
+
+  return {
+    nearest(queries, k, probes) {
+      const scratch = new Buffers(device);
+      return kernels.operation(() => search(scratch, queries, k, probes)).finally(() => scratch.free());
+    },
+    // In turn, so that searches already asked for finish first.
+    release: () => void kernels.operation(() => owned.free()).catch(() => undefined),
+  };
+}

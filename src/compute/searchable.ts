@@ -1,0 +1,72 @@
+import {
+  MOST_NEIGHBOURS,
+  noNeighbours,
+  sliceDescriptors,
+  type Descriptors,
+  type Searchable,
+} from '../math/neighbours.ts';
+
+/** A run of the rows, with every cell cut down to the part that lies in it. */
+export interface Part {
+  /** For each query, k pairs of (row in this part, squared distance), nearest first and filled with -1. */
+  nearest(queries: Descriptors, k: number, probes: Int32Array<ArrayBuffer>): Promise<Int32Array>;
+  release(): void;
+}
+
+export type LoadPart = (points: Descriptors, cellStarts: Uint32Array<ArrayBuffer>) => Promise<Part>;
+
+/** What both paths share: the rows are cut into parts, each is searched alone, and the answers are merged. */
+export async function searchInParts(
+  points: Descriptors,
+  cellStarts: Uint32Array = Uint32Array.of(0, points.rows),
+  partRows: number,
+  load: LoadPart,
+): Promise<Searchable> {
+  if (points.columns % 4 !== 0 || points.columns > 1024)
+    throw new Error(`Descriptors cannot have ${points.columns} values.`);
+  const parts: Part[] = [];
+  const release = () => parts.splice(0).forEach((part) => part.release());
+  try {
+    for (let first = 0; first < points.rows; first += partRows) {
+      const rows = sliceDescriptors(points, first, first + partRows);
+      const starts = Uint32Array.from(cellStarts, (start) => Math.max(0, Math.min(rows.rows, start - first)));
+      parts.push(await load(rows, starts));
+    }
+  } catch (error) {
+    release();
+    throw error;
+  }
+
+  const { columns } = points;
+  return {
+    release,
+    async nearest(queries, k, probes = new Int32Array(queries.rows)) {
+      if (!(k >= 1 && k <= MOST_NEIGHBOURS))
+        throw new Error(`A search gives 1 to ${MOST_NEIGHBOURS} neighbours, not ${k}.`);
+      if (queries.columns !== columns) throw new Error(`Queries of length ${queries.columns} do not fit ${columns}.`);
+      const merged = noNeighbours(queries.rows, k);
+      if (queries.rows === 0) return merged;
+      const lists = await Promise.all(parts.map((part) => part.nearest(queries, k, probes)));
+
+      const next = new Int32Array(lists.length);
+      for (let query = 0; query < queries.rows; query++) {
+        next.fill(2 * query * k);
+        for (let out = query * k; out < (query + 1) * k; out++) {
+          let nearest = -1;
+          let distance = Infinity;
+          for (let part = 0; part < lists.length; part++) {
+            const offered = lists[part][next[part] + 1];
+            if (offered < 0 || offered >= distance) continue;
+            nearest = part;
+            distance = offered;
+          }
+          if (nearest < 0) break;
+          merged.rows[out] = nearest * partRows + lists[nearest][next[nearest]];
+          merged.distances[out] = distance;
+          next[nearest] += 2;
+        }
+      }
+      return merged;
+    },
+  };
+}

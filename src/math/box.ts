@@ -1,0 +1,42 @@
+import { applyAffine, type Affine } from './affine.ts';
+
+/** A rectangle on a photo, in its pixels, right and bottom exclusive, then turned clockwise about its middle. */
+export interface Box {
+  x0: number;
+  y0: number;
+  x1: number;
+  y1: number;
+  /** Degrees. */
+  rotate: number;
+}
+
+export interface Size {
+  width: number;
+  height: number;
+}
+
+export const wholeBox = ({ width, height }: Size): Box => ({ x0: 0, y0: 0, x1: width, y1: height, rotate: 0 });
+
+export const sizeOf = ({ x0, y0, x1, y1 }: Box): Size => ({ width: x1 - x0, height: y1 - y0 });
+
+/** From an upright image of that size, which shows the box, to the photo. */
+export function boxToPhoto({ x0, y0, x1, y1, rotate }: Box, { width, height }: Size): Affine {
+  const [cos, sin] = [Math.cos, Math.sin].map((of) => of((rotate * Math.PI) / 180));
+  const [across, down] = [(x1 - x0) / width, (y1 - y0) / height];
+  const [a, b, c, d] = [across * cos, across * sin, -down * sin, down * cos];
+  return [a, b, c, d, (x0 + x1 - a * width - c * height) / 2, (y0 + y1 - b * width - d * height) / 2];
+}
+
+/** The upright box of whole pixels around a turned one, kept within the photo. */
+export function boundsOf(box: Box, photo: Size): Box {
+  const transform = boxToPhoto(box, { width: 1, height: 1 });
+  const corners = [0, 1, 2, 3].map((corner) => applyAffine(transform, [corner & 1, corner >> 1]));
+  const [xs, ys] = [0, 1].map((axis) => corners.map((corner) => corner[axis]));
+  return {
+    x0: Math.max(0, Math.floor(Math.min(...xs))),
+    y0: Math.max(0, Math.floor(Math.min(...ys))),
+    x1: Math.min(photo.width, Math.ceil(Math.max(...xs))),
+    y1: Math.min(photo.height, Math.ceil(Math.max(...ys))),
+    rotate: 0,
+  };
+}

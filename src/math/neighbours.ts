@@ -1,0 +1,57 @@
+import { matrix, type Matrix } from './matrix.ts';
+
+/** Row-major signed bytes: a quarter of the memory, and distances that are exact on every path. */
+export interface Descriptors {
+  readonly rows: number;
+  /** A multiple of 4, up to 1,024. */
+  readonly columns: number;
+  readonly values: Int8Array<ArrayBuffer>;
+}
+
+/** For each query, k rows by rising squared distance, the lower row first on a tie. Row -1 fills a short list. */
+export interface Neighbours {
+  k: number;
+  rows: Int32Array<ArrayBuffer>;
+  distances: Int32Array<ArrayBuffer>;
+}
+
+export const MOST_NEIGHBOURS = 512;
+
+/** Descriptors held where the kernels run, in consecutive runs called cells. */
+export interface Searchable {
+  /** `probes` lists, for each query, equally many different cells to look in; -1 is none. The default is cell 0. */
+  nearest(queries: Descriptors, k: number, probes?: Int32Array<ArrayBuffer>): Promise<Neighbours>;
+  release(): void;
+}
+
+export function descriptors(rows: number, columns: number, values = new Int8Array(rows * columns)): Descriptors {
+  return { rows, columns, values };
+}
+
+/** A copy, so that posting it to a worker does not post the whole. */
+export function sliceDescriptors({ columns, values }: Descriptors, first: number, end: number): Descriptors {
+  const part = values.slice(first * columns, end * columns);
+  return descriptors(part.length / columns, columns, part);
+}
+
+export function takeDescriptors({ columns, values }: Descriptors, rows: ArrayLike<number>): Descriptors {
+  const taken = descriptors(rows.length, columns);
+  for (let i = 0; i < rows.length; i++)
+    taken.values.set(values.subarray(rows[i] * columns, (rows[i] + 1) * columns), i * columns);
+  return taken;
+}
+
+export function noNeighbours(queries: number, k: number): Neighbours {
+  return { k, rows: new Int32Array(queries * k).fill(-1), distances: new Int32Array(queries * k) };
+}
+
+export const toByte = (value: number): number => Math.max(-127, Math.min(127, Math.round(value)));
+
+/** A view, not a copy. */
+export function descriptorRow({ columns, values }: Descriptors, index: number): Int8Array<ArrayBuffer> {
+  return values.subarray(index * columns, (index + 1) * columns);
+}
+
+export function toMatrix({ rows, columns, values }: Descriptors): Matrix {
+  return matrix(rows, columns, new Float32Array(values));
+}
