@@ -8,14 +8,20 @@ import ts from 'typescript-eslint';
 const layers = {
   math: {},
   sorting: { values: ['math'] },
+  matching: { values: ['math'] },
   compute: { values: ['math'] },
   images: { values: ['math'] },
   embedding: { values: ['math', 'images'] },
-  formats: { values: ['math'], types: ['sorting'] },
-  storage: { values: ['math'], types: ['sorting'] },
-  project: { values: ['math', 'sorting', 'compute', 'images', 'embedding', 'formats', 'storage'] },
-  workers: { values: ['math', 'sorting', 'compute', 'images', 'embedding', 'formats', 'storage', 'project', 'cli'] },
-  ui: { values: ['workers'], types: ['math', 'sorting', 'images', 'embedding', 'formats', 'storage', 'project'] },
+  formats: { values: ['math'], types: ['sorting', 'matching'] },
+  storage: { values: ['math'], types: ['sorting', 'matching'] },
+  project: { values: ['math', 'sorting', 'matching', 'compute', 'images', 'embedding', 'formats', 'storage'] },
+  workers: {
+    values: ['math', 'sorting', 'matching', 'compute', 'images', 'embedding', 'formats', 'storage', 'project', 'cli'],
+  },
+  ui: {
+    values: ['workers', 'math'],
+    types: ['sorting', 'matching', 'images', 'embedding', 'formats', 'storage', 'project'],
+  },
   cli: {},
 };
 
@@ -56,7 +62,7 @@ export default defineConfig(
   { files: ['**/*.svelte'], extends: [ts.configs.disableTypeChecked] },
   ...boundaries,
   {
-    files: ['src/{math,sorting}/**'],
+    files: ['src/{math,sorting,matching}/**'],
     rules: {
       'no-restricted-globals': ['error', 'window', 'document', 'navigator', 'self', 'Date', 'performance'],
       'no-restricted-properties': [

@@ -6,6 +6,7 @@ import { ISOLATION_HEADERS } from './src/cli/site.ts';
 
 export default defineConfig({
   base: './',
+  build: { rolldownOptions: { checks: { pluginTimings: false } } },
   plugins: [
     svelte({ configFile: false }),
     assemblyScript(),
@@ -32,7 +33,7 @@ export default defineConfig({
       },
     }),
   ],
-  worker: { format: 'es', plugins: () => [assemblyScript()] },
+  worker: { format: 'es', rolldownOptions: { checks: { pluginTimings: false } }, plugins: () => [assemblyScript()] },
   server: { headers: ISOLATION_HEADERS },
   // Dependencies that only workers import are found too late, and the page would reload mid-test.
   optimizeDeps: { exclude: ['onnxruntime-web'], entries: ['src/**/*.ts', 'tests/browser/**/*.ts'] },

@@ -1,11 +1,14 @@
 import { InferenceSession, Tensor } from 'onnxruntime-web/webgpu';
-import { matrix, row, type Matrix } from '../math/matrix.ts';
+import type { Size } from '../math/box.ts';
+import { matrix, row, transpose, type Matrix } from '../math/matrix.ts';
 
 export type Provider = 'webgpu' | 'wasm';
 
 export interface Network {
   /** For each view (three normalised planes of `side` by `side`), the channel means of the stages, joined. */
   means(views: readonly Float32Array[], side: number, stages: readonly number[]): Promise<Matrix>;
+  /** One view's map at each stage: a row of channels for each position, and how many positions go across. */
+  maps(view: Float32Array, size: Size, stages: readonly number[]): Promise<{ map: Matrix; across: number }[]>;
   release(): Promise<void>;
 }
 
@@ -28,6 +31,17 @@ export async function openNetwork(model: Uint8Array, provider: Provider): Promis
         start += part.columns;
       }
       return means;
+    },
+    async maps(view, { width, height }, stages) {
+      const names = stages.map((stage) => `stage${stage}`);
+      const outputs = await session.run({ image: new Tensor(view, [1, 3, height, width]) }, names);
+      return names.map((name) => {
+        const { dims, data } = outputs[name];
+        return {
+          map: transpose(matrix(dims[1], dims[2] * dims[3], data as Float32Array<ArrayBuffer>)),
+          across: dims[3],
+        };
+      });
     },
     release: () => session.release(),
   };

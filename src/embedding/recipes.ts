@@ -49,16 +49,19 @@ export function featureKey(name: RecipeName): string {
   return `${name}-${RECIPES[name].revision}-${resnet18.sha256.slice(0, 8)}`;
 }
 
-/** The recipe's views of an image, normalised as the network was trained. */
+/** Scales three colour planes, in place, as the network was trained. */
+export function standardise(view: Float32Array): void {
+  const plane = view.length / 3;
+  for (let channel = 0; channel < 3; channel++) {
+    const mean = 255 * resnet18.mean[channel];
+    const scale = 1 / (255 * resnet18.deviation[channel]);
+    for (let i = channel * plane; i < (channel + 1) * plane; i++) view[i] = (view[i] - mean) * scale;
+  }
+}
+
+/** The recipe's views of an image, ready for the network. */
 export function prepare(image: Pixels, { framing, side }: Recipe): Framed {
   const framed = framing(image, side);
-  const plane = side * side;
-  for (const view of framed.views) {
-    for (let channel = 0; channel < 3; channel++) {
-      const mean = 255 * resnet18.mean[channel];
-      const scale = 1 / (255 * resnet18.deviation[channel]);
-      for (let i = channel * plane; i < (channel + 1) * plane; i++) view[i] = (view[i] - mean) * scale;
-    }
-  }
+  framed.views.forEach(standardise);
   return framed;
 }

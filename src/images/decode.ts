@@ -1,3 +1,4 @@
+import { sizeOf, wholeBox, type Box } from '../math/box.ts';
 import type { Header } from './header.ts';
 import type { Pixels } from './pixels.ts';
 
@@ -5,22 +6,30 @@ export interface Inspection {
   width: number;
   height: number;
   thumbnail?: Uint8Array<ArrayBuffer>;
+  preview?: Uint8Array<ArrayBuffer>;
 }
 
 const THUMBNAIL_SIDE = 384;
 /** Below this a second copy would save too little. */
 const OWN_THUMBNAIL_SIDE = 512;
+const PREVIEW_SIDE = 2048;
+const OWN_PREVIEW_SIDE = 2560;
 
 let context: OffscreenCanvasRenderingContext2D | undefined;
 
 /** Draws on white, which flattens transparency. The canvas is shared, so read it before the next `await`. */
-function draw(source: CanvasImageSource, width: number, height: number): OffscreenCanvasRenderingContext2D {
+function draw(
+  source: ImageBitmap | OffscreenCanvas,
+  width: number,
+  height: number,
+  part = wholeBox(source),
+): OffscreenCanvasRenderingContext2D {
   context ??= new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true })!;
   Object.assign(context.canvas, { width, height });
   context.fillStyle = 'white';
   context.fillRect(0, 0, width, height);
   context.imageSmoothingQuality = 'high';
-  context.drawImage(source, 0, 0, width, height);
+  context.drawImage(source, part.x0, part.y0, part.x1 - part.x0, part.y1 - part.y0, 0, 0, width, height);
   return context;
 }
 
@@ -58,18 +67,29 @@ async function inspectSmall(data: Uint8Array, type: string): Promise<Inspection>
   }
 }
 
-/** Proves that the file decodes, and makes a thumbnail if it needs one. */
-export function inspect(bytes: Uint8Array<ArrayBuffer>, header: Header): Promise<Inspection> {
+/** Proves that the file decodes, and makes a thumbnail, and if asked a preview, where it needs them. */
+export function inspect(bytes: Uint8Array<ArrayBuffer>, header: Header, previews = false): Promise<Inspection> {
   const small = Math.max(header.width, header.height) <= OWN_THUMBNAIL_SIDE;
   if (small && 'ImageDecoder' in globalThis) return inspectSmall(bytes, header.type);
   return withBitmap(new Blob([bytes]), async (bitmap) => {
     const { width, height } = bitmap;
     if (small) return { width, height };
-    const scale = THUMBNAIL_SIDE / Math.max(width, height);
-    const { canvas } = draw(bitmap, Math.ceil(width * scale), Math.ceil(height * scale));
-    const thumbnail = await canvas.convertToBlob({ type: 'image/jpeg', quality: 0.85 });
-    return { width, height, thumbnail: new Uint8Array(await thumbnail.arrayBuffer()) };
+    const longer = Math.max(width, height);
+    async function shrunk(side: number) {
+      const { canvas } = draw(bitmap, Math.ceil((width * side) / longer), Math.ceil((height * side) / longer));
+      return new Uint8Array(await (await canvas.convertToBlob({ type: 'image/jpeg', quality: 0.85 })).arrayBuffer());
+    }
+    const preview = previews && longer > OWN_PREVIEW_SIDE ? await shrunk(PREVIEW_SIDE) : undefined;
+    return { width, height, thumbnail: await shrunk(THUMBNAIL_SIDE), preview };
   });
+}
+
+/** An upright part of a photo, at full resolution. */
+export function cutOut(file: Blob, part: Box): Promise<Blob> {
+  const { width, height } = sizeOf(part);
+  return withBitmap(file, (bitmap) =>
+    draw(bitmap, width, height, part).canvas.convertToBlob({ type: 'image/jpeg', quality: 0.93 }),
+  );
 }
 
 /** Anti-fingerprinting settings scramble what a page reads from a canvas, which would give meaningless features. */

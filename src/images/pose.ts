@@ -1,14 +1,14 @@
+import type { Point } from '../math/affine.ts';
 import { BACKGROUND_TOLERANCE } from './background.ts';
 import { contrast, type Colour, type Pixels } from './pixels.ts';
-import type { Vector } from './resample.ts';
 
 /** Where a specimen lies and how large it is, in pixels. */
 export interface Pose {
   /** The middle of its bounding box along the two axes. */
-  centre: Vector;
+  centre: Point;
   /** Unit vectors along and across it, signed so that its heavy side is always the same one. */
-  along: Vector;
-  across: Vector;
+  along: Point;
+  across: Point;
   length: number;
   area: number;
   /** Mean difference from the background, of 255. */

@@ -1,13 +1,13 @@
+import type { Point } from '../math/affine.ts';
 import type { Colour, Pixels } from './pixels.ts';
 
-export type Vector = readonly [x: number, y: number];
-
-/** A square window on an image: where its middle is, and how far one of its pixels reaches each way. */
+/** A window on an image: its size, where its middle is, and how far one of its pixels reaches each way. */
 export interface Window {
-  side: number;
-  centre: Vector;
-  right: Vector;
-  down: Vector;
+  columns: number;
+  rows: number;
+  centre: Point;
+  right: Point;
+  down: Point;
 }
 
 /** Averages blocks of `factor` by `factor` pixels, which is much cheaper than interpolating them all. */
@@ -43,7 +43,7 @@ function shrink(image: Pixels, factor: number): Pixels {
  */
 export function resample(
   image: Pixels,
-  { side, centre, right, down }: Window,
+  { columns, rows, centre, right, down }: Window,
   fill: Colour,
 ): Float32Array<ArrayBuffer> {
   const reach = [Math.hypot(...right), Math.hypot(...down)];
@@ -52,36 +52,36 @@ export function resample(
   const [samplesX, samplesY] = reach.map((pixels) => Math.max(1, Math.ceil(pixels / factor - 0.25)));
   const [centreX, centreY, rightX, rightY, downX, downY] = [...centre, ...right, ...down].map((v) => v / factor);
 
-  const plane = side * side;
+  const plane = columns * rows;
   const planes = new Float32Array(3 * plane);
   for (let channel = 0; channel < 3; channel++) planes.fill(fill[channel], channel * plane, (channel + 1) * plane);
 
-  function add(out: number, x: number, y: number, weight: number): void {
-    if (x < 0 || y < 0 || x >= width || y >= height) return;
-    const at = 4 * (y * width + x);
-    planes[out] += weight * (data[at] - fill[0]);
-    planes[out + plane] += weight * (data[at + 1] - fill[1]);
-    planes[out + 2 * plane] += weight * (data[at + 2] - fill[2]);
-  }
-
   const share = 1 / (samplesX * samplesY);
-  for (let row = 0; row < side * samplesY; row++) {
-    const v = (row + 0.5) / samplesY - side / 2;
-    const line = Math.floor(row / samplesY) * side;
-    for (let column = 0; column < side * samplesX; column++) {
-      const u = (column + 0.5) / samplesX - side / 2;
+  for (let row = 0; row < rows * samplesY; row++) {
+    const v = (row + 0.5) / samplesY - rows / 2;
+    const line = Math.floor(row / samplesY) * columns;
+    for (let column = 0; column < columns * samplesX; column++) {
+      const u = (column + 0.5) / samplesX - columns / 2;
       const x = centreX + u * rightX + v * downX - 0.5;
       const y = centreY + u * rightY + v * downY - 0.5;
       if (x <= -1 || y <= -1 || x >= width || y >= height) continue;
       const left = Math.floor(x);
       const top = Math.floor(y);
       const out = line + Math.floor(column / samplesX);
-      const lower = share * (y - top);
-      const upper = share - lower;
-      add(out, left, top, upper * (left + 1 - x));
-      add(out, left + 1, top, upper * (x - left));
-      add(out, left, top + 1, lower * (left + 1 - x));
-      add(out, left + 1, top + 1, lower * (x - left));
+      const upper = top < 0 ? 0 : share * (top + 1 - y);
+      const lower = top + 1 < height ? share * (y - top) : 0;
+      // A tap beyond the image weighs nothing, which leaves its share to the fill.
+      const weightLeft = left < 0 ? 0 : left + 1 - x;
+      const weightRight = left + 1 < width ? x - left : 0;
+      const at = 4 * (Math.max(0, top) * width + Math.max(0, left));
+      const across = left < 0 || left + 1 === width ? 0 : 4;
+      const below = top < 0 || top + 1 === height ? at : at + 4 * width;
+      for (let channel = 0; channel < 3; channel++) {
+        const above = weightLeft * data[at + channel] + weightRight * data[at + across + channel];
+        const under = weightLeft * data[below + channel] + weightRight * data[below + across + channel];
+        const filled = (upper + lower) * (weightLeft + weightRight) * fill[channel];
+        planes[out + channel * plane] += upper * above + lower * under - filled;
+      }
     }
   }
   return planes;

@@ -20,7 +20,11 @@ export const padded: Framing = (image, side) => {
   // An unscaled image lands on whole pixels, so that it is copied and not blurred.
   const middle = (size: number) => (step === 1 ? Math.floor(size / 2) : size / 2);
   const centre = [middle(image.width), middle(image.height)] as const;
-  const view = resample(image, { side, centre, right: [step, 0], down: [0, step] }, findBackground(image).colour);
+  const view = resample(
+    image,
+    { columns: side, rows: side, centre, right: [step, 0], down: [0, step] },
+    findBackground(image).colour,
+  );
   return { views: [view], sizes: [] };
 };
 
@@ -31,7 +35,7 @@ export const levelled: Framing = (image, side) => {
   const step = Math.max(length / side, 1 / LARGEST_ENLARGEMENT);
   const right = [step * along[0], step * along[1]] as const;
   const down = [step * across[0], step * across[1]] as const;
-  const view = resample(image, { side, centre, right, down }, colour);
+  const view = resample(image, { columns: side, rows: side, centre, right, down }, colour);
   const turned = view.slice();
   for (let start = 0; start < view.length; start += side * side) turned.subarray(start, start + side * side).reverse();
   return { views: [view, turned], sizes: [area, length, contrast].map(Math.log) };
@@ -41,7 +45,8 @@ export const levelled: Framing = (image, side) => {
 export const filled: Framing = (image, side) => {
   const { width, height } = image;
   const window = {
-    side,
+    columns: side,
+    rows: side,
     centre: [width / 2, height / 2],
     right: [width / side, 0],
     down: [0, height / side],

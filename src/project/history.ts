@@ -1,15 +1,13 @@
-import type { Decision, Entry, Stamp } from './decisions.ts';
-
-export type Stamped = Stamp & Decision;
+import type { Entry, Stamp } from '../storage/schema.ts';
 
 /** Reads undo and redo out of the append-only log. */
-export class History {
-  private readonly decisions = new Map<string, Stamped>();
+export class History<Decision extends { changes: unknown[] }> {
+  private readonly decisions = new Map<string, Stamp & Decision>();
   private readonly undone = new Set<string>();
   private undoable: string[] = [];
   private redoable: string[] = [];
 
-  add(entry: Entry): void {
+  add(entry: Entry<Decision>): void {
     if ('changes' in entry) {
       this.decisions.set(entry.id, entry);
       this.undoable.push(entry.id);
@@ -26,12 +24,12 @@ export class History {
   }
 
   /** The decision that an undo, or a redo, would act on. */
-  next(verb: 'undo' | 'redo'): Stamped | undefined {
+  next(verb: 'undo' | 'redo'): (Stamp & Decision) | undefined {
     return this.decisions.get((verb === 'undo' ? this.undoable : this.redoable).at(-1) ?? '');
   }
 
   /** The decisions in force, oldest first. */
-  standing(): Stamped[] {
+  standing(): Decision[] {
     return [...this.decisions.values()].filter(({ id }) => !this.undone.has(id));
   }
 }

@@ -11,7 +11,8 @@ export const LARGEST_FILE_BYTES = 256e6;
 const READS_AT_ONCE = 16;
 
 /** A file's bytes and key, or why it has none. */
-export type Reading = Origin & ({ bytes: Uint8Array<ArrayBuffer>; key: bigint; header: Header } | { reason: string });
+export type Reading = Origin &
+  ({ bytes: Uint8Array<ArrayBuffer>; key: bigint; header: Header; read: Incoming['read'] } | { reason: string });
 
 export async function readFiles(files: Incoming[]): Promise<Reading[]> {
   const sha256 = await createSHA256();
@@ -23,7 +24,7 @@ export async function readFiles(files: Incoming[]): Promise<Reading[]> {
       if (isZip(path)) throw new Error('A zip inside a zip; unpack the outer one first');
       const header = readHeader(bytes);
       const key = BigInt(`0x${sha256.init().update(bytes).digest().slice(0, 16)}`);
-      return { source, path, bytes, key, header };
+      return { source, path, bytes, key, header, read: file.read };
     } catch (error) {
       return { source, path, reason: messageOf(error) };
     }
@@ -31,12 +32,15 @@ export async function readFiles(files: Incoming[]): Promise<Reading[]> {
 }
 
 /** Sorts what was read into new images, further paths to known ones, and files that cannot be used. */
-export async function sift({ images, machine, importQueue }: Project, readings: Reading[]) {
+export async function sift(project: Project, readings: Reading[]) {
+  const { images, machine, importQueue } = project;
   const batch: Omit<Batch, 'progress'> = { images: [], copies: [], skipped: [] };
   const fresh = new Map<bigint, Promise<NewImage | { reason: string }>>();
   for (const reading of readings) {
-    if ('reason' in reading || fresh.has(reading.key) || images.find(reading.key) !== undefined) continue;
-    const inspection = machine.inspect(reading.bytes, reading.header);
+    if ('reason' in reading) continue;
+    project.linkOriginal?.(reading.key, reading.read);
+    if (fresh.has(reading.key) || images.find(reading.key) !== undefined) continue;
+    const inspection = machine.inspect(reading.bytes, reading.header, !!project.linkOriginal);
     fresh.set(
       reading.key,
       inspection.then((result) => ('reason' in result ? result : { ...reading, ...result })),

@@ -19,6 +19,7 @@ export interface ImportQueue {
   /** The drop that is being handed over. */
   gathering: Dropped[];
   waiting: Source[];
+  tables: Dropped[];
   /** Files of the latest drop that the project had under the same path. */
   alreadyThere: number;
 }
@@ -28,7 +29,7 @@ export interface Incoming extends Origin {
   /** How much of the source is done once this file is, and out of how much. */
   position: number;
   total: number;
-  read(): Promise<Uint8Array<ArrayBuffer>>;
+  read: () => Promise<Uint8Array<ArrayBuffer>>;
 }
 
 const SYSTEM_PATH =

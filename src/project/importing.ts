@@ -1,13 +1,14 @@
 import { sum } from 'd3-array';
 import type { PendingImport, Skipped } from '../storage/schema.ts';
-import { startEmbedding } from './embedding.ts';
 import { readFiles, sift } from './import-batch.ts';
 import { remainingFiles, sourcesOf, type Dropped, type Incoming, type Source } from './import-queue.ts';
-import type { Job } from './jobs.ts';
+import { messageOf, type Job } from './jobs.ts';
 import type { Project } from './project.ts';
 
 const PACK_IMAGES = 256;
 const PACK_BYTES = 16e6;
+/** Roughly what a preview and its thumbnail take. */
+const PREVIEW_BYTES = 1e6;
 /** Zips up to this much are copied first, so that their import outlives a reload. */
 const KEPT_ZIP_BYTES = 2e9;
 
@@ -23,11 +24,15 @@ export function gatherFiles(project: Project, files: Dropped[]): void {
   project.importQueue.gathering.push(...files);
 }
 
-/** Imports, then embeds, what was gathered. */
+/** Imports what was gathered, then starts whatever work the new images need. */
 export async function importFiles(project: Project): Promise<void> {
   const queue = project.importQueue;
-  const sources = sourcesOf(queue.gathering.splice(0));
-  if (sources.length === 0) throw new Error('There are no images in that. Drop images, a folder of them, or a zip.');
+  const dropped = queue.gathering.splice(0);
+  const isTable = ({ path, file }: Dropped) => !!project.takeTable && !!file && /(^|\/)[^./][^/]*\.[ct]sv$/i.test(path);
+  queue.tables.push(...dropped.filter(isTable));
+  const sources = sourcesOf(dropped.filter((file) => !isTable(file)));
+  if (sources.length + queue.tables.length === 0)
+    throw new Error('There are no images in that. Drop images, a folder of them, or a zip.');
 
   const names = sources.map(({ progress }) => progress.source);
   const replaced = (await interruptedImports(project)).filter(({ source }) => names.includes(source));
@@ -46,14 +51,22 @@ export async function importFiles(project: Project): Promise<void> {
   startImport(project);
 }
 
-/** Picks up the import and embedding that were under way when the project last closed. */
+export function importDrawn(project: Project, drawn: { name: string; file: Blob }[]): Promise<void> {
+  gatherFiles(
+    project,
+    drawn.map(({ name, file }) => ({ path: `sample/${name}`, file })),
+  );
+  return importFiles(project);
+}
+
+/** Picks up the work that was under way when the project last closed. */
 export async function resumeWork(project: Project): Promise<void> {
   for (const progress of await project.database.read.getAll('imports')) {
     const content = await project.database.read.get('archives', progress.id);
     if (content) project.importQueue.waiting.push({ progress, content });
   }
   if (project.importQueue.waiting.length > 0) startImport(project);
-  else startEmbedding(project);
+  else await project.carryOn();
 }
 
 async function interruptedImports({ database, importQueue }: Project): Promise<PendingImport[]> {
@@ -84,9 +97,26 @@ function startImport(project: Project): void {
       await forgetImport(project, waiting[0].progress.id);
       waiting.shift();
     }
-    await project.journal.imagesAdded(true);
-    startEmbedding(project);
+    await takeTables(project, project.importQueue.tables.splice(0));
+    await project.carryOn();
   });
+}
+
+/** Tables come after the images that they speak of. What could not be used joins the list of skipped files. */
+async function takeTables(project: Project, tables: Dropped[]): Promise<void> {
+  for (const { path, file } of tables) {
+    const problems = await project.takeTable!(file!).catch((error: unknown) => [messageOf(error)]);
+    const skipped = {
+      source: '',
+      path,
+      reason: problems.slice(0, 5).join(' ') + (problems.length > 5 ? ` And ${problems.length - 5} more.` : ''),
+    };
+    await project.database.write(['skipped'], (writing) => [
+      problems.length > 0
+        ? writing.objectStore('skipped').put(skipped, ['', path])
+        : writing.objectStore('skipped').delete(['', path]),
+    ]);
+  }
 }
 
 async function* packsOf(files: AsyncIterable<Incoming>): AsyncGenerator<Incoming[]> {
@@ -104,9 +134,10 @@ async function* packsOf(files: AsyncIterable<Incoming>): AsyncGenerator<Incoming
 
 async function importSource(project: Project, source: Source, job: Job): Promise<void> {
   const { content, progress } = source;
-  const bytes = content instanceof Blob ? content.size : sum(content, ({ file }) => file?.size);
+  const largest = project.linkOriginal ? PREVIEW_BYTES : Infinity;
+  const bytes = content instanceof Blob ? content.size : sum(content, ({ file }) => Math.min(file?.size ?? 0, largest));
   const megabytes = Math.ceil(bytes / 1e6).toLocaleString('en');
-  job.describe(`${progress.source || 'Files'}, about ${megabytes} MB`);
+  job.describe(`${progress.source || 'Files'}, needs about ${megabytes} MB`);
   job.report(progress.done, progress.total);
 
   // One pack is decoded and stored while the next is read.
@@ -118,7 +149,7 @@ async function importSource(project: Project, source: Source, job: Job): Promise
     storing = sift(project, readings).then(async (batch) => {
       await project.images.add({ ...batch, progress: { ...progress, done, total } });
       source.progress = { ...progress, done, total };
-      await project.journal.imagesAdded(false);
+      project.imagesAdded?.();
       job.report(done, total);
     });
     // A failure surfaces where `storing` is next awaited.

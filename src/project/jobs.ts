@@ -1,4 +1,4 @@
-export type JobKind = 'import' | 'embed' | 'cluster';
+export type JobKind = 'import' | 'embed' | 'cluster' | 'crop' | 'match';
 
 export interface JobStatus {
   kind: JobKind;
@@ -15,8 +15,10 @@ export interface Job {
   readonly signal: AbortSignal;
   describe(detail: string): void;
   report(done: number, total: number): void;
-  /** Waits while the job is paused, and throws once the project has closed. */
+  /** Waits while the job is paused, and throws once it has been stopped. */
   checkpoint(): Promise<void>;
+  /** Works through items, several at a time, with progress and a checkpoint before each. */
+  each<T>(items: T[], atOnce: number, work: (item: T) => Promise<void>): Promise<void>;
 }
 
 interface Running {
@@ -25,7 +27,9 @@ interface Running {
   finished: Promise<void>;
   /** Asked for again while running, so it may have missed something. */
   again: boolean;
-  wake?: () => void;
+  stopper: AbortController;
+  /** Whoever is waiting out a pause. */
+  sleepers: (() => void)[];
 }
 
 const RATE_WINDOW_MS = 20_000;
@@ -35,7 +39,7 @@ export const messageOf = (error: unknown): string => (error instanceof Error ? e
 /** Runs long work, one job of each kind. A job finds what is left to do in storage, so running it again resumes it. */
 export class Jobs {
   private readonly running = new Map<JobKind, Running>();
-  private readonly closing = new AbortController();
+  private closed = false;
 
   constructor(private readonly changed: () => void) {}
 
@@ -48,13 +52,21 @@ export class Jobs {
   }
 
   start(kind: JobKind, work: Running['work']): void {
+    if (this.closed) return;
     const known = this.running.get(kind);
     if (known && known.status.state !== 'failed') {
       known.again = true;
       return;
     }
     const status: JobStatus = { kind, state: 'running', done: 0, total: 0, detail: '' };
-    const running: Running = { status, work, again: true, finished: Promise.resolve() };
+    const running: Running = {
+      status,
+      work,
+      again: true,
+      finished: Promise.resolve(),
+      stopper: new AbortController(),
+      sleepers: [],
+    };
     this.running.set(kind, running);
     running.finished = this.run(running);
     this.changed();
@@ -73,12 +85,13 @@ export class Jobs {
 
   private async run(running: Running): Promise<void> {
     const { status } = running;
-    const { signal } = this.closing;
+    const { signal } = running.stopper;
     let samples: { at: number; done: number }[] = [];
     const job: Job = {
       signal,
       describe: (detail) => {
-        status.detail = detail;
+        Object.assign(status, { detail, done: 0, total: 0, rate: undefined });
+        samples = [];
         this.changed();
       },
       report: (done, total) => {
@@ -92,10 +105,25 @@ export class Jobs {
       },
       checkpoint: async () => {
         if (status.state === 'paused' && !signal.aborted) {
-          await new Promise<void>((wake) => (running.wake = wake));
+          await new Promise<void>((wake) => running.sleepers.push(wake));
           samples = [];
         }
         signal.throwIfAborted();
+      },
+      each: async (items, atOnce, work) => {
+        let [next, done] = [0, 0];
+        async function lane(): Promise<void> {
+          while (next < items.length) {
+            const item = items[next++];
+            await job.checkpoint();
+            await work(item);
+            job.report(++done, items.length);
+          }
+        }
+        // After a failure the other lanes finish their item and take no more.
+        const lanes = Array.from({ length: atOnce }, () => lane().finally(() => (next = items.length)));
+        await Promise.allSettled(lanes);
+        await Promise.all(lanes);
       },
     };
     try {
@@ -122,7 +150,7 @@ export class Jobs {
     if (!running) return;
     if (running.status.state === 'failed') return this.start(kind, running.work);
     running.status.state = 'running';
-    running.wake?.();
+    for (const wake of running.sleepers.splice(0)) wake();
     this.changed();
   }
 
@@ -135,8 +163,18 @@ export class Jobs {
     }
   }
 
+  /** Ends a job at its next checkpoint. What it has committed stays. */
+  async stop(kind: JobKind): Promise<void> {
+    const running = this.running.get(kind);
+    if (!running) return;
+    running.stopper.abort(new Error('The work was stopped.'));
+    for (const wake of running.sleepers.splice(0)) wake();
+    await running.finished;
+    if (this.running.get(kind) === running) this.running.delete(kind);
+  }
+
   close(): void {
-    this.closing.abort(new Error('The project was closed.'));
-    for (const { wake } of this.running.values()) wake?.();
+    this.closed = true;
+    for (const kind of this.running.keys()) void this.stop(kind);
   }
 }

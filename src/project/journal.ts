@@ -1,89 +1,81 @@
 import { nanoid } from 'nanoid';
 import pLimit from 'p-limit';
-import { convertImages, type Decision, type Entry, type Reversal } from '../sorting/decisions.ts';
-import { History, type Stamped } from '../sorting/history.ts';
-import { SortState } from '../sorting/state.ts';
 import type { Database } from '../storage/database.ts';
-import type { ImageStore } from '../storage/image-store.ts';
+import type { Reversal, Stamp, StoredDecision } from '../storage/schema.ts';
+import { History } from './history.ts';
+
+/** What one kind of project makes of its decisions. */
+export interface Ledger<State, Decision> {
+  fold(decisions: Decision[]): State;
+  store(decision: Decision): StoredDecision;
+  revive(stored: StoredDecision): Decision;
+  /** The one number that the home screen shows. */
+  tally(state: State): number;
+}
 
 /** The decision log and the state that follows from it. The state changes only after the entry is on disk. */
-export class Journal {
-  state = new SortState(0);
-  history = new History();
+export class Journal<State extends { apply(decision: Decision): void }, Decision extends { changes: unknown[] }> {
+  state: State;
+  history = new History<Decision>();
   /** The latest Lamport time, so it also tells whether anything was decided since. */
   time = 0;
-  private namesMissingImages = false;
   private readonly inTurn = pLimit(1);
 
   constructor(
     private readonly database: Database<'decisions'>,
-    private readonly images: ImageStore,
+    private readonly ledger: Ledger<State, Decision>,
     private readonly device: string,
     private readonly changed: () => void,
-  ) {}
+  ) {
+    this.state = ledger.fold([]);
+  }
 
   load(): Promise<void> {
     return this.inTurn(async () => {
+      const log = await this.database.read.getAll('log');
       this.history = new History();
-      this.namesMissingImages = false;
-      for (const stored of await this.database.read.getAll('log')) {
-        this.time = stored.time;
-        const entry = convertImages(stored, (keys) => {
-          const images = this.images.positionsOf(keys);
-          this.namesMissingImages ||= images.length < keys.length;
-          return images;
-        });
-        this.history.add(entry);
-      }
-      this.refold();
+      for (const entry of log)
+        this.history.add('changes' in entry ? { ...entry, ...this.ledger.revive(entry) } : entry);
+      this.time = log.at(-1)?.time ?? 0;
+      this.state = this.ledger.fold(this.history.standing());
     });
   }
 
-  /** If the browser lost images but not the log, importing them again brings their labels back. */
-  async imagesAdded(finished: boolean): Promise<void> {
-    this.state.extend(this.images.count);
-    if (finished && this.namesMissingImages) await this.load();
-  }
-
   /** `make` runs in turn with every other decision, so it sees their results. */
-  decide(make: (state: SortState) => Decision | Promise<Decision>): Promise<void> {
+  decide(make: (state: State) => Decision | Promise<Decision>): Promise<void> {
     return this.inTurn(async () => {
       const decision = await make(this.state);
-      await this.append(decision);
+      this.history.add({ ...(await this.append(this.ledger.store(decision))), ...decision });
       this.state.apply(decision);
-      this.tally();
+      this.advance();
     });
   }
 
   /** Undoes or redoes the latest decision that can be, and returns it. */
-  reverse(verb: Reversal['verb']): Promise<Stamped | undefined> {
+  reverse(verb: Reversal['verb']): Promise<Decision | undefined> {
     return this.inTurn(async () => {
       const target = this.history.next(verb);
       if (!target) return;
-      await this.append({ verb, target: target.id });
-      this.refold();
-      this.tally();
+      const reversal = { verb, target: target.id };
+      this.history.add({ ...(await this.append(reversal)), ...reversal });
+      this.state = this.ledger.fold(this.history.standing());
+      this.advance();
       return target;
     });
   }
 
-  private async append(body: Decision | Reversal): Promise<void> {
-    const entry: Entry = { id: nanoid(), device: this.device, time: this.time + 1, at: Date.now(), ...body };
-    const stored = convertImages(entry, (images) => this.images.keysOf(images));
+  private async append(body: StoredDecision | Reversal): Promise<Stamp> {
+    const stamp = { id: nanoid(), device: this.device, time: this.time + 1, at: Date.now() };
     await this.database.write(['log'], (writing) => [
-      writing.objectStore('log').add(stored, [entry.time, entry.device]),
+      writing.objectStore('log').add({ ...stamp, ...body }, [stamp.time, stamp.device]),
     ]);
-    this.time = entry.time;
-    this.history.add(entry);
+    return stamp;
   }
 
-  private refold(): void {
-    this.state = new SortState(this.images.count, this.history.standing());
-  }
-
-  private tally(): void {
+  private advance(): void {
+    this.time++;
     this.changed();
-    const tally = { sorted: this.state.sorted, at: Date.now() };
+    const tally = { done: this.ledger.tally(this.state), at: Date.now() };
     // Only the home screen reads it, so a decision neither waits for it nor fails with it.
     this.database
       .write(['tally'], (writing) => [writing.objectStore('tally').put(tally, 'project')])

@@ -1,14 +1,22 @@
 import { nanoid } from 'nanoid';
 import { Database, storedProjects } from '../storage/database.ts';
-import { pictureIn } from '../storage/image-store.ts';
+import { ImageStore, pictureIn } from '../storage/image-store.ts';
 import type { Settings } from '../storage/schema.ts';
+import type { Kind } from './commands.ts';
+import { resumeWork } from './importing.ts';
 import { messageOf } from './jobs.ts';
+import type { Machine } from './machine.ts';
+import { MatchProject } from './match/match-project.ts';
+import type { Project } from './project.ts';
+import { SortProject } from './sort/sort-project.ts';
 
 export interface ProjectCard {
   id: string;
   name: string;
   images: number;
-  sorted: number;
+  kind?: Kind;
+  /** Images sorted, or pairs confirmed. */
+  done: number;
   /** When it was last worked on. */
   at: number;
   cover: Blob[];
@@ -19,14 +27,38 @@ export interface ProjectCard {
 
 const COVER_IMAGES = 4;
 
-export async function createProject(name: string): Promise<string> {
+export async function createProject(name: string, kind: Kind = 'sort'): Promise<string> {
   const id = nanoid(10);
-  const settings: Settings = { kind: 'sort', name, created: Date.now(), device: nanoid(10), seed: 0, dimensions: 64 };
+  const shared = { name, created: Date.now(), device: nanoid(10), seed: 0 };
+  const settings: Settings =
+    kind === 'sort'
+      ? { ...shared, kind, dimensions: 64 }
+      : { ...shared, kind, options: { preset: 'flukes', method: 'default' }, matching: false };
   const database = await Database.open(id, 'decisions');
   await database.claim(nanoid());
   await database.write(['settings'], (writing) => [writing.objectStore('settings').put(settings, 'project')]);
   database.close();
   return id;
+}
+
+/** Opening makes this the one writer, and resumes the project's work. */
+export async function openProject(
+  id: string,
+  machine: Machine,
+  changed: () => void = () => undefined,
+): Promise<Project> {
+  const decisions = await Database.open(id, 'decisions');
+  const database = await Database.open(id, 'images');
+  const token = nanoid();
+  await Promise.all([decisions.claim(token), database.claim(token)]);
+  const settings = await decisions.read.get('settings', 'project');
+  if (!settings) throw new Error('This project is damaged: the browser has lost its settings.');
+
+  const parts = { decisions, database, images: await ImageStore.open(database), machine, changed };
+  const project = settings.kind === 'sort' ? new SortProject(settings, parts) : new MatchProject(settings, parts);
+  await project.load();
+  await resumeWork(project);
+  return project;
 }
 
 async function readCard(id: string): Promise<ProjectCard> {
@@ -53,16 +85,17 @@ async function readCard(id: string): Promise<ProjectCard> {
     id,
     name: settings.name,
     images: indexes.reduce((sum, { keys }) => sum + keys.length, 0),
-    sorted: tally?.sorted ?? 0,
+    kind: settings.kind,
+    done: tally?.done ?? 0,
     at: tally?.at ?? settings.created,
     cover,
-    background: settings.recognised?.background,
+    background: settings.kind === 'sort' ? settings.recognised?.background : undefined,
   };
 }
 
 /** The stored projects, latest first. There is no list of them to lose: each is found by its database. */
 export async function listProjects(): Promise<ProjectCard[]> {
-  const unreadable = { name: 'Unreadable project', images: 0, sorted: 0, at: 0, cover: [] };
+  const unreadable = { name: 'Unreadable project', images: 0, done: 0, at: 0, cover: [] };
   const cards = (await storedProjects()).map((id) =>
     readCard(id).catch((error: unknown) => ({ id, ...unreadable, problem: messageOf(error) })),
   );

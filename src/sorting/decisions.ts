@@ -40,14 +40,6 @@ export type Verb =
   | 'dissolve'
   | 'adopt';
 
-/** Entries fold in (time, device) order; `time` is a Lamport clock and `at` is for people to read. */
-export interface Stamp {
-  id: string;
-  device: string;
-  time: number;
-  at: number;
-}
-
 /** One thing a person did, which is undone as a whole. */
 export interface Decision<Images = Uint32Array> {
   verb: Verb;
@@ -55,17 +47,9 @@ export interface Decision<Images = Uint32Array> {
   changes: Change<Images>[];
 }
 
-export interface Reversal {
-  verb: 'undo' | 'redo';
-  target: string;
-}
-
-export type Entry<Images = Uint32Array> = Stamp & (Decision<Images> | Reversal);
-
-export function convertImages<From, To>(entry: Entry<From>, convert: (images: From) => To): Entry<To> {
-  if (!('changes' in entry)) return entry;
-  const changes = entry.changes.map((change) =>
+export function convertImages<From, To>(decision: Decision<From>, convert: (images: From) => To): Decision<To> {
+  const changes = decision.changes.map((change) =>
     'images' in change ? { ...change, images: convert(change.images) } : change,
   );
-  return { ...entry, changes };
+  return { ...decision, changes };
 }

@@ -8,6 +8,8 @@ export interface NewImage extends Origin {
   bytes: Uint8Array<ArrayBuffer>;
   /** Absent where the image is small enough to be its own. */
   thumbnail?: Uint8Array<ArrayBuffer>;
+  /** Stored in place of `bytes`. */
+  preview?: Uint8Array<ArrayBuffer>;
 }
 
 /** What one step of an import found. */
@@ -94,9 +96,15 @@ export class ImageStore {
     return this.positionsOf(BigUint64Array.from(this.keys.filter((_, image) => wanted(image))).sort());
   }
 
-  longerSide(image: number): number {
+  describe(image: number): { key: bigint; width: number; height: number; isPreview: boolean } {
     const { index, start } = this.packs[this.packOf[image]];
-    return Math.max(index.widths[image - start], index.heights[image - start]);
+    const slot = image - start;
+    return {
+      key: index.keys[slot],
+      width: index.widths[slot],
+      height: index.heights[slot],
+      isPreview: index.previews[slot] === 1,
+    };
   }
 
   async picture(image: number, thumbnail = false): Promise<Picture> {
@@ -121,8 +129,8 @@ export class ImageStore {
   /** Every path that was imported, a pack at a time, with the copies last. */
   async *files(): AsyncGenerator<ImportedFile[]> {
     const describe = ({ source, path }: Origin, image: number) => {
-      const { index, start } = this.packs[this.packOf[image]];
-      return { source, path, image, width: index.widths[image - start], height: index.heights[image - start] };
+      const { width, height } = this.describe(image);
+      return { source, path, image, width, height };
     };
     for (const [number, { start }] of this.packs.entries()) {
       const origins = (await this.database.read.get('origins', number)) ?? [];
@@ -133,13 +141,14 @@ export class ImageStore {
 
   /** The pack, its index and the import's progress commit together, which is what makes an import resumable. */
   async add({ images, copies, skipped, progress }: Batch): Promise<void> {
-    const parts = images.flatMap(({ bytes, thumbnail }) => [bytes, thumbnail ?? new Uint8Array()]);
+    const parts = images.flatMap(({ bytes, preview, thumbnail }) => [preview ?? bytes, thumbnail ?? new Uint8Array()]);
     let end = 0;
     const index: PackIndex = {
       keys: BigUint64Array.from(images, ({ key }) => key),
       widths: Uint32Array.from(images, ({ width }) => width),
       heights: Uint32Array.from(images, ({ height }) => height),
       ends: Uint32Array.from(parts, ({ length }) => (end += length)),
+      previews: Uint8Array.from(images, ({ preview }) => +!!preview),
     };
     const origins = images.map(({ source, path }) => ({ source, path }));
     const number = this.packs.length;

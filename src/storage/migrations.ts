@@ -19,8 +19,18 @@ export const MIGRATIONS: readonly Migration[] = [
   {
     decisions: createStores(['writer', 'settings', 'tally', 'log']),
     images: createStores([
-      ...['writer', 'packs', 'index', 'origins', 'copies', 'skipped', 'imports', 'archives'],
-      ...['embedded', 'features', 'reduced', 'reductions', 'candidates', 'rankings'],
+      ...['writer', 'packs', 'index', 'origins', 'copies', 'skipped', 'imports', 'archives', 'details', 'truth'],
+      ...[
+        'embedded',
+        'features',
+        'reduced',
+        'reductions',
+        'candidates',
+        'rankings',
+        'localFeatures',
+        'searches',
+        'runs',
+      ],
     ]),
   },
 ];

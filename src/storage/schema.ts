@@ -1,18 +1,25 @@
 import type { DBSchema } from 'idb';
+import type { MatchDecision } from '../matching/decisions.ts';
+import type { Features } from '../matching/features.ts';
+import type { Recall } from '../matching/hash-index.ts';
+import type { MatchOptions } from '../matching/methods.ts';
 import type { Matrix } from '../math/matrix.ts';
-import type { Entry } from '../sorting/decisions.ts';
+import type { Decision as SortDecision } from '../sorting/decisions.ts';
 import type { Reduction } from '../sorting/reduction.ts';
 
 /** An image's identity on every machine: the first 64 bits of its file's SHA-256. */
 export type Keys = BigUint64Array<ArrayBuffer>;
 
-export interface Settings {
-  kind: 'sort';
+interface SharedSettings {
   name: string;
   created: number;
   /** Stamps this machine's entries in the log. */
   device: string;
   seed: number;
+}
+
+export interface SortSettings extends SharedSettings {
+  kind: 'sort';
   dimensions: number;
   /** The recipe that the person chose, if they overrode the recognised one. */
   chosenRecipe?: 'specimen' | 'photo' | 'paper';
@@ -20,9 +27,36 @@ export interface Settings {
   recognised?: { recipe: 'specimen' | 'photo'; background: readonly [number, number, number]; among: number };
 }
 
+export interface MatchSettings extends SharedSettings {
+  kind: 'match';
+  options: MatchOptions;
+  /** Matching was asked for and has not finished, so opening the project resumes it. */
+  matching: boolean;
+}
+
+export type Settings = SortSettings | MatchSettings;
+
+/** Entries fold in (time, device) order; `time` is a Lamport clock and `at` is for people to read. */
+export interface Stamp {
+  id: string;
+  device: string;
+  time: number;
+  at: number;
+}
+
+export interface Reversal {
+  verb: 'undo' | 'redo';
+  target: string;
+}
+
+export type Entry<Decision> = Stamp & (Decision | Reversal);
+
+export type StoredDecision = SortDecision<Keys> | MatchDecision;
+
 /** Kept beside the log so that the home screen need not fold it. */
 export interface Tally {
-  sorted: number;
+  /** Images sorted, or pairs confirmed. */
+  done: number;
   at: number;
 }
 
@@ -32,6 +66,8 @@ export interface PackIndex {
   widths: Uint32Array;
   heights: Uint32Array;
   ends: Uint32Array;
+  /** 1 where the bytes are a smaller copy of the photo, whose own size the widths and heights still give. */
+  previews: Uint8Array;
 }
 
 /** Where a file came from: the dropped zip or folder, and its path inside that. */
@@ -59,6 +95,25 @@ export interface PendingImport {
   prefix: string;
 }
 
+/** What searching with one crop found. Crops are named by signature: their photo and box. */
+export interface StoredSearch {
+  /** Names the set of crops that was searched, and says how many they were. */
+  among: string;
+  size: number;
+  others: string[];
+  scores: Float32Array;
+}
+
+/** The cost of one way of matching, summed over every time that it ran. */
+export interface Run {
+  options: MatchOptions;
+  seconds: number;
+  /** RANSAC hypotheses made, and those that passed the early check. */
+  tried: number;
+  passed: number;
+  recall?: Recall;
+}
+
 /** Which features, and which batch of them. */
 export type ChunkKey = [featureKey: string, chunk: number];
 
@@ -69,7 +124,7 @@ interface Guarded extends DBSchema {
 export interface DecisionsSchema extends Guarded {
   settings: { key: 'project'; value: Settings };
   tally: { key: 'project'; value: Tally };
-  log: { key: [time: number, device: string]; value: Entry<Keys> };
+  log: { key: [time: number, device: string]; value: Entry<StoredDecision> };
 }
 
 export interface ImagesSchema extends Guarded {
@@ -80,6 +135,10 @@ export interface ImagesSchema extends Guarded {
   skipped: { key: [source: string, path: string]; value: Skipped };
   imports: { key: string; value: PendingImport };
   archives: { key: string; value: Blob };
+  /** The full-resolution pixels under a crop of a photo that is stored as a preview, by the crop's signature. */
+  details: { key: string; value: Blob };
+  /** Each path's individual, for scoring runs. */
+  truth: { key: 'project'; value: Map<string, string> };
 
   // The rest is derived, and can be computed again.
   embedded: { key: ChunkKey; value: Keys };
@@ -89,4 +148,7 @@ export interface ImagesSchema extends Guarded {
   /** A round's candidate clusters, as positions in import order. */
   candidates: { key: string; value: Uint32Array<ArrayBuffer>[] };
   rankings: { key: string; value: Uint32Array<ArrayBuffer> };
+  localFeatures: { key: [kind: string, signature: string]; value: Features };
+  searches: { key: [pass: string, signature: string]; value: StoredSearch };
+  runs: { key: string; value: Run };
 }

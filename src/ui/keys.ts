@@ -1,5 +1,5 @@
 const isTyping = (target: EventTarget | null) =>
-  target instanceof Element && target.matches('input:not([type=checkbox]), select, textarea');
+  target instanceof Element && target.matches('input:not([type=checkbox], [type=radio]), select, textarea');
 
 /** Whether a key press is meant for this element: not typing, and not behind a dialog. */
 export function reaches(event: KeyboardEvent, element: Element): boolean {
@@ -9,7 +9,7 @@ export function reaches(event: KeyboardEvent, element: Element): boolean {
 
 /** Shortcuts read like `A`, `Enter` or `Ctrl+Shift+Z`; Ctrl stands for Command too. A held key counts once. */
 export function matches(event: KeyboardEvent, shortcut: string): boolean {
-  const parts = shortcut.toLowerCase().split('+');
+  const parts = shortcut.toLowerCase().split(/\+(?=.)/);
   const control = event.ctrlKey || event.metaKey;
   // Enter on a focused control is that control's.
   if (event.key === 'Enter' && event.target instanceof Element && event.target.matches('a, button, summary'))

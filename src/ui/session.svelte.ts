@@ -1,7 +1,8 @@
 import { createContext } from 'svelte';
 import { push } from 'svelte-spa-router';
-import type { Commands } from '../project/commands.ts';
-import type { Overview, Step } from '../project/overview.ts';
+import type { Commands, Kind } from '../project/commands.ts';
+import type { MatchOverview } from '../project/match/overview.ts';
+import type { SortOverview } from '../project/sort/overview.ts';
 import { commandsOf, openProject } from '../workers/client.ts';
 import type { Drop } from './files.ts';
 import { messages } from './messages.svelte.ts';
@@ -9,14 +10,16 @@ import { Thumbnails } from './thumbnails.ts';
 
 const REFRESH_MS = 200;
 
+type Overview<Of extends Kind> = { sort: SortOverview; match: MatchOverview }[Of];
+
 /** The open project, as the screens see it. */
-export class Session {
-  readonly commands: Commands;
+export class Session<Of extends Kind = Kind> {
+  readonly commands: Commands<Of>;
   readonly thumbnails: Thumbnails;
   status = $state<'opening' | 'open' | 'elsewhere' | 'failed'>('opening');
   problem = $state('');
   /** Set once the status is `open`. */
-  overview = $state.raw() as Overview;
+  overview = $state.raw() as Overview<Of>;
   /** Changes with each decision, and not with a job's progress, so that screens ask again only when they must. */
   readonly time = $derived(this.overview?.time);
   /** A decision is being saved. */
@@ -29,7 +32,7 @@ export class Session {
   private handing = Promise.resolve();
 
   constructor(readonly id: string) {
-    this.commands = commandsOf(id);
+    this.commands = commandsOf(id) as Commands<Of>;
     this.thumbnails = new Thumbnails(this.commands);
     this.opened = this.open(false);
   }
@@ -50,7 +53,7 @@ export class Session {
   }
 
   private async refresh(): Promise<void> {
-    const overview = await this.commands.overview();
+    const overview = (await this.commands.overview()) as Overview<Of>;
     if (!(overview.time < this.time)) this.overview = overview;
   }
 
@@ -64,7 +67,7 @@ export class Session {
   }
 
   /** Runs a decision and resolves, once it is saved, to its result; or shows why it failed and resolves to nothing. */
-  async run<T>(work: (commands: Commands) => Promise<T>): Promise<{ result: T } | undefined> {
+  async run<T>(work: (commands: Commands<Of>) => Promise<T>): Promise<{ result: T } | undefined> {
     if (this.busy) return;
     this.busy = true;
     try {
@@ -109,12 +112,12 @@ export class Session {
     }));
   }
 
-  path(step: Step, cluster?: string): string {
-    return `/project/${this.id}/${step}${cluster ? `/${cluster}` : ''}`;
+  path(step: Overview<Of>['next'], item?: string): string {
+    return `/project/${this.id}/${step}${item ? `/${item}` : ''}`;
   }
 
-  go(step: Step, cluster?: string): Promise<void> {
-    return push(this.path(step, cluster));
+  go(step: Overview<Of>['next'], item?: string): Promise<void> {
+    return push(this.path(step, item));
   }
 }
 
@@ -131,4 +134,8 @@ export function forgetSession(id: string): void {
   if (current?.id === id) current = undefined;
 }
 
-export const [getSession, setSession] = createContext<Session>();
+const [getContext, setSession] = createContext<Session>();
+export { setSession };
+
+/** A screen names the kind of project that it belongs to. */
+export const getSession = <Of extends Kind = Kind>() => getContext() as Session<Of>;

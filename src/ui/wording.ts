@@ -1,3 +1,4 @@
+import type { MatchDecision } from '../matching/decisions.ts';
 import type { Verb } from '../sorting/decisions.ts';
 
 export const number = (value: number): string => Math.round(value).toLocaleString('en');
@@ -22,7 +23,14 @@ export const titleOf = (cluster: { name: string; number: number }): string =>
 
 export const cssColour = (colour: readonly number[] = [255, 255, 255]): string => `rgb(${colour.join(' ')})`;
 
-export const VERBS: Record<Verb, string> = {
+export const individualName = ({ name, number }: { name: string; number: number }): string =>
+  name || `Individual ${number}`;
+
+export const today = (): string => new Date().toLocaleDateString('sv'); // The Swedish locale writes year-month-day.
+
+export const VERDICTS = { same: 'Same', different: 'Different', unsure: 'Cannot tell' };
+
+export const VERBS: Record<Verb | MatchDecision['verb'], string> = {
   cluster: 'clustering',
   approve: 'approving a cluster',
   skip: 'skipping a cluster',
@@ -36,4 +44,12 @@ export const VERBS: Record<Verb, string> = {
   merge: 'merging clusters',
   dissolve: 'dissolving a cluster',
   adopt: 'labelling by folder',
+  crop: 'cropping',
+  aside: 'setting a photo aside',
+  verdict: 'a verdict',
+  confirm: 'confirming pairs',
+  name: 'naming an individual',
 };
+
+export const reversal = (direction: 'undo' | 'redo', verb: keyof typeof VERBS): string =>
+  `${direction === 'undo' ? 'Undid' : 'Redid'} ${VERBS[verb]}`;

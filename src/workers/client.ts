@@ -1,6 +1,6 @@
 import { proxy } from 'comlink';
 import pLimit from 'p-limit';
-import type { Commands } from '../project/commands.ts';
+import type { Commands, Kind } from '../project/commands.ts';
 import type { MachineOptions } from './machine.ts';
 import type { Notice, ProjectWorker } from './project.worker.ts';
 import { spawn } from './spawn.ts';
@@ -16,7 +16,7 @@ function machineOptions(): MachineOptions {
 }
 
 export const listProjects = () => worker.call((api) => api.listProjects());
-export const createProject = (name: string) => worker.call((api) => api.createProject(name));
+export const createProject = (name: string, kind: Kind) => worker.call((api) => api.createProject(name, kind));
 export const deleteProject = (id: string) => inTurn(() => worker.call((api) => api.deleteProject(id)));
 
 /** Resolves to false if another tab has the project. */
@@ -27,7 +27,7 @@ export function openProject(id: string, takeOver: boolean, notify: (notice: Noti
 export function commandsOf(id: string): Commands {
   return new Proxy({} as Commands, {
     get:
-      (_, name: keyof Commands) =>
+      (_, name: string) =>
       (...rest: unknown[]) =>
         worker.call((api) => api.command(id, name, rest)),
   });

@@ -4,7 +4,8 @@ import pLimit from 'p-limit';
 import type { ImageWorker } from './image.worker.ts';
 import { spawn, type Spawned } from './spawn.ts';
 
-const MOST_WORKERS = 4;
+/** Each worker may hold a large photo, or a collection's index, so more would cost too much memory. */
+export const THREADS = Math.min(navigator.hardwareConcurrency, 4);
 /** Small images go many at a time, since decoding them is mostly waiting. Large ones go singly, to bound memory. */
 const SMALL_PIXELS = 1e6;
 const SMALL_AT_ONCE = 16;
@@ -14,9 +15,10 @@ const HUGE_PIXELS = 30e6;
 export type ImagePool = <T>(pixels: number, work: (worker: Remote<ImageWorker>) => Promise<T>) => Promise<T>;
 
 export function imagePool(): ImagePool {
-  const size = Math.min(navigator.hardwareConcurrency, MOST_WORKERS);
-  const lanes = { small: pLimit(size * SMALL_AT_ONCE), large: pLimit(size), huge: pLimit(1) };
-  const members: { load: number; worker?: Spawned<ImageWorker> }[] = Array.from({ length: size }, () => ({ load: 0 }));
+  const lanes = { small: pLimit(THREADS * SMALL_AT_ONCE), large: pLimit(THREADS), huge: pLimit(1) };
+  const members: { load: number; worker?: Spawned<ImageWorker> }[] = Array.from({ length: THREADS }, () => ({
+    load: 0,
+  }));
 
   return (pixels, work) =>
     lanes[pixels <= SMALL_PIXELS ? 'small' : pixels <= HUGE_PIXELS ? 'large' : 'huge'](async () => {

@@ -1,18 +1,31 @@
 import { expose, transfer } from 'comlink';
-import { prepare, RECIPES, type RecipeName } from '../embedding/recipes.ts';
+import { simd } from '../compute/cpu/simd.ts';
+import { prepare, RECIPES, standardise, type RecipeName } from '../embedding/recipes.ts';
 import { findBackground } from '../images/background.ts';
-import { decode, inspect } from '../images/decode.ts';
+import { cropPlanes, toGrey } from '../images/crop.ts';
+import { cutOut, decode, inspect } from '../images/decode.ts';
 import type { Header } from '../images/header.ts';
+import { siftFeatures, type SiftOptions } from '../matching/features.ts';
+import type { Box, Size } from '../math/box.ts';
+import type { Source } from '../project/machine.ts';
 
 const api = {
-  inspect: (bytes: Uint8Array<ArrayBuffer>, header: Header) =>
-    inspect(bytes, header).catch(({ message }: Error) => ({ reason: message })),
+  inspect: (bytes: Uint8Array<ArrayBuffer>, header: Header, previews: boolean) =>
+    inspect(bytes, header, previews).catch(({ message }: Error) => ({ reason: message })),
   background: async (file: Blob) => findBackground(await decode(file)),
   async prepare(file: Blob, recipe: RecipeName) {
     const framed = prepare(await decode(file), RECIPES[recipe]);
     const buffers = framed.views.map(({ buffer }) => buffer);
     return transfer(framed, buffers);
   },
+  sift: async ({ blob, covers }: Source, box: Box, size: Size, options: SiftOptions) =>
+    siftFeatures(simd, toGrey(cropPlanes(await decode(blob), covers, box, size), size), options),
+  async view({ blob, covers }: Source, box: Box, size: Size) {
+    const view = cropPlanes(await decode(blob), covers, box, size);
+    standardise(view);
+    return view;
+  },
+  cutOut,
 };
 
 export type ImageWorker = typeof api;

@@ -16,6 +16,7 @@ const api = {
     return model.provider;
   },
   embed: (images: Framed[]) => embed(network, recipe, images),
+  maps: (...rest: Parameters<Network['maps']>) => network.maps(...rest),
 };
 
 export type ModelWorker = typeof api;

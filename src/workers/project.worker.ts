@@ -1,9 +1,8 @@
 import { expose } from 'comlink';
-import { commands } from '../project/commands.ts';
-import { resumeWork } from '../project/importing.ts';
+import { runCommand } from '../project/commands.ts';
 import type { Machine } from '../project/machine.ts';
-import { Project } from '../project/project.ts';
-import { createProject, listProjects } from '../project/shelf.ts';
+import type { Project } from '../project/project.ts';
+import { createProject, listProjects, openProject } from '../project/shelf.ts';
 import { deleteDatabases, storedProjects } from '../storage/database.ts';
 import { lockProject } from '../storage/tab-lock.ts';
 import { workerMachine, type MachineOptions } from './machine.ts';
@@ -41,18 +40,17 @@ const api = {
     if (!unlock) return false;
     try {
       machine ??= workerMachine(options);
-      open = { id, project: await Project.open(id, machine, () => notify('changed')), unlock };
+      open = { id, project: await openProject(id, machine, () => notify('changed')), unlock };
     } catch (error) {
       unlock();
       throw error;
     }
-    await resumeWork(open.project);
     return true;
   },
 
-  command(id: string, name: keyof typeof commands, rest: unknown[]): unknown {
+  command(id: string, name: string, rest: unknown[]): unknown {
     if (open?.id !== id) throw new Error('The project is no longer open in this tab.');
-    return (commands[name] as (project: Project, ...rest: unknown[]) => unknown)(open.project, ...rest);
+    return runCommand(open.project, name, rest);
   },
 };
 

@@ -5,8 +5,8 @@ import { chromium } from '@playwright/test';
 import { serve } from '../../src/cli/serve.ts';
 import { launchOptions } from '../chromium.ts';
 
-/** The production build in headless Chromium with a new on-disk profile, and an empty project on its Images screen. */
-export async function openApp(compute) {
+/** The production build in headless Chromium with a new on-disk profile, and an empty project on its first screen. */
+export async function openApp(compute, kind = 'sort') {
   const server = await serve(0);
   const profile = await mkdtemp(join(tmpdir(), 'baleen-'));
   const context = await chromium.launchPersistentContext(profile, launchOptions);
@@ -15,9 +15,9 @@ export async function openApp(compute) {
   await page.goto(`http://localhost:${server.address().port}/${compute ? `?compute=${compute}` : ''}`);
   // Storing the app for offline use would otherwise compete with the job.
   await page.getByText('Ready to work offline').waitFor();
-  await page.evaluate(`baleen.createProject('Benchmark').then((id) => {
+  await page.evaluate(`baleen.createProject('Benchmark', '${kind}').then((id) => {
     window.commands = baleen.commandsOf(id);
-    location.hash = '/project/' + id + '/images';
+    location.hash = '/project/' + id;
   })`);
   await page.getByRole('button', { name: 'Choose a folder' }).waitFor();
 

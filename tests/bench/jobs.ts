@@ -54,6 +54,33 @@ export const jobs = {
     return result;
   },
 
+  async match(app, options) {
+    const { boxes, preset, method, recall, out } = options;
+    const { start, importSeconds, images } = await importImages(app, options);
+    await requireImages(app, images);
+    if (boxes) {
+      await app.give([boxes]);
+      const { problems } = await app.page.evaluate('commands.importBoxes(Object.values(given)[0])');
+      if (problems.length > 0) console.error(`${problems.length} rows of the boxes were not used. ${problems[0]}`);
+    }
+    await app.call('match', defined({ preset, method, recall }));
+    await app.call('finished', 'match');
+    await app.save(`commands.exportRun().then((file) => ({ 'run.txt': file }))`, out);
+    const seconds = since(start);
+    const [{ tried, passed, recall: measured }] = await app.call('listRuns');
+    const { bursts } = await app.call('overview');
+    return {
+      seconds,
+      importSeconds,
+      images,
+      preset,
+      method,
+      bursts,
+      rejectedEarly: tried > 0 ? 1 - passed / tried : undefined,
+      recall: measured,
+    };
+  },
+
   async cluster(app, options) {
     const { inputs, algorithm, k, iterations, out } = options;
     const chosen = defined({ k, iterations, coreShare: algorithm === 'kmeans' ? 1 : options['core-share'] });

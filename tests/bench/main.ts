@@ -3,29 +3,39 @@ import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { openApp } from './app.ts';
 import { jobs } from './jobs.ts';
+import { watchMemory } from './memory.ts';
 import { readOptions } from './options.ts';
 
 const PROGRESS_MS = 2000;
 
 async function showProgress(app) {
-  for (const { kind, done, total, rate } of (await app.call('overview')).jobs) {
-    console.error(`${kind}: ${done} of ${total}${rate ? `, ${rate.toFixed(1)} a second` : ''}`);
+  for (const { kind, detail, done, total, rate } of (await app.call('overview')).jobs) {
+    console.error(
+      `${kind}: ${detail && `${detail}, `}${done} of ${total}${rate ? `, ${rate.toFixed(1)} a second` : ''}`,
+    );
   }
 }
 
 async function run(options) {
   await mkdir(options.out, { recursive: true });
-  const app = await openApp(options.compute);
+  const app = await openApp(options.compute, options.job === 'match' ? 'match' : 'sort');
+  const memory = watchMemory(app);
   const timer = setInterval(() => showProgress(app).catch(() => undefined), PROGRESS_MS);
   try {
     const compute = await app.call('computePath');
     await app.call('configure', { seed: options.seed });
     console.error(`${options.job} on the ${compute.toUpperCase()} path`);
-    const result = { ...(await jobs[options.job](app, options)), compute, cores: availableParallelism() };
+    const result = {
+      ...(await jobs[options.job](app, options)),
+      compute,
+      cores: availableParallelism(),
+      peakMemoryMb: await memory.peak(),
+    };
     await writeFile(join(options.out, 'result.json'), `${JSON.stringify(result, null, 2)}\n`);
     console.error(`Done in ${result.seconds.toFixed(2)} s`);
   } finally {
     clearInterval(timer);
+    memory.stop();
     await app.close();
   }
 }

@@ -26,6 +26,10 @@ const OPTIONS = {
   k: v.optional(number),
   iterations: v.optional(number),
   'core-share': v.optional(number),
+  boxes: v.optional(v.pipe(path, v.check(existsSync, 'must name a file that exists'))),
+  preset: v.optional(oneOf('flukes', 'general'), 'flukes'),
+  method: v.optional(oneOf('default', 'siftgeo', 'expansion', 'cnn', 'fisher'), 'default'),
+  recall: v.optional(number),
 };
 
 export function readOptions(jobs) {

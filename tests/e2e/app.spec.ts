@@ -1,4 +1,4 @@
-import { ask, button, embedded, expect, heading, test, writeFolder } from './harness.ts';
+import { ask, button, embedded, expect, heading, start, test, writeFolder } from './harness.ts';
 import { shapes } from './shapes.ts';
 
 test('after one visit it is installable, and works with the server gone', async ({
@@ -16,10 +16,7 @@ test('after one visit it is installable, and works with the server gone', async 
   await client.send('Network.clearBrowserCache');
   await page.goto('/?compute=cpu');
   expect(await page.evaluate('crossOriginIsolated')).toBe(true);
-  await page.setInputFiles(
-    'input[name=folder]',
-    await writeFolder(testInfo.outputPath('shapes'), await shapes(page, 8)),
-  );
+  await start(page, 'sort', await writeFolder(testInfo.outputPath('shapes'), await shapes(page, 8)));
   await embedded(page);
   await button(page, 'Find clusters').click();
   await expect(heading(page, /belong together/)).toBeVisible();
@@ -27,10 +24,7 @@ test('after one visit it is installable, and works with the server gone', async 
 
 test('a second tab says so and can take over; deleting asks first', async ({ page, context }, testInfo) => {
   await page.goto('/');
-  await page.setInputFiles(
-    'input[name=folder]',
-    await writeFolder(testInfo.outputPath('shapes'), await shapes(page, 2)),
-  );
+  await start(page, 'sort', await writeFolder(testInfo.outputPath('shapes'), await shapes(page, 2)));
   await embedded(page);
 
   const second = await context.newPage();

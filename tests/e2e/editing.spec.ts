@@ -9,6 +9,7 @@ import {
   settled,
   shownPaths,
   step,
+  start,
   test,
   tile,
   writeFolder,
@@ -20,10 +21,7 @@ const sizes = async (page) => (await ask(page, 'listClusters')).map(({ name, siz
 
 async function openShapes(page, testInfo) {
   await page.goto('/');
-  await page.setInputFiles(
-    'input[name=folder]',
-    await writeFolder(testInfo.outputPath('shapes'), await shapes(page, 20)),
-  );
+  await start(page, 'sort', await writeFolder(testInfo.outputPath('shapes'), await shapes(page, 20)));
   await embedded(page);
 }
 

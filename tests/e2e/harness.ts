@@ -105,6 +105,12 @@ export async function drop(page, files) {
     await client.send('Input.dispatchDragEvent', { type, x: 300, y: 300, data });
 }
 
+/** Starts a project from the home screen, with a folder's path or with files. */
+export async function start(page, job, input) {
+  await page.setInputFiles(typeof input === 'string' ? 'input[name=folder]' : 'input[name=files]', input);
+  await button(page, job === 'sort' ? 'Sort images into groups' : 'Find the same animal').click();
+}
+
 export async function expectAccessible(page) {
   const { violations } = await new AxeBuilder({ page }).analyze();
   const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { zipOf } from '../zips.ts';
-import { ask, button, drop, embedded, expect, exportedRows, heading, test, writeFolder } from './harness.ts';
+import { ask, button, drop, embedded, expect, exportedRows, heading, start, test, writeFolder } from './harness.ts';
 import { shapes } from './shapes.ts';
 
 test('a dropped folder comes in whole; bad files are listed; folders label when asked', async ({ page }, testInfo) => {
@@ -15,6 +15,8 @@ test('a dropped folder comes in whole; bad files are listed; folders label when 
     '=1+1/<b>.jpg': await readFile(`${import.meta.dirname}/../fixtures/images/flag-turned.jpg`),
   });
   await drop(page, [folder]);
+  await page.getByRole('dialog').waitFor();
+  await page.keyboard.press('s');
   await expect(heading(page, '211 images')).toBeVisible();
   await expect(page.getByLabel('Project name')).toHaveValue('haul');
 
@@ -40,7 +42,7 @@ test('a dropped folder comes in whole; bad files are listed; folders label when 
 test('embedding pauses, and resumes after a reload', async ({ page }) => {
   await page.goto('/');
   const buffer = await zipOf(await shapes(page, 500));
-  await page.setInputFiles('input[name=files]', { name: 'shapes.zip', mimeType: 'application/zip', buffer });
+  await start(page, 'sort', { name: 'shapes.zip', mimeType: 'application/zip', buffer });
   await expect(
     page.getByText(/· [\d.]+ a second · .* left/).and(page.locator('strong:text("Embedding") ~ *')),
   ).toBeVisible();
@@ -59,10 +61,7 @@ test('embedding pauses, and resumes after a reload', async ({ page }) => {
 
 test('photographs are recognised, and the person can overrule that', async ({ page }, testInfo) => {
   await page.goto('/');
-  await page.setInputFiles(
-    'input[name=folder]',
-    await writeFolder(testInfo.outputPath('photos'), await shapes(page, 3, { photos: true })),
-  );
+  await start(page, 'sort', await writeFolder(testInfo.outputPath('photos'), await shapes(page, 3, { photos: true })));
   await embedded(page);
   await expect(page.getByLabel('Kind of image')).toContainText('Recognised: photographs');
   expect(await ask(page, 'overview')).toMatchObject({ recipe: 'photo', embedded: 6 });
@@ -73,7 +72,7 @@ test('photographs are recognised, and the person can overrule that', async ({ pa
 
 test('a drop with no images says so', async ({ page }) => {
   await page.goto('/');
-  await page.setInputFiles('input[name=files]', {
+  await start(page, 'sort', {
     name: 'notes.txt',
     mimeType: 'text/plain',
     buffer: Buffer.from('Station 4, at noon'),

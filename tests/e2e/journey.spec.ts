@@ -18,7 +18,7 @@ test('the sample is sorted, with the tab closed in the middle, and exported', as
   const kindOf = (path) => path.match(/^drawn-(.*)-\d+\.png$/)[1];
   await page.goto('/');
   await expectAccessible(page);
-  await button(page, 'Try a sample').click();
+  await button(page, 'Try a sample: drawn plankton').click();
   await expect(heading(page, '480 images')).toBeVisible();
   await embedded(page);
   await expectAccessible(page);
@@ -73,7 +73,7 @@ test('the sample is sorted, with the tab closed in the middle, and exported', as
 test('a small journey runs wholly on WebGPU', async ({ page }) => {
   await page.goto('/?compute=gpu');
   const buffer = await zipOf(await shapes(page, 6));
-  await page.setInputFiles('input[name=files]', { name: 'shapes.zip', mimeType: 'application/zip', buffer });
+  await start(page, 'sort', { name: 'shapes.zip', mimeType: 'application/zip', buffer });
   await embedded(page);
   await expect(page.getByText('GPU', { exact: true })).toBeVisible();
   expect((await ask(page, 'overview')).provider).toBe('webgpu');

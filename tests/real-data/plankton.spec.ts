@@ -3,7 +3,7 @@ import { groups } from 'd3-array';
 import { unzipSync, zipSync } from 'fflate';
 import { InferenceSession, Tensor } from 'onnxruntime-web';
 import { PROBE_SIDE, probe } from '../../src/embedding/known-answer.ts';
-import { ask, button, embedded, expect, exportedRows, step, test } from '../e2e/harness.ts';
+import { ask, button, embedded, expect, exportedRows, start, step, test } from '../e2e/harness.ts';
 import { sorter } from '../e2e/sorter.ts';
 import { readData } from './data.ts';
 
@@ -17,7 +17,7 @@ test('800 real images in 40 classes are sorted through the screens', async ({ pa
     .slice(0, 40);
   const buffer = Buffer.from(zipSync(Object.fromEntries(chosen.flatMap(([, files]) => files.slice(0, 20)))));
   await page.goto('/');
-  await page.setInputFiles('input[name=files]', { name: 'slice.zip', mimeType: 'application/zip', buffer });
+  await start(page, 'sort', { name: 'slice.zip', mimeType: 'application/zip', buffer });
   await embedded(page);
   expect(await ask(page, 'overview')).toMatchObject({ images: 800, embedded: 800, recipe: 'specimen' });
 

@@ -65,7 +65,11 @@ test('a photograph stays upright and fills the frame', () => {
 
 test.each([2, 3, 7.3, 20])('shrinking %f times averages fine stripes instead of aliasing them', (step) => {
   const stripes = paint(200, 200, (x) => (Math.floor(x) % 2) * 200);
-  const planes = resample(stripes, { side: 8, centre: [100, 100], right: [step, 0], down: [0, step] }, WHITE);
+  const planes = resample(
+    stripes,
+    { columns: 8, rows: 8, centre: [100, 100], right: [step, 0], down: [0, step] },
+    WHITE,
+  );
   for (const value of planes) expect(Math.abs(value - 100)).toBeLessThan(35);
 });
 

@@ -1,23 +1,20 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { parse } from 'devalue';
 import { deleteDB, openDB } from 'idb';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { createProject, listProjects } from '../../src/project/shelf.ts';
 import { Database } from '../../src/storage/database.ts';
 import { MIGRATIONS } from '../../src/storage/migrations.ts';
+import { boundProject } from './bound-project.ts';
 import { toyFiles, toyProject } from './toy-project.ts';
 
 const FIXTURES = `${import.meta.dirname}/../fixtures/projects`;
 const choose = (...selected) => ({ selected, seen: [], clicks: 1 });
 
-test('every format version has a fixture', () => {
-  expect(readdirSync(FIXTURES).sort()).toEqual(MIGRATIONS.map((_, i) => `format-${i + 1}.json.gz`));
-});
-
-test.each(readdirSync(FIXTURES))('the project stored as %s opens whole', async (file) => {
-  const text = gunzipSync(readFileSync(`${FIXTURES}/${file}`)).toString();
-  const { id, databases, labels } = parse(text);
+/** Puts a fixture's databases in place, just as its version left them. */
+async function restore(kind, version) {
+  const { databases, ...rest } = parse(gunzipSync(readFileSync(`${FIXTURES}/${kind}-${version}.json.gz`)).toString());
   for (const { name, version, stores } of databases) {
     const upgrade = (database) => Object.keys(stores).forEach((store) => database.createObjectStore(store));
     const database = await openDB(name, version, { upgrade });
@@ -26,14 +23,30 @@ test.each(readdirSync(FIXTURES))('the project stored as %s opens whole', async (
     }
     database.close();
   }
+  return rest;
+}
 
-  const toy = await toyProject(id);
-  expect(await (await toy.exportLabels()).text()).toBe(labels);
-  const { images, embedded, redo } = await toy.overview();
-  expect([embedded, redo]).toEqual([images, 'rename']);
-  expect((await toy.growPage()).bookmark.added).toBeGreaterThan(0);
-  const { blob } = await toy.imageDetails(0);
-  expect(await blob.slice(1, 4).text()).toBe('PNG');
+describe.each(MIGRATIONS.map((_, i) => i + 1))('stored as format version %i', (version) => {
+  test('a sort project opens whole', async () => {
+    const { id, exported } = await restore('sort', version);
+    const toy = await toyProject(id);
+    expect(await (await toy.exportLabels()).text()).toBe(exported);
+    const { images, embedded, redo } = await toy.overview();
+    expect([embedded, redo]).toEqual([images, 'rename']);
+    expect((await toy.growPage()).bookmark.added).toBeGreaterThan(0);
+    const { blob } = await toy.imageDetails(0);
+    expect(await blob.slice(1, 4).text()).toBe('PNG');
+  });
+
+  test('a match project opens whole', async () => {
+    const { id, exported } = await restore('match', version);
+    const toy = await boundProject('match', () => ({}), id);
+    expect(await (await toy.exportCatalogue()).text()).toBe(exported);
+    expect(await toy.overview()).toMatchObject({ images: 5, crops: 5, verdicts: 3, redo: 'name' });
+    expect(await toy.listRuns()).toMatchObject([{ evaluation: { truePairs: 1 } }]);
+    const turned = (await toy.listCatalogue()).unmatched.find(({ box }) => box.rotate === 5);
+    expect((await toy.cropSource(turned.id)).covers.x0).toBeGreaterThan(2300);
+  });
 });
 
 test('only the latest tab can write, and the other is told that nothing was saved', async () => {

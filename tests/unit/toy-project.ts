@@ -1,11 +1,7 @@
-import 'fake-indexeddb/auto';
 import { inProcessCompute } from '../../src/compute/cpu/in-process.ts';
 import { matrix, row } from '../../src/math/matrix.ts';
 import { seededRandom } from '../../src/math/random.ts';
-import { commands } from '../../src/project/commands.ts';
-import { resumeWork } from '../../src/project/importing.ts';
-import { Project } from '../../src/project/project.ts';
-import { createProject } from '../../src/project/shelf.ts';
+import { boundProject } from './bound-project.ts';
 
 /** A file that passes for a GIF, and that the toy model embeds near the centre of its class. */
 export const toyImage = (kind, number) => Buffer.from(`GIF89a\x10\x00\x08\x00 ${kind} ${number}`, 'latin1');
@@ -45,40 +41,4 @@ function toyMachine() {
   return machine;
 }
 
-/** A project with its commands bound, as the screens see it. */
-export async function toyProject(id) {
-  id ??= await createProject('Toy');
-  const machine = toyMachine();
-  const project = await Project.open(id, machine);
-  await resumeWork(project);
-  const bound = Object.entries(commands).map(([name, command]) => [name, async (...rest) => command(project, ...rest)]);
-  const toy = {
-    ...Object.fromEntries(bound),
-    id,
-    project,
-    machine,
-    async give(files, top = 'drop/') {
-      await toy.gatherFiles(
-        Object.entries(files).map(([path, bytes]) => ({ path: top + path, file: new Blob([bytes]) })),
-      );
-      await toy.importFiles();
-    },
-    async drop(files, top) {
-      await toy.give(files, top);
-      await toy.finished('import', 'embed');
-      return toy;
-    },
-    reload() {
-      project.close();
-      return toyProject(id);
-    },
-    pathOf: async (image) => (await project.images.origin(image)).path,
-    rows: async () =>
-      (await (await toy.exportLabels()).text())
-        .trim()
-        .split('\r\n')
-        .slice(1)
-        .map((line) => line.split(',')),
-  };
-  return toy;
-}
+export const toyProject = (id) => boundProject('sort', toyMachine, id);

@@ -1,10 +1,10 @@
 import { quantile } from 'd3-array';
-import { withResident } from '../math/compute.ts';
-import { takeRows } from '../math/matrix.ts';
-import { centreOf, nearestFirst } from '../sorting/ranking.ts';
-import { UNSORTED, type Cluster } from '../sorting/state.ts';
-import type { Picture } from '../storage/image-store.ts';
-import type { Project } from './project.ts';
+import { withResident } from '../../math/compute.ts';
+import { takeRows } from '../../math/matrix.ts';
+import { centreOf, nearestFirst } from '../../sorting/ranking.ts';
+import { UNSORTED, type Cluster } from '../../sorting/state.ts';
+import type { Picture } from '../../storage/image-store.ts';
+import type { SortProject } from './sort-project.ts';
 
 export interface ClusterSummary {
   id: string;
@@ -24,7 +24,11 @@ export interface ImageDetails extends Picture {
 }
 
 /** One pass over the images, however many clusters there are. */
-export function summarise({ journal: { state } }: Project, clusters: Cluster[], examples: number): ClusterSummary[] {
+export function summarise(
+  { journal: { state } }: SortProject,
+  clusters: Cluster[],
+  examples: number,
+): ClusterSummary[] {
   const tallies: { summary: ClusterSummary; passed: number }[] = [];
   const summaries = clusters.map(({ id, number, name, flagged, size }) => {
     tallies[number] = { summary: { id, number, name, flagged, size, seen: 0, examples: [] }, passed: 0 };
@@ -39,12 +43,12 @@ export function summarise({ journal: { state } }: Project, clusters: Cluster[], 
   return summaries;
 }
 
-export function listClusters(project: Project): ClusterSummary[] {
+export function listClusters(project: SortProject): ClusterSummary[] {
   return summarise(project, [...project.journal.state.clusters.values()], 16);
 }
 
 /** A cluster's members, farthest from its centre first. Those not yet embedded come last. */
-export async function openCluster(project: Project, id: string) {
+export async function openCluster(project: SortProject, id: string) {
   const { space, journal } = project;
   const cluster = journal.state.clusters.get(id);
   if (!cluster) return;
@@ -69,21 +73,21 @@ export async function openCluster(project: Project, id: string) {
 }
 
 /** In a random order that stays the same, so that the first screen shows the collection's variety. */
-export function listImages({ images, journal: { state } }: Project, which: 'all' | 'unsorted'): Uint32Array {
+export function listImages({ images, journal: { state } }: SortProject, which: 'all' | 'unsorted'): Uint32Array {
   return images.inKeyOrder((image) => which === 'all' || state.owners[image] === UNSORTED);
 }
 
-export function thumbnails({ images }: Project, wanted: number[]): Promise<Picture[]> {
-  return Promise.all(wanted.map((image) => images.picture(image, true)));
-}
-
-export async function imageDetails({ images, journal }: Project, image: number): Promise<ImageDetails> {
+export async function imageDetails({ images, journal }: SortProject, image: number): Promise<ImageDetails> {
   const owner = journal.state.clusterOf(image);
   const cluster = owner && { id: owner.id, number: owner.number, name: owner.name };
   return { ...(await images.picture(image)), path: (await images.origin(image)).path, cluster };
 }
 
 /** The length that fills a tile when a grid shows true relative size. A rare giant must not shrink all the rest. */
-export function fullTileLength({ images }: Project, shown: Uint32Array): number {
-  return quantile(shown, shown.length > 200 ? 0.995 : 1, (image) => images.longerSide(image)) ?? 1;
+export function fullTileLength({ images }: SortProject, shown: Uint32Array): number {
+  function longerSide(image: number): number {
+    const { width, height } = images.describe(image);
+    return Math.max(width, height);
+  }
+  return quantile(shown, shown.length > 200 ? 0.995 : 1, longerSide) ?? 1;
 }

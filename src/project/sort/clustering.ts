@@ -1,22 +1,22 @@
 import { nanoid } from 'nanoid';
-import type { Compute } from '../math/compute.ts';
-import { kmeans } from '../math/kmeans.ts';
-import { takeRows, type Matrix } from '../math/matrix.ts';
-import { seededRandom } from '../math/random.ts';
-import { clusterSettings, type ClusterSettings } from '../sorting/schedule.ts';
-import { shrink } from '../sorting/shrunken.ts';
-import { UNSORTED } from '../sorting/state.ts';
-import type { Job } from './jobs.ts';
-import type { Project } from './project.ts';
+import type { Compute } from '../../math/compute.ts';
+import { kmeans } from '../../math/kmeans.ts';
+import { takeRows, type Matrix } from '../../math/matrix.ts';
+import { seededRandom } from '../../math/random.ts';
+import { clusterSettings, type ClusterSettings } from '../../sorting/schedule.ts';
+import { shrink } from '../../sorting/shrunken.ts';
+import { UNSORTED } from '../../sorting/state.ts';
+import type { Job } from '../jobs.ts';
+import type { SortProject } from './sort-project.ts';
 
 /** The embedded images that no cluster holds. */
-export function countClusterable({ images, space, journal: { state } }: Project): number {
+export function countClusterable({ images, space, journal: { state } }: SortProject): number {
   if (space.count === images.count) return images.count - state.sorted;
   return state.imagesOf(UNSORTED).filter((image) => space.has(image)).length;
 }
 
 /** What the next round would use, given the settings that the person fixed. */
-export function nextClusterSettings(project: Project, chosen: Partial<ClusterSettings> = {}): ClusterSettings {
+export function nextClusterSettings(project: SortProject, chosen: Partial<ClusterSettings> = {}): ClusterSettings {
   return clusterSettings(countClusterable(project), project.journal.state.rounds.length, chosen);
 }
 
@@ -33,7 +33,7 @@ export async function shrunkenKmeans(
 }
 
 /** Proposes candidate clusters among the unsorted images, in place of any that were waiting. */
-export async function cluster(project: Project, chosen: Partial<ClusterSettings> = {}): Promise<void> {
+export async function cluster(project: SortProject, chosen: Partial<ClusterSettings> = {}): Promise<void> {
   const { images, journal, space, jobs } = project;
   if (countClusterable(project) === 0) throw new Error('There are no unsorted images ready to cluster.');
   const settings = nextClusterSettings(project, chosen);

@@ -1,8 +1,8 @@
 import { nanoid } from 'nanoid';
-import type { Change, Verb } from '../sorting/decisions.ts';
-import type { SortState } from '../sorting/state.ts';
+import type { Change, Verb } from '../../sorting/decisions.ts';
+import type { SortState } from '../../sorting/state.ts';
 import { naming, verdict, type Judgement } from './judgement.ts';
-import type { Project } from './project.ts';
+import type { SortProject } from './sort-project.ts';
 
 const NONE = new Uint32Array();
 
@@ -23,7 +23,12 @@ function checkSelection({ selected }: Judgement): void {
 }
 
 /** Moves images into a cluster, or with none given into a new one: a split, or a start from one image. */
-export async function moveImages(project: Project, judgement: Judgement, into?: string, name = ''): Promise<string> {
+export async function moveImages(
+  project: SortProject,
+  judgement: Judgement,
+  into?: string,
+  name = '',
+): Promise<string> {
   checkSelection(judgement);
   const { selected, seen, clicks } = judgement;
   const cluster = into ?? nanoid(10);
@@ -47,13 +52,13 @@ export async function moveImages(project: Project, judgement: Judgement, into?: 
 }
 
 /** Sends images back to the unsorted. */
-export function removeImages(project: Project, judgement: Judgement): Promise<void> {
+export function removeImages(project: SortProject, judgement: Judgement): Promise<void> {
   checkSelection(judgement);
   const { selected, seen, clicks } = judgement;
   return project.journal.decide((state) => ({ verb: 'remove', clicks, changes: takeOut(state, selected, seen) }));
 }
 
-function edit(project: Project, verb: Verb, id: string, change: (cluster: string) => Change): Promise<void> {
+function edit(project: SortProject, verb: Verb, id: string, change: (cluster: string) => Change): Promise<void> {
   return project.journal.decide(() => ({
     verb,
     clicks: 1,
@@ -61,24 +66,24 @@ function edit(project: Project, verb: Verb, id: string, change: (cluster: string
   }));
 }
 
-export function renameCluster(project: Project, id: string, name: string): Promise<void> {
+export function renameCluster(project: SortProject, id: string, name: string): Promise<void> {
   return edit(project, 'rename', id, (cluster) => naming(cluster, name));
 }
 
-export function flagCluster(project: Project, id: string, flagged: boolean): Promise<void> {
+export function flagCluster(project: SortProject, id: string, flagged: boolean): Promise<void> {
   return edit(project, 'flag', id, (cluster) => ({ kind: 'flag', cluster, flagged }));
 }
 
-export function mergeCluster(project: Project, id: string, into: string): Promise<void> {
+export function mergeCluster(project: SortProject, id: string, into: string): Promise<void> {
   return edit(project, 'merge', id, (cluster) => ({ kind: 'merge', cluster, into: project.cluster(into).id }));
 }
 
-export function dissolveCluster(project: Project, id: string): Promise<void> {
+export function dissolveCluster(project: SortProject, id: string): Promise<void> {
   return edit(project, 'dissolve', id, (cluster) => ({ kind: 'dissolve', cluster }));
 }
 
 /** Returns what was undone or redone, so that the screen can go there. */
-export async function reverse(project: Project, verb: 'undo' | 'redo') {
+export async function reverse(project: SortProject, verb: 'undo' | 'redo') {
   const decision = await project.journal.reverse(verb);
   if (!decision) return;
   return { verb: decision.verb, cluster: decision.changes.find((change) => 'cluster' in change)?.cluster };

@@ -1,10 +1,10 @@
-import type { RecipeName } from '../embedding/recipes.ts';
-import { medianColour } from '../images/background.ts';
-import { stackRows, type Matrix } from '../math/matrix.ts';
+import type { RecipeName } from '../../embedding/recipes.ts';
+import { medianColour } from '../../images/background.ts';
+import { stackRows, type Matrix } from '../../math/matrix.ts';
 import { adoptCache } from './feature-cache.ts';
 import type { FeatureSpace } from './feature-space.ts';
-import type { Job } from './jobs.ts';
-import type { Project } from './project.ts';
+import type { Job } from '../jobs.ts';
+import type { SortProject } from './sort-project.ts';
 
 const RECOGNITION_SAMPLE = 48;
 const BATCH = { wasm: 8, webgpu: 64 };
@@ -13,13 +13,13 @@ const CHUNK_IMAGES = 256;
 const CHUNK_MS = 2000;
 
 /** `undefined` goes back to the recognised recipe. Decisions are kept, and so are the other recipes' features. */
-export async function chooseRecipe(project: Project, chosenRecipe: RecipeName | undefined): Promise<void> {
+export async function chooseRecipe(project: SortProject, chosenRecipe: RecipeName | undefined): Promise<void> {
   await project.configure({ chosenRecipe });
   startEmbedding(project);
 }
 
 /** Specimens or photographs? Asked again only when the collection has doubled, since a new answer embeds it anew. */
-async function recognise(project: Project): Promise<void> {
+async function recognise(project: SortProject): Promise<void> {
   const { images, machine, settings } = project;
   if (images.count <= 2 * (settings.recognised?.among ?? 0)) return;
   const among = images.count;
@@ -33,7 +33,7 @@ async function recognise(project: Project): Promise<void> {
   await project.configure({ recognised: { recipe: plain ? 'specimen' : 'photo', background, among } });
 }
 
-export function startEmbedding(project: Project): void {
+export function startEmbedding(project: SortProject): void {
   if (project.space.count === project.images.count) return;
   project.jobs.start('embed', async (job) => {
     await recognise(project);
@@ -44,7 +44,7 @@ export function startEmbedding(project: Project): void {
   });
 }
 
-async function embedImages(project: Project, space: FeatureSpace, missing: Uint32Array, job: Job): Promise<void> {
+async function embedImages(project: SortProject, space: FeatureSpace, missing: Uint32Array, job: Job): Promise<void> {
   const { images, machine } = project;
   const before = space.count;
   job.report(before, images.count);

@@ -1,11 +1,11 @@
-import { featureKey } from '../embedding/recipes.ts';
-import { readVectors, writeMatrix } from '../formats/npy.ts';
-import { takeRows } from '../math/matrix.ts';
+import { featureKey } from '../../embedding/recipes.ts';
+import { readVectors, writeMatrix } from '../../formats/npy.ts';
+import { takeRows } from '../../math/matrix.ts';
 import type { Files } from './inspection.ts';
-import type { Project } from './project.ts';
+import type { SortProject } from './sort-project.ts';
 
 /** Every embedded image's key and features, in files named for the recipe. */
-export async function cacheFiles({ images, space }: Project): Promise<Files> {
+export async function cacheFiles({ images, space }: SortProject): Promise<Files> {
   const embedded = images.inKeyOrder((image) => space.has(image));
   const name = featureKey(space.recipe);
   return {
@@ -17,11 +17,11 @@ export async function cacheFiles({ images, space }: Project): Promise<Files> {
 const CACHE_CHUNK = 4096;
 
 /** Embedding will look in these files before it runs the model. */
-export function offerCache(project: Project, files: Files): void {
+export function offerCache(project: SortProject, files: Files): void {
   project.cache = files;
 }
 
-export async function adoptCache({ images, space, cache: files }: Project): Promise<void> {
+export async function adoptCache({ images, space, cache: files }: SortProject): Promise<void> {
   const name = featureKey(space.recipe);
   if (!files[`${name}.keys`]) return;
   const keys = new BigUint64Array(await files[`${name}.keys`].arrayBuffer());

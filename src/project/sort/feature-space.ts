@@ -1,12 +1,12 @@
 import pLimit from 'p-limit';
-import { featureKey, RECIPES, type RecipeName } from '../embedding/recipes.ts';
-import type { Resident } from '../math/compute.ts';
-import { matrix, row, stackRows, takeRows, type Matrix } from '../math/matrix.ts';
-import { fitReduction, reduce, type Reduction } from '../sorting/reduction.ts';
-import type { Database } from '../storage/database.ts';
-import type { ImageStore } from '../storage/image-store.ts';
-import type { Keys } from '../storage/schema.ts';
-import type { Machine } from './machine.ts';
+import { featureKey, RECIPES, type RecipeName } from '../../embedding/recipes.ts';
+import type { Resident } from '../../math/compute.ts';
+import { matrix, row, stackRows, takeRows, type Matrix } from '../../math/matrix.ts';
+import { fitReduction, reduce, type Reduction } from '../../sorting/reduction.ts';
+import type { Database } from '../../storage/database.ts';
+import type { ImageStore } from '../../storage/image-store.ts';
+import type { Keys } from '../../storage/schema.ts';
+import type { Machine } from '../machine.ts';
 
 /** PCA gains nothing from more rows than this. */
 const FIT_SAMPLE = 20_000;

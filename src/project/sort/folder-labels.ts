@@ -1,8 +1,8 @@
 import { nanoid } from 'nanoid';
-import type { Change } from '../sorting/decisions.ts';
-import { UNSORTED } from '../sorting/state.ts';
+import type { Change } from '../../sorting/decisions.ts';
+import { UNSORTED } from '../../sorting/state.ts';
 import { LONGEST_NAME, naming } from './judgement.ts';
-import type { Project } from './project.ts';
+import type { SortProject } from './sort-project.ts';
 
 /** The folder that directly holds a file, or nothing at the top of the input. */
 export function folderOf(path: string): string {
@@ -13,7 +13,7 @@ export function folderOf(path: string): string {
 }
 
 /** Each folder's unsorted images. An image with copies in two folders belongs to neither. */
-async function unsortedByFolder({ images, journal }: Project): Promise<Map<string, number[]>> {
+async function unsortedByFolder({ images, journal }: SortProject): Promise<Map<string, number[]>> {
   const folders: (string | undefined)[] = [];
   for await (const files of images.files()) {
     for (const { image, path } of files) {
@@ -30,14 +30,14 @@ async function unsortedByFolder({ images, journal }: Project): Promise<Map<strin
   return groups;
 }
 
-export async function listFolders(project: Project): Promise<{ name: string; images: number }[]> {
+export async function listFolders(project: SortProject): Promise<{ name: string; images: number }[]> {
   return Array.from(await unsortedByFolder(project), ([name, { length }]) => ({ name, images: length })).sort((a, b) =>
     a.name.localeCompare(b.name),
   );
 }
 
 /** Gives each folder's unsorted images to the cluster of that name, made if need be, in one step that can be undone. */
-export function adoptFolders(project: Project, names: string[]): Promise<void> {
+export function adoptFolders(project: SortProject, names: string[]): Promise<void> {
   return project.journal.decide(async (state) => {
     const groups = await unsortedByFolder(project);
     const named = new Map(Array.from(state.clusters.values(), (cluster) => [cluster.name, cluster]));

@@ -1,14 +1,14 @@
 import { nanoid } from 'nanoid';
-import { takeRows } from '../math/matrix.ts';
-import type { Bookmark, Change } from '../sorting/decisions.ts';
-import * as pages from '../sorting/page-search.ts';
-import { centreOf, nearestFirst } from '../sorting/ranking.ts';
-import { pageSize } from '../sorting/schedule.ts';
-import type { Cluster } from '../sorting/state.ts';
+import { takeRows } from '../../math/matrix.ts';
+import type { Bookmark, Change } from '../../sorting/decisions.ts';
+import * as pages from '../../sorting/page-search.ts';
+import { centreOf, nearestFirst } from '../../sorting/ranking.ts';
+import { pageSize } from '../../sorting/schedule.ts';
+import type { Cluster } from '../../sorting/state.ts';
 import { summarise, type ClusterSummary } from './browsing.ts';
 import { countClusterable } from './clustering.ts';
 import { divide, verdict, type Judgement } from './judgement.ts';
-import type { Project } from './project.ts';
+import type { SortProject } from './sort-project.ts';
 
 const LONGEST_RANKING = 100_000;
 /** Enough for undo to step back into earlier passes; older ones are ranked again. */
@@ -31,7 +31,7 @@ export interface PageVerdict extends Judgement {
 }
 
 /** Clusters due to grow: half-done ones, then flagged, then never grown, then the largest. */
-export function growQueue(project: Project): Cluster[] {
+export function growQueue(project: SortProject): Cluster[] {
   if (countClusterable(project) === 0) return [];
   const { space, images } = project;
   // Waiting for embedding to end keeps a grown cluster from coming back after every batch.
@@ -42,7 +42,7 @@ export function growQueue(project: Project): Cluster[] {
     .sort((a, b) => urgency(b) - urgency(a) || b.size - a.size || a.number - b.number);
 }
 
-async function rank(project: Project, cluster: Cluster): Promise<Bookmark> {
+async function rank(project: SortProject, cluster: Cluster): Promise<Bookmark> {
   const { space, journal, database } = project;
   const members = journal.state.imagesOf(cluster.number).filter((image) => space.has(image));
   if (members.length === 0) return { ranking: '', search: pages.startSearch(0, 1), added: 0 };
@@ -64,7 +64,7 @@ async function rank(project: Project, cluster: Cluster): Promise<Bookmark> {
 }
 
 /** The images still on offer from page `first` to the shown one. */
-async function offeredFrom(project: Project, cluster: Cluster, { ranking, search }: Bookmark, first: number) {
+async function offeredFrom(project: SortProject, cluster: Cluster, { ranking, search }: Bookmark, first: number) {
   const images = (await project.database.read.get('rankings', ranking)) ?? new Uint32Array();
   return images
     .subarray(first * search.pageSize, (search.page + 1) * search.pageSize)
@@ -72,7 +72,7 @@ async function offeredFrom(project: Project, cluster: Cluster, { ranking, search
 }
 
 /** The page to judge for that cluster, or for the next one due. */
-export async function growPage(project: Project, id?: string): Promise<GrowPage | undefined> {
+export async function growPage(project: SortProject, id?: string): Promise<GrowPage | undefined> {
   const cluster = project.journal.state.clusters.get(id ?? '') ?? growQueue(project).at(0);
   if (!cluster) return;
   const pageAt = async (bookmark: Bookmark) => ({
@@ -84,14 +84,17 @@ export async function growPage(project: Project, id?: string): Promise<GrowPage 
   return resumed?.images.length ? resumed : pageAt(await rank(project, cluster));
 }
 
-function place(project: Project, cluster: string, bookmark: Bookmark): Change {
+function place(project: SortProject, cluster: string, bookmark: Bookmark): Change {
   return pages.isFinished(bookmark.search)
     ? { kind: 'finish', cluster, among: project.space.count }
     : { kind: 'bookmark', cluster, bookmark };
 }
 
 /** Saves the verdict on one page. Returns whether that ended the pass, and what the pass has added. */
-export async function judgePage(project: Project, { bookmark, choice, selected, seen, clicks, ...rest }: PageVerdict) {
+export async function judgePage(
+  project: SortProject,
+  { bookmark, choice, selected, seen, clicks, ...rest }: PageVerdict,
+) {
   const { search } = bookmark;
   let next = bookmark;
   await project.journal.decide(async () => {
@@ -119,11 +122,11 @@ export async function judgePage(project: Project, { bookmark, choice, selected, 
   return { finished: pages.isFinished(next.search), added: next.added };
 }
 
-function decideOnSearch(project: Project, change: Change): Promise<void> {
+function decideOnSearch(project: SortProject, change: Change): Promise<void> {
   return project.journal.decide(() => ({ verb: 'grow', clicks: 1, changes: [change] }));
 }
 
-export function setPageByPage(project: Project, cluster: string, bookmark: Bookmark, on: boolean): Promise<void> {
+export function setPageByPage(project: SortProject, cluster: string, bookmark: Bookmark, on: boolean): Promise<void> {
   return decideOnSearch(
     project,
     place(project, cluster, { ...bookmark, search: pages.setStepwise(bookmark.search, on) }),
@@ -131,10 +134,10 @@ export function setPageByPage(project: Project, cluster: string, bookmark: Bookm
 }
 
 /** Drops the ranking, so that the next page comes from the cluster's present centre. */
-export function rankAgain(project: Project, cluster: string): Promise<void> {
+export function rankAgain(project: SortProject, cluster: string): Promise<void> {
   return decideOnSearch(project, { kind: 'bookmark', cluster });
 }
 
-export function stopGrowing(project: Project, cluster: string): Promise<void> {
+export function stopGrowing(project: SortProject, cluster: string): Promise<void> {
   return decideOnSearch(project, { kind: 'finish', cluster, among: Math.max(1, project.space.count) });
 }

@@ -1,24 +1,24 @@
-import { writeCsv } from '../formats/csv.ts';
-import { readVectors, writeMatrix, writeNpy } from '../formats/npy.ts';
-import { takeRows } from '../math/matrix.ts';
-import { clusterSettings, type ClusterSettings } from '../sorting/schedule.ts';
+import { writeCsv } from '../../formats/csv.ts';
+import { readVectors, writeMatrix, writeNpy } from '../../formats/npy.ts';
+import { takeRows } from '../../math/matrix.ts';
+import { clusterSettings, type ClusterSettings } from '../../sorting/schedule.ts';
 import { shrunkenKmeans } from './clustering.ts';
 import { rowsByFile } from './exporting.ts';
 import { folderOf } from './folder-labels.ts';
-import type { Project } from './project.ts';
+import type { SortProject } from './sort-project.ts';
 import { waitingCandidates } from './validating.ts';
 
 /** Intermediate results by file name, for benchmarks to check from outside. */
 export type Files = Record<string, Blob>;
 
-async function everyFile({ images }: Project) {
+async function everyFile({ images }: SortProject) {
   const files = [];
   for await (const batch of images.files()) for (const file of batch) files.push(file);
   const ids = new Blob(files.map(({ path }) => `${path}\n`));
   return { ids, images: Uint32Array.from(files, ({ image }) => image) };
 }
 
-export async function importedFiles(project: Project): Promise<Files> {
+export async function importedFiles(project: SortProject): Promise<Files> {
   const objects = rowsByFile(project, ({ path, width, height }) => [path, folderOf(path), width, height]);
   const skipped = (await project.database.read.getAll('skipped')).map(({ path, reason }) => [path, reason]);
   return {
@@ -27,11 +27,11 @@ export async function importedFiles(project: Project): Promise<Files> {
   };
 }
 
-export async function reduceFeatures({ space }: Project): Promise<void> {
+export async function reduceFeatures({ space }: SortProject): Promise<void> {
   await space.vectors();
 }
 
-export async function featureFiles(project: Project): Promise<Files> {
+export async function featureFiles(project: SortProject): Promise<Files> {
   const { ids, images } = await everyFile(project);
   const features = await project.space.features(new Uint32Array(project.images.count).map((_, image) => image));
   return {
@@ -49,7 +49,7 @@ function labelsOf(count: number, groups: Iterable<number>[]): Int32Array {
   return labels;
 }
 
-export async function candidateFiles(project: Project): Promise<Files> {
+export async function candidateFiles(project: SortProject): Promise<Files> {
   const { ids, images } = await everyFile(project);
   const candidates = (await waitingCandidates(project)).map((candidate) => candidate.images);
   const labels = labelsOf(project.images.count, candidates);
@@ -63,7 +63,7 @@ export async function candidateFiles(project: Project): Promise<Files> {
 }
 
 /** Clusters vectors from elsewhere, as they are, the way a first round would. */
-export async function clusterVectors(project: Project, file: Blob, chosen: Partial<ClusterSettings>) {
+export async function clusterVectors(project: SortProject, file: Blob, chosen: Partial<ClusterSettings>) {
   const points = await readVectors(file);
   const settings = clusterSettings(points.rows, 0, chosen);
   const compute = await project.machine.compute();

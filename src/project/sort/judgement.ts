@@ -1,4 +1,4 @@
-import type { Change } from '../sorting/decisions.ts';
+import type { Change } from '../../sorting/decisions.ts';
 
 /** What a person did with a grid of images before deciding. */
 export interface Judgement {

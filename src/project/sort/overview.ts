@@ -1,17 +1,17 @@
-import type { RecipeName } from '../embedding/recipes.ts';
-import type { Verb } from '../sorting/decisions.ts';
-import type { Settings } from '../storage/schema.ts';
+import type { RecipeName } from '../../embedding/recipes.ts';
+import type { Verb } from '../../sorting/decisions.ts';
+import type { SortSettings } from '../../storage/schema.ts';
 import { countClusterable } from './clustering.ts';
 import { growQueue } from './growing.ts';
-import type { JobStatus } from './jobs.ts';
-import type { Project } from './project.ts';
+import type { JobStatus } from '../jobs.ts';
+import type { SortProject } from './sort-project.ts';
 import { waitingCandidates } from './validating.ts';
 
-export type Step = 'images' | 'cluster' | 'validate' | 'grow' | 'name' | 'export';
+export type SortStep = 'images' | 'cluster' | 'validate' | 'grow' | 'name' | 'export';
 
 /** All that the screens know about a project without asking. It holds nothing for each image. */
-export interface Overview {
-  settings: Settings;
+export interface SortOverview {
+  settings: SortSettings;
   recipe: RecipeName;
   /** Where the model last ran. */
   provider?: 'webgpu' | 'wasm';
@@ -28,7 +28,7 @@ export interface Overview {
   names: string[];
   toValidate: number;
   toGrow: number;
-  next: Step;
+  next: SortStep;
   undo?: Verb;
   redo?: Verb;
   jobs: JobStatus[];
@@ -45,7 +45,7 @@ function nextStep({
   toValidate,
   toGrow,
   unnamed,
-}: Omit<Overview, 'next'>): Step {
+}: Omit<SortOverview, 'next'>): SortStep {
   if (toValidate > 0) return 'validate';
   if (toGrow > 0) return 'grow';
   if (images === 0 || embedded < Math.min(images, ENOUGH_TO_START)) return 'images';
@@ -53,7 +53,7 @@ function nextStep({
   return unnamed > 0 ? 'name' : 'export';
 }
 
-export async function overview(project: Project): Promise<Overview> {
+export async function overview(project: SortProject): Promise<SortOverview> {
   const toValidate = (await waitingCandidates(project)).length;
   const { state, history, time } = project.journal;
   const names = Array.from(state.clusters.values(), ({ name }) => name);
@@ -83,7 +83,7 @@ export async function overview(project: Project): Promise<Overview> {
 const CURVE_POINTS = 200;
 
 /** Images sorted against clicks spent, thinned for plotting. */
-export function progressCurve({ journal }: Project): { clicks: number; sorted: number }[] {
+export function progressCurve({ journal }: SortProject): { clicks: number; sorted: number }[] {
   const { progress } = journal.state;
   const step = Math.ceil(progress.length / CURVE_POINTS);
   return progress.filter((_, i) => i % step === 0 || i === progress.length - 1);

@@ -1,9 +1,9 @@
 import { nanoid } from 'nanoid';
-import { takeRows } from '../math/matrix.ts';
-import { extremesFirst } from '../sorting/ranking.ts';
-import { UNSORTED } from '../sorting/state.ts';
+import { takeRows } from '../../math/matrix.ts';
+import { extremesFirst } from '../../sorting/ranking.ts';
+import { UNSORTED } from '../../sorting/state.ts';
 import { divide, naming, verdict, type Judgement } from './judgement.ts';
-import type { Project } from './project.ts';
+import type { SortProject } from './sort-project.ts';
 
 export interface Candidate {
   id: string;
@@ -17,10 +17,10 @@ export interface Approval extends Judgement {
   flagged: boolean;
 }
 
-const rounds = new WeakMap<Project, { round: string; cores: Promise<Candidate['images'][] | undefined> }>();
+const rounds = new WeakMap<SortProject, { round: string; cores: Promise<Candidate['images'][] | undefined> }>();
 
 /** The latest round's undecided candidates, skipped ones last, less any images that have since found a cluster. */
-export async function waitingCandidates(project: Project): Promise<Candidate[]> {
+export async function waitingCandidates(project: SortProject): Promise<Candidate[]> {
   const round = project.journal.state.rounds.at(-1);
   if (!round) return [];
   if (rounds.get(project)?.round !== round) {
@@ -36,20 +36,20 @@ export async function waitingCandidates(project: Project): Promise<Candidate[]> 
 }
 
 /** The next cluster to validate, its opposite extremes first. */
-export async function nextCandidate(project: Project): Promise<Candidate | undefined> {
+export async function nextCandidate(project: SortProject): Promise<Candidate | undefined> {
   const candidate = (await waitingCandidates(project)).at(0);
   if (!candidate?.images.every((image) => project.space.has(image))) return candidate;
   const order = extremesFirst(takeRows(await project.space.vectors(), candidate.images));
   return { id: candidate.id, images: Uint32Array.from(order, (member) => candidate.images[member]) };
 }
 
-async function waiting(project: Project, id: string): Promise<Candidate> {
+async function waiting(project: SortProject, id: string): Promise<Candidate> {
   const candidate = (await waitingCandidates(project)).find((candidate) => candidate.id === id);
   if (!candidate) throw new Error('That cluster has already been decided.');
   return candidate;
 }
 
-export function approve(project: Project, approval: Approval): Promise<void> {
+export function approve(project: SortProject, approval: Approval): Promise<void> {
   const { candidate, selected, selection, seen, name, flagged, clicks } = approval;
   return project.journal.decide(async () => {
     const { kept, removed } = divide((await waiting(project, candidate)).images, selected, selection);
@@ -70,7 +70,7 @@ export function approve(project: Project, approval: Approval): Promise<void> {
 }
 
 /** Skipping sends a candidate to the back of the queue; dismissing dissolves it. */
-export function passOver(project: Project, candidate: string, verb: 'skip' | 'dismiss'): Promise<void> {
+export function passOver(project: SortProject, candidate: string, verb: 'skip' | 'dismiss'): Promise<void> {
   return project.journal.decide(async () => {
     await waiting(project, candidate);
     return { verb, clicks: 1, changes: [{ kind: verb === 'skip' ? 'skip' : 'settle', candidate }] };

@@ -7,18 +7,32 @@
     title: string;
     size?: 'small' | 'large' | 'full';
     onclose: () => void;
+    /** Given the person's wish to close instead, where there is something to save first. */
+    oncancel?: () => void;
     children: Snippet;
     actions?: Snippet;
   }
 
-  let { title, size = 'small', onclose, children, actions }: Props = $props();
+  let { title, size = 'small', onclose, oncancel, children, actions }: Props = $props();
+
+  function cancel(event: Event) {
+    event.preventDefault();
+    (oncancel ?? onclose)();
+  }
 </script>
 
-<dialog class={size} aria-label={title} closedby="any" {onclose} {@attach (dialog) => dialog.showModal()}>
+<dialog
+  class={size}
+  aria-label={title}
+  closedby="any"
+  {onclose}
+  oncancel={cancel}
+  {@attach (dialog) => dialog.showModal()}
+>
   <h2 class="clip" {title}>{title}</h2>
   <div class="body">{@render children()}</div>
   {#if actions}<footer class="row">{@render actions()}</footer>{/if}
-  <div class="close"><Button look="icon" aria-label="Close" onclick={onclose}><X size={18} /></Button></div>
+  <div class="close"><Button look="icon" aria-label="Close" onclick={cancel}><X size={18} /></Button></div>
 </dialog>
 
 <style>

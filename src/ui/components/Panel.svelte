@@ -1,11 +1,11 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
 
-  let { title, children }: { title: string; children?: Snippet } = $props();
+  let { title, wide = false, children }: { title: string; wide?: boolean; children?: Snippet } = $props();
 </script>
 
 <div class="centre">
-  <section class="stack">
+  <section class={['stack', { wide }]}>
     <h1>{title}</h1>
     {@render children?.()}
   </section>
@@ -26,6 +26,9 @@
     border: 1px solid var(--line);
     border-radius: 14px;
     background: var(--surface);
+  }
+  .wide {
+    width: min(100%, 780px);
   }
   h1 {
     font-size: 1.4rem;

@@ -16,7 +16,7 @@
   }
 
   let { selection, onpick }: Props = $props();
-  const session = getSession();
+  const session = getSession<'sort'>();
   /** Room for a scroll bar and the cursor's outline. */
   const MARGIN = 24;
   let element: HTMLElement;

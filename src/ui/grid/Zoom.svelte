@@ -10,7 +10,7 @@
   import type { Selection } from './selection.svelte.ts';
 
   let { selection, onclose }: { selection: Selection; onclose: () => void } = $props();
-  const session = getSession();
+  const session = getSession<'sort'>();
   const LARGEST_FIT = 8;
   let width = $state(0);
   let height = $state(0);

@@ -1,5 +1,5 @@
 import { SvelteSet } from 'svelte/reactivity';
-import type { Judgement } from '../../project/judgement.ts';
+import type { Judgement } from '../../project/sort/judgement.ts';
 
 /** What a person has done with one list of images: what they selected, what they saw, and the clicks it took. */
 export class Selection {

@@ -5,7 +5,7 @@
   import ProjectRoute from './ProjectRoute.svelte';
   import UpdateBanner from './UpdateBanner.svelte';
 
-  const routes = { '/project/:id/:step?/:cluster?': ProjectRoute, '*': Home };
+  const routes = { '/project/:id/:step?/:item?': ProjectRoute, '*': Home };
 </script>
 
 <UpdateBanner />

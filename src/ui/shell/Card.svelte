@@ -18,7 +18,11 @@
       {#if card.problem}
         <span class="muted">{card.problem}</span>
       {:else}
-        <span class="muted">{count(card.images, 'image')} · {percent(card.sorted, card.images)} sorted</span>
+        <span class="muted">
+          {card.kind === 'match'
+            ? `${count(card.images, 'photo')} · ${count(card.done, 'pair')} confirmed`
+            : `${count(card.images, 'image')} · ${percent(card.done, card.images)} sorted`}
+        </span>
         <span class="muted">{new Date(card.at).toLocaleDateString(undefined, { dateStyle: 'medium' })}</span>
       {/if}
     </span>

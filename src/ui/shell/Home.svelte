@@ -1,4 +1,5 @@
 <script lang="ts">
+  import type { Kind } from '../../project/commands.ts';
   import type { ProjectCard } from '../../project/shelf.ts';
   import { createProject, deleteProject, listProjects } from '../../workers/client.ts';
   import Button from '../components/Button.svelte';
@@ -9,30 +10,52 @@
   import { messages } from '../messages.svelte.ts';
   import { Query } from '../query.svelte.ts';
   import { forgetSession, sessionFor, type Session } from '../session.svelte.ts';
-  import { count } from '../wording.ts';
   import Card from './Card.svelte';
   import { offline } from './offline.svelte.ts';
 
+  const JOBS = [
+    {
+      kind: 'sort',
+      key: 'S',
+      title: 'Sort images into groups',
+      about: 'For thousands of plankton or other images. Baleen finds the groups; you check, grow and name them.',
+      sample: 'drawn plankton',
+    },
+    {
+      kind: 'match',
+      key: 'M',
+      title: 'Find the same animal',
+      about: 'For photos of whale flukes or other patterned animals. Baleen ranks the likely pairs; you confirm them.',
+      sample: 'drawn flukes',
+    },
+  ] as const;
+
+  let waiting = $state.raw<Drop>();
   let deletions = $state(0);
   let doomed = $state.raw<ProjectCard>();
   let starting = false;
   const projects = new Query(listProjects, () => deletions);
 
-  async function start(name: string, fill: (session: Session) => Promise<void>) {
+  async function start(name: string, kind: Kind, fill: (session: Session) => Promise<void>) {
     if (starting) return;
     starting = true;
     try {
       // Asks the browser not to evict projects when the disk fills.
       void (navigator as Partial<Navigator>).storage?.persist();
-      const session = sessionFor(await createProject(name));
-      await Promise.all([fill(session), session.go('images')]);
+      const session = sessionFor(await createProject(name, kind));
+      await Promise.all([fill(session), session.go(kind === 'sort' ? 'images' : 'photos')]);
     } catch (error) {
       messages.problem(error);
     }
     starting = false;
   }
 
-  const onfiles = (drop: Drop) => start(drop.name, (session) => session.add(drop));
+  const onfiles = (drop: Drop) => (waiting = drop);
+
+  function startWith(drop: Drop, kind: Kind) {
+    waiting = undefined;
+    void start(drop.name, kind, (session) => session.add(drop));
+  }
 
   async function remove({ id }: ProjectCard) {
     doomed = undefined;
@@ -48,14 +71,21 @@
 <main>
   <header>
     <h1><img src="./icon.svg" alt="" width="44" height="44" />Baleen</h1>
-    <p class="muted">
-      Label thousands of images by judging whole groups of them. Baleen finds the groups; you check, grow and name them.
-    </p>
+    <p class="muted">Label a folder of images in your browser, with no install, account or upload.</p>
   </header>
   <DropZone {onfiles} />
-  <div class="row sample">
-    <Button onclick={() => start('Sample: drawn plankton', (session) => session.addSample())}>Try a sample</Button>
-    <span class="muted">A few hundred drawn specimens. No files needed.</span>
+  <div class="jobs">
+    {#each JOBS as { kind, title, about, sample } (kind)}
+      <section class="stack">
+        <h2>{title}</h2>
+        <p class="muted">{about}</p>
+        <div>
+          <Button onclick={() => start(`Sample: ${sample}`, kind, (session) => session.addSample())}>
+            Try a sample: {sample}
+          </Button>
+        </div>
+      </section>
+    {/each}
   </div>
 
   {#if projects.value?.length}
@@ -72,12 +102,23 @@
   </footer>
 </main>
 
+{#if waiting}
+  {const drop = $derived(waiting)}
+  <Dialog title="What shall Baleen do with “{drop.name}”?" onclose={() => (waiting = undefined)}>
+    {#each JOBS as { kind, key, title, about } (kind)}
+      <div class="choice stack">
+        <Button look="primary" keys={[key]} onclick={() => startWith(drop, kind)}>{title}</Button>
+        <p class="muted">{about}</p>
+      </div>
+    {/each}
+  </Dialog>
+{/if}
+
 {#if doomed}
   {const card = $derived(doomed)}
   <Dialog title="Delete “{card.name}”?" onclose={() => (doomed = undefined)}>
     <p>
-      Its {count(card.sorted, 'sorted image')} and every decision will be gone for good, unless you have exported the labels.
-      Your original files are not touched.
+      Every decision in it will be gone for good, unless you have exported them. Your original files are not touched.
     </p>
     {#snippet actions()}
       <Button onclick={() => (doomed = undefined)}>Keep it</Button>
@@ -104,11 +145,16 @@
     letter-spacing: -0.02em;
   }
   header p {
-    max-width: 560px;
     font-size: 1.1rem;
   }
-  .sample {
-    justify-content: center;
+  .jobs {
+    display: grid;
+    grid-template-columns: repeat(auto-fit, minmax(min(100%, 300px), 1fr));
+    gap: 22px 32px;
+  }
+  .jobs section,
+  .choice {
+    gap: 8px;
   }
   ul {
     display: grid;

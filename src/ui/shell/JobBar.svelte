@@ -7,7 +7,11 @@
 
   let { job }: { job: JobStatus } = $props();
   const { commands } = getSession();
-  const name = $derived({ import: 'Importing', embed: 'Embedding', cluster: 'Clustering' }[job.kind]);
+  const name = $derived(
+    { import: 'Importing', embed: 'Embedding', cluster: 'Clustering', crop: 'Storing crops', match: 'Matching' }[
+      job.kind
+    ],
+  );
 
   const facts = $derived.by(() => {
     const { done, total, rate, state, detail } = job;
@@ -33,7 +37,7 @@
     <span class="grow clip">{facts.join(' · ') || 'Starting…'}</span>
     {#if job.state === 'paused'}
       <Button look="quiet" onclick={() => commands.resume(job.kind)}>Resume</Button>
-    {:else if job.kind !== 'cluster'}
+    {:else if job.kind !== 'cluster' && job.kind !== 'crop'}
       <Button look="quiet" onclick={() => commands.pause(job.kind)}>Pause</Button>
     {/if}
   {/if}

@@ -2,10 +2,11 @@
   import { untrack } from 'svelte';
   import Button from '../components/Button.svelte';
   import Panel from '../components/Panel.svelte';
+  import MatchProject from '../match/MatchProject.svelte';
   import { sessionFor } from '../session.svelte.ts';
   import SortProject from '../sort/SortProject.svelte';
 
-  let { params }: { params?: { id: string; step: string | null; cluster: string | null } } = $props();
+  let { params }: { params?: { id: string; step: string | null; item: string | null } } = $props();
   const id = $derived(params?.id ?? '');
   const session = $derived.by(() => {
     const wanted = id;
@@ -14,7 +15,8 @@
 </script>
 
 {#if session.status === 'open'}
-  {#key session}<SortProject {session} step={params?.step} cluster={params?.cluster ?? undefined} />{/key}
+  {const Screens = $derived(session.overview.settings.kind === 'sort' ? SortProject : MatchProject)}
+  {#key session}<Screens {session} step={params?.step} item={params?.item ?? undefined} />{/key}
 {:else if session.status === 'opening'}
   <main><p class="muted" role="status">Opening…</p></main>
 {:else}

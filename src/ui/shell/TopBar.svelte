@@ -1,41 +1,29 @@
 <script lang="ts">
   import Redo from '@lucide/svelte/icons/redo-2';
   import Undo from '@lucide/svelte/icons/undo-2';
-  import type { Step } from '../../project/overview.ts';
+  import type { Snippet } from 'svelte';
   import Button from '../components/Button.svelte';
   import { messages } from '../messages.svelte.ts';
   import { Query } from '../query.svelte.ts';
   import { getSession } from '../session.svelte.ts';
-  import { number, percent, perClick, VERBS } from '../wording.ts';
+  import { number, VERBS } from '../wording.ts';
 
-  let { step }: { step?: string | null } = $props();
+  interface Props {
+    /** Each step's id, name, and how much is waiting there. */
+    steps: [string, string, number?][];
+    step?: string | null;
+    reverse: (direction: 'undo' | 'redo') => void;
+    score: Snippet;
+  }
+
+  let { steps, step, reverse, score }: Props = $props();
   const session = getSession();
   const overview = $derived(session.overview);
   const path = new Query(session.commands.computePath);
   const device = $derived.by(() => {
-    const model = overview.provider && (overview.provider === 'webgpu' ? 'gpu' : 'cpu');
+    const model = 'provider' in overview && overview.provider && (overview.provider === 'webgpu' ? 'gpu' : 'cpu');
     return [...new Set([path.value, model].filter(Boolean))].join(' + ').toUpperCase();
   });
-
-  const steps: [Step, string, number?][] = $derived([
-    ['images', 'Images'],
-    ['cluster', 'Cluster'],
-    ['validate', 'Validate', overview.toValidate],
-    ['grow', 'Grow', overview.toGrow],
-    ['name', 'Name', overview.unnamed],
-    ['export', 'Export'],
-  ]);
-
-  /** Goes to where the decision was made, so that the person sees what changed. */
-  async function reverse(direction: 'undo' | 'redo') {
-    const reversed = (await session.run((commands) => commands.reverse(direction)))?.result;
-    if (!reversed) return;
-    const { verb, cluster } = reversed;
-    messages.note(`${direction === 'undo' ? 'Undid' : 'Redid'} ${VERBS[verb]}`);
-    if (verb === 'grow') await session.go('grow', direction === 'undo' ? cluster : undefined);
-    else if (verb === 'approve' || verb === 'skip' || verb === 'dismiss') await session.go('validate');
-    else if (verb === 'cluster') await session.go(direction === 'undo' ? 'cluster' : 'validate');
-  }
 
   function rename({ currentTarget: input }: { currentTarget: HTMLInputElement }) {
     const name = (input.value = input.value.trim() || overview.settings.name);
@@ -55,7 +43,7 @@
   <nav aria-label="Steps">
     {#each steps as [id, name, waiting] (id)}
       <a
-        href="#{session.path(id)}"
+        href="#/project/{session.id}/{id}"
         aria-current={id === step ? 'step' : undefined}
         class={{ next: id === overview.next }}
         title={id === overview.next ? 'Suggested next' : undefined}
@@ -66,10 +54,7 @@
   </nav>
 
   <div class="status">
-    <p title="{number(overview.sorted)} of {number(overview.images)} images, in {number(overview.clicks)} clicks">
-      <strong>{percent(overview.sorted, overview.images)}</strong> sorted ·
-      <strong>{perClick(overview.sorted, overview.clicks)}</strong> per click
-    </p>
+    {@render score()}
     {#if device}
       <small title="Baleen is computing on this device’s {path.value === 'gpu' ? 'graphics card' : 'processor'}">
         {device}

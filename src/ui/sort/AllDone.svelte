@@ -5,7 +5,7 @@
   import NextButton from './NextButton.svelte';
 
   let { title }: { title: string } = $props();
-  const session = getSession();
+  const session = getSession<'sort'>();
   const { next, images, sorted, clusters, clusterable } = $derived(session.overview);
   const advice = $derived(
     {

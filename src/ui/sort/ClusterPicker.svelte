@@ -1,6 +1,6 @@
 <script lang="ts">
   import { VList } from 'virtua/svelte';
-  import type { ClusterSummary } from '../../project/browsing.ts';
+  import type { ClusterSummary } from '../../project/sort/browsing.ts';
   import Dialog from '../components/Dialog.svelte';
   import { Query } from '../query.svelte.ts';
   import { getSession } from '../session.svelte.ts';
@@ -16,7 +16,7 @@
   }
 
   let { title, except, onpick, onclose }: Props = $props();
-  const clusters = new Query(getSession().commands.listClusters);
+  const clusters = new Query(getSession<'sort'>().commands.listClusters);
   let search = $state('');
   const shown = $derived(matching(clusters.value ?? [], search).filter(({ id }) => id !== except));
 

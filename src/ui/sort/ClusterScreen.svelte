@@ -1,29 +1,29 @@
 <script lang="ts">
   import type { ClusterSettings } from '../../sorting/schedule.ts';
   import Button from '../components/Button.svelte';
+  import NumberFields from '../components/NumberFields.svelte';
   import Panel from '../components/Panel.svelte';
   import { Query } from '../query.svelte.ts';
   import { getSession } from '../session.svelte.ts';
   import { count, number } from '../wording.ts';
   import AllDone from './AllDone.svelte';
 
-  const session = getSession();
+  const session = getSession<'sort'>();
   const { images, embedded, clusterable, rounds, toValidate } = $derived(session.overview);
-  const FIELDS: [keyof ClusterSettings, string][] = [
-    ['k', 'Number of clusters (k)'],
-    ['coreShare', 'Core share (up to 1)'],
-    ['smallestCore', 'Smallest core'],
-    ['iterations', 'k-means iterations'],
-  ];
-  const typed = $state<Partial<Record<keyof ClusterSettings, number | null>>>({});
+  const labels = {
+    k: 'Number of clusters (k)',
+    coreShare: 'Core share (up to 1)',
+    smallestCore: 'Smallest core',
+    iterations: 'k-means iterations',
+  };
+  let typed = $state.raw<Partial<ClusterSettings>>({});
   const defaults = new Query(
     () => session.commands.nextClusterSettings(),
     () => [clusterable, rounds],
   );
 
   async function run() {
-    const chosen = Object.fromEntries(Object.entries(typed).filter(([, value]) => typeof value === 'number'));
-    if (await session.run((commands) => commands.cluster(chosen))) await session.go('validate');
+    if (await session.run((commands) => commands.cluster(typed))) await session.go('validate');
   }
 </script>
 
@@ -49,37 +49,8 @@
     </div>
     <details>
       <summary class="muted">Advanced</summary>
-      <div class="fields">
-        {#each FIELDS as [field, label] (field)}
-          <label>
-            {label}
-            <input
-              type="number"
-              min="0"
-              step="any"
-              placeholder={String(defaults.value?.[field] ?? '')}
-              bind:value={typed[field]}
-            />
-          </label>
-        {/each}
-      </div>
+      <NumberFields {labels} defaults={defaults.value} bind:typed />
       <p class="muted">Shrunken k-means keeps only each cluster’s core. An empty field follows the data.</p>
     </details>
   </Panel>
 {/if}
-
-<style>
-  .fields {
-    display: grid;
-    grid-template-columns: repeat(auto-fill, minmax(200px, 1fr));
-    gap: 12px;
-    margin: 12px 0;
-  }
-  label {
-    display: grid;
-    gap: 4px;
-  }
-  details {
-    font-size: 0.9rem;
-  }
-</style>

@@ -9,7 +9,7 @@
   import { getSession } from '../session.svelte.ts';
   import { count, number } from '../wording.ts';
 
-  const session = getSession();
+  const session = getSession<'sort'>();
   let open = $state(false);
   const leftOut = new SvelteSet<string>();
   const listed = new Query(session.commands.listFolders, () => session.time);

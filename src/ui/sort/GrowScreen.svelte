@@ -1,7 +1,7 @@
 <script lang="ts">
   import { replace } from 'svelte-spa-router';
   import type { Commands } from '../../project/commands.ts';
-  import type { GrowPage, PageVerdict } from '../../project/growing.ts';
+  import type { GrowPage, PageVerdict } from '../../project/sort/growing.ts';
   import Button from '../components/Button.svelte';
   import Panel from '../components/Panel.svelte';
   import Screen from '../components/Screen.svelte';
@@ -16,7 +16,7 @@
   import PageBar from './PageBar.svelte';
 
   let { cluster: wanted }: { cluster?: string } = $props();
-  const session = getSession();
+  const session = getSession<'sort'>();
   /** An empty screen must notice when embedding gives it something to offer. */
   const due = $derived(session.overview.toGrow > 0);
   const target = $derived(wanted);
@@ -31,7 +31,7 @@
   /** A pass that has just ended, shown until the next decision. */
   let ended = $state.raw<{ cluster: GrowPage['cluster']; added: number; time: number }>();
 
-  async function decide<T>(work: (commands: Commands, page: GrowPage) => Promise<T>) {
+  async function decide<T>(work: (commands: Commands<'sort'>, page: GrowPage) => Promise<T>) {
     const judged = page;
     if (judged && !query.loading) return session.run((commands) => work(commands, judged));
   }

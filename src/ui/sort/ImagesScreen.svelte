@@ -12,12 +12,12 @@
   import { getSession } from '../session.svelte.ts';
   import { count } from '../wording.ts';
   import FolderLabels from './FolderLabels.svelte';
-  import ImportNotes from './ImportNotes.svelte';
+  import ImportNotes from '../shell/ImportNotes.svelte';
   import MoveButton from './MoveButton.svelte';
   import NextButton from './NextButton.svelte';
   import RecipeChoice from './RecipeChoice.svelte';
 
-  const session = getSession();
+  const session = getSession<'sort'>();
   let which = $state<'all' | 'unsorted'>('all');
   const { images, embedded, next, jobs } = $derived(session.overview);
   const importing = $derived(jobs.some(({ kind }) => kind === 'import'));

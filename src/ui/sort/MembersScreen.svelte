@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { ClusterSummary } from '../../project/browsing.ts';
+  import type { ClusterSummary } from '../../project/sort/browsing.ts';
   import type { Commands } from '../../project/commands.ts';
   import Button from '../components/Button.svelte';
   import Panel from '../components/Panel.svelte';
@@ -13,10 +13,10 @@
   import { count, number, titleOf } from '../wording.ts';
   import ClusterPicker from './ClusterPicker.svelte';
   import MoveButton from './MoveButton.svelte';
-  import NameField from './NameField.svelte';
+  import NameField from '../components/NameField.svelte';
 
   let { id }: { id: string } = $props();
-  const session = getSession();
+  const session = getSession<'sort'>();
   const opened = new Query(
     () => session.commands.openCluster(id),
     () => session.time,
@@ -25,7 +25,7 @@
   const selected = $derived(count(selection.size, 'image'));
   let merging = $state(false);
 
-  async function edit(note: string, work: (commands: Commands) => Promise<unknown>) {
+  async function edit(note: string, work: (commands: Commands<'sort'>) => Promise<unknown>) {
     const done = await session.run(work);
     if (done) messages.note(note);
     return done;

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { ClusterSummary } from '../../project/browsing.ts';
+  import type { ClusterSummary } from '../../project/sort/browsing.ts';
   import Button from '../components/Button.svelte';
   import type { Selection } from '../grid/selection.svelte.ts';
   import { messages } from '../messages.svelte.ts';
@@ -8,7 +8,7 @@
   import ClusterPicker from './ClusterPicker.svelte';
 
   let { selection, from }: { selection: Selection; from?: string } = $props();
-  const session = getSession();
+  const session = getSession<'sort'>();
   let picking = $state(false);
 
   async function move(into: ClusterSummary) {

@@ -9,9 +9,9 @@
   import AllDone from './AllDone.svelte';
   import { matching } from './cluster-filter.ts';
   import Examples from './Examples.svelte';
-  import NameField from './NameField.svelte';
+  import NameField from '../components/NameField.svelte';
 
-  const session = getSession();
+  const session = getSession<'sort'>();
   const clusters = new Query(session.commands.listClusters, () => session.time);
   let search = $state('');
   const shown = $derived(matching(clusters.value ?? [], search));

@@ -3,7 +3,7 @@
   import { getSession } from '../session.svelte.ts';
   import { count } from '../wording.ts';
 
-  const session = getSession();
+  const session = getSession<'sort'>();
   const { next, rounds, toValidate, toGrow, unnamed } = $derived(session.overview);
   const label = $derived(
     {

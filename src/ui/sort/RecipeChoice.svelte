@@ -2,7 +2,7 @@
   import type { RecipeName } from '../../embedding/recipes.ts';
   import { getSession } from '../session.svelte.ts';
 
-  const session = getSession();
+  const session = getSession<'sort'>();
   const NAMES = {
     specimen: 'Specimens on a plain background',
     photo: 'Photographs',

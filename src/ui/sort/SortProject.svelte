@@ -1,69 +1,58 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import { replace } from 'svelte-spa-router';
-  import Banner from '../components/Banner.svelte';
-  import DropTarget from '../components/DropTarget.svelte';
+  import { messages } from '../messages.svelte.ts';
   import { setSession, type Session } from '../session.svelte.ts';
-  import JobBar from '../shell/JobBar.svelte';
-  import { count, cssColour } from '../wording.ts';
+  import ProjectFrame from '../shell/ProjectFrame.svelte';
+  import { cssColour, number, percent, perClick, reversal } from '../wording.ts';
   import ClusterScreen from './ClusterScreen.svelte';
   import ExportScreen from './ExportScreen.svelte';
   import GrowScreen from './GrowScreen.svelte';
   import ImagesScreen from './ImagesScreen.svelte';
   import MembersScreen from './MembersScreen.svelte';
   import NameScreen from './NameScreen.svelte';
-  import TopBar from './TopBar.svelte';
   import ValidateScreen from './ValidateScreen.svelte';
 
-  let { session, step, cluster }: { session: Session; step?: string | null; cluster?: string } = $props();
-  setSession(untrack(() => session));
-  const { settings, jobs, names, recipe } = $derived(session.overview);
+  let { session: given, step, item }: { session: Session; step?: string | null; item?: string } = $props();
+  const session = setSession(untrack(() => given)) as Session<'sort'>;
+  const { settings, names, recipe, images, sorted, clicks, toValidate, toGrow, unnamed } = $derived(session.overview);
   const backdrop = $derived(recipe === 'photo' ? 'var(--sunken)' : cssColour(settings.recognised?.background));
+  const steps: [string, string, number?][] = $derived([
+    ['images', 'Images'],
+    ['cluster', 'Cluster'],
+    ['validate', 'Validate', toValidate],
+    ['grow', 'Grow', toGrow],
+    ['name', 'Name', unnamed],
+    ['export', 'Export'],
+  ]);
 
-  const screens = {
-    images: ImagesScreen,
-    cluster: ClusterScreen,
-    validate: ValidateScreen,
-    name: NameScreen,
-    export: ExportScreen,
-  };
-  const Screen = $derived(Object.entries(screens).find(([name]) => name === step)?.[1]);
-
-  $effect(() => {
-    if (!Screen && step !== 'grow') void replace(untrack(() => session.path(session.overview.next)));
-  });
+  /** Goes to where the decision was made, so that the person sees what changed. */
+  async function reverse(direction: 'undo' | 'redo') {
+    const reversed = (await session.run((commands) => commands.reverse(direction)))?.result;
+    if (!reversed) return;
+    const { verb, cluster } = reversed;
+    messages.note(reversal(direction, verb));
+    if (verb === 'grow') await session.go('grow', direction === 'undo' ? cluster : undefined);
+    else if (verb === 'approve' || verb === 'skip' || verb === 'dismiss') await session.go('validate');
+    else if (verb === 'cluster') await session.go(direction === 'undo' ? 'cluster' : 'validate');
+  }
 </script>
 
-<svelte:head><title>{settings.name} · Baleen</title></svelte:head>
-<DropTarget label="Drop to add to this project" onfiles={(drop) => session.add(drop)} />
-
-<TopBar {step} />
-<!-- Focus follows the step, so that Enter is the new screen's and not the link's that led to it. -->
-<main tabindex="-1" style:--backdrop={backdrop} {@attach (main) => void (step && main.focus())}>
-  {#if session.gathered !== undefined}
-    <Banner><strong>Reading</strong>{session.gathered > 0 ? count(session.gathered, 'file') : '…'}</Banner>
+<ProjectFrame {steps} {step} {reverse} {backdrop}>
+  {#snippet score()}
+    <p title="{number(sorted)} of {number(images)} images, in {number(clicks)} clicks">
+      <strong>{percent(sorted, images)}</strong> sorted · <strong>{perClick(sorted, clicks)}</strong> per click
+    </p>
+  {/snippet}
+  {#if step === 'images'}<ImagesScreen />
+  {:else if step === 'cluster'}<ClusterScreen />
+  {:else if step === 'validate'}<ValidateScreen />
+  {:else if step === 'grow'}<GrowScreen cluster={item} />
+  {:else if step === 'name' && item}{#key item}<MembersScreen id={item} />{/key}
+  {:else if step === 'name'}<NameScreen />
+  {:else if step === 'export'}<ExportScreen />
   {/if}
-  {#each jobs as job (job.kind)}<JobBar {job} />{/each}
-
-  {#if step === 'grow'}
-    <GrowScreen {cluster} />
-  {:else if step === 'name' && cluster}
-    {#key cluster}<MembersScreen id={cluster} />{/key}
-  {:else if Screen}
-    <Screen />
-  {/if}
-</main>
+</ProjectFrame>
 
 <datalist id="names">
   {#each names as name (name)}<option value={name}></option>{/each}
 </datalist>
-
-<style>
-  main {
-    flex: 1;
-    min-height: 0;
-    display: flex;
-    flex-direction: column;
-    outline: none;
-  }
-</style>

@@ -8,9 +8,9 @@
   import { getSession } from '../session.svelte.ts';
   import { count, number } from '../wording.ts';
   import AllDone from './AllDone.svelte';
-  import NameField from './NameField.svelte';
+  import NameField from '../components/NameField.svelte';
 
-  const session = getSession();
+  const session = getSession<'sort'>();
   const next = new Query(session.commands.nextCandidate, () => session.time);
   const candidate = $derived(next.value);
   const selection = $derived(new Selection(candidate?.images));

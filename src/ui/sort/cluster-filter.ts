@@ -1,4 +1,4 @@
-import type { ClusterSummary } from '../../project/browsing.ts';
+import type { ClusterSummary } from '../../project/sort/browsing.ts';
 
 /** The clusters whose name or number holds the typed text. */
 export function matching(clusters: ClusterSummary[], typed: string): ClusterSummary[] {

@@ -1,0 +1,46 @@
+import { rollup, sum } from 'd3-array';
+
+export interface Evaluation {
+  /** The paper's average precision: the precision at each true pair, summed, over all true pairs. */
+  ap: number;
+  /** Of the photos whose animal has another photo, the share whose best match is that animal. */
+  top1: number;
+  /** How many of the first 100 pairs are true. */
+  first100: number;
+  truePairs: number;
+  /** [recall, precision] at each true pair. */
+  curve: [number, number][];
+}
+
+/** Scores ranked pairs of photos against each photo's individual. Pairs with an unknown photo are left out. */
+export function evaluate<Photo>(
+  ranked: Iterable<readonly [Photo, Photo, ...unknown[]]>,
+  truth: Map<Photo, string>,
+): Evaluation {
+  const sizes = [
+    ...rollup(
+      truth.values(),
+      ({ length }) => length,
+      (individual) => individual,
+    ).values(),
+  ];
+  const truePairs = sum(sizes, (size) => (size * (size - 1)) / 2);
+  const curve: Evaluation['curve'] = [];
+  const best = new Map<Photo, boolean>();
+  let [rank, first100] = [0, 0];
+  for (const [a, b] of ranked) {
+    if (!truth.has(a) || !truth.has(b)) continue;
+    rank++;
+    const same = truth.get(a) === truth.get(b);
+    for (const photo of [a, b]) if (!best.has(photo)) best.set(photo, same);
+    if (same) curve.push([(curve.length + 1) / truePairs, (curve.length + 1) / rank]);
+    if (same && rank <= 100) first100++;
+  }
+  return {
+    ap: sum(curve, ([, precision]) => precision) / (truePairs || 1),
+    top1: sum(best.values(), Number) / (sum(sizes, (size) => (size > 1 ? size : 0)) || 1),
+    first100,
+    truePairs,
+    curve,
+  };
+}

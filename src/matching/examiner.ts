@@ -1,0 +1,107 @@
+import { extent, range, shuffler } from 'd3-array';
+import type { Descriptors, Neighbours } from '../math/neighbours.ts';
+import { seededRandom } from '../math/random.ts';
+import type { Simd } from '../math/simd.ts';
+import { correspondencesOf, type Collection, type Correspondences, type Weighting } from './correspondences.ts';
+import { FRAME } from './features.ts';
+import { HashSearch, type HashIndex } from './hash-index.ts';
+import { hypothesise, verify, type Geometry, type Verified } from './verification.ts';
+
+export interface Scoring extends Geometry {
+  /** Neighbours of each feature, over the whole collection. */
+  m: number;
+  weighting: Weighting;
+}
+
+/** What searching with one crop found: the best other crops, best first. */
+export interface Findings {
+  matches: { crop: number; score: number }[];
+  /** RANSAC hypotheses made, and those that passed the early check. */
+  tried: number;
+  passed: number;
+  /** For query expansion: the features that lie in a surely matched region of another crop. */
+  regions?: { score: number; features: Uint32Array }[];
+}
+
+export const KEPT_MATCHES = 50;
+const SHUFFLES = 10;
+const EXPANSION_PRECISION = 0.99;
+const MOST_EXPANSIONS = 2;
+
+/** Turns one query's neighbours into scores. Each worker of a search holds one. */
+export class Examiner {
+  private readonly hashes?: HashSearch;
+
+  constructor(
+    private readonly simd: Simd,
+    private readonly collection: Collection,
+    private readonly scoring: Scoring,
+    index?: HashIndex,
+  ) {
+    this.hashes = index && new HashSearch(simd, index);
+  }
+
+  /** `asked` is some or all of one crop's features, and `neighbours` their neighbours. */
+  examine(asked: Uint32Array, neighbours: Neighbours, expand = false): Findings {
+    const { collection, scoring, simd } = this;
+    const { starts, owners, frames, photos } = collection;
+    const found = correspondencesOf(collection, asked, neighbours, scoring.m, scoring.weighting);
+    const hypotheses = Array.from(photos, (_, crop) => ({ crop, ...hypothesise(simd, frames, found, crop, scoring) }));
+    const verified = hypotheses
+      .filter(({ weight }) => weight > 0)
+      .sort((a, b) => b.weight - a.weight)
+      .slice(0, KEPT_MATCHES)
+      .map((hypothesis) => ({ crop: hypothesis.crop, ...verify(frames, found, hypothesis.crop, hypothesis, scoring) }))
+      .filter(({ weight }) => weight > 0)
+      .sort((a, b) => b.weight - a.weight);
+
+    const size = starts[owners[asked[0]] + 1] - starts[owners[asked[0]]];
+    const sure = expand ? this.surest(asked, found, verified) : [];
+    return {
+      matches: verified.map(({ crop, weight }) => ({ crop, score: weight / size })),
+      tried: hypotheses.reduce((sum, { tried }) => sum + tried, 0),
+      passed: hypotheses.reduce((sum, { passed }) => sum + passed, 0),
+      regions: sure.map((match) => ({ score: match.weight / size, features: this.featuresAmong(match) })),
+    };
+  }
+
+  /** The same, after finding the neighbours in the hash index. */
+  search(asked: Uint32Array, queries: Descriptors, codes: Uint32Array, k: number, expand: boolean): Findings {
+    return this.examine(asked, this.hashes!.nearest(queries, codes, k), expand);
+  }
+
+  /**
+   * A-contrario: shuffling which query feature holds which matches shows what chance alone scores. A match is sure if
+   * under 1% of those as good would be expected by chance.
+   */
+  private surest<Match extends Verified & { crop: number }>(
+    asked: Uint32Array,
+    found: Correspondences,
+    matches: Match[],
+  ): Match[] {
+    const first = asked[0];
+    const shuffle = shuffler(seededRandom(first));
+    const chance = range(SHUFFLES).flatMap(() => {
+      const moved = shuffle([...asked]);
+      const shuffled = { ...found, own: found.own.map((feature) => moved[feature - first]) };
+      return matches.map(
+        ({ crop }) => hypothesise(this.simd, this.collection.frames, shuffled, crop, this.scoring).weight,
+      );
+    });
+    const falseAlarms = (weight: number) => chance.filter((other) => other >= weight).length / SHUFFLES;
+    return matches
+      .slice(0, MOST_EXPANSIONS)
+      .filter(({ weight }, rank) => 1 - falseAlarms(weight) / (rank + 1) > EXPANSION_PRECISION);
+  }
+
+  /** The matched crop's features within the box around its inliers. */
+  private featuresAmong({ crop, inliers }: Verified & { crop: number }): Uint32Array {
+    const { starts, frames } = this.collection;
+    const bounds = [0, 1].map((axis) => extent(inliers, ([, match]) => match[axis]) as [number, number]);
+    const inside = (feature: number) =>
+      bounds.every(
+        ([least, most], axis) => frames[FRAME * feature + axis] >= least && frames[FRAME * feature + axis] <= most,
+      );
+    return Uint32Array.from(range(starts[crop], starts[crop + 1]).filter(inside));
+  }
+}

@@ -1,0 +1,113 @@
+import { normalise, row, type Matrix } from '../math/matrix.ts';
+import { descriptors, takeDescriptors, toByte, type Descriptors } from '../math/neighbours.ts';
+import type { Plane, Simd } from '../math/simd.ts';
+import { adaptShape } from './affine-shape.ts';
+import { harris, hessian, type Detector } from './detectors.ts';
+import { scaleSpace, type Region } from './scale-space.ts';
+import { describe, orient, SIFT_LENGTH } from './sift.ts';
+
+/** A frame is a feature's x and y, then its scale and angle as one complex number. */
+export const FRAME = 4;
+
+/** The local features of one crop, strongest first, in the pixels of its working image. */
+export interface Features {
+  width: number;
+  height: number;
+  frames: Float32Array<ArrayBuffer>;
+  descriptors: Descriptors;
+}
+
+export interface SiftOptions {
+  /** `affine` is the paper's Harris and Hessian regions with adapted shapes; `round` is Hessian regions as found. */
+  regions: 'affine' | 'round';
+  /** Whether down is always down, which tells more marks apart but fails on a turned animal. */
+  upright: boolean;
+  most: number;
+  /** Whether to spend fewer features on the lower corners, where a fluke's box holds only water. */
+  tapered?: boolean;
+}
+
+/** In grey levels. It keeps the square root from enlarging the noise in black. */
+const NOISE_FLOOR = 4;
+
+export function siftFeatures(simd: Simd, image: Plane, options: SiftOptions): Features {
+  const { regions, upright, most, tapered } = options;
+  const { width, height } = image;
+  // A square root lifts the shadows, so that marks on a dark animal count as much as glints on the water.
+  const values = image.values.slice();
+  for (let at = 0; at < values.length; at++) values[at] = Math.sqrt(values[at] + NOISE_FLOOR);
+  const space = scaleSpace(simd, { width, height, values });
+
+  function detect(detector: Detector): Region[] {
+    const found = detector(space, simd);
+    if (!tapered) return found;
+    for (const region of found) {
+      const belowEdge = region.y / height - 1.1 + 1.3 * Math.abs(region.x / width - 0.5);
+      region.strength *= Math.exp(-20 * Math.max(0, belowEdge));
+    }
+    return found.sort((a, b) => b.strength - a.strength);
+  }
+
+  let kept: Region[] = [];
+  if (regions === 'round') kept = detect(hessian).slice(0, most);
+  else {
+    // The two responses are not comparable, so the detectors take turns.
+    const lists = [detect(hessian), detect(harris)];
+    for (let rank = 0; kept.length < most && lists.some(({ length }) => rank < length); rank++) {
+      for (const list of lists) {
+        const adapted = rank < list.length && kept.length < most && adaptShape(space, list[rank]);
+        if (adapted) kept.push(adapted);
+      }
+    }
+  }
+
+  const frames = new Float32Array(FRAME * kept.length);
+  const described = descriptors(kept.length, SIFT_LENGTH);
+  kept.forEach((found, i) => {
+    const region = upright ? found : orient(space, found);
+    describe(space, region, regions === 'round', described.values.subarray(i * SIFT_LENGTH));
+    const [a, b, c, d] = region.shape;
+    const angle = Math.atan2(c - b, a + d);
+    frames.set([region.x, region.y, region.sigma * Math.cos(angle), region.sigma * Math.sin(angle)], FRAME * i);
+  });
+  return { width, height, frames, descriptors: described };
+}
+
+/** One feature for each position of a network's map (a row of `map`), placed in a working image of that size. */
+export function gridFeatures(map: Matrix, across: number, width: number, height: number): Features {
+  const down = map.rows / across;
+  const frames = new Float32Array(FRAME * map.rows);
+  const described = descriptors(map.rows, map.columns);
+  for (let i = 0; i < map.rows; i++) {
+    const vector = row(map, i);
+    normalise(vector);
+    vector.forEach((value, j) => (described.values[i * map.columns + j] = toByte(255 * value)));
+    frames.set(
+      [(((i % across) + 0.5) * width) / across, ((Math.floor(i / across) + 0.5) * height) / down, 1, 0],
+      FRAME * i,
+    );
+  }
+  return { width, height, frames, descriptors: described };
+}
+
+export function takeFeatures(features: Features, indices: number[]): Features {
+  const frames = new Float32Array(FRAME * indices.length);
+  indices.forEach((index, i) => frames.set(features.frames.subarray(FRAME * index, FRAME * (index + 1)), FRAME * i));
+  return { ...features, frames, descriptors: takeDescriptors(features.descriptors, indices) };
+}
+
+const GRID = 6;
+const PER_SQUARE = 4;
+
+/** The strongest few in each part of the crop, so that no one part, such as a caption, can be most of them. */
+export function spreadFeatures(features: Features): Features {
+  const { frames, width, height } = features;
+  const taken = new Uint8Array(GRID * GRID);
+  const indices = [];
+  for (let i = 0; i < features.descriptors.rows; i++) {
+    const square =
+      Math.floor((GRID * frames[FRAME * i + 1]) / height) * GRID + Math.floor((GRID * frames[FRAME * i]) / width);
+    if (taken[square] < PER_SQUARE && ++taken[square]) indices.push(i);
+  }
+  return takeFeatures(features, indices);
+}

@@ -1,0 +1,81 @@
+import { mean } from 'd3-array';
+
+/** One crop's stored search. Crops are numbers here. */
+export interface Search {
+  crop: number;
+  /** Names the set of crops that it looked through. */
+  among: string;
+  matches: { crop: number; score: number }[];
+}
+
+export interface Pair {
+  a: number;
+  b: number;
+  /** From 0 to 1. */
+  score: number;
+}
+
+const keyOf = (a: number, b: number) => Math.min(a, b) * 2 ** 26 + Math.max(a, b);
+const bestFirst = (pairs: Pair[]) => pairs.sort((x, y) => y.score - x.score || x.a - y.a || x.b - y.b);
+
+/**
+ * The mean of a pair's two directions. A direction that found nothing counts as zero, unless it has not been searched
+ * or was searched before the other crop was added.
+ */
+export function symmetrise(searches: Search[]): Pair[] {
+  const among = new Map(searches.map((search) => [search.crop, search.among]));
+  const sums = new Map<number, Pair & { directions: number }>();
+  for (const { crop, matches } of searches) {
+    for (const match of matches) {
+      const key = keyOf(crop, match.crop);
+      const pair = sums.get(key) ?? {
+        a: Math.min(crop, match.crop),
+        b: Math.max(crop, match.crop),
+        score: 0,
+        directions: 0,
+      };
+      pair.score += match.score;
+      pair.directions++;
+      sums.set(key, pair);
+    }
+  }
+  return bestFirst(
+    Array.from(sums.values(), ({ a, b, score, directions }) => ({
+      a,
+      b,
+      score: score / (among.get(a) === among.get(b) ? 2 : directions),
+    })),
+  );
+}
+
+const BACKGROUND = { from: 5, to: 15 };
+
+/**
+ * Divides each score by what its two crops score with strangers, since a plain or busy photo matches everything a
+ * little. A pair no better than that gets about 0.25.
+ */
+export function againstBackground(pairs: Pair[]): Pair[] {
+  const lists: number[][] = [];
+  for (const { a, b, score } of pairs) for (const crop of [a, b]) (lists[crop] ??= []).push(score);
+  // In a small collection the strangers are the weaker half.
+  const backgrounds = lists.map((list) =>
+    mean(list.slice(Math.min(BACKGROUND.from, list.length >> 1), BACKGROUND.to))!,
+  );
+  return bestFirst(
+    pairs.map(({ a, b, score }) => ({ a, b, score: score / (score + 3 * Math.sqrt(backgrounds[a] * backgrounds[b])) })),
+  );
+}
+
+/** Borda count: in each ranking a pair earns a point for every place it stands above the end of the longest. */
+export function borda(rankings: Pair[][]): Pair[] {
+  const places = Math.max(...rankings.map(({ length }) => length));
+  const fused = new Map<number, Pair>();
+  for (const ranking of rankings) {
+    ranking.forEach(({ a, b }, place) => {
+      const pair = fused.get(keyOf(a, b)) ?? { a, b, score: 0 };
+      pair.score += places - place;
+      fused.set(keyOf(a, b), pair);
+    });
+  }
+  return bestFirst(Array.from(fused.values(), (pair) => ({ ...pair, score: pair.score / (places * rankings.length) })));
+}

@@ -1,0 +1,147 @@
+import { range } from 'd3-array';
+import type { Compute } from '../math/compute.ts';
+import {
+  descriptors,
+  MOST_NEIGHBOURS,
+  sliceDescriptors,
+  toByte,
+  toMatrix,
+  type Descriptors,
+  type Neighbours,
+} from '../math/neighbours.ts';
+import { fitPca, project } from '../math/pca.ts';
+import type { Random } from '../math/random.ts';
+import type { Simd } from '../math/simd.ts';
+import type { Collection } from './correspondences.ts';
+import { KEPT_MATCHES, type Findings, type Scoring } from './examiner.ts';
+import { FRAME } from './features.ts';
+import { buildHashIndex, type HashIndex, type Recall } from './hash-index.ts';
+import { invertedFile } from './inverted-file.ts';
+import { descriptorsOf, forEachSlab, sampleDescriptors, type Library } from './library.ts';
+import { CODE_WORDS } from './rmmh.ts';
+
+/** Searches the whole collection with one crop at a time, so memory does not grow with the neighbour lists. */
+export interface Searcher {
+  search(crop: number): Promise<Findings>;
+  recall?: Recall;
+  release(): void;
+}
+
+/** `Examiner`s on however many threads there are. */
+export interface Examiners {
+  examine(asked: Uint32Array, neighbours: Neighbours): Promise<Findings>;
+  search(asked: Uint32Array, queries: Descriptors, codes: Uint32Array, k: number, expand: boolean): Promise<Findings>;
+  stop(): void;
+}
+
+export interface Tools {
+  compute: Compute;
+  simd: Simd;
+  random: Random;
+  examiners(collection: Collection, scoring: Scoring, index?: HashIndex): Promise<Examiners>;
+}
+
+const PCA_SAMPLE = 20_000;
+const REDUCED_LENGTH = 64;
+/** Brings the principal components within a byte. */
+const REDUCED_SCALE = 0.6;
+
+const featuresOf = ({ starts }: Collection, crop: number) => Uint32Array.from(range(starts[crop], starts[crop + 1]));
+
+/** Leaves room for the query's own features, which are found too and then dropped. */
+const withOwn = (m: number, { photos }: Collection) =>
+  Math.min(MOST_NEIGHBOURS - 1, Math.ceil(m * (1 + 2 / photos.length)) + 4);
+
+/**
+ * Euclidean neighbours after PCA. `positionWeight`, for each pixel, appends a feature's place in the crop to its
+ * descriptor, which suits an animal that always fills the crop the same way.
+ */
+export async function euclideanSearcher(
+  tools: Tools,
+  library: Library,
+  scoring: Scoring,
+  positionWeight: number,
+): Promise<Searcher> {
+  const { compute, random } = tools;
+  const { collection } = library;
+  const components = REDUCED_LENGTH - 2;
+  const pca = await fitPca(compute, toMatrix(await sampleDescriptors(library, PCA_SAMPLE, random)), components);
+  const { width, height } = await library.features(0);
+
+  const reduced = descriptors(collection.owners.length, REDUCED_LENGTH);
+  await forEachSlab(library, async (slab, first) => {
+    const { values } = await project(compute, pca, toMatrix(slab));
+    for (let i = 0, out = first * REDUCED_LENGTH; i < slab.rows; i++) {
+      for (let j = 0; j < components; j++) reduced.values[out++] = toByte(REDUCED_SCALE * values[i * components + j]);
+      reduced.values[out++] = toByte(positionWeight * (collection.frames[FRAME * (first + i)] - width / 2));
+      reduced.values[out++] = toByte(positionWeight * (collection.frames[FRAME * (first + i) + 1] - height / 2));
+    }
+  });
+
+  const index = await invertedFile(compute, reduced, random);
+  const examiners = await tools.examiners(collection, scoring);
+  return {
+    async search(crop) {
+      const queries = sliceDescriptors(reduced, collection.starts[crop], collection.starts[crop + 1]);
+      return examiners.examine(
+        featuresOf(collection, crop),
+        await index.nearest(queries, withOwn(scoring.m, collection)),
+      );
+    },
+    release() {
+      index.release();
+      examiners.stop();
+    },
+  };
+}
+
+/** The paper's search. With `expand`, surely matched regions are searched with too, once. */
+export async function hashSearcher(
+  tools: Tools,
+  library: Library,
+  scoring: Scoring,
+  target: number,
+  expand: boolean,
+): Promise<Searcher> {
+  const { collection } = library;
+  const { index, byFeature, recall } = await buildHashIndex(
+    tools.compute,
+    tools.simd,
+    library,
+    scoring.m,
+    target,
+    tools.random,
+  );
+  const examiners = await tools.examiners(collection, scoring, index);
+
+  async function ask(asked: Uint32Array, expanding: boolean): Promise<Findings> {
+    const codes = new Uint32Array(CODE_WORDS * asked.length).map(
+      (_, at) => byFeature[CODE_WORDS * asked[Math.floor(at / CODE_WORDS)] + (at % CODE_WORDS)],
+    );
+    return examiners.search(
+      asked,
+      await descriptorsOf(library, [...asked]),
+      codes,
+      withOwn(scoring.m, collection),
+      expanding,
+    );
+  }
+
+  return {
+    recall,
+    async search(crop) {
+      const { matches, regions = [], ...counts } = await ask(featuresOf(collection, crop), expand);
+      const scores = new Map(matches.map((match) => [match.crop, match.score]));
+      for (const region of regions) {
+        for (const match of (await ask(region.features, false)).matches) {
+          // A chain of two matches is as sure as its weaker link.
+          const score = Math.max(scores.get(match.crop) ?? 0, Math.min(region.score, match.score));
+          if (collection.photos[match.crop] !== collection.photos[crop]) scores.set(match.crop, score);
+        }
+      }
+      const merged = Array.from(scores, ([crop, score]) => ({ crop, score })).sort((a, b) => b.score - a.score);
+      return { ...counts, matches: merged.slice(0, KEPT_MATCHES) };
+    },
+    release: () => examiners.stop(),
+  };
+}

@@ -1,0 +1,104 @@
+import { CORRESPONDENCE, type Consensus, type ConsensusOptions, type Simd } from '../math/simd.ts';
+import { fitAffine, type Affine, type Point } from '../math/affine.ts';
+import type { Correspondences } from './correspondences.ts';
+import { FRAME } from './features.ts';
+
+export interface Geometry extends ConsensusOptions {
+  /** How often the transform is refitted, as an affine one, on its inliers. The paper keeps rotation and scale. */
+  refits: number;
+  /** Beyond the paper: an inlier must agree in scale too, weighs less the farther off it is, and uses up its match. */
+  strict: boolean;
+}
+
+export interface Verified {
+  /** From the other crop's working image to the query's. */
+  transform: Affine;
+  /** A point of the query, and its match. */
+  inliers: [Point, Point][];
+  weight: number;
+}
+
+const INLIER_SCALE_GATE = 1.5;
+
+let packed = new Float32Array(0);
+
+/** RANSAC on one crop's correspondences, with only each query feature's best match there, as in the paper. */
+export function hypothesise(
+  simd: Simd,
+  frames: Float32Array,
+  found: Correspondences,
+  crop: number,
+  options: ConsensusOptions,
+): Consensus {
+  const { starts, own, other, weights } = found;
+  const room = CORRESPONDENCE * (starts[crop + 1] - starts[crop]);
+  if (packed.length < room) packed = new Float32Array(2 * room);
+  let out = 0;
+  for (let at = starts[crop]; at < starts[crop + 1]; at++) {
+    if (at > starts[crop] && own[at] === own[at - 1]) continue;
+    const p = FRAME * own[at];
+    const q = FRAME * other[at];
+    const size = frames[q + 2] * frames[q + 2] + frames[q + 3] * frames[q + 3];
+    packed[out++] = frames[p];
+    packed[out++] = frames[p + 1];
+    packed[out++] = frames[q];
+    packed[out++] = frames[q + 1];
+    packed[out++] = (frames[p + 2] * frames[q + 2] + frames[p + 3] * frames[q + 3]) / size;
+    packed[out++] = (frames[p + 3] * frames[q + 2] - frames[p + 2] * frames[q + 3]) / size;
+    packed[out++] = weights[at];
+  }
+  return simd.consensus(packed.subarray(0, out), options);
+}
+
+/** The match kernel's sum: for each query feature, the weight of its best match that the transform explains. */
+export function verify(
+  frames: Float32Array,
+  found: Correspondences,
+  crop: number,
+  { similarity }: Consensus,
+  geometry: Geometry,
+): Verified {
+  const { starts, own, other, weights } = found;
+
+  const scaleOf = (feature: number) => frames[feature + 2] ** 2 + frames[feature + 3] ** 2;
+
+  function gather(transform: Affine): Verified {
+    const [a, b, c, d, e, f] = transform;
+    const verified: Verified = { transform, inliers: [], weight: 0 };
+    const credited = new Map<number, number>();
+    for (let at = starts[crop], counted = -1; at < starts[crop + 1]; at++) {
+      if (own[at] === counted) continue;
+      const p = FRAME * own[at];
+      const q = FRAME * other[at];
+      const dx = a * frames[q] + c * frames[q + 1] + e - frames[p];
+      const dy = b * frames[q] + d * frames[q + 1] + f - frames[p + 1];
+      const closeness = 1 - (dx * dx + dy * dy) / geometry.tolerance ** 2;
+      if (closeness <= 0) continue;
+
+      let weight = weights[at];
+      if (geometry.strict) {
+        const misfit = scaleOf(p) / (scaleOf(q) * (a * d - b * c));
+        if (Math.max(misfit, 1 / misfit) > INLIER_SCALE_GATE ** 2) continue;
+        const earlier = credited.get(q) ?? 0;
+        weight = Math.max(0, weight * closeness - earlier);
+        credited.set(q, earlier + weight);
+      }
+      counted = own[at];
+      verified.weight += weight;
+      verified.inliers.push([
+        [frames[p], frames[p + 1]],
+        [frames[q], frames[q + 1]],
+      ]);
+    }
+    return verified;
+  }
+
+  const [real, imaginary, x, y] = similarity;
+  let best = gather([real, imaginary, -imaginary, real, x, y]);
+  for (let refit = 0; refit < geometry.refits && best.inliers.length > 3; refit++) {
+    const refitted = gather(fitAffine(best.inliers, best.transform));
+    if (refitted.weight <= best.weight) break;
+    best = refitted;
+  }
+  return best;
+}

@@ -1,0 +1,144 @@
+import { crc32 } from 'hash-wasm';
+import { simd } from '../../compute/cpu/simd.ts';
+import { collect } from '../../matching/correspondences.ts';
+import { spreadFeatures, type Features } from '../../matching/features.ts';
+import type { Library } from '../../matching/library.ts';
+import {
+  BURST_SCORING,
+  BURST_SHARE,
+  checkTuning,
+  layersOf,
+  openSearcher,
+  type MatchOptions,
+} from '../../matching/methods.ts';
+import { euclideanSearcher, type Searcher, type Tools } from '../../matching/searchers.ts';
+import { seededRandom } from '../../math/random.ts';
+import type { Run } from '../../storage/schema.ts';
+import type { Job } from '../jobs.ts';
+import { extractAll, storedFeatures } from './extracting.ts';
+import type { Crop, MatchProject } from './match-project.ts';
+import { activeCrops, burstGroups, burstPass, needsSearch, passesOf, runKey } from './results.ts';
+
+/** The index takes about a quarter of a megabyte a crop. */
+const MOST_CROPS = 10_000;
+/** With fewer features in all, there is nothing to index. */
+const FEWEST_FEATURES = 32;
+
+interface Pass {
+  name: string;
+  doing: string;
+  crops: Crop[];
+  features(crop: Crop): Promise<Features>;
+  open(tools: Tools, library: Library): Promise<Searcher>;
+  /** Matches under this are not stored. */
+  least: number;
+}
+
+/** Searches the collection with each crop that has not been, and stores each result as it comes. */
+async function search(project: MatchProject, pass: Pass, job: Job, run?: Run): Promise<void> {
+  const { crops } = pass;
+  const { machine, searches } = project;
+  const stored = await searches.of(pass.name);
+  const due = [...crops.keys()].filter((crop) => needsSearch(stored.get(crops[crop].signature), crops.length));
+  if (due.length === 0) return;
+
+  job.describe('Building the index');
+  const frames: Float32Array[] = [];
+  let columns = 0;
+  await job.each([...crops.keys()], 8, async (crop) => {
+    const features = await pass.features(crops[crop]);
+    [frames[crop], columns] = [features.frames, features.descriptors.columns];
+  });
+  const collection = collect(
+    frames.splice(0),
+    crops.map(({ image }) => image),
+  );
+  const library = { collection, columns, features: (crop: number) => pass.features(crops[crop]) };
+  const tools = {
+    compute: await machine.compute(),
+    simd,
+    random: seededRandom(project.settings.seed),
+    examiners: machine.examiners,
+  };
+  const worthwhile = collection.owners.length >= FEWEST_FEATURES && crops.length > 1;
+  const searcher = worthwhile ? await pass.open(tools, library) : undefined;
+
+  try {
+    job.describe(pass.doing);
+    const among = await crc32(crops.map(({ signature }) => signature).join());
+    await job.each(due, 2 * machine.threads, async (crop) => {
+      const found = collection.starts[crop] < collection.starts[crop + 1] ? await searcher?.search(crop) : undefined;
+      const matches = found?.matches.filter(({ score }) => score > pass.least) ?? [];
+      const others = matches.map((match) => crops[match.crop].signature);
+      const scores = Float32Array.from(matches, ({ score }) => score);
+      await searches.add(pass.name, crops[crop].signature, { among, size: crops.length, others, scores });
+      if (run && found) Object.assign(run, { tried: run.tried + found.tried, passed: run.passed + found.passed });
+    });
+    if (run) run.recall = searcher?.recall;
+  } finally {
+    searcher?.release();
+  }
+}
+
+async function runMatching(project: MatchProject, job: Job): Promise<void> {
+  const { options } = project.settings;
+  const { preset } = options;
+  const { database } = project;
+  await project.jobs.finished('crop');
+  const run = (await database.read.get('runs', runKey(options))) ?? { options, seconds: 0, tried: 0, passed: 0 };
+  const start = performance.now();
+
+  const all = activeCrops(project);
+  await extractAll(project, preset, ['round'], all, job);
+  await search(
+    project,
+    {
+      name: burstPass(preset),
+      doing: 'Grouping copies and bursts',
+      crops: all,
+      features: async (crop) => spreadFeatures((await storedFeatures(project, preset, 'round', crop))!),
+      open: (tools, library) => euclideanSearcher(tools, library, BURST_SCORING, 0),
+      least: BURST_SHARE / 2,
+    },
+    job,
+  );
+
+  const crops = (await burstGroups(project, options)).map(([first]) => first);
+  const layers = layersOf(options.method);
+  await extractAll(project, preset, layers, crops, job);
+  for (const [i, layer] of layers.entries()) {
+    await search(
+      project,
+      {
+        name: passesOf(options)[i],
+        doing: layers.length > 1 ? `Searching layer ${i + 1} of ${layers.length}` : 'Searching',
+        crops,
+        features: async (crop) => (await storedFeatures(project, preset, layer, crop))!,
+        open: (tools, library) => openSearcher(tools, library, options),
+        least: 0,
+      },
+      job,
+      run,
+    );
+  }
+
+  run.seconds += (performance.now() - start) / 1000;
+  await database.write(['runs'], (writing) => [writing.objectStore('runs').put(run, runKey(options))]);
+  if (project.settings.options === options) await project.configure({ matching: false });
+}
+
+export function startMatching(project: MatchProject): void {
+  project.jobs.start('match', (job) => runMatching(project, job));
+}
+
+/** Matches with these options, doing only what has not been done with them before. Review then follows this run. */
+export async function match(project: MatchProject, options: MatchOptions = project.settings.options): Promise<void> {
+  checkTuning(options);
+  const { length } = activeCrops(project);
+  if (length < 2) throw new Error('Matching needs at least two photos.');
+  if (length > MOST_CROPS)
+    throw new Error(`Baleen matches up to ${MOST_CROPS} crops in a project, and this has ${length}.`);
+  await project.jobs.stop('match');
+  await project.configure({ options, matching: true });
+  startMatching(project);
+}

@@ -1,0 +1,95 @@
+import { greatest } from 'd3-array';
+import { pairKey } from '../../matching/decisions.ts';
+import { Identities } from '../../matching/identities.ts';
+import { BURST_SHARE, layersOf, rankPairs, REVISION, type MatchOptions, type Preset } from '../../matching/methods.ts';
+import { symmetrise, type Pair, type Search } from '../../matching/pairs.ts';
+import { sizeOf } from '../../math/box.ts';
+import type { StoredSearch } from '../../storage/schema.ts';
+import type { Crop, MatchProject } from './match-project.ts';
+
+export interface CropPair {
+  a: Crop;
+  b: Crop;
+  score: number;
+}
+
+export const runKey = ({ preset, method, m, trials, tolerance, recall }: MatchOptions): string =>
+  [REVISION, preset, method, m, trials, tolerance, recall].join();
+
+export const passesOf = (options: MatchOptions): string[] =>
+  layersOf(options.method).map((layer) => `${runKey(options)} ${layer}`);
+
+export const burstPass = (preset: Preset): string => `${REVISION},${preset} bursts`;
+
+export const activeCrops = ({ crops }: MatchProject): Crop[] => [...crops.values()].filter(({ aside }) => !aside);
+
+/** A search made when the collection was under half its size now says too little about rank. */
+export const needsSearch = (search: StoredSearch | undefined, crops: number): boolean =>
+  !search || 2 * search.size < crops;
+
+function searchesAmong(crops: Crop[], stored: Map<string, StoredSearch>): Search[] {
+  const numbers = new Map(crops.map(({ signature }, number) => [signature, number]));
+  return crops.flatMap(({ signature }, crop) => {
+    const search = stored.get(signature);
+    if (!search) return [];
+    const matches = search.others.map((other, i) => ({ crop: numbers.get(other) ?? -1, score: search.scores[i] }));
+    return [{ crop, among: search.among, matches: matches.filter((match) => match.crop >= 0) }];
+  });
+}
+
+const named = (crops: Crop[], pairs: Pair[]) => pairs.map(({ a, b, score }) => ({ a: crops[a], b: crops[b], score }));
+
+/** Every active crop, in groups of copies and bursts. The first of each group is matched for all of it. */
+export async function burstGroups(project: MatchProject, options: MatchOptions): Promise<Crop[][]> {
+  const stored = await project.searches.of(burstPass(options.preset));
+  const searched = await project.searches.of(passesOf(options)[0]);
+  const crops = activeCrops(project);
+  const { verdicts } = project.journal.state;
+  // A person's "different" parts a group; their "same" makes none, since a resighting must be searched for itself.
+  const bursts = new Identities(
+    crops.map(({ id }) => id),
+    [...verdicts.values()].filter(({ verdict }) => verdict === 'different'),
+  );
+  for (const { a, b, score } of named(crops, symmetrise(searchesAmong(crops, stored)))) {
+    if (score >= BURST_SHARE && verdicts.get(pairKey(a.id, b.id))?.verdict !== 'unsure') bursts.add(a.id, b.id, 'same');
+  }
+
+  const merit = ({ signature, box }: Crop) =>
+    (searched.has(signature) ? 1e12 : 0) + sizeOf(box).width * sizeOf(box).height;
+  return [...new Set(crops.map(({ id }) => bursts.of(id)!))].map((burst) => {
+    const members = burst.crops.toSorted().map((id) => project.crop(id));
+    const best = greatest(members, merit)!;
+    return [best, ...members.filter((member) => member !== best)];
+  });
+}
+
+/** How many crops still have to be searched with. */
+export async function countUnsearched(project: MatchProject): Promise<number> {
+  const { options } = project.settings;
+  const groups = await burstGroups(project, options);
+  const stored = await project.searches.of(passesOf(options).at(-1)!);
+  return groups.filter(([{ signature }]) => needsSearch(stored.get(signature), groups.length)).length;
+}
+
+const rankings = new WeakMap<MatchProject, { stamp: string; pairs: Pair[] }>();
+
+/** The pairs of groups' first crops, best first, from whatever has been searched so far. */
+export async function rankedPairs(
+  project: MatchProject,
+  options: MatchOptions,
+): Promise<{ groups: Crop[][]; pairs: CropPair[] }> {
+  const groups = await burstGroups(project, options);
+  const crops = groups.map(([first]) => first);
+  const passes = await Promise.all(passesOf(options).map((pass) => project.searches.of(pass)));
+  const stamp = [runKey(options), project.searches.version, ...crops.map(({ signature }) => signature)].join();
+  if (rankings.get(project)?.stamp !== stamp) {
+    rankings.set(project, {
+      stamp,
+      pairs: rankPairs(
+        options.method,
+        passes.map((stored) => searchesAmong(crops, stored)),
+      ),
+    });
+  }
+  return { groups, pairs: named(crops, rankings.get(project)!.pairs) };
+}

@@ -1,0 +1,36 @@
+import type { Database } from '../../storage/database.ts';
+import type { StoredSearch } from '../../storage/schema.ts';
+
+export const startingWith = (first: string): IDBKeyRange => IDBKeyRange.bound([first], [first, []]);
+
+/** The stored searches of each pass over the collection, by the signature of the crop that was searched with. */
+export class SearchLog {
+  /** Changes whenever a search is added. */
+  version = 0;
+  private readonly passes = new Map<string, Promise<Map<string, StoredSearch>>>();
+
+  constructor(private readonly database: Database<'images'>) {}
+
+  of(pass: string): Promise<Map<string, StoredSearch>> {
+    if (!this.passes.has(pass)) this.passes.set(pass, this.load(pass));
+    return this.passes.get(pass)!;
+  }
+
+  private async load(pass: string): Promise<Map<string, StoredSearch>> {
+    const { store } = this.database.read.transaction('searches');
+    const [keys, searches] = await Promise.all([
+      store.getAllKeys(startingWith(pass)),
+      store.getAll(startingWith(pass)),
+    ]);
+    return new Map(keys.map(([, signature], i) => [signature, searches[i]]));
+  }
+
+  async add(pass: string, signature: string, search: StoredSearch): Promise<void> {
+    const known = await this.of(pass);
+    await this.database.write(['searches'], (writing) => [
+      writing.objectStore('searches').put(search, [pass, signature]),
+    ]);
+    known.set(signature, search);
+    this.version++;
+  }
+}

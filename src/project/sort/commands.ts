@@ -1,0 +1,25 @@
+import { drawPlankton } from '../../images/drawn-plankton.ts';
+import { importDrawn } from '../importing.ts';
+import { fullTileLength, imageDetails, listClusters, listImages, openCluster } from './browsing.ts';
+import { cluster, nextClusterSettings } from './clustering.ts';
+import * as editing from './editing.ts';
+import { chooseRecipe } from './embedding.ts';
+import { exportLabels } from './exporting.ts';
+import { cacheFiles, offerCache } from './feature-cache.ts';
+import { adoptFolders, listFolders } from './folder-labels.ts';
+import { growPage, judgePage, rankAgain, setPageByPage, stopGrowing } from './growing.ts';
+import * as inspection from './inspection.ts';
+import { overview, progressCurve } from './overview.ts';
+import type { SortProject } from './sort-project.ts';
+import { approve, nextCandidate, passOver } from './validating.ts';
+
+export const sortCommands = {
+  importSample: async (project: SortProject) => importDrawn(project, await drawPlankton()),
+  ...{ listFolders, adoptFolders, chooseRecipe },
+  ...{ cluster, nextClusterSettings, nextCandidate, approve, passOver },
+  ...{ growPage, judgePage, setPageByPage, rankAgain, stopGrowing },
+  ...{ overview, progressCurve, listImages, listClusters, openCluster, imageDetails, fullTileLength },
+  ...{ exportLabels, cacheFiles, offerCache },
+  ...editing,
+  ...inspection,
+};

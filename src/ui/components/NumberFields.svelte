@@ -1,0 +1,44 @@
+<script lang="ts" generics="Field extends string">
+  interface Props {
+    labels: Partial<Record<Field, string>>;
+    /** Shown in a field while it is empty. */
+    defaults?: Record<Field, number>;
+    /** Holds only the fields that were filled in. */
+    typed: Partial<Record<Field, number>>;
+  }
+
+  let { labels, defaults, typed = $bindable() }: Props = $props();
+
+  function set(field: Field, value: number | null | undefined) {
+    const others = Object.entries(typed).filter(([other]) => other !== field);
+    typed = Object.fromEntries(typeof value === 'number' ? [...others, [field, value]] : others) as Props['typed'];
+  }
+</script>
+
+<div>
+  {#each Object.keys(labels) as Field[] as field (field)}
+    <label>
+      {labels[field]}
+      <input
+        type="number"
+        min="0"
+        step="any"
+        placeholder={String(defaults?.[field] ?? '')}
+        bind:value={() => typed[field], (value) => set(field, value)}
+      />
+    </label>
+  {/each}
+</div>
+
+<style>
+  div {
+    display: grid;
+    grid-template-columns: repeat(auto-fill, minmax(200px, 1fr));
+    gap: 12px;
+    margin: 12px 0;
+  }
+  label {
+    display: grid;
+    gap: 4px;
+  }
+</style>

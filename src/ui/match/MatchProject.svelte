@@ -1,0 +1,49 @@
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import { messages } from '../messages.svelte.ts';
+  import { setSession, type Session } from '../session.svelte.ts';
+  import ProjectFrame from '../shell/ProjectFrame.svelte';
+  import { number, reversal } from '../wording.ts';
+  import CatalogueScreen from './CatalogueScreen.svelte';
+  import ExportScreen from './ExportScreen.svelte';
+  import MatchScreen from './MatchScreen.svelte';
+  import PairGridScreen from './PairGridScreen.svelte';
+  import PhotosScreen from './PhotosScreen.svelte';
+  import ReviewScreen from './ReviewScreen.svelte';
+
+  let { session: given, step, item }: { session: Session; step?: string | null; item?: string } = $props();
+  const session = setSession(untrack(() => given)) as Session<'match'>;
+  const { unsearched, searched, verdicts, individuals } = $derived(session.overview);
+  const steps: [string, string, number?][] = $derived([
+    ['photos', 'Photos'],
+    ['match', 'Match', searched ? unsearched : 0],
+    ['review', 'Review'],
+    ['catalogue', 'Catalogue'],
+    ['export', 'Export'],
+  ]);
+
+  /** An undone verdict's pair comes back on screen. */
+  async function reverse(direction: 'undo' | 'redo') {
+    const reversed = (await session.run((commands) => commands.reverse(direction)))?.result;
+    if (!reversed) return;
+    const { verb, pair } = reversed;
+    messages.note(reversal(direction, verb));
+    if (verb === 'verdict' && pair && (item !== 'grid' || step !== 'review') && item !== 'bursts') {
+      await session.go('review', direction === 'undo' ? `${pair.a},${pair.b}` : undefined);
+    }
+  }
+</script>
+
+<ProjectFrame {steps} {step} {reverse} backdrop="var(--sunken)">
+  {#snippet score()}
+    <p><strong>{number(verdicts)}</strong> judged · <strong>{number(individuals)}</strong> seen again</p>
+  {/snippet}
+  {#if step === 'photos'}<PhotosScreen />
+  {:else if step === 'match'}<MatchScreen />
+  {:else if step === 'review' && (item === 'grid' || item === 'bursts')}
+    {#key item}<PairGridScreen queue={item === 'grid' ? 'best' : 'bursts'} />{/key}
+  {:else if step === 'review'}<ReviewScreen chosen={item} onundo={() => reverse('undo')} />
+  {:else if step === 'catalogue'}<CatalogueScreen />
+  {:else if step === 'export'}<ExportScreen />
+  {/if}
+</ProjectFrame>

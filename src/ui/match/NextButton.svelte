@@ -1,0 +1,22 @@
+<script lang="ts">
+  import Button from '../components/Button.svelte';
+  import { getSession } from '../session.svelte.ts';
+  import { count } from '../wording.ts';
+
+  const session = getSession<'match'>();
+  const { next, searched, unsearched } = $derived(session.overview);
+  const labels = $derived({
+    photos: 'See the photos',
+    match: searched ? `Match ${count(unsearched, 'new photo')}` : 'Go on to matching',
+    review: 'Review the pairs',
+    catalogue: 'See the catalogue',
+    export: 'Export',
+  });
+
+  async function onclick() {
+    if (next !== 'match' || !searched) await session.go(next);
+    else if (await session.run((commands) => commands.match())) await session.go('review');
+  }
+</script>
+
+<Button look="primary" keys={['Enter']} {onclick}>{labels[next]}</Button>

@@ -1,0 +1,74 @@
+<script lang="ts">
+  import { replace } from 'svelte-spa-router';
+  import type { Verdict } from '../../matching/decisions.ts';
+  import Button from '../components/Button.svelte';
+  import Screen from '../components/Screen.svelte';
+  import { getSession } from '../session.svelte.ts';
+  import { count, VERDICTS } from '../wording.ts';
+  import CropEditor from './CropEditor.svelte';
+  import NoPairs from './NoPairs.svelte';
+  import { pairQuery } from './pair-queue.svelte.ts';
+  import PairViewer from './PairViewer.svelte';
+  import ReviewModes from './ReviewModes.svelte';
+
+  /** `chosen` is two crop ids with a comma between; without it, the best open pair is shown. */
+  let { chosen, onundo }: { chosen?: string; onundo: () => void } = $props();
+  const session = getSession<'match'>();
+  const { commands } = session;
+  const wanted = $derived(chosen);
+  let blink = $state(false);
+  let marks = $state(false);
+  let editing = $state<number>();
+
+  const query = pairQuery(session, async () => {
+    const [a, b] = wanted?.split(',') ?? [];
+    const picked = a && b && (await commands.viewPair(a, b));
+    if (picked) return picked;
+    const [best] = await commands.nextPairs('best', 1);
+    return best && commands.viewPair(best.a.id, best.b.id);
+  });
+  const view = $derived(query.value);
+  const animal = $derived(session.overview.settings.options.preset === 'flukes' ? 'whale' : 'animal');
+  const hint = $derived.by(() => {
+    if (view?.verdict) return `You answered “${VERDICTS[view.verdict]}”. A new answer replaces that.`;
+    if (marks)
+      return view?.marks.length ? `${count(view.marks.length, 'mark')} in the same arrangement.` : 'No marks agree.';
+    return 'The likeliest pair comes first. Scroll or pinch to zoom both photos, and drag to move them.';
+  });
+
+  async function judge(verdict: Verdict) {
+    if (!view || query.loading) return;
+    const [a, b] = view.sides.map(({ id }) => id);
+    await session.run(async () => {
+      await commands.judge([{ a, b, verdict }]);
+      if (wanted) await replace(session.path('review'));
+    });
+  }
+
+  /** Pins the pair, or adjusting a crop would take it off the screen until it is matched again. */
+  async function crop(image: number) {
+    await replace(session.path('review', view?.sides.map(({ id }) => id).join()));
+    editing = image;
+  }
+</script>
+
+{#if view}
+  <Screen title="Same {animal}?" {hint} busy={session.busy || query.loading}>
+    {#snippet tools()}
+      <Button look="quiet" keys={['B']} aria-pressed={blink} onclick={() => (blink = !blink)}>Blink</Button>
+      <Button look="quiet" keys={['M']} aria-pressed={marks} onclick={() => (marks = !marks)}>Marks</Button>
+      <ReviewModes />
+    {/snippet}
+    {#key view}<PairViewer {view} {blink} {marks} oncrop={crop} />{/key}
+    {#snippet actions()}
+      <Button look="quiet" keys={['U']} disabled={!session.overview.undo} onclick={onundo}>Undo</Button>
+      <Button keys={['C']} onclick={() => judge('unsure')}>{VERDICTS.unsure}</Button>
+      <Button look="danger" keys={['D']} onclick={() => judge('different')}>{VERDICTS.different}</Button>
+      <Button look="primary" keys={['S']} onclick={() => judge('same')}>{VERDICTS.same}</Button>
+    {/snippet}
+  </Screen>
+{:else if query.answered}
+  <NoPairs />
+{/if}
+
+{#if editing !== undefined}<CropEditor images={[editing]} start={0} onclose={() => (editing = undefined)} />{/if}

@@ -1,0 +1,36 @@
+import { transfer, type Remote } from 'comlink';
+import { least } from 'd3-array';
+import type { Findings } from '../matching/examiner.ts';
+import type { Tools } from '../matching/searchers.ts';
+import type { ExaminerWorker } from './examiner.worker.ts';
+import { THREADS } from './image-pool.ts';
+import { spawn } from './spawn.ts';
+
+/** Workers that live for one search, so that its index leaves memory with them. */
+export const examinerPool: Tools['examiners'] = async (...parts) => {
+  const members = Array.from({ length: THREADS }, () => ({
+    load: 0,
+    worker: spawn<ExaminerWorker>(new Worker(new URL('./examiner.worker.ts', import.meta.url), { type: 'module' })),
+  }));
+  const stop = () => members.forEach(({ worker }) => worker.stop());
+
+  function onIdlest(work: (api: Remote<ExaminerWorker>) => Promise<Findings>): Promise<Findings> {
+    const member = least(members, ({ load }) => load)!;
+    member.load++;
+    return member.worker.call(work).finally(() => member.load--);
+  }
+
+  try {
+    // One at a time, since each message is a copy of the index.
+    for (const { worker } of members) await worker.call((api) => api.load(...parts));
+  } catch (error) {
+    stop();
+    throw error;
+  }
+  return {
+    examine: (asked, found) =>
+      onIdlest((api) => api.examine(asked, transfer(found, [found.rows.buffer, found.distances.buffer]))),
+    search: (...rest) => onIdlest((api) => api.search(...rest)),
+    stop,
+  };
+};

@@ -1,0 +1,15 @@
+import { expose } from 'comlink';
+import { simd } from '../compute/cpu/simd.ts';
+import { Examiner } from '../matching/examiner.ts';
+import type { Tools } from '../matching/searchers.ts';
+
+let examiner: Examiner;
+
+const api = {
+  load: (...parts: Parameters<Tools['examiners']>) => void (examiner = new Examiner(simd, ...parts)),
+  examine: (...rest: Parameters<Examiner['examine']>) => examiner.examine(...rest),
+  search: (...rest: Parameters<Examiner['search']>) => examiner.search(...rest),
+};
+
+export type ExaminerWorker = typeof api;
+expose(api);

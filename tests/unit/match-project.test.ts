@@ -1,0 +1,208 @@
+import { expect, test, vi } from 'vitest';
+import { inProcessCompute } from '../../src/compute/cpu/in-process.ts';
+import { simd } from '../../src/compute/cpu/simd.ts';
+import { Examiner } from '../../src/matching/examiner.ts';
+import { siftFeatures } from '../../src/matching/features.ts';
+import { compose } from '../../src/math/affine.ts';
+import { boxToPhoto } from '../../src/math/box.ts';
+import { boundProject } from './bound-project.ts';
+import { pattern } from './synthetic-photos.ts';
+
+const SIZE = { width: 384, height: 192 };
+const seen = new Map();
+
+/**
+ * Stands in for the workers. A photo is 400 by 200, and its bytes say which whale it shows, on which day and in which
+ * frame. The top of it is the whale's pattern and the rest that day's sea, so only frames of one day agree all over.
+ */
+function drawingMachine() {
+  const compute = inProcessCompute();
+  const machine = {
+    threads: 1,
+    extracted: 0,
+    searched: 0,
+    compute: async () => compute,
+    inspect: async (_, { width, height }) => ({ width, height }),
+    async sift({ blob }, box, _, options) {
+      machine.extracted++;
+      const text = await blob.text();
+      const key = JSON.stringify([text, box, options]);
+      const [whale, day, frame] = text.split(' ').slice(1).map(Number);
+      if (!seen.has(key)) {
+        const view = compose([1, 0.02 * (day % 3), 0, 1, 3 * frame, 0], boxToPhoto(box, SIZE));
+        const image = pattern(whale, SIZE, view);
+        image.values.set(pattern(1000 * day + whale, SIZE, view).values.subarray(75 * SIZE.width), 75 * SIZE.width);
+        seen.set(key, siftFeatures(simd, image, { ...options, most: 250 }));
+      }
+      return seen.get(key);
+    },
+    async examiners(collection, scoring, index) {
+      const examiner = new Examiner(simd, collection, scoring, index);
+      function examine(...rest) {
+        if (scoring.weighting !== 'count') machine.searched++;
+        return examiner.examine(...rest);
+      }
+      return {
+        examine: async (...rest) => examine(...rest),
+        search: async (...rest) => examiner.search(...rest),
+        stop() {},
+      };
+    },
+  };
+  return machine;
+}
+
+/** Names are whale, day and frame: `3-1-0`. */
+const photos = (...names) =>
+  Object.fromEntries(
+    names.map((name) => [`${name}.gif`, Buffer.from(`GIF89a\x90\x01\xc8\x00 ${name.replaceAll('-', ' ')}`, 'latin1')]),
+  );
+const HERD = ['1-1-0', '1-2-0', '1-3-0', '2-1-0', '2-2-0', '3-1-0', '4-1-0', '5-1-0', '6-1-0', '7-1-0'];
+const RESIGHTINGS = ['1-1-0 1-2-0', '1-1-0 1-3-0', '1-2-0 1-3-0', '2-1-0 2-2-0'];
+
+async function matched(names, options) {
+  const toy = await (await boundProject('match', drawingMachine)).drop(photos(...names));
+  return matchAgain(toy, options);
+}
+
+async function matchAgain(toy, options) {
+  await toy.match(options);
+  await toy.finished('match');
+  return toy;
+}
+
+const nameOf = (...paths) =>
+  paths
+    .map((path) => path.replace('.gif', ''))
+    .sort()
+    .join(' ');
+const run = async (toy) =>
+  (await (await toy.exportRun()).text())
+    .trim()
+    .split('\n')
+    .map((line) => nameOf(...line.split(' ', 2)));
+const queue = async (toy, which, count) =>
+  (await toy.nextPairs(which, count)).map(({ a, b }) => nameOf(a.path, b.path));
+const photoCalled = async (toy, name) => (await toy.listPhotos()).find(({ path }) => path === `${name}.gif`);
+
+async function judge(toy, first, second, verdict) {
+  const ids = await Promise.all(
+    [first, second].map(async (name) =>
+      toy.project.images.describe((await photoCalled(toy, name)).image).key.toString(16),
+    ),
+  );
+  return toy.judge([{ a: ids[0], b: ids[1], verdict }]);
+}
+
+test.each(['default', 'siftgeo', 'expansion', 'fisher'])('%s puts the resightings first', async (method) => {
+  const toy = await matched(HERD, { preset: 'flukes', method });
+  expect((await run(toy)).slice(0, 4).sort()).toEqual(RESIGHTINGS);
+  await toy.importTruth(new Blob([['image,individual', ...HERD.map((name) => `${name}.GIF,${name[0]}`)].join('\n')]));
+  expect(await toy.listRuns()).toMatchObject([{ current: true, evaluation: { ap: 1, top1: 1, truePairs: 4 } }]);
+});
+
+test('file order does not change the run file', async () => {
+  const [forwards, backwards] = [await matched(HERD), await matched(HERD.toReversed())];
+  expect(await (await backwards.exportRun()).text()).toBe(await (await forwards.exportRun()).text());
+});
+
+test('added photos alone are examined and searched, and find the old ones', async () => {
+  const toy = await (await (await matched(HERD)).reload()).drop(photos('3-2-0', '8-1-0'));
+  expect(await toy.overview()).toMatchObject({ unsearched: 2, next: 'match' });
+  await matchAgain(toy);
+  expect(toy.machine).toMatchObject({ extracted: 2, searched: 2 });
+  expect((await run(toy)).slice(0, 5)).toContain('3-1-0 3-2-0');
+});
+
+test('pairs can be reviewed part of the way, and a reload searches only the rest', async () => {
+  const toy = await (await boundProject('match', drawingMachine)).drop(photos(...HERD));
+  const add = toy.project.searches.add.bind(toy.project.searches);
+  toy.project.searches.add = async (...rest) => {
+    await add(...rest);
+    if (toy.machine.searched >= 4) await toy.pause('match');
+  };
+  await toy.match();
+  await vi.waitFor(async () => expect((await toy.overview()).jobs[0].state).toBe('paused'), 20_000);
+  await vi.waitFor(async () => expect((await toy.overview()).unsearched).toBe(10 - toy.machine.searched));
+  expect(toy.machine.searched).toBeLessThan(10);
+  expect(await queue(toy, 'best', 1)).toHaveLength(1);
+
+  const again = await toy.reload();
+  await again.finished('match');
+  expect(again.machine).toMatchObject({ extracted: 0, searched: 10 - toy.machine.searched });
+  expect(await run(again)).toEqual(await run(await matched(HERD)));
+});
+
+test('a burst is matched once, does not head the list, and is parted by a verdict', async () => {
+  const toy = await matched([...HERD, '2-1-1', '2-1-2', '3-1-1']);
+  expect(toy.machine.searched).toBe(10);
+  const sameDay = (pair) => pair.slice(0, 3) === pair.slice(6, 9);
+  expect((await queue(toy, 'best', 100)).filter(sameDay)).toEqual([]);
+  expect((await queue(toy, 'bursts', 100)).map(sameDay)).toEqual([true, true, true]);
+  const lines = await run(toy);
+  expect(lines.slice(0, 6).sort()).toEqual([...RESIGHTINGS, '2-1-1 2-2-0', '2-1-2 2-2-0'].sort());
+  expect(lines.slice(6, 10).every(sameDay)).toBe(true);
+  expect((await toy.overview()).individuals).toBe(0);
+
+  await judge(toy, '3-1-0', '3-1-1', 'different');
+  expect(await toy.overview()).toMatchObject({ bursts: 2, unsearched: 1 });
+});
+
+test('implied pairs are not asked, contradictions are refused, and a verdict can be changed', async () => {
+  const toy = await matched(HERD);
+  await judge(toy, '1-1-0', '1-2-0', 'same');
+  await judge(toy, '1-2-0', '1-3-0', 'same');
+  await judge(toy, '2-1-0', '2-2-0', 'unsure');
+  expect((await queue(toy, 'best', 100)).filter((pair) => RESIGHTINGS.includes(pair))).toEqual([]);
+  await expect(judge(toy, '1-1-0', '1-3-0', 'different')).rejects.toThrow(/joined through other confirmed pairs/);
+  await judge(toy, '1-3-0', '1-2-0', 'different');
+  await expect(judge(toy, '1-1-0', '1-3-0', 'same')).rejects.toThrow(/cannot be one animal/);
+  expect((await (await toy.reload()).rows()).filter((row) => row[1]).map(([path]) => path)).toEqual([
+    '1-1-0.gif',
+    '1-2-0.gif',
+  ]);
+});
+
+test('verdicts survive cropping; two crops of a photo are never paired; a photo set aside is left out', async () => {
+  const toy = await matched(HERD);
+  await judge(toy, '2-1-0', '2-2-0', 'same');
+  const table = (...rows) => toy.importBoxes(new Blob([['image,x0,y0,x1,y1', ...rows].join('\n')]));
+  const report = await table(
+    '2-1-0.gif,0,0,100,200',
+    'C:\\photos\\2-1-0.gif,10,0,400,200',
+    'gone.gif,0,0,50,50',
+    '3-1-0,0,0,0.9,0.9',
+  );
+  expect(report).toEqual({
+    photos: 1,
+    problems: [expect.stringMatching(/Row 4.*no photo/), expect.stringMatching(/Row 5.*at least 16/)],
+  });
+  await table('2-1-0.gif,20,0,390,200', '2-1-0.gif,0,0,110,200');
+  expect((await toy.rows()).filter(([path]) => path === '2-1-0.gif').map((row) => row.slice(1, 5))).toEqual([
+    ['1', '', 'matched', '20'],
+    ['', '', 'unmatched', '0'],
+  ]);
+
+  await toy.setAside((await photoCalled(toy, '1-3-0')).image, true);
+  await matchAgain(toy);
+  const pairs = [...(await queue(toy, 'best', 1000)), ...(await run(toy))];
+  expect(pairs).toContain('1-1-0 1-2-0');
+  expect(pairs.filter((pair) => pair === '2-1-0 2-1-0' || pair.includes('1-3-0'))).toEqual([]);
+});
+
+test('a table dropped with the photos crops them, and one that is neither kind is listed', async () => {
+  const toy = await boundProject('match', drawingMachine);
+  await toy.drop({
+    'boxes.CSV': 'image;x0;y0;x1;y1\n1-1-0.gif;1;2;300;150',
+    'log.csv': 'day,wind\n1,4',
+    ...photos('1-1-0'),
+  });
+  expect((await toy.listPhotos())[0].crops).toMatchObject([{ box: { x0: 1, y1: 150 } }]);
+  expect((await toy.importReport()).skipped).toMatchObject([
+    { path: 'drop/log.csv', reason: expect.stringMatching(/Neither boxes/) },
+  ]);
+  await expect(toy.match()).rejects.toThrow(/at least two photos/);
+});
+
+test('two photos are enough', async () =>
+  expect(await run(await matched(['1-1-0', '1-2-0']))).toEqual(['1-1-0 1-2-0']));
