@@ -10,6 +10,6 @@ export default defineConfig({
   reporter: 'list',
   projects: [
     { name: 'e2e', testDir: 'e2e' },
-    { name: 'real-data', testDir: 'real-data' },
+    { name: 'real-data', testDir: 'real-data', testMatch: '*.spec.ts' },
   ],
 });

@@ -10,6 +10,7 @@ export default defineConfig({
     root,
     projects: [
       { ...shared, test: { name: 'unit', include: ['tests/unit/**/*.test.ts'], testTimeout: 60_000 } },
+      { ...shared, test: { name: 'real-data', include: ['tests/real-data/*.test.ts'], testTimeout: 60_000 } },
       {
         ...shared,
         test: {

@@ -50,7 +50,7 @@ export async function readTable<Column extends string>(
     if (broken) throw new Error(`Row ${(broken.row ?? 0) + 1} of the table has a quotation mark that is never closed.`);
     const places = columns.map((column) => find(top[first], column));
     const rows = data.flatMap((row, index) => {
-      const cells = places.map((place) => (row[place] ?? '').trim().normalize('NFC'));
+      const cells = places.map((place) => (row[place] ?? '').replaceAll('\u00a0', ' ').trim().normalize('NFC'));
       const isHeader = places.every((place, i) => place < 0 || cells[i] === top[first][place].trim());
       if (index < first || isHeader || cells.every((cell) => !cell)) return [];
       if (row.slice(top[first].length).some((cell) => cell.trim())) {
@@ -77,7 +77,11 @@ const GROUPED = /^[+-]?[1-9]\d{0,2}[.,]\d{3}$/;
  * and is refused if they do not tell.
  */
 export function numberReader(cells: string[], delimiter: string): (cell: string) => number {
-  const bare = (cell: string) => cell.replace(/[\s'’]/g, '').replace('−', '-');
+  const bare = (cell: string) =>
+    cell
+      .normalize('NFKC')
+      .replace(/[\s'’]/g, '')
+      .replace('−', '-');
   const marks = new Set(
     cells
       .map(bare)

@@ -88,8 +88,8 @@ export function drawFlukes(): Promise<{ name: string; file: Blob }[]> {
       drawSea(pen, vary);
       pen.save();
       pen.translate(WIDTH / 2 + vary(-25, 25), HEIGHT / 2 + vary(-15, 15));
-      pen.rotate(vary(-0.13, 0.13));
-      pen.transform(vary(0.8, 1.02), 0, vary(-0.2, 0.2), vary(0.85, 1.1), 0, 0);
+      pen.rotate(vary(-0.18, 0.18));
+      pen.transform(vary(0.7, 1.02), 0, vary(-0.2, 0.2), vary(0.85, 1.1), 0, 0);
       drawFluke(pen, varying(100 + whale));
       pen.restore();
       pen.fillStyle = `hsl(${vary(30, 220)} 30% ${vary(10, 90)}% / ${vary(0, 0.3)})`;

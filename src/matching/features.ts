@@ -111,3 +111,20 @@ export function spreadFeatures(features: Features): Features {
   }
   return takeFeatures(features, indices);
 }
+
+/** The SIFT features that the crop's mirror image would have, which are the same values in another order. */
+export function mirrorFeatures(features: Features, upright: boolean): Features {
+  const { width, frames, descriptors: described } = features;
+  // An upright patch flips left to right. A turned one still points along its gradient, so it flips top to bottom.
+  const order = Array.from({ length: SIFT_LENGTH }, (_, at) => {
+    const [cell, direction] = [at >> 3, at & 7];
+    return upright ? 8 * (cell ^ 3) + ((12 - direction) & 7) : 8 * (cell ^ 12) + ((8 - direction) & 7);
+  });
+  const flipped = upright ? 3 : 2;
+  const values = described.values.map((_, at) => described.values[at - (at % SIFT_LENGTH) + order[at % SIFT_LENGTH]]);
+  return {
+    ...features,
+    frames: frames.map((value, at) => (at % FRAME === 0 ? width - 1 - value : at % FRAME === flipped ? -value : value)),
+    descriptors: { ...described, values },
+  };
+}

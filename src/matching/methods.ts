@@ -31,7 +31,7 @@ export const REVISION = 1;
 
 const PRESETS = {
   // A fluke is raised the same way up and fills its box, so stretching the box undoes most of an oblique view.
-  flukes: { size: () => ({ width: 768, height: 384 }), upright: true, positionWeight: 0.25 },
+  flukes: { size: () => ({ width: 768, height: 384 }), upright: true, positionWeight: 0.15 },
   general: {
     size({ width, height }: Size) {
       const stretch = Math.sqrt(Math.max(1 / 8, Math.min(8, width / height)));

@@ -1,9 +1,11 @@
 import { mean } from 'd3-array';
 import { expect, test } from 'vitest';
 import { findBackground } from '../../src/images/background.ts';
+import { cropPlanes, toGrey } from '../../src/images/crop.ts';
 import { findPose } from '../../src/images/pose.ts';
 import { resample } from '../../src/images/resample.ts';
 import { filled, levelled, padded } from '../../src/images/views.ts';
+import { wholeBox } from '../../src/math/box.ts';
 
 const WHITE = [255, 255, 255];
 
@@ -71,6 +73,21 @@ test.each([2, 3, 7.3, 20])('shrinking %f times averages fine stripes instead of 
     WHITE,
   );
   for (const value of planes) expect(Math.abs(value - 100)).toBeLessThan(35);
+});
+
+test('a turned box is cut out upright, also from an image that holds only a part of the photo', () => {
+  const photo = (x, y) => (x > 40 && x < 50 && y > 20 && y < 30 ? 0 : 200);
+  // Turned a quarter clockwise, the box's top left corner lies at the photo's (50, 20).
+  const box = { x0: 20, y0: 30, x1: 60, y1: 50, rotate: 90 };
+  const size = { width: 4, height: 2 };
+  const expected = [0, 200, 200, 200, 200, 200, 200, 200].map((grey) => expect.closeTo(grey, -1.6));
+  expect([
+    ...toGrey(cropPlanes(paint(80, 80, photo), wholeBox({ width: 80, height: 80 }), box, size), size).values,
+  ]).toEqual(expected);
+  const part = paint(30, 60, (x, y) => photo(x + 25, y + 10));
+  expect([...toGrey(cropPlanes(part, { x0: 25, y0: 10, x1: 55, y1: 70, rotate: 0 }, box, size), size).values]).toEqual(
+    expected,
+  );
 });
 
 test('a background is plain even where the object touches the edge, and a gradient is not', () => {

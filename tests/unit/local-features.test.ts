@@ -5,9 +5,10 @@ import { simd } from '../../src/compute/cpu/simd.ts';
 import { adaptShape } from '../../src/matching/affine-shape.ts';
 import { alignPair } from '../../src/matching/alignment.ts';
 import { harris, hessian } from '../../src/matching/detectors.ts';
-import { siftFeatures } from '../../src/matching/features.ts';
+import { mirrorFeatures, siftFeatures } from '../../src/matching/features.ts';
 import { scaleSpace } from '../../src/matching/scale-space.ts';
 import { applyAffine, compose, fitAffine, invert } from '../../src/math/affine.ts';
+import { nearestOf } from '../../src/math/compute.ts';
 import { seededRandom } from '../../src/math/random.ts';
 import { pattern } from './synthetic-photos.ts';
 
@@ -119,6 +120,20 @@ describe('aligning two views', () => {
       expect((await align(seed, view, options))?.weight ?? 0).toBeLessThan(weight / 10);
     }
   });
+});
+
+test.each([true, false])('mirrored features are those of the mirrored image (upright: %s)', async (upright) => {
+  const image = pattern(3, { width: 385, height: 193 });
+  const mirror = paint(385, 193, (x, y) => image.values[y * 385 + 384 - x]);
+  const [own, real] = [image, mirror].map((plane) =>
+    siftFeatures(simd, plane, { regions: 'round', upright, most: 60 }),
+  );
+  const made = mirrorFeatures(own, upright);
+  const { rows, distances } = await nearestOf(inProcessCompute(), real.descriptors, made.descriptors, 1);
+  expect(median(distances)).toBeLessThan(20);
+  expect(median(made.frames, (value, at) => Math.abs(value - real.frames[4 * rows[at >> 2] + (at & 3)]))).toBeLessThan(
+    0.01,
+  );
 });
 
 test('an affine fit recovers its map, and refuses to mirror', () => {

@@ -1,7 +1,7 @@
 import { crc32 } from 'hash-wasm';
 import { simd } from '../../compute/cpu/simd.ts';
 import { collect } from '../../matching/correspondences.ts';
-import { spreadFeatures, type Features } from '../../matching/features.ts';
+import { mirrorFeatures, spreadFeatures, type Features } from '../../matching/features.ts';
 import type { Library } from '../../matching/library.ts';
 import {
   BURST_SCORING,
@@ -9,6 +9,7 @@ import {
   checkTuning,
   layersOf,
   openSearcher,
+  siftOptions,
   type MatchOptions,
 } from '../../matching/methods.ts';
 import { euclideanSearcher, type Searcher, type Tools } from '../../matching/searchers.ts';
@@ -17,7 +18,7 @@ import type { Run } from '../../storage/schema.ts';
 import type { Job } from '../jobs.ts';
 import { extractAll, storedFeatures } from './extracting.ts';
 import type { Crop, MatchProject } from './match-project.ts';
-import { activeCrops, burstGroups, burstPass, needsSearch, passesOf, runKey } from './results.ts';
+import { activeCrops, burstGroups, burstPass, MIRRORED, needsSearch, passesOf, runKey } from './results.ts';
 
 /** The index takes about a quarter of a megabyte a crop. */
 const MOST_CROPS = 10_000;
@@ -28,6 +29,8 @@ interface Pass {
   name: string;
   doing: string;
   crops: Crop[];
+  /** Searched among, but not with. */
+  decoys?: Crop[];
   features(crop: Crop): Promise<Features>;
   open(tools: Tools, library: Library): Promise<Searcher>;
   /** Matches under this are not stored. */
@@ -36,10 +39,10 @@ interface Pass {
 
 /** Searches the collection with each crop that has not been, and stores each result as it comes. */
 async function search(project: MatchProject, pass: Pass, job: Job, run?: Run): Promise<void> {
-  const { crops } = pass;
+  const crops = [...pass.crops, ...(pass.decoys ?? [])];
   const { machine, searches } = project;
   const stored = await searches.of(pass.name);
-  const due = [...crops.keys()].filter((crop) => needsSearch(stored.get(crops[crop].signature), crops.length));
+  const due = [...pass.crops.keys()].filter((crop) => needsSearch(stored.get(crops[crop].signature), crops.length));
   if (due.length === 0) return;
 
   job.describe('Building the index');
@@ -89,6 +92,7 @@ async function runMatching(project: MatchProject, job: Job): Promise<void> {
   const start = performance.now();
 
   const all = activeCrops(project);
+  const mirrors = new Map(all.map((crop) => [{ ...crop, signature: crop.signature + MIRRORED }, crop]));
   await extractAll(project, preset, ['round'], all, job);
   await search(
     project,
@@ -96,7 +100,11 @@ async function runMatching(project: MatchProject, job: Job): Promise<void> {
       name: burstPass(preset),
       doing: 'Grouping copies and bursts',
       crops: all,
-      features: async (crop) => spreadFeatures((await storedFeatures(project, preset, 'round', crop))!),
+      decoys: [...mirrors.keys()],
+      async features(crop) {
+        const features = spreadFeatures((await storedFeatures(project, preset, 'round', mirrors.get(crop) ?? crop))!);
+        return mirrors.has(crop) ? mirrorFeatures(features, siftOptions(preset, 'round').upright) : features;
+      },
       open: (tools, library) => euclideanSearcher(tools, library, BURST_SCORING, 0),
       least: BURST_SHARE / 2,
     },

@@ -38,11 +38,7 @@ export async function overview(project: MatchProject): Promise<MatchOverview> {
   const searched = (await project.searches.of(passesOf(settings.options)[0])).size > 0;
   const crops = activeCrops(project).length;
   const next =
-    crops < 2 || project.jobs.has('import')
-      ? 'photos'
-      : !searched || (unsearched > 0 && !settings.matching)
-        ? 'match'
-        : 'review';
+    crops < 2 || project.jobs.has('import') ? 'photos' : unsearched > 0 && !settings.matching ? 'match' : 'review';
   return {
     settings,
     time,

@@ -21,6 +21,9 @@ export const passesOf = (options: MatchOptions): string[] =>
 
 export const burstPass = (preset: Preset): string => `${REVISION},${preset} bursts`;
 
+/** Ends the signature of a crop's mirror image, which the search for copies looks through too. */
+export const MIRRORED = ' mirrored';
+
 export const activeCrops = ({ crops }: MatchProject): Crop[] => [...crops.values()].filter(({ aside }) => !aside);
 
 /** A search made when the collection was under half its size now says too little about rank. */
@@ -67,8 +70,24 @@ export async function burstGroups(project: MatchProject, options: MatchOptions):
 export async function countUnsearched(project: MatchProject): Promise<number> {
   const { options } = project.settings;
   const groups = await burstGroups(project, options);
-  const stored = await project.searches.of(passesOf(options).at(-1)!);
+  const stored = await project.searches.of(passesOf(options).at(-1));
   return groups.filter(([{ signature }]) => needsSearch(stored.get(signature), groups.length)).length;
+}
+
+/** An animal that is nearly symmetric would match its own mirrored photo, left side to right, so such pairs are named. */
+async function mirroredPairs(project: MatchProject, preset: Preset, groups: Crop[][]): Promise<Set<string>> {
+  const stored = await project.searches.of(burstPass(preset));
+  const firsts = new Map(groups.flatMap((group) => group.map(({ signature }) => [signature + MIRRORED, group[0].id])));
+  const pairs = new Set<string>();
+  for (const group of groups) {
+    for (const { others, scores } of group.flatMap(({ signature }) => stored.get(signature) ?? [])) {
+      others.forEach(
+        (other, i) =>
+          scores[i] >= BURST_SHARE && firsts.has(other) && pairs.add(pairKey(group[0].id, firsts.get(other)!)),
+      );
+    }
+  }
+  return pairs;
 }
 
 const rankings = new WeakMap<MatchProject, { stamp: string; pairs: Pair[] }>();
@@ -91,5 +110,7 @@ export async function rankedPairs(
       ),
     });
   }
-  return { groups, pairs: named(crops, rankings.get(project)!.pairs) };
+  const pairs = named(crops, rankings.get(project)!.pairs);
+  const mirrored = await mirroredPairs(project, options.preset, groups);
+  return { groups, pairs: mirrored.size > 0 ? pairs.filter(({ a, b }) => !mirrored.has(pairKey(a.id, b.id))) : pairs };
 }

@@ -13,12 +13,14 @@ export interface TableReport {
   problems: string[];
 }
 
+const loosely = (path: string) => path.normalize('NFKC').toLowerCase();
+
 /** Ever looser ways to spell a photo's name: its path, in any case, its file name, and that without its ending. */
 const SPELLINGS: ((path: string) => string)[] = [
   (path) => path,
-  (path) => path.toLowerCase(),
-  (path) => path.toLowerCase().replace(/.*\//, ''),
-  (path) => path.toLowerCase().replace(/.*\/|\.(jpe?g|png|webp|gif|bmp)$/g, ''),
+  (path) => loosely(path),
+  (path) => loosely(path).replace(/.*\//, ''),
+  (path) => loosely(path).replace(/.*\/|\.(jpe?g|png|webp|gif|bmp)$/g, ''),
 ];
 
 async function photoFinder({ images }: MatchProject): Promise<(name: string) => ImportedFile[]> {

@@ -19,12 +19,7 @@
   let drag: ((point: Point) => void) | undefined;
 
   const covers = $derived(wholeBox(photo));
-  const toPane = $derived(
-    compose(
-      [1, 0, 0, 1, MARGIN, MARGIN],
-      photoToPane(covers, { width: width - 2 * MARGIN, height: height - 2 * MARGIN }),
-    ),
-  );
+  const toPane = $derived(photoToPane(covers, { width, height }, MARGIN));
 
   function pointOf({ clientX, clientY }: PointerEvent): Point {
     const { left, top } = surface.getBoundingClientRect();

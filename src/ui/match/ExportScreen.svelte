@@ -10,7 +10,7 @@
   const { images, verdicts, individuals, searched, unsearched, bursts, settings } = $derived(session.overview);
 
   async function save(make: () => Promise<Blob>, name: string, ending: string) {
-    const done = await session.run(make);
+    const done = await session.run(() => make());
     if (done) download(done.result, `${settings.name} ${name} ${today()}.${ending}`);
   }
 </script>

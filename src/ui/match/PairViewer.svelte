@@ -34,7 +34,7 @@
     });
 
   const transforms = $derived.by((): Affine[] => {
-    const [first, second] = view.sides.map(({ box }) => photoToPane(box, { width, height }));
+    const [first, second] = view.sides.map(({ box }) => photoToPane(box, { width, height }, 0.03 * width));
     const zoomed: Affine = [shared.k, 0, 0, shared.k, shared.x, shared.y];
     if (blink) return [first, compose(first, view.transform)].map((base) => compose(zoomed, base));
     // The closer the zoom, the more the second pane centres on the very spot that the first one does.

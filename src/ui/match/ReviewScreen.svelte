@@ -31,6 +31,7 @@
   const animal = $derived(session.overview.settings.options.preset === 'flukes' ? 'whale' : 'animal');
   const hint = $derived.by(() => {
     if (view?.verdict) return `You answered “${VERDICTS[view.verdict]}”. A new answer replaces that.`;
+    if (blink) return 'One photo is laid on the other. On the same animal, the marks hold still.';
     if (marks)
       return view?.marks.length ? `${count(view.marks.length, 'mark')} in the same arrangement.` : 'No marks agree.';
     return 'The likeliest pair comes first. Scroll or pinch to zoom both photos, and drag to move them.';
@@ -59,7 +60,7 @@
       <Button look="quiet" keys={['M']} aria-pressed={marks} onclick={() => (marks = !marks)}>Marks</Button>
       <ReviewModes />
     {/snippet}
-    {#key view}<PairViewer {view} {blink} {marks} oncrop={crop} />{/key}
+    {#key [view, blink]}<PairViewer {view} {blink} {marks} oncrop={crop} />{/key}
     {#snippet actions()}
       <Button look="quiet" keys={['U']} disabled={!session.overview.undo} onclick={onundo}>Undo</Button>
       <Button keys={['C']} onclick={() => judge('unsure')}>{VERDICTS.unsure}</Button>

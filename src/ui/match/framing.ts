@@ -9,8 +9,8 @@ export function fitted(box: Box, room: Size): Size {
 }
 
 /** From a photo to a pane that shows the box upright, whole and in the middle. */
-export function photoToPane(box: Box, pane: Size): Affine {
-  const size = fitted(box, pane);
+export function photoToPane(box: Box, pane: Size, margin = 0): Affine {
+  const size = fitted(box, { width: pane.width - 2 * margin, height: pane.height - 2 * margin });
   return compose(
     [1, 0, 0, 1, (pane.width - size.width) / 2, (pane.height - size.height) / 2],
     invert(boxToPhoto(box, size)),

@@ -1,0 +1,197 @@
+import Papa from 'papaparse';
+import {
+  ask,
+  button,
+  download,
+  drop,
+  expect,
+  expectAccessible,
+  heading,
+  press,
+  settled,
+  start,
+  step,
+  test,
+  writeFolder,
+} from './harness.ts';
+
+/** The sample's names end in a letter for the whale. */
+const whaleOf = (path) => path.at(-5);
+const shownPair = (page) => page.locator('figcaption .path').allInnerTexts();
+const transforms = (page) =>
+  page.locator('.pane img').evaluateAll((images) => images.map((image) => new DOMMatrix(image.style.transform).a));
+
+/** The drawn flukes as files, by name. */
+async function drawnFlukes(page) {
+  await page.goto('/');
+  await button(page, 'Try a sample: drawn flukes').click();
+  await expect(heading(page, '31 photos')).toBeVisible();
+  const photos = await page.evaluate(async () => {
+    const { listPhotos, openPhoto } = window.baleen.commandsOf(location.hash.split('/')[2]);
+    const read = async ({ image, path }) => [path, new Uint8Array(await (await openPhoto(image)).blob.arrayBuffer())];
+    return Promise.all((await listPhotos()).map(read));
+  });
+  await page.getByRole('link', { name: 'All projects' }).click();
+  return photos.map(([path, bytes]) => [path, Buffer.from(bytes)]);
+}
+
+test('dropped photos are matched, reviewed and exported, with a reload in the middle', async ({ page }, testInfo) => {
+  const photos = await drawnFlukes(page);
+  await drop(page, [await writeFolder(testInfo.outputPath('season'), Object.fromEntries(photos))]);
+  await button(page, 'Find the same animal').click();
+  await expect(heading(page, '31 photos')).toBeVisible();
+  await expectAccessible(page);
+  await button(page, 'Go on to matching').click();
+  await expectAccessible(page);
+  await button(page, 'Find matches').click();
+  await expect(page.getByText(/Finding the marks in each photo · \d+ of/)).toBeVisible();
+  await page.reload();
+  await expect(heading(page, 'Same whale?')).toBeVisible({ timeout: 90_000 });
+  await ask(page, 'finished', 'match');
+
+  const first = await shownPair(page);
+  expect(whaleOf(first[0])).toBe(whaleOf(first[1]));
+  const before = await transforms(page);
+  await press(page, '+');
+  expect(await transforms(page)).toEqual(before.map((scale) => expect.closeTo(1.6 * scale, 3)));
+  await press(page, 'm');
+  expect(await page.locator('.pane circle').count()).toBeGreaterThan(40);
+  await press(page, 'b');
+  await expectAccessible(page);
+  await press(page, 'b');
+
+  await press(page, 'd');
+  expect(await shownPair(page)).not.toEqual(first);
+  await press(page, 'u');
+  await expect.poll(() => shownPair(page)).toEqual(first);
+  await settled(page);
+  await press(page, 's');
+
+  await press(page, 'g');
+  await expect(page.getByRole('checkbox')).toHaveCount(6);
+  await expectAccessible(page);
+  await press(page, '2');
+  await press(page, 'a');
+  expect((await ask(page, 'overview')).verdicts).toBe(6);
+  await press(page, 'Control+z');
+  expect((await ask(page, 'overview')).verdicts).toBe(1);
+
+  // Ten whales were seen again, 25 times in all, which takes 15 confirmed pairs. They must all come before any other.
+  await press(page, 'o');
+  for (let confirmed = 1; confirmed < 15; confirmed++) {
+    await expect(heading(page, 'Same whale?')).toBeVisible();
+    const [a, b] = await shownPair(page);
+    expect(whaleOf(a)).toBe(whaleOf(b));
+    await press(page, 's');
+  }
+  await press(page, 'c');
+
+  await step(page, 'Catalogue');
+  await expect(heading(page, '10 individuals seen more than once')).toBeVisible();
+  await expectAccessible(page);
+  await page.getByLabel('Name of individual 1', { exact: true }).fill('Salt');
+  await page.keyboard.press('Enter');
+
+  await step(page, 'Export');
+  const rows = Papa.parse(await download(page, 'Download the catalogue'), { header: true, skipEmptyLines: true }).data;
+  expect(rows).toHaveLength(31);
+  for (const { image, individual, name } of rows) {
+    const others = rows.filter((row) => whaleOf(row.image) === whaleOf(image));
+    expect(individual ? rows.filter((row) => row.individual === individual) : others.slice(0, 1)).toEqual(others);
+    expect(name).toBe(whaleOf(image) === whaleOf(first[0]) ? 'Salt' : '');
+  }
+  const lines = (await download(page, 'Download the run file'))
+    .trim()
+    .split('\n')
+    .map((line) => line.split(' '));
+  const scores = lines.map(([, , score]) => Number(score));
+  expect(scores).toEqual(scores.filter((score) => score >= 0 && score <= 1).sort((a, b) => b - a));
+  expect(lines.slice(0, 21).filter(([a, b]) => whaleOf(a) !== whaleOf(b))).toEqual([]);
+});
+
+test('every method runs, and the runs are scored side by side', async ({ page }, testInfo) => {
+  const photos = (await drawnFlukes(page)).filter(([path]) => 'efgh'.includes(whaleOf(path)));
+  await start(page, 'match', await writeFolder(testInfo.outputPath('few'), Object.fromEntries(photos)));
+  await button(page, 'Go on to matching').click();
+  await page.getByText('Advanced').click();
+  for (const method of ['siftgeo', 'expansion', 'cnn', 'fisher', 'default']) {
+    await page.getByLabel('Method').selectOption(method);
+    if (method === 'default') await page.getByLabel('Any patterned animal').check();
+    await button(page, 'Find matches').click();
+    await expect(page).toHaveURL(/review$/);
+    await ask(page, 'finished', 'match');
+    await step(page, 'Match');
+  }
+
+  await page.getByText('Advanced').click();
+  const buffer = Buffer.from(['Image;Whale', ...photos.map(([path]) => `${path};${whaleOf(path)}`)].join('\r\n'));
+  await page.setInputFiles('input[name=truth]', { name: 'truth.csv', mimeType: 'text/csv', buffer });
+  await expect(page.getByRole('img', { name: 'precision against recall' }).locator('path')).toHaveCount(5);
+  for (const run of ['siftgeo, flukes', 'expansion, flukes', 'default, general']) {
+    await expect(page.getByRole('row', { name: run }).getByRole('cell').first()).toHaveText('1.000');
+  }
+  // Chance would give about 0.2.
+  expect(Number(await page.getByRole('row', { name: 'cnn' }).getByRole('cell').first().innerText())).toBeGreaterThan(
+    0.5,
+  );
+});
+
+test('descriptors are searched on WebGPU when it is asked for', async ({ page }, testInfo) => {
+  const photos = (await drawnFlukes(page)).filter(([path]) => 'ek'.includes(whaleOf(path)));
+  await page.goto('/?compute=gpu');
+  await start(page, 'match', await writeFolder(testInfo.outputPath('few'), Object.fromEntries(photos)));
+  await expect(page.getByText('GPU', { exact: true })).toBeVisible();
+  await button(page, 'Go on to matching').click();
+  await button(page, 'Find matches').click();
+  await expect(page).toHaveURL(/review$/);
+  await ask(page, 'finished', 'match');
+  const [{ a, b }] = await ask(page, 'nextPairs', 'best', 1);
+  expect([a.path, b.path].map(whaleOf)).toEqual(['e', 'e']);
+});
+
+test('a 20-megapixel photo is kept as a preview, and its crop in full once the original is dropped again', async ({
+  page,
+}) => {
+  const large = `${import.meta.dirname}/../fixtures/images/20-megapixels.png`;
+  async function storedCrop() {
+    await ask(page, 'finished', 'import', 'crop');
+    return page.evaluate(async () => {
+      const { listCatalogue, cropSource } = window.baleen.commandsOf(location.hash.split('/')[2]);
+      const [{ id, box }] = (await listCatalogue()).unmatched;
+      const { blob, covers } = await cropSource(id);
+      return { id, box, detail: (await createImageBitmap(blob)).width / (covers.x1 - covers.x0) };
+    });
+  }
+
+  await page.goto('/');
+  await start(page, 'match', [large]);
+  await expect(heading(page, '1 photo')).toBeVisible();
+  await page.reload();
+  await expect(heading(page, '1 photo')).toBeVisible();
+  const whole = await storedCrop();
+  expect(whole.detail).toBeCloseTo(2048 / 5472);
+
+  await button(page, '20-megapixels.png').click();
+  await expect(page.getByText('This is a preview')).toBeVisible();
+  const { x, y, width, height } = await page.getByRole('dialog').getByRole('img').boundingBox();
+  await page.mouse.move(x + 0.4 * width, y + 0.45 * height);
+  await page.mouse.down();
+  await page.mouse.move(x + 0.6 * width, y + 0.55 * height, { steps: 4 });
+  await page.mouse.up();
+  await page.getByLabel('Rotate').fill('10');
+  await expectAccessible(page);
+  await button(page, 'Save').click();
+  await expect(page.getByRole('dialog')).toBeHidden();
+  const near = (value) => expect.closeTo(value, -1.5);
+  expect(await storedCrop()).toMatchObject({
+    ...whole,
+    box: { x0: near(2189), y0: near(1642), x1: near(3283), y1: near(2006), rotate: 10 },
+  });
+
+  await page.setInputFiles('input[name=files]', large);
+  await expect(page.getByText('The project already had 1 file')).toBeVisible();
+  await ask(page, 'finished', 'crop');
+  await page.reload();
+  await expect(heading(page, '1 photo')).toBeVisible();
+  expect((await storedCrop()).detail).toBe(1);
+});
