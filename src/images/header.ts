@@ -5,7 +5,9 @@ const RECOGNISED = [...READABLE, 'tiff', 'heif'];
 disableTypes(types.filter((type) => !RECOGNISED.includes(type)));
 
 /** Decoding takes 4 bytes a pixel, twice over. */
-export const LARGEST_IMAGE_PIXELS = 150e6;
+const LARGEST_IMAGE_PIXELS = 150e6;
+/** No wider or taller canvas exists in every browser. */
+const LONGEST_SIDE = 32_767;
 
 function measure(bytes: Uint8Array) {
   try {
@@ -30,6 +32,9 @@ export function readHeader(bytes: Uint8Array): Header {
   if (!READABLE.includes(type)) throw new Error(`${type.toUpperCase()} is not supported; save it as JPEG or PNG`);
   if (width * height > LARGEST_IMAGE_PIXELS) {
     throw new Error(`${width} × ${height} pixels is over the limit of ${LARGEST_IMAGE_PIXELS / 1e6} megapixels`);
+  }
+  if (Math.max(width, height) > LONGEST_SIDE) {
+    throw new Error(`${width} × ${height} pixels is over the limit of ${LONGEST_SIDE} a side`);
   }
   return { type: `image/${type === 'jpg' ? 'jpeg' : type}`, width, height };
 }

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 
-const SAMPLE_MS = 500;
+const SAMPLE_MS = 1000;
 
 /** Samples the proportional set size, summed over the browser's processes. Only Linux reports it. */
 export function watchMemory({ page }) {

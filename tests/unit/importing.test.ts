@@ -20,6 +20,7 @@ test('bad files are listed with their reasons, system files are not, and neither
     'notes.txt': 'no image here at all',
     'empty.png': '',
     'huge.gif': huge,
+    'long.gif': Buffer.from('GIF89a\xff\xff\x01\x00', 'latin1'),
     'broken.zip': 'not a zip',
     'good.ZIP': await zipOf({ 'c/2.gif': toyImage(0, 2), 'inner.zip': await zipOf({}), '._2.gif': 'x' }),
   });
@@ -30,6 +31,7 @@ test('bad files are listed with their reasons, system files are not, and neither
     'notes.txt': expect.stringMatching(/Not a JPEG/),
     'empty.png': 'The file is empty',
     'huge.gif': expect.stringMatching(/over the limit of 150 megapixels/),
+    'long.gif': expect.stringMatching(/32767 a side/),
     'broken.zip': expect.stringMatching(/Not a zip/),
     'good.ZIP/inner.zip': expect.stringMatching(/zip inside a zip/),
   });
