@@ -11,3 +11,8 @@ export function pack(source: usize, rows: usize, columns: usize, packed: usize):
     }
   }
 }
+
+export function addSquare(sum: v128, a: v128, b: v128): v128 {
+  const difference = f32x4.sub(a, b);
+  return f32x4.add(sum, f32x4.mul(difference, difference));
+}

@@ -1,7 +1,7 @@
 // Twin of assign.wgsl, with the group filter of Yinyang k-means (Ding et al., 2015). Each point keeps a lower bound on
 // its distance to each group of centres, and skips the groups that cannot beat the centre it had last time.
 // The answer is exactly that of a full search.
-import { BLOCK } from './block';
+import { addSquare, BLOCK } from './block';
 
 /** Points taken together, so that they stay in cache while every group passes over them. */
 const TILE: usize = 256;
@@ -9,11 +9,6 @@ const TILE: usize = 256;
 const SLACK: f32 = 1.001;
 /** The points of a tile that must search the current group, with room to fill the last four. */
 const pending = memory.data(<i32>(TILE + 4) * 4, 16);
-
-function addSquare(sum: v128, a: v128, b: v128): v128 {
-  const difference = f32x4.sub(a, b);
-  return f32x4.add(sum, f32x4.mul(difference, difference));
-}
 
 function squaredDistance(a: usize, b: usize, rowBytes: usize): f32 {
   let sums = f32x4.splat(0);

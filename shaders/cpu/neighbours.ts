@@ -1,5 +1,6 @@
-// Twin of neighbours.wgsl. Each query keeps a max-heap of its k best, as keys of (squared distance << 32 | row).
+// Twin of neighbours.wgsl.
 import { BLOCK } from './block';
+import { replaceTop } from './heap';
 
 /** Stores each block of 8 byte rows by pairs of columns, as `dot_i16x8` wants them, and each row's squared length. */
 export function packDescriptors(source: usize, rows: usize, columns: usize, packed: usize, lengths: usize): void {
@@ -12,18 +13,6 @@ export function packDescriptors(source: usize, rows: usize, columns: usize, pack
     }
     store<i32>(lengths + row * 4, length);
   }
-}
-
-function replaceTop(heap: usize, size: usize, key: u64): void {
-  let at: usize = 0;
-  for (let child: usize = 1; child < size; child = 2 * at + 1) {
-    child += <usize>((<i32>(child + 1 < size)) & (<i32>(load<u64>(heap + child * 8, 8) > load<u64>(heap + child * 8))));
-    const larger = load<u64>(heap + child * 8);
-    if (larger <= key) break;
-    store<u64>(heap + at * 8, larger);
-    at = child;
-  }
-  store<u64>(heap + at * 8, key);
 }
 
 function insert(distances: v128, first: usize, start: usize, end: usize, heap: usize, k: usize): void {
@@ -122,14 +111,4 @@ export function startQueries(source: usize, rows: usize, columns: usize, queries
     store<i32>(queries, length);
   }
   memory.fill(heaps, 0xff, rows * k * 8);
-}
-
-export function sortHeaps(heaps: usize, rows: usize, k: usize): void {
-  for (let heap = heaps; heap < heaps + rows * k * 8; heap += k * 8) {
-    for (let size = k - 1; size > 0; size--) {
-      const last = load<u64>(heap + size * 8);
-      store<u64>(heap + size * 8, load<u64>(heap));
-      replaceTop(heap, size, last);
-    }
-  }
 }

@@ -1,10 +1,19 @@
-import type { Compute, Resident } from '../math/compute.ts';
+import type { Compute, NearestPoints, Resident, Restrictions } from '../math/compute.ts';
 import { matrix, type Matrix } from '../math/matrix.ts';
 import { copyMatrix } from '../math/slabs.ts';
+import { asPoints, checkK, mergeNeighbours } from './merge-neighbours.ts';
+
+/** What a path implements: it is given every restriction, and at least one query. */
+export interface CheckedResident extends Omit<Resident, 'nearest'> {
+  nearest(queries: Matrix, k: number, restrictions: Restrictions): Promise<NearestPoints>;
+}
+
+type Path = Omit<Compute, 'load'> & { load: (points: Matrix) => Promise<CheckedResident> };
 
 const nothing = () => ({ labels: new Int32Array(), distances: new Float32Array() });
 
-const NO_POINTS: Resident = {
+const NO_POINTS: CheckedResident = {
+  nearest: ({ rows }, k) => Promise.resolve(asPoints(mergeNeighbours([], rows, k))),
   assign: () => Promise.resolve(nothing()),
   lloyd: (centres) => Promise.resolve({ ...nothing(), centres }),
   multiply: (other) => Promise.resolve(matrix(0, other.rows)),
@@ -21,7 +30,7 @@ function checkShape({ rows, columns, values }: Matrix): void {
  * The part of the contract that both paths share. `load` sees only well-formed matrices with rows, its resident gets
  * its own copy of each argument, and that resident is released once, after its last call has ended.
  */
-export function checkedCompute({ load, ...rest }: Compute): Compute {
+export function checkedCompute({ load, ...rest }: Path): Compute {
   return {
     ...rest,
     async load(points) {
@@ -54,6 +63,18 @@ export function checkedCompute({ load, ...rest }: Compute): Compute {
         assign: (centres) => call(centres, (copy) => resident.assign(some(copy))),
         lloyd: (centres, steps) => call(centres, (copy) => resident.lloyd(some(copy), steps)),
         multiply: (other) => call(other, async (copy) => (copy.rows > 0 ? resident.multiply(copy) : matrix(rows, 0))),
+        nearest: (queries, k, given = {}) =>
+          call(queries, (copy) => {
+            checkK(k);
+            const { floors, groups, queryFloors, excluded, excludedStarts } = given;
+            return (copy.rows > 0 ? resident : NO_POINTS).nearest(copy, k, {
+              floors: floors?.slice() ?? new Float32Array(rows),
+              groups: groups?.slice() ?? new Int32Array(rows),
+              queryFloors: queryFloors?.slice() ?? new Float32Array(copy.rows),
+              excluded: excluded?.slice() ?? new Int32Array(),
+              excludedStarts: excludedStarts?.slice() ?? new Uint32Array(copy.rows + 1),
+            });
+          }),
         release() {
           if (!released && running === 0) resident.release();
           released = true;

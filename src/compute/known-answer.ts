@@ -1,4 +1,4 @@
-import { nearestOf, withResident, type Compute } from '../math/compute.ts';
+import { excluding, nearestOf, withResident, type Compute } from '../math/compute.ts';
 import { matrix } from '../math/matrix.ts';
 import { descriptors } from '../math/neighbours.ts';
 
@@ -12,9 +12,22 @@ export async function checkKnownAnswer(compute: Compute): Promise<void> {
     const { centres, labels, distances } = await resident.lloyd(starts, 1);
     const toOrigin = await resident.assign(matrix(1, 2));
     const products = await resident.multiply(starts);
-    return [centres.values, labels, distances, toOrigin.distances, products.values, near.rows, near.distances];
+    const second = await resident.nearest(starts, 1, { groups: Int32Array.of(0, 0, 1, 1), ...excluding([[0], [1]]) });
+    return [
+      second.rows,
+      second.distances,
+      centres.values,
+      labels,
+      distances,
+      toOrigin.distances,
+      products.values,
+      near.rows,
+      near.distances,
+    ];
   });
   const expected = [
+    [2, 1],
+    [82, 50],
     [0, 1, 10, 2],
     [0, 0, 1, 1],
     [1, 1, 4, 4],

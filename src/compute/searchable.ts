@@ -1,10 +1,5 @@
-import {
-  MOST_NEIGHBOURS,
-  noNeighbours,
-  sliceDescriptors,
-  type Descriptors,
-  type Searchable,
-} from '../math/neighbours.ts';
+import { noNeighbours, sliceDescriptors, type Descriptors, type Searchable } from '../math/neighbours.ts';
+import { checkK, mergeNeighbours } from './merge-neighbours.ts';
 
 /** A run of the rows, with every cell cut down to the part that lies in it. */
 export interface Part {
@@ -41,32 +36,14 @@ export async function searchInParts(
   return {
     release,
     async nearest(queries, k, probes = new Int32Array(queries.rows)) {
-      if (!(k >= 1 && k <= MOST_NEIGHBOURS))
-        throw new Error(`A search gives 1 to ${MOST_NEIGHBOURS} neighbours, not ${k}.`);
+      checkK(k);
       if (queries.columns !== columns) throw new Error(`Queries of length ${queries.columns} do not fit ${columns}.`);
-      const merged = noNeighbours(queries.rows, k);
-      if (queries.rows === 0) return merged;
-      const lists = await Promise.all(parts.map((part) => part.nearest(queries, k, probes)));
-
-      const next = new Int32Array(lists.length);
-      for (let query = 0; query < queries.rows; query++) {
-        next.fill(2 * query * k);
-        for (let out = query * k; out < (query + 1) * k; out++) {
-          let nearest = -1;
-          let distance = Infinity;
-          for (let part = 0; part < lists.length; part++) {
-            const offered = lists[part][next[part] + 1];
-            if (offered < 0 || offered >= distance) continue;
-            nearest = part;
-            distance = offered;
-          }
-          if (nearest < 0) break;
-          merged.rows[out] = nearest * partRows + lists[nearest][next[nearest]];
-          merged.distances[out] = distance;
-          next[nearest] += 2;
-        }
-      }
-      return merged;
+      if (queries.rows === 0) return noNeighbours(0, k);
+      const found = parts.map(async (part, i) => ({
+        first: i * partRows,
+        pairs: await part.nearest(queries, k, probes),
+      }));
+      return mergeNeighbours(await Promise.all(found), queries.rows, k);
     },
   };
 }

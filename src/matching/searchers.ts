@@ -16,7 +16,7 @@ import type { Collection } from './correspondences.ts';
 import { KEPT_MATCHES, type Findings, type Scoring } from './examiner.ts';
 import { FRAME } from './features.ts';
 import { buildHashIndex, type HashIndex, type Recall } from './hash-index.ts';
-import { invertedFile } from './inverted-file.ts';
+import { invertedFile } from '../math/inverted-file.ts';
 import { descriptorsOf, forEachSlab, sampleDescriptors, type Library } from './library.ts';
 import { CODE_WORDS } from './rmmh.ts';
 

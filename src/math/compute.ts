@@ -11,6 +11,31 @@ export interface Partition extends Assignment {
   centres: Matrix;
 }
 
+/** For each query, k points by rising squared distance, the lower row first on a tie. Row -1 fills a short list. */
+export interface NearestPoints {
+  k: number;
+  rows: Int32Array<ArrayBuffer>;
+  distances: Float32Array<ArrayBuffer>;
+}
+
+/** With core distances for floors and components for groups, the nearest point is Boruvka's lightest outgoing edge. */
+export interface Restrictions {
+  /** A squared distance is raised to at least its point's floor and its query's. */
+  floors: Float32Array;
+  queryFloors: Float32Array;
+  /** Each point's group, from 0. Query i never finds the groups in `excluded` from `excludedStarts[i]` to the next. */
+  groups: Int32Array;
+  excluded: Int32Array;
+  excludedStarts: Uint32Array;
+}
+
+/** Each query's own list of excluded groups. */
+export function excluding(lists: number[][]): Pick<Restrictions, 'excluded' | 'excludedStarts'> {
+  const excludedStarts = new Uint32Array(lists.length + 1);
+  lists.forEach(({ length }, i) => (excludedStarts[i + 1] = excludedStarts[i] + length));
+  return { excluded: Int32Array.from(lists.flat()), excludedStarts };
+}
+
 /** Points held where the kernels run. Calls may overlap; the caller's matrices are never changed or detached. */
 export interface Resident {
   assign(centres: Matrix): Promise<Assignment>;
@@ -18,6 +43,7 @@ export interface Resident {
   lloyd(centres: Matrix, steps: number): Promise<Partition>;
   /** The dot product of every point with every row of `other`: points.rows by other.rows. */
   multiply(other: Matrix): Promise<Matrix>;
+  nearest(queries: Matrix, k: number, restrictions?: Partial<Restrictions>): Promise<NearestPoints>;
   release(): void;
 }
 

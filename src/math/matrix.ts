@@ -57,3 +57,23 @@ export function transpose({ rows, columns, values }: Matrix): Matrix {
     for (let j = 0; j < columns; j++) transposed.values[j * rows + i] = values[i * columns + j];
   return transposed;
 }
+
+export function squaredDistance(a: ArrayLike<number>, b: ArrayLike<number>): number {
+  let sum = 0;
+  for (let j = 0; j < a.length; j++) sum += (a[j] - b[j]) * (a[j] - b[j]);
+  return sum;
+}
+
+/** The mean row of each label from 0 to `count` - 1, and how many rows it has. Other labels are passed over. */
+export function meansByLabel({ rows, columns, values }: Matrix, labels: ArrayLike<number>, count: number) {
+  const sums = new Float64Array(count * columns);
+  const sizes = new Uint32Array(count);
+  for (let i = 0; i < rows; i++) {
+    const label = labels[i];
+    if (!(label >= 0 && label < count)) continue;
+    sizes[label]++;
+    for (let j = 0; j < columns; j++) sums[label * columns + j] += values[i * columns + j];
+  }
+  const means = Float32Array.from(sums, (sum, at) => sum / (sizes[Math.floor(at / columns)] || 1));
+  return { means: matrix(count, columns, means), sizes };
+}

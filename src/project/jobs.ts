@@ -1,4 +1,4 @@
-export type JobKind = 'import' | 'embed' | 'cluster' | 'crop' | 'match';
+export type JobKind = 'import' | 'embed' | 'cluster' | 'compare' | 'crop' | 'match';
 
 export interface JobStatus {
   kind: JobKind;

@@ -13,7 +13,10 @@ export interface Ledger<State, Decision> {
   tally(state: State): number;
 }
 
-/** The decision log and the state that follows from it. The state changes only after the entry is on disk. */
+/**
+ * The decision log and the state that follows from it. The state changes only after the entry is on disk. With no
+ * database, nothing is stored.
+ */
 export class Journal<State extends { apply(decision: Decision): void }, Decision extends { changes: unknown[] }> {
   state: State;
   history = new History<Decision>();
@@ -22,7 +25,7 @@ export class Journal<State extends { apply(decision: Decision): void }, Decision
   private readonly inTurn = pLimit(1);
 
   constructor(
-    private readonly database: Database<'decisions'>,
+    private readonly database: Database<'decisions'> | undefined,
     private readonly ledger: Ledger<State, Decision>,
     private readonly device: string,
     private readonly changed: () => void,
@@ -32,7 +35,7 @@ export class Journal<State extends { apply(decision: Decision): void }, Decision
 
   load(): Promise<void> {
     return this.inTurn(async () => {
-      const log = await this.database.read.getAll('log');
+      const log = (await this.database?.read.getAll('log')) ?? [];
       this.history = new History();
       for (const entry of log)
         this.history.add('changes' in entry ? { ...entry, ...this.ledger.revive(entry) } : entry);
@@ -66,7 +69,7 @@ export class Journal<State extends { apply(decision: Decision): void }, Decision
 
   private async append(body: StoredDecision | Reversal): Promise<Stamp> {
     const stamp = { id: nanoid(), device: this.device, time: this.time + 1, at: Date.now() };
-    await this.database.write(['log'], (writing) => [
+    await this.database?.write(['log'], (writing) => [
       writing.objectStore('log').add({ ...stamp, ...body }, [stamp.time, stamp.device]),
     ]);
     return stamp;
@@ -78,7 +81,7 @@ export class Journal<State extends { apply(decision: Decision): void }, Decision
     const tally = { done: this.ledger.tally(this.state), at: Date.now() };
     // Only the home screen reads it, so a decision neither waits for it nor fails with it.
     this.database
-      .write(['tally'], (writing) => [writing.objectStore('tally').put(tally, 'project')])
+      ?.write(['tally'], (writing) => [writing.objectStore('tally').put(tally, 'project')])
       .catch(() => undefined);
   }
 }

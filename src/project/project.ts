@@ -11,6 +11,8 @@ export interface Parts {
   images: ImageStore;
   machine: Machine;
   changed: () => void;
+  /** Nothing that is decided or set is stored. */
+  rehearsal?: boolean;
 }
 
 /** What both kinds of open project have: stored parts, and what is running. The commands are functions of it. */
@@ -20,6 +22,7 @@ export abstract class Project<Own extends Settings = Settings> {
   readonly images: ImageStore;
   readonly machine: Machine;
   readonly changed: () => void;
+  readonly rehearsal: boolean;
   readonly jobs: Jobs;
   readonly importQueue: ImportQueue = { gathering: [], waiting: [], tables: [], alreadyThere: 0 };
 
@@ -34,6 +37,7 @@ export abstract class Project<Own extends Settings = Settings> {
       machine: this.machine,
       changed: this.changed,
     } = parts);
+    this.rehearsal = !!parts.rehearsal;
     this.jobs = new Jobs(this.changed);
   }
 
@@ -53,7 +57,8 @@ export abstract class Project<Own extends Settings = Settings> {
 
   async configure(change: Partial<Own>): Promise<void> {
     const settings = { ...this.settings, ...change };
-    await this.decisions.write(['settings'], (writing) => [writing.objectStore('settings').put(settings, 'project')]);
+    if (!this.rehearsal)
+      await this.decisions.write(['settings'], (writing) => [writing.objectStore('settings').put(settings, 'project')]);
     this.settings = settings;
     this.changed();
   }

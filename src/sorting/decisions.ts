@@ -1,14 +1,22 @@
+import type { BranchChange } from './branches.ts';
 import type { Search } from './page-search.ts';
 
 /** Where growing a cluster stopped. It decides no label, and is ignored once its ranking is gone. */
 export interface Bookmark {
   ranking: string;
   search: Search;
+  /** Images added by this pass, and how many passes came straight before it. */
   added: number;
+  passes: number;
 }
 
 /** `Images` is a list of positions in memory, and of content keys in storage. */
 export type Change<Images = Uint32Array> =
+  | BranchChange
+  /** The true label of a sampled image, as a cluster that has it; none if no label fits. */
+  | { kind: 'audit'; images: Images; truth?: string }
+  /** The two are not duplicates. */
+  | { kind: 'apart'; cluster: string; other: string }
   | { kind: 'propose'; round: string }
   | { kind: 'settle'; candidate: string }
   | { kind: 'skip'; candidate: string }
@@ -22,11 +30,15 @@ export type Change<Images = Uint32Array> =
   | { kind: 'merge'; cluster: string; into: string }
   | { kind: 'dissolve'; cluster: string }
   | { kind: 'bookmark'; cluster: string; bookmark?: Bookmark }
-  /** Growing ended, `among` that many embedded images. */
+  /** Growing ended, `among` that many embedded images; 0 makes the cluster due again. */
   | { kind: 'finish'; cluster: string; among: number };
 
 export type Verb =
   | 'cluster'
+  | 'suggest'
+  | 'arrange'
+  | 'apart'
+  | 'audit'
   | 'approve'
   | 'skip'
   | 'dismiss'

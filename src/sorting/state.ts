@@ -1,4 +1,5 @@
-import type { Bookmark, Change, Decision } from './decisions.ts';
+import { Branches } from './branches.ts';
+import type { Bookmark, Change, Decision, Verb } from './decisions.ts';
 
 export interface Cluster {
   readonly id: string;
@@ -9,6 +10,8 @@ export interface Cluster {
   size: number;
   /** Images that growing must never offer it again. */
   readonly rejected: Set<number>;
+  /** Clusters that it is not a duplicate of. */
+  readonly apart: Set<string>;
   /** How many images were embedded when growing last ended; 0 if it never has. */
   grownAmong: number;
   bookmark?: Bookmark;
@@ -23,7 +26,13 @@ export class SortState {
   /** For each image, 1 if it has been on screen as a member of its present cluster. */
   seen: Uint8Array;
   readonly clusters = new Map<string, Cluster>();
-  readonly rounds: string[] = [];
+  readonly branches = new Branches();
+  /** For each image of the audit, the cluster whose label it really has. */
+  readonly audited = new Map<number, string | undefined>();
+  /** The latest round of candidates, and how many images were sorted when it was proposed. */
+  round?: { id: string; sortedBefore: number; byClusterer: boolean };
+  /** How many rounds came from a clusterer. */
+  clusterings = 0;
   readonly settled = new Set<string>();
   /** In order of skipping. */
   readonly skipped = new Set<string>();
@@ -58,20 +67,33 @@ export class SortState {
     return images;
   }
 
+  /** Its label, or failing that its number. */
+  titleOf(cluster: Cluster): string {
+    return this.branches.labelOf(cluster) || `Cluster ${cluster.number}`;
+  }
+
   canOffer(cluster: Cluster, image: number): boolean {
     return this.owners[image] === UNSORTED && !cluster.rejected.has(image);
   }
 
-  apply({ changes, clicks }: Decision): void {
-    for (const change of changes) this.change(change);
+  apply({ verb, changes, clicks }: Decision): void {
+    if (verb === 'cluster') this.clusterings++;
+    for (const change of changes) this.change(change, verb);
     this.clicks += clicks;
     this.progress.push({ clicks: this.clicks, sorted: this.sorted });
   }
 
-  private change(change: Change): void {
+  private change(change: Change, verb: Verb): void {
     switch (change.kind) {
       case 'propose':
-        this.rounds.push(change.round);
+        this.round = { id: change.round, sortedBefore: this.sorted, byClusterer: verb === 'cluster' };
+        return;
+      case 'branch':
+      case 'place':
+      case 'unbranch':
+        return this.branches.apply(change);
+      case 'audit':
+        for (const image of change.images) this.audited.set(image, change.truth);
         return;
       case 'settle':
         this.settled.add(change.candidate);
@@ -90,6 +112,7 @@ export class SortState {
           flagged: false,
           size: 0,
           rejected,
+          apart: new Set(),
           grownAmong: 0,
         };
         this.clusters.set(change.cluster, this.numbered[number]);
@@ -121,6 +144,9 @@ export class SortState {
       case 'flag':
         cluster.flagged = change.flagged;
         break;
+      case 'apart':
+        cluster.apart.add(change.other);
+        break;
       case 'merge':
         this.merge(cluster, this.clusters.get(change.into));
         break;
@@ -143,6 +169,7 @@ export class SortState {
     if (!into || into === cluster) return;
     for (const image of cluster.rejected) if (this.owners[image] !== into.number) into.rejected.add(image);
     for (const image of this.imagesOf(cluster.number)) this.move(image, into);
+    for (const [image, truth] of this.audited) if (truth === cluster.id) this.audited.set(image, into.id);
     into.name ||= cluster.name;
     into.flagged ||= cluster.flagged;
   }

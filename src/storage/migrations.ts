@@ -26,6 +26,7 @@ export const MIGRATIONS: readonly Migration[] = [
         'reduced',
         'reductions',
         'candidates',
+        'comparisons',
         'rankings',
         'localFeatures',
         'searches',

@@ -6,6 +6,7 @@ import type { MatchOptions } from '../matching/methods.ts';
 import type { Matrix } from '../math/matrix.ts';
 import type { Decision as SortDecision } from '../sorting/decisions.ts';
 import type { Reduction } from '../sorting/reduction.ts';
+import type { Algorithm } from '../sorting/schedule.ts';
 
 /** An image's identity on every machine: the first 64 bits of its file's SHA-256. */
 export type Keys = BigUint64Array<ArrayBuffer>;
@@ -21,6 +22,8 @@ interface SharedSettings {
 export interface SortSettings extends SharedSettings {
   kind: 'sort';
   dimensions: number;
+  /** The clusterer that the person last chose. */
+  algorithm?: Algorithm;
   /** The recipe that the person chose, if they overrode the recognised one. */
   chosenRecipe?: 'specimen' | 'photo' | 'paper';
   /** What a sample of the images looked like when there were `among` of them. */
@@ -95,6 +98,35 @@ export interface PendingImport {
   prefix: string;
 }
 
+/** Images, as positions in import order, that may make a cluster, or belong `into` an approved one. */
+export interface Proposal {
+  images: Uint32Array<ArrayBuffer>;
+  into?: string;
+}
+
+/** Where the simulated user stands after a round. */
+export interface RoundScores {
+  clicks: number;
+  completeness: number;
+  clusters: number;
+  efficiency: number;
+  /** The mean over clusters, and over images. */
+  precision: number;
+  objectPrecision: number;
+  clusterSeconds: number;
+}
+
+export interface Comparison {
+  /** Where the true labels came from, and for how many images. */
+  source: 'folders' | 'labels';
+  images: number;
+  /** The features that the clusterers ran on. */
+  recipe: string;
+  /** NCC-F1 of the whole features, and then of each reduction. */
+  features: { recipe: string; scores: { dimensions: number; f1: number }[] }[];
+  clusterers: { name: string; scores: RoundScores; curve: { clicks: number; sorted: number }[] }[];
+}
+
 /** What searching with one crop found. Crops are named by signature: their photo and box. */
 export interface StoredSearch {
   /** Names the set of crops that was searched, and says how many they were. */
@@ -145,8 +177,8 @@ export interface ImagesSchema extends Guarded {
   features: { key: ChunkKey; value: Matrix };
   reduced: { key: ChunkKey; value: Matrix };
   reductions: { key: string; value: { reduction: Reduction; among: number; dimensions: number } };
-  /** A round's candidate clusters, as positions in import order. */
-  candidates: { key: string; value: Uint32Array<ArrayBuffer>[] };
+  candidates: { key: string; value: Proposal[] };
+  comparisons: { key: 'latest'; value: Comparison };
   rankings: { key: string; value: Uint32Array<ArrayBuffer> };
   localFeatures: { key: [kind: string, signature: string]; value: Features };
   searches: { key: [pass: string, signature: string]; value: StoredSearch };

@@ -11,6 +11,7 @@ import { Thumbnails } from './thumbnails.ts';
 const REFRESH_MS = 200;
 
 type Overview<Of extends Kind> = { sort: SortOverview; match: MatchOverview }[Of];
+type Step<Of extends Kind> = Overview<Of>['next'] | 'audit';
 
 /** The open project, as the screens see it. */
 export class Session<Of extends Kind = Kind> {
@@ -112,11 +113,11 @@ export class Session<Of extends Kind = Kind> {
     }));
   }
 
-  path(step: Overview<Of>['next'], item?: string): string {
+  path(step: Step<Of>, item?: string): string {
     return `/project/${this.id}/${step}${item ? `/${item}` : ''}`;
   }
 
-  go(step: Overview<Of>['next'], item?: string): Promise<void> {
+  go(step: Step<Of>, item?: string): Promise<void> {
     return push(this.path(step, item));
   }
 }

@@ -18,15 +18,18 @@ export function duration(seconds: number): string {
   return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
 }
 
-export const titleOf = (cluster: { name: string; number: number }): string =>
-  cluster.name || `Cluster ${cluster.number}`;
-
 export const cssColour = (colour: readonly number[] = [255, 255, 255]): string => `rgb(${colour.join(' ')})`;
 
 export const individualName = ({ name, number }: { name: string; number: number }): string =>
   name || `Individual ${number}`;
 
 export const today = (): string => new Date().toLocaleDateString('sv'); // The Swedish locale writes year-month-day.
+
+export const RECIPES = {
+  specimen: 'Specimens on a plain background',
+  photo: 'Photographs',
+  paper: 'As in the MorphoCluster paper',
+};
 
 export const VERDICTS = { same: 'Same', different: 'Different', unsure: 'Cannot tell' };
 
@@ -44,6 +47,10 @@ export const VERBS: Record<Verb | MatchDecision['verb'], string> = {
   merge: 'merging clusters',
   dissolve: 'dissolving a cluster',
   adopt: 'labelling by folder',
+  suggest: 'suggesting labels',
+  arrange: 'arranging the tree',
+  apart: 'keeping clusters apart',
+  audit: 'an answer in the audit',
   crop: 'cropping',
   aside: 'setting a photo aside',
   verdict: 'a verdict',

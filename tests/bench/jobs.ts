@@ -1,4 +1,4 @@
-import { mkdir, readdir } from 'node:fs/promises';
+import { mkdir, readdir, readFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 
 const defined = (object) => Object.fromEntries(Object.entries(object).filter(([, value]) => value !== undefined));
@@ -39,7 +39,39 @@ async function embedImages(app, options) {
   return { seconds, importSeconds, embedSeconds, images, model: recipe, provider, dimensions: settings.dimensions };
 }
 
+function clusterChoices({ algorithm, k, iterations, ...options }) {
+  const numbers = { k, iterations, minClusterSize: options['min-cluster-size'], minSamples: options['min-samples'] };
+  const plainKmeans = algorithm === 'kmeans' && { algorithm: 'shrunken', coreShare: 1 };
+  return defined({ algorithm, coreShare: options['core-share'], ...numbers, ...plainKmeans });
+}
+
 export const jobs = {
+  async simulate(app, options) {
+    const { plain, clicks, out } = options;
+    const embedded = await embedImages(app, { ...(plain && { model: 'paper', dimensions: 32 }), ...defined(options) });
+    const start = Date.now();
+    const rounds = await app.page.evaluate(
+      async (options) => {
+        const { files, rounds } = await window.commands.simulationFiles(options);
+        window.simulated = files;
+        return rounds;
+      },
+      { chosen: clusterChoices(options), clicks, plain },
+    );
+    const simulateSeconds = since(start);
+    await app.save('simulated', out);
+    return { ...embedded, seconds: embedded.seconds + simulateSeconds, simulateSeconds, rounds };
+  },
+
+  async prelabel(app, options) {
+    if (!options.train) throw new Error('--train must name a file of the ids that serve as examples, one a line.');
+    const paths = (await readFile(options.train, 'utf8')).split(/\r?\n/);
+    const embedded = await embedImages(app, options);
+    const start = Date.now();
+    await app.save(`commands.prelabelFiles(${JSON.stringify(paths)})`, options.out);
+    return { ...embedded, seconds: since(start) };
+  },
+
   async import(app, options) {
     const { importSeconds, images } = await importImages(app, options);
     await app.call('pause', 'embed');
@@ -82,20 +114,20 @@ export const jobs = {
   },
 
   async cluster(app, options) {
-    const { inputs, algorithm, k, iterations, out } = options;
-    const chosen = defined({ k, iterations, coreShare: algorithm === 'kmeans' ? 1 : options['core-share'] });
+    const { inputs, exact, out } = options;
+    const chosen = clusterChoices(options);
     if (inputs.length === 1 && /\.npy$/i.test(inputs[0])) {
       await app.give(inputs);
       const result = await app.page.evaluate(
-        async ([name, chosen]) => {
-          const { files, ...result } = await window.commands.clusterVectors(window.given[name], chosen);
+        async ([name, chosen, exact]) => {
+          const { files, ...result } = await window.commands.clusterVectors(window.given[name], chosen, exact);
           window.clustered = files;
           return result;
         },
-        [basename(inputs[0]), chosen],
+        [basename(inputs[0]), chosen, exact],
       );
       await app.save('clustered', out);
-      return { ...result, algorithm };
+      return result;
     }
 
     const embedded = await embedImages(app, options);
@@ -104,6 +136,6 @@ export const jobs = {
     await app.call('cluster', chosen);
     const seconds = since(start);
     await app.save('commands.candidateFiles()', out);
-    return { ...embedded, seconds, algorithm, settings };
+    return { ...embedded, seconds, settings };
   },
 };

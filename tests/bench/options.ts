@@ -12,6 +12,8 @@ const whole = (least, most) => {
 // npm runs scripts in the package's folder, but paths are meant from where it was called.
 const fromCaller = (path) => resolve(process.env.INIT_CWD ?? '.', path);
 const path = v.pipe(v.string('is needed'), v.transform(fromCaller));
+const file = v.pipe(path, v.check(existsSync, 'must name a file that exists'));
+const FLAGS = ['exact', 'plain'];
 
 const OPTIONS = {
   out: path,
@@ -22,11 +24,17 @@ const OPTIONS = {
   dimensions: v.optional(whole(4, 384)),
   learn: v.optional(oneOf('none')),
   reduction: v.optional(oneOf('pca')),
-  algorithm: v.optional(oneOf('kmeans', 'shrunken'), 'shrunken'),
+  algorithm: v.optional(oneOf('kmeans', 'shrunken', 'partial', 'hdbscan')),
   k: v.optional(number),
   iterations: v.optional(number),
   'core-share': v.optional(number),
-  boxes: v.optional(v.pipe(path, v.check(existsSync, 'must name a file that exists'))),
+  'min-cluster-size': v.optional(number),
+  'min-samples': v.optional(number),
+  exact: v.optional(v.boolean()),
+  plain: v.optional(v.boolean()),
+  clicks: v.optional(whole(0, 1e9)),
+  train: v.optional(file),
+  boxes: v.optional(file),
   preset: v.optional(oneOf('flukes', 'general'), 'flukes'),
   method: v.optional(oneOf('default', 'siftgeo', 'expansion', 'cnn', 'fisher'), 'default'),
   recall: v.optional(number),
@@ -35,7 +43,9 @@ const OPTIONS = {
 export function readOptions(jobs) {
   const { values, positionals } = parseArgs({
     allowPositionals: true,
-    options: Object.fromEntries(Object.keys(OPTIONS).map((name) => [name, { type: 'string' }])),
+    options: Object.fromEntries(
+      Object.keys(OPTIONS).map((name) => [name, { type: FLAGS.includes(name) ? 'boolean' : 'string' }]),
+    ),
   });
   const [job, ...inputs] = positionals;
   if (!jobs.includes(job) || inputs.length === 0 || !values.out) {

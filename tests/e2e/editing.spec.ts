@@ -93,7 +93,9 @@ test('a cluster starts from one zoomed image, and later grows into added images'
   await tile(page, 9).click();
   await press(page, 'f');
   await press(page, 'j');
-  await expect(heading(page, 'Added 19 images to Cluster 1')).toBeVisible();
+  await expect(page.getByText('Added 19 images to Cluster 1. Ranking again')).toBeVisible();
+  await press(page, 'j');
+  await expect(heading(page, 'No clusters are waiting to grow')).toBeVisible();
 
   await step(page, 'Images');
   await page.setInputFiles(

@@ -8,6 +8,7 @@ import {
   exportedRows,
   heading,
   press,
+  settled,
   step,
   test,
 } from './harness.ts';
@@ -91,8 +92,8 @@ test('a small journey runs wholly on WebGPU', async ({ page }) => {
     await expect(heading(page, /belong with/)).toBeVisible();
     await press(page, 'u');
     await page.locator('[data-position="1"]').click();
-    await expect(heading(page, /^Added 2 images/)).toBeVisible();
-    await press(page, 'n');
+    await expect(page.getByText(/^Added 2 images/)).toBeVisible();
+    await settled(page);
   }
   const rows = await exportedRows(page);
   expect(rows).toHaveLength(12);

@@ -19,8 +19,8 @@ export function sorter(page, kindOf) {
     shown,
 
     async validate(most = Infinity) {
-      await heading(page, /belong together/).waitFor();
-      for (let done = 0; done < most && (await heading(page, /belong together/).isVisible()); done++) {
+      await heading(page, /belong together|start a cluster/).waitFor();
+      for (let done = 0; done < most && (await heading(page, /belong together|start a cluster/).isVisible()); done++) {
         const kinds = await look();
         const [kind, count] = greatest(
           rollup(
@@ -43,7 +43,7 @@ export function sorter(page, kindOf) {
 
     async grow(most = Infinity) {
       for (let done = 0; done < most && (await ask(page, 'overview')).toGrow > 0; done++) {
-        await heading(page, /belong with|^Added|^Nothing to offer/).waitFor();
+        await heading(page, /belong with|^Nothing to offer/).waitFor();
         await settled(page);
         const title = await page.getByRole('heading', { level: 1 }).innerText();
         const kind = title.match(/belong with (.*)\?/)?.[1];

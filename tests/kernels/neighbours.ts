@@ -1,4 +1,5 @@
-import { descriptors } from '../../src/math/neighbours.ts';
+import { excluding, withResident } from '../../src/math/compute.ts';
+import { descriptors, toMatrix } from '../../src/math/neighbours.ts';
 import { seededRandom } from '../../src/math/random.ts';
 import { assertClose } from './reference.ts';
 
@@ -12,7 +13,7 @@ function randomBytes(rows, columns, reach, seed) {
   );
 }
 
-function plainNearest(points, queries, k, rowsOf) {
+function plainNearest(points, queries, k, rowsOf, floorOf = () => 0) {
   const { columns } = points;
   const lists = Array.from({ length: queries.rows }, (_, query) => {
     const distanceTo = (row) =>
@@ -20,7 +21,7 @@ function plainNearest(points, queries, k, rowsOf) {
         .subarray(row * columns, (row + 1) * columns)
         .reduce((sum, value, j) => sum + (value - queries.values[query * columns + j]) ** 2, 0);
     const sorted = rowsOf(query)
-      .map((row) => [row, distanceTo(row)])
+      .map((row) => [row, Math.max(distanceTo(row), floorOf(query, row))])
       .sort((a, b) => a[1] - b[1] || a[0] - b[0]);
     return Array.from({ length: k }, (_, rank) => sorted[rank] ?? [-1, 0]);
   }).flat();
@@ -47,7 +48,45 @@ const SHAPES = [
   [2600, 12, 2, 512, 3], [70, 1024, 2, 2, 127],
 ];
 
+/** Whole numbers, so that float sums are exact too. Query q excludes the groups below q % 4. */
+async function checkPoints(compute, points, queries, k) {
+  const groups = new Int32Array(points.rows).map((_, row) => row % 3);
+  const floors = new Float32Array(points.rows).map((_, row) => (row * 7) % 11);
+  const queryFloors = new Float32Array(queries.rows).map((_, query) => (query * 5) % 9);
+  const restrictions = {
+    groups,
+    floors,
+    queryFloors,
+    ...excluding(between(0, queries.rows).map((query) => between(0, query % 4))),
+  };
+  const all = between(0, points.rows);
+  const expected = [
+    plainNearest(points, queries, k, () => all),
+    plainNearest(
+      points,
+      queries,
+      k,
+      (query) => all.filter((row) => groups[row] >= query % 4),
+      (query, row) => Math.max(floors[row], queryFloors[query]),
+    ),
+  ];
+  await withResident(compute, toMatrix(points), async (resident) => {
+    for (const [i, given] of [undefined, restrictions].entries()) {
+      const { rows, distances } = await resident.nearest(toMatrix(queries), k, given);
+      assertClose(rows, expected[i].rows);
+      assertClose(distances, expected[i].distances);
+    }
+  });
+}
+
+// prettier-ignore
+const POINT_SHAPES = [[0, 2, 2, 1], [3, 2, 0, 1], [1, 1, 1, 2], [6, 3, 9, 1], [130, 5, 73, 3], [1030, 2, 5, 40]];
+
 export const neighbourCases = [
+  ...POINT_SHAPES.map(([rows, columns, queries, k]) => [
+    `finds the ${k} nearest of ${rows} x ${columns} points for ${queries} queries, with and without restrictions`,
+    (compute) => checkPoints(compute, randomBytes(rows, columns, 4, 5), randomBytes(queries, columns, 4, 6), k),
+  ]),
   ...SHAPES.map(([rows, columns, queries, k, reach]) => [
     `finds the ${k} nearest of ${rows} x ${columns} descriptors for ${queries} queries`,
     (compute) => check(compute, randomBytes(rows, columns, reach, 1), randomBytes(queries, columns, reach, 2), k),

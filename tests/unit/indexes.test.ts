@@ -6,7 +6,7 @@ import { simd } from '../../src/compute/cpu/simd.ts';
 import { collect } from '../../src/matching/correspondences.ts';
 import { fisherVector, fitMixture } from '../../src/matching/fisher.ts';
 import { buildHashIndex } from '../../src/matching/hash-index.ts';
-import { invertedFile } from '../../src/matching/inverted-file.ts';
+import { invertedFile } from '../../src/math/inverted-file.ts';
 import { probe } from '../../src/matching/multi-probe.ts';
 import { widestPlane } from '../../src/matching/rmmh.ts';
 import { nearestOf } from '../../src/math/compute.ts';

@@ -49,7 +49,9 @@ test('accepting up to an image takes all ranked before it, less those selected, 
     (images) => ({ upTo: images[5] }),
     (images) => [images[1], images[8]],
   );
-  expect(last).toMatchObject({ finished: true, added: 30 + 5 });
+  expect(last).toMatchObject({ finished: true, added: 30 + 5, again: true });
+  expect((await toy.growPage()).bookmark).toMatchObject({ added: 0, passes: 1, search: { page: 0, pages: 12 } });
+  expect(await judge(toy, 'refuse')).toMatchObject({ finished: true, again: false });
   expect((await toy.overview()).toGrow).toBe(0);
 });
 

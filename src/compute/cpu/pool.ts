@@ -1,9 +1,10 @@
 import { transfer } from 'comlink';
-import type { Compute, Resident } from '../../math/compute.ts';
+import type { Compute } from '../../math/compute.ts';
 import { stackRows, type Matrix } from '../../math/matrix.ts';
 import { copyMatrix, slabs } from '../../math/slabs.ts';
-import { checkedCompute } from '../checked.ts';
+import { checkedCompute, type CheckedResident } from '../checked.ts';
 import { joinAssignments } from '../join-assignments.ts';
+import { asPoints, mergeNeighbours } from '../merge-neighbours.ts';
 import { searchInParts } from '../searchable.ts';
 import type { ShardHost } from './shard-host.ts';
 
@@ -44,18 +45,23 @@ export function poolCompute(threads: readonly Thread[]): Compute {
     );
   };
 
-  const load: Compute['load'] = async (points) => {
+  const load = async (points: Matrix) => {
     const shardsEach = Math.ceil(points.values.byteLength / threads.length / SHARD_BYTES);
     const shards = slabs(points, Math.ceil(points.rows / threads.length / shardsEach)).map((slab, index) => {
       const thread = threads[index % threads.length];
       const copy = copyMatrix(slab);
-      return { thread, id: thread.call(async (host) => host.load(transfer(copy, [copy.values.buffer]))) };
+      return {
+        thread,
+        first: slab.first,
+        end: slab.first + slab.rows,
+        id: thread.call(async (host) => host.load(transfer(copy, [copy.values.buffer]))),
+      };
     });
 
     const onEach = <T>(work: (host: Host, id: number) => T | Promise<T>) =>
       Promise.all(shards.map(({ thread, id }) => thread.call(async (host) => work(host, await id))));
 
-    const resident: Resident = {
+    const resident: CheckedResident = {
       assign: async (centres) => joinAssignments(await onEach((host, id) => host.assign(id, centres))),
       async lloyd(centres, steps) {
         for (let step = 0; step < steps; step++) {
@@ -64,6 +70,13 @@ export function poolCompute(threads: readonly Thread[]): Compute {
         return { ...(await resident.assign(centres)), centres };
       },
       multiply: async (other) => stackRows(await onEach((host, id) => host.multiply(id, other))),
+      async nearest(queries, k, { floors, groups, ...rest }) {
+        const parts = shards.map(async ({ thread, id, first, end }) => {
+          const own = { ...rest, floors: floors.slice(first, end), groups: groups.slice(first, end) };
+          return { first, pairs: await thread.call(async (host) => host.nearestPoints(await id, queries, k, own)) };
+        });
+        return asPoints(mergeNeighbours(await Promise.all(parts), queries.rows, k));
+      },
       // A shard that never loaded, or whose worker has stopped, has nothing left to free.
       release: () => void onEach((host, id) => host.release(id)).catch(() => {}),
     };

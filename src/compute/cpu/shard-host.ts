@@ -1,4 +1,5 @@
 import { transfer } from 'comlink';
+import type { Restrictions } from '../../math/compute.ts';
 import type { Matrix } from '../../math/matrix.ts';
 import type { Descriptors } from '../../math/neighbours.ts';
 import { Cells } from './cells.ts';
@@ -28,6 +29,11 @@ export class ShardHost {
   multiply(id: number, other: Matrix) {
     const products = this.#shards.get(id)!.multiply(other);
     return transfer(products, [products.values.buffer]);
+  }
+
+  nearestPoints(id: number, queries: Matrix, k: number, restrictions: Restrictions) {
+    const found = this.#shards.get(id)!.nearestPoints(queries, k, restrictions);
+    return transfer(found, [found.buffer]);
   }
 
   loadCells(points: Descriptors, starts: Uint32Array): number {

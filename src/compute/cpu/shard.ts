@@ -1,4 +1,4 @@
-import type { Assignment } from '../../math/compute.ts';
+import type { Assignment, Restrictions } from '../../math/compute.ts';
 import { matrix, type Matrix } from '../../math/matrix.ts';
 import { Arena, BLOCK, view, wasm, withArena } from './wasm.ts';
 
@@ -70,6 +70,19 @@ export class Shard {
         products.values.set(slabValues.subarray(0, rows * other.rows), first * other.rows);
       }
       return products;
+    });
+  }
+
+  /** For each query, k pairs of (row, the bits of its distance). */
+  nearestPoints({ rows, values }: Matrix, k: number, restrictions: Restrictions): Int32Array<ArrayBuffer> {
+    return withArena((arena) => {
+      const packed = this.#pack(arena, arena.copy(values), rows);
+      const { floors, groups, queryFloors, excludedStarts, excluded } = restrictions;
+      const lists = [floors, groups, queryFloors, excludedStarts, excluded].map((list) => arena.copy(list));
+      const heaps = arena.allocate(rows * k * 8);
+      wasm.nearestPoints(this.#points, this.#rows, this.#columns, packed, rows, ...lists, heaps, k);
+      wasm.sortHeaps(heaps, rows, k);
+      return view(Int32Array, heaps, 2 * rows * k).slice();
     });
   }
 

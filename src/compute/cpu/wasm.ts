@@ -5,7 +5,7 @@ export const BLOCK = 8;
 
 /** Every argument is an address or a count: see shaders/cpu. */
 type Kernel = (...parameters: number[]) => number;
-type Points = 'pack' | 'assign' | 'measure' | 'sumMembers' | 'multiply';
+type Points = 'pack' | 'assign' | 'measure' | 'sumMembers' | 'multiply' | 'nearestPoints';
 type Search = 'packDescriptors' | 'startQueries' | 'searchCell' | 'sortHeaps';
 
 interface Exports extends Record<Points | Search | 'blur' | 'consensus' | 'nearestCodes' | 'free', Kernel> {

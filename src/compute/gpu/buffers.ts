@@ -27,13 +27,20 @@ export class Buffers {
     return buffer;
   }
 
+  /** Some whole numbers, and then the values. */
+  fill(header: number[], values: ArrayBufferView<ArrayBuffer>): GPUBuffer {
+    const buffer = this.create(4 * header.length + values.byteLength);
+    this.#device.queue.writeBuffer(buffer, 0, Uint32Array.from(header));
+    this.#device.queue.writeBuffer(buffer, 4 * header.length, values);
+    return buffer;
+  }
+
   upload(source: Matrix, chunkRows: number): Chunk[] {
-    return slabs(source, chunkRows).map(({ first, rows, columns, values }) => {
-      const buffer = this.create(CHUNK_HEADER_BYTES + values.byteLength);
-      this.#device.queue.writeBuffer(buffer, 0, Uint32Array.of(rows, columns, first));
-      this.#device.queue.writeBuffer(buffer, CHUNK_HEADER_BYTES, values);
-      return { first, rows, buffer };
-    });
+    return slabs(source, chunkRows).map(({ first, rows, columns, values }) => ({
+      first,
+      rows,
+      buffer: this.fill([rows, columns, first], values),
+    }));
   }
 
   free(): void {

@@ -15,16 +15,9 @@ export async function loadCells(
   cellStarts: Uint32Array,
 ): Promise<Part> {
   const { columns } = points;
-  function upload(buffers: Buffers, header: number[], values: Int8Array<ArrayBuffer> | Uint32Array<ArrayBuffer>) {
-    const buffer = buffers.create(4 * header.length + values.byteLength);
-    device.queue.writeBuffer(buffer, 0, Uint32Array.from(header));
-    device.queue.writeBuffer(buffer, 4 * header.length, values);
-    return buffer;
-  }
-
   const owned = new Buffers(device);
   const resident = await kernels
-    .operation(() => upload(owned, [columns / 4], points.values))
+    .operation(() => owned.fill([columns / 4], points.values))
     .catch((error: unknown) => {
       owned.free();
       throw error;
@@ -41,8 +34,8 @@ export async function loadCells(
         for (let i = end * each; i < (end + 1) * each; i++) terms += columns * (spans[2 * i + 1] - spans[2 * i]);
       }
       const output = scratch.create(8 * k * (end - first));
-      const asked = upload(scratch, [columns / 4], queries.values.subarray(first * columns, end * columns));
-      const where = upload(scratch, [k, each], spans.subarray(2 * first * each, 2 * end * each));
+      const asked = scratch.fill([columns / 4], queries.values.subarray(first * columns, end * columns));
+      const where = scratch.fill([k, each], spans.subarray(2 * first * each, 2 * end * each));
       await kernels.run('neighbours', [resident, asked, where, output], end - first);
       found.set(new Int32Array(await read(device, output)), 2 * k * first);
       scratch.free();

@@ -1,4 +1,5 @@
 import type { Compute } from '../../math/compute.ts';
+import type { Matrix } from '../../math/matrix.ts';
 import { checkedCompute } from '../checked.ts';
 import { searchInParts } from '../searchable.ts';
 import { Buffers } from './buffers.ts';
@@ -21,7 +22,7 @@ const CHUNK_VALUES = 2 ** 23;
 
 export function gpuCompute(device: GPUDevice, chunkRows = CHUNK_ROWS): Compute {
   const kernels = new Kernels(device);
-  const load: Compute['load'] = async (points) => {
+  const load = async (points: Matrix) => {
     const fitting = Math.ceil(CHUNK_VALUES / points.columns);
     const buffers = new Buffers(device);
     try {

@@ -5,10 +5,20 @@ import measure from '../../../shaders/measure.wgsl?raw';
 import moveCentres from '../../../shaders/move-centres.wgsl?raw';
 import multiply from '../../../shaders/multiply.wgsl?raw';
 import neighbours from '../../../shaders/neighbours.wgsl?raw';
+import nearestPoints from '../../../shaders/nearest-points.wgsl?raw';
+import topK from '../../../shaders/top-k.wgsl?raw';
 import sumMembers from '../../../shaders/sum-members.wgsl?raw';
 import tile from '../../../shaders/tile.wgsl?raw';
 
-const SOURCES = { assign: tile + assign, multiply: tile + multiply, measure, sumMembers, moveCentres, neighbours };
+const SOURCES = {
+  assign: tile + assign,
+  multiply: tile + multiply,
+  measure,
+  sumMembers,
+  moveCentres,
+  neighbours: topK + neighbours,
+  nearestPoints: topK + nearestPoints,
+};
 const ERROR_FILTERS = ['validation', 'out-of-memory', 'internal'] as const;
 /** A long queue would hold up the page's own drawing, so it drains after this many submissions. */
 const MOST_QUEUED = 16;

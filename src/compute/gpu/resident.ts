@@ -1,6 +1,8 @@
-import type { Assignment, Partition, Resident } from '../../math/compute.ts';
+import type { Assignment, NearestPoints, Partition, Restrictions } from '../../math/compute.ts';
 import { matrix, stackRows, type Matrix } from '../../math/matrix.ts';
+import type { CheckedResident } from '../checked.ts';
 import { joinAssignments } from '../join-assignments.ts';
+import { asPoints, mergeNeighbours } from '../merge-neighbours.ts';
 import { Buffers, CHUNK_HEADER_BYTES, clear, read, type Chunk } from './buffers.ts';
 import { workgroups, type Kernels } from './kernels.ts';
 
@@ -14,7 +16,7 @@ interface Labelled extends Chunk {
 }
 
 /** Points on the device. Each kernel runs once for every pair of a chunk of them and a chunk of its argument. */
-export class GpuResident implements Resident {
+export class GpuResident implements CheckedResident {
   constructor(
     private readonly device: GPUDevice,
     private readonly kernels: Kernels,
@@ -84,6 +86,34 @@ export class GpuResident implements Resident {
         }
       }
       return products;
+    });
+  }
+
+  nearest(queries: Matrix, k: number, restrictions: Restrictions): Promise<NearestPoints> {
+    const { floors, groups, queryFloors, excluded, excludedStarts } = restrictions;
+    return this.#withUploaded(queries, async (chunks, scratch) => {
+      const [floorBits, queryBits] = [floors, queryFloors].map((values) => new Int32Array(values.slice().buffer));
+      const byQuery = new Int32Array(3 * queries.rows);
+      queryBits.forEach((bits, i) => byQuery.set([bits, excludedStarts[i], excludedStarts[i + 1]], 3 * i));
+      const rules = scratch.fill([k], byQuery);
+      // A binding cannot be empty.
+      const lists = scratch.fill([], excluded.length > 0 ? excluded.slice() : new Int32Array(1));
+      const output = scratch.create(8 * k * chunks[0].rows);
+
+      const parts = [];
+      for (const { first, rows, buffer } of this.points) {
+        const traits = scratch.fill(
+          [],
+          new Int32Array(2 * rows).map((_, at) => (at % 2 ? groups : floorBits)[first + (at >> 1)]),
+        );
+        const pairs = new Int32Array(2 * k * queries.rows);
+        for (const asked of chunks) {
+          await this.kernels.run('nearestPoints', [buffer, asked.buffer, traits, rules, lists, output], asked.rows);
+          pairs.set(new Int32Array(await read(this.device, output, 0, 8 * k * asked.rows)), 2 * k * asked.first);
+        }
+        parts.push({ first, pairs });
+      }
+      return asPoints(mergeNeighbours(parts, queries.rows, k));
     });
   }
 

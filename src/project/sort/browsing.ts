@@ -10,6 +10,8 @@ export interface ClusterSummary {
   id: string;
   number: number;
   name: string;
+  /** Its label with the branches above it, or failing that its number. */
+  title: string;
   flagged: boolean;
   size: number;
   /** How many members have been on screen. */
@@ -20,7 +22,7 @@ export interface ClusterSummary {
 
 export interface ImageDetails extends Picture {
   path: string;
-  cluster?: { id: string; number: number; name: string };
+  cluster?: { id: string; title: string };
 }
 
 /** One pass over the images, however many clusters there are. */
@@ -30,8 +32,12 @@ export function summarise(
   examples: number,
 ): ClusterSummary[] {
   const tallies: { summary: ClusterSummary; passed: number }[] = [];
-  const summaries = clusters.map(({ id, number, name, flagged, size }) => {
-    tallies[number] = { summary: { id, number, name, flagged, size, seen: 0, examples: [] }, passed: 0 };
+  const summaries = clusters.map((cluster) => {
+    const { id, number, name, flagged, size } = cluster;
+    tallies[number] = {
+      summary: { id, number, name, title: state.titleOf(cluster), flagged, size, seen: 0, examples: [] },
+      passed: 0,
+    };
     return tallies[number].summary;
   });
   state.owners.forEach((owner, image) => {
@@ -79,7 +85,7 @@ export function listImages({ images, journal: { state } }: SortProject, which: '
 
 export async function imageDetails({ images, journal }: SortProject, image: number): Promise<ImageDetails> {
   const owner = journal.state.clusterOf(image);
-  const cluster = owner && { id: owner.id, number: owner.number, name: owner.name };
+  const cluster = owner && { id: owner.id, title: journal.state.titleOf(owner) };
   return { ...(await images.picture(image)), path: (await images.origin(image)).path, cluster };
 }
 

@@ -1,16 +1,20 @@
 import { drawPlankton } from '../../images/drawn-plankton.ts';
 import { importDrawn } from '../importing.ts';
+import { answerAudit, auditReport, nextAudit } from './auditing.ts';
 import { fullTileLength, imageDetails, listClusters, listImages, openCluster } from './browsing.ts';
-import { cluster, nextClusterSettings } from './clustering.ts';
+import { cluster, nextClusterSettings, previewLeaves } from './clustering.ts';
+import { compare, latestComparison, truthSources } from './comparing.ts';
 import * as editing from './editing.ts';
 import { chooseRecipe } from './embedding.ts';
 import { exportLabels } from './exporting.ts';
 import { cacheFiles, offerCache } from './feature-cache.ts';
 import { adoptFolders, listFolders } from './folder-labels.ts';
 import { growPage, judgePage, rankAgain, setPageByPage, stopGrowing } from './growing.ts';
+import * as hierarchy from './hierarchy.ts';
 import * as inspection from './inspection.ts';
 import { overview, progressCurve } from './overview.ts';
 import type { SortProject } from './sort-project.ts';
+import { prelabel, sortRemainder } from './suggesting.ts';
 import { approve, nextCandidate, passOver } from './validating.ts';
 
 export const sortCommands = {
@@ -20,6 +24,9 @@ export const sortCommands = {
   ...{ growPage, judgePage, setPageByPage, rankAgain, stopGrowing },
   ...{ overview, progressCurve, listImages, listClusters, openCluster, imageDetails, fullTileLength },
   ...{ exportLabels, cacheFiles, offerCache },
+  ...{ previewLeaves, prelabel, sortRemainder, compare, latestComparison, truthSources },
+  ...{ nextAudit, answerAudit, auditReport },
+  ...hierarchy,
   ...editing,
   ...inspection,
 };

@@ -74,8 +74,16 @@ export function flagCluster(project: SortProject, id: string, flagged: boolean):
   return edit(project, 'flag', id, (cluster) => ({ kind: 'flag', cluster, flagged }));
 }
 
-export function mergeCluster(project: SortProject, id: string, into: string): Promise<void> {
-  return edit(project, 'merge', id, (cluster) => ({ kind: 'merge', cluster, into: project.cluster(into).id }));
+export function mergeClusters(project: SortProject, ids: string[], into: string): Promise<void> {
+  return project.journal.decide(() => ({
+    verb: 'merge',
+    clicks: 1,
+    changes: ids.map((id) => ({ kind: 'merge', cluster: project.cluster(id).id, into: project.cluster(into).id })),
+  }));
+}
+
+export function keepApart(project: SortProject, id: string, other: string): Promise<void> {
+  return edit(project, 'apart', id, (cluster) => ({ kind: 'apart', cluster, other }));
 }
 
 export function dissolveCluster(project: SortProject, id: string): Promise<void> {

@@ -14,6 +14,8 @@ const CHUNK_MS = 2000;
 
 /** `undefined` goes back to the recognised recipe. Decisions are kept, and so are the other recipes' features. */
 export async function chooseRecipe(project: SortProject, chosenRecipe: RecipeName | undefined): Promise<void> {
+  // A comparison may be storing the very features that the project is about to.
+  await project.jobs.stop('compare');
   await project.configure({ chosenRecipe });
   startEmbedding(project);
 }
@@ -44,10 +46,17 @@ export function startEmbedding(project: SortProject): void {
   });
 }
 
-async function embedImages(project: SortProject, space: FeatureSpace, missing: Uint32Array, job: Job): Promise<void> {
+/** Embeds in the order given, until done or until the project changes its recipe. */
+export async function embedImages(
+  project: SortProject,
+  space: FeatureSpace,
+  missing: Uint32Array,
+  job: Job,
+): Promise<void> {
   const { images, machine } = project;
-  const before = space.count;
-  job.report(before, images.count);
+  const current = project.space;
+  const [before, total] = [space.count, space.count + missing.length];
+  job.report(before, total);
   const model = await machine.openModel(space.recipe);
   project.provider = model.provider;
   const size = BATCH[model.provider];
@@ -67,7 +76,7 @@ async function embedImages(project: SortProject, space: FeatureSpace, missing: U
     let next = prepare(0);
     let chunk = { start: 0, parts: [] as Matrix[], since: performance.now() };
     // Choosing another recipe replaces the space, and asks for this job again.
-    for (let start = 0; start < missing.length && project.space === space; start += size) {
+    for (let start = 0; start < missing.length && project.space === current; start += size) {
       await job.checkpoint();
       const batch = await next;
       const end = start + batch.length;
@@ -75,10 +84,10 @@ async function embedImages(project: SortProject, space: FeatureSpace, missing: U
       chunk.parts.push(await model.embed(batch));
 
       if (end === missing.length || end - chunk.start >= CHUNK_IMAGES || performance.now() - chunk.since > CHUNK_MS) {
-        if (project.space !== space) break;
+        if (project.space !== current) break;
         await space.add(images.keysOf(missing.subarray(chunk.start, end)), stackRows(chunk.parts));
         chunk = { start: end, parts: [], since: performance.now() };
-        job.report(before + end, images.count);
+        job.report(before + end, total);
       }
     }
   } finally {

@@ -15,7 +15,7 @@ export function exportLabels(project: SortProject): Promise<Blob> {
     const { state } = project.journal;
     const cluster = state.clusterOf(image);
     return cluster
-      ? [path, cluster.number, cluster.name, state.seen[image] === 1, source]
+      ? [path, cluster.number, state.branches.labelOf(cluster), state.seen[image] === 1, source]
       : [path, '', '', false, source];
   });
   return writeCsv(['object_id', 'cluster', 'label', 'seen', 'source'], rows, 'spreadsheet');

@@ -29,12 +29,18 @@ export class FeatureSpace {
     private readonly database: Database<'images'>,
     private readonly images: ImageStore,
     private readonly machine: Machine,
+    /** Limits the space to some images. Its reduction is then its own, and is not stored. */
+    private readonly only?: (image: number) => boolean,
   ) {
     this.key = featureKey(recipe);
   }
 
   private get everyChunk(): IDBKeyRange {
     return IDBKeyRange.bound([this.key, 0], [this.key, Infinity]);
+  }
+
+  private get store(): Database<'images'> | undefined {
+    return this.only ? undefined : this.database;
   }
 
   async load(): Promise<this> {
@@ -44,7 +50,7 @@ export class FeatureSpace {
   }
 
   private mark(keys: Keys): void {
-    for (const image of this.images.positionsOf(keys)) this.embedded.add(image);
+    for (const image of this.images.positionsOf(keys)) if (this.only?.(image) ?? true) this.embedded.add(image);
   }
 
   get count(): number {
@@ -129,7 +135,9 @@ export class FeatureSpace {
   }
 
   private async reducedChunks(numbers: number[], reduction: Reduction): Promise<Matrix[]> {
-    const stored = await Promise.all(numbers.map((number) => this.database.read.get('reduced', [this.key, number])));
+    const stored = await Promise.all(
+      numbers.map(async (number) => this.store?.read.get('reduced', [this.key, number])),
+    );
     if (stored.every((part) => part !== undefined)) return stored;
 
     const features = await Promise.all(numbers.map((number) => this.chunk(number)));
@@ -141,7 +149,7 @@ export class FeatureSpace {
         Array.from({ length: rows }, () => next++),
       ),
     );
-    await this.database.write(['reduced'], (writing) =>
+    await this.store?.write(['reduced'], (writing) =>
       parts.map((part, i) => writing.objectStore('reduced').put(part, [this.key, numbers[i]])),
     );
     return parts;
@@ -149,13 +157,13 @@ export class FeatureSpace {
 
   private async reduction(): Promise<Reduction> {
     const { count: among, dimensions } = this;
-    const stored = await this.database.read.get('reductions', this.key);
+    const stored = await this.store?.read.get('reductions', this.key);
     if (stored?.dimensions === dimensions && among < REFIT_GROWTH * stored.among) return stored.reduction;
 
     const sample = await this.features(this.images.inKeyOrder((image) => this.has(image)).subarray(0, FIT_SAMPLE));
     const { sizes, whiten } = RECIPES[this.recipe];
     const reduction = await fitReduction(await this.machine.compute(), sample, { dimensions, sizes, whiten });
-    await this.database.write(['reductions', 'reduced'], (writing) => [
+    await this.store?.write(['reductions', 'reduced'], (writing) => [
       writing.objectStore('reduced').delete(this.everyChunk),
       writing.objectStore('reductions').put({ reduction, among, dimensions }, this.key),
     ]);

@@ -12,8 +12,8 @@ export function folderOf(path: string): string {
     .slice(0, LONGEST_NAME);
 }
 
-/** Each folder's unsorted images. An image with copies in two folders belongs to neither. */
-async function unsortedByFolder({ images, journal }: SortProject): Promise<Map<string, number[]>> {
+/** An image with copies in two folders belongs to neither, and has the empty name. */
+export async function foldersByImage({ images }: SortProject): Promise<(string | undefined)[]> {
   const folders: (string | undefined)[] = [];
   for await (const files of images.files()) {
     for (const { image, path } of files) {
@@ -21,8 +21,13 @@ async function unsortedByFolder({ images, journal }: SortProject): Promise<Map<s
       if (folder) folders[image] = (folders[image] ?? folder) === folder ? folder : '';
     }
   }
+  return folders;
+}
+
+async function unsortedByFolder(project: SortProject): Promise<Map<string, number[]>> {
+  const { journal } = project;
   const groups = new Map<string, number[]>();
-  folders.forEach((folder, image) => {
+  (await foldersByImage(project)).forEach((folder, image) => {
     if (!folder || journal.state.owners[image] !== UNSORTED) return;
     if (!groups.has(folder)) groups.set(folder, []);
     groups.get(folder)?.push(image);

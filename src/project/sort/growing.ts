@@ -3,7 +3,6 @@ import { takeRows } from '../../math/matrix.ts';
 import type { Bookmark, Change } from '../../sorting/decisions.ts';
 import * as pages from '../../sorting/page-search.ts';
 import { centreOf, nearestFirst } from '../../sorting/ranking.ts';
-import { pageSize } from '../../sorting/schedule.ts';
 import type { Cluster } from '../../sorting/state.ts';
 import { summarise, type ClusterSummary } from './browsing.ts';
 import { countClusterable } from './clustering.ts';
@@ -11,8 +10,7 @@ import { divide, verdict, type Judgement } from './judgement.ts';
 import type { SortProject } from './sort-project.ts';
 
 const LONGEST_RANKING = 100_000;
-/** Enough for undo to step back into earlier passes; older ones are ranked again. */
-const KEPT_RANKINGS = 20;
+const MOST_PASSES = 5;
 const EXAMPLES = 24;
 
 export interface GrowPage {
@@ -43,9 +41,10 @@ export function growQueue(project: SortProject): Cluster[] {
 }
 
 async function rank(project: SortProject, cluster: Cluster): Promise<Bookmark> {
-  const { space, journal, database } = project;
+  const { space, journal, notes } = project;
   const members = journal.state.imagesOf(cluster.number).filter((image) => space.has(image));
-  if (members.length === 0) return { ranking: '', search: pages.startSearch(0, 1), added: 0 };
+  const start = { added: 0, passes: cluster.bookmark?.passes ?? 0 };
+  if (members.length === 0) return { ...start, ranking: '', search: pages.startSearch(0, 1) };
 
   // Images embedded during the ranking have no distance yet.
   const eligible = new Uint8Array(project.images.count).map((_, image) => +space.has(image));
@@ -55,17 +54,13 @@ async function rank(project: SortProject, cluster: Cluster): Promise<Bookmark> {
 
   // Ids sort by age, so the oldest are the first keys.
   const ranking = `${Date.now().toString(36).padStart(10, '0')}-${nanoid(6)}`;
-  const stale = (await database.read.getAllKeys('rankings')).slice(0, -KEPT_RANKINGS);
-  await database.write(['rankings'], (writing) => [
-    ...stale.map((key) => writing.objectStore('rankings').delete(key)),
-    writing.objectStore('rankings').put(images, ranking),
-  ]);
-  return { ranking, search: pages.startSearch(images.length, pageSize(project.images.count)), added: 0 };
+  await notes.put('rankings', ranking, images);
+  return { ranking, search: pages.startSearch(images.length, project.pageSize), ...start };
 }
 
 /** The images still on offer from page `first` to the shown one. */
 async function offeredFrom(project: SortProject, cluster: Cluster, { ranking, search }: Bookmark, first: number) {
-  const images = (await project.database.read.get('rankings', ranking)) ?? new Uint32Array();
+  const images = (await project.notes.get('rankings', ranking)) ?? new Uint32Array();
   return images
     .subarray(first * search.pageSize, (search.page + 1) * search.pageSize)
     .filter((image) => project.journal.state.canOffer(cluster, image));
@@ -84,13 +79,16 @@ export async function growPage(project: SortProject, id?: string): Promise<GrowP
   return resumed?.images.length ? resumed : pageAt(await rank(project, cluster));
 }
 
+/** A pass that added a full page has moved the centre, so the cluster is ranked again; otherwise it is done. */
 function place(project: SortProject, cluster: string, bookmark: Bookmark): Change {
-  return pages.isFinished(bookmark.search)
-    ? { kind: 'finish', cluster, among: project.space.count }
-    : { kind: 'bookmark', cluster, bookmark };
+  const { search, added, passes } = bookmark;
+  if (!pages.isFinished(search)) return { kind: 'bookmark', cluster, bookmark };
+  return added >= search.pageSize && search.high < search.pages && passes + 1 < MOST_PASSES
+    ? { kind: 'bookmark', cluster, bookmark: { ...bookmark, ranking: '', passes: passes + 1 } }
+    : { kind: 'finish', cluster, among: project.space.count };
 }
 
-/** Saves the verdict on one page. Returns whether that ended the pass, and what the pass has added. */
+/** Saves the verdict on one page. Returns whether that ended the pass, what it added, and whether another follows. */
 export async function judgePage(
   project: SortProject,
   { bookmark, choice, selected, seen, clicks, ...rest }: PageVerdict,
@@ -119,7 +117,11 @@ export async function judgePage(
     const changes = [...verdict(cluster.id, settled.kept, settled.removed, seen), place(project, cluster.id, next)];
     return { verb: 'grow', clicks, changes };
   });
-  return { finished: pages.isFinished(next.search), added: next.added };
+  return {
+    finished: pages.isFinished(next.search),
+    added: next.added,
+    again: !!project.cluster(rest.cluster).bookmark,
+  };
 }
 
 function decideOnSearch(project: SortProject, change: Change): Promise<void> {
@@ -135,7 +137,8 @@ export function setPageByPage(project: SortProject, cluster: string, bookmark: B
 
 /** Drops the ranking, so that the next page comes from the cluster's present centre. */
 export function rankAgain(project: SortProject, cluster: string): Promise<void> {
-  return decideOnSearch(project, { kind: 'bookmark', cluster });
+  const { bookmark } = project.cluster(cluster);
+  return decideOnSearch(project, { kind: 'bookmark', cluster, bookmark: bookmark && { ...bookmark, ranking: '' } });
 }
 
 export function stopGrowing(project: SortProject, cluster: string): Promise<void> {

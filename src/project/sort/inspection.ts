@@ -1,11 +1,19 @@
 import { writeCsv } from '../../formats/csv.ts';
 import { readVectors, writeMatrix, writeNpy } from '../../formats/npy.ts';
-import { takeRows } from '../../math/matrix.ts';
+import { matrix, takeRows } from '../../math/matrix.ts';
+import { seededRandom } from '../../math/random.ts';
+import { runClusterer } from '../../sorting/clusterers.ts';
+import { EXACT_UP_TO } from '../../sorting/neighbour-graph.ts';
 import { clusterSettings, type ClusterSettings } from '../../sorting/schedule.ts';
-import { shrunkenKmeans } from './clustering.ts';
+import { spanningTree } from '../../sorting/spanning-tree.ts';
+import { simulate, truthFrom } from './comparing.ts';
+import { moveImages } from './editing.ts';
 import { rowsByFile } from './exporting.ts';
+import { FeatureSpace } from './feature-space.ts';
 import { folderOf } from './folder-labels.ts';
+import type { SimulationOptions } from './simulated-user.ts';
 import type { SortProject } from './sort-project.ts';
+import { prelabel } from './suggesting.ts';
 import { waitingCandidates } from './validating.ts';
 
 /** Intermediate results by file name, for benchmarks to check from outside. */
@@ -62,14 +70,80 @@ export async function candidateFiles(project: SortProject): Promise<Files> {
   };
 }
 
-/** Clusters vectors from elsewhere, as they are, the way a first round would. */
-export async function clusterVectors(project: SortProject, file: Blob, chosen: Partial<ClusterSettings>) {
+/** Clusters vectors from elsewhere, as they are, the way a first round would. `exact` overrules HDBSCAN*'s own choice. */
+export async function clusterVectors(
+  project: SortProject,
+  file: Blob,
+  chosen: Partial<ClusterSettings>,
+  exact?: boolean,
+) {
   const points = await readVectors(file);
   const settings = clusterSettings(points.rows, 0, chosen);
   const compute = await project.machine.compute();
+  const random = seededRandom(project.settings.seed);
+  exact ??= points.rows <= EXACT_UP_TO;
   const start = performance.now();
-  const cores = await shrunkenKmeans(compute, points, settings, project.settings.seed);
+  const groups = await runClusterer(
+    {
+      compute,
+      points,
+      random,
+      tree: (minSamples) => spanningTree(compute, points, minSamples, { exact, random }),
+      approved: () => ({ means: matrix(0, points.columns), sizes: [], forbidden: new Map() }),
+    },
+    settings,
+  );
   const seconds = (performance.now() - start) / 1000;
-  const files: Files = { 'labels.npy': writeNpy(labelsOf(points.rows, cores), [points.rows]) };
-  return { files, seconds, settings, objects: points.rows };
+  const files: Files = {
+    'labels.npy': writeNpy(
+      labelsOf(
+        points.rows,
+        groups.map(({ rows }) => rows),
+      ),
+      [points.rows],
+    ),
+  };
+  return { files, seconds, settings, objects: points.rows, clusters: groups.length };
+}
+
+/** The simulated user, with folder names for the truth. */
+export async function simulationFiles(project: SortProject, options: SimulationOptions) {
+  const { recipe, settings, database, images, machine } = project;
+  const truth = await truthFrom(project, 'folders');
+  if (!truth.some(Boolean))
+    throw new Error('The simulation takes folder names as the truth, and no image is in a folder.');
+  const space = await new FeatureSpace(
+    recipe,
+    settings.dimensions,
+    database,
+    images,
+    machine,
+    (image) => !!truth[image],
+  ).load();
+  const { user, rehearsal } = await simulate(project, space, truth, options, () => Promise.resolve());
+  const rows = rowsByFile(project, ({ path, image }) => [path, rehearsal.journal.state.clusterOf(image)?.number ?? '']);
+  const files: Files = {
+    'labels.csv': await writeCsv(['object_id', 'cluster'], rows, 'program'),
+    'actions.jsonl': new Blob(user.actions.map((action) => `${JSON.stringify(action)}\n`)),
+  };
+  return { files, rounds: user.rounds };
+}
+
+/** Labels the listed paths by their folders, and gives what pre-labelling then suggests for the others. */
+export async function prelabelFiles(project: SortProject, paths: string[]): Promise<Files> {
+  const listed = new Set(paths);
+  const examples = new Map<string, number[]>();
+  for await (const files of project.images.files()) {
+    for (const { path, image } of files)
+      if (listed.has(path)) examples.set(folderOf(path), [...(examples.get(folderOf(path)) ?? []), image]);
+  }
+  for (const [name, selected] of examples)
+    await moveImages(project, { selected, seen: [], clicks: 1 }, undefined, name);
+  await prelabel(project);
+
+  const suggested: string[] = [];
+  for (const { images, into } of await waitingCandidates(project))
+    for (const image of images) suggested[image] = project.cluster(into!).name;
+  const rows = rowsByFile(project, ({ path, image }) => [path, suggested[image] ?? '']);
+  return { 'suggestions.csv': await writeCsv(['object_id', 'label'], rows, 'program') };
 }

@@ -29,8 +29,14 @@ export function verdict(cluster: string, kept: Uint32Array, removed: Uint32Array
 
 export const LONGEST_NAME = 200;
 
-export function naming(cluster: string, typed: string): Change {
+export function checkedName(typed: string): string {
   const name = typed.normalize('NFC').trim();
   if (name.length > LONGEST_NAME) throw new Error(`A name can have at most ${LONGEST_NAME} characters.`);
-  return { kind: 'rename', cluster, name };
+  return name;
 }
+
+export const naming = (cluster: string, typed: string): Change => ({
+  kind: 'rename',
+  cluster,
+  name: checkedName(typed),
+});

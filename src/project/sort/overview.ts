@@ -23,6 +23,8 @@ export interface SortOverview {
   sorted: number;
   clicks: number;
   rounds: number;
+  /** Clustering last sorted nothing, or the last mile is under way, so sorting by nearest label is what to suggest. */
+  clustersRanOut: boolean;
   clusters: number;
   unnamed: number;
   names: string[];
@@ -41,7 +43,6 @@ function nextStep({
   images,
   embedded,
   clusterable,
-  sorted,
   toValidate,
   toGrow,
   unnamed,
@@ -49,14 +50,14 @@ function nextStep({
   if (toValidate > 0) return 'validate';
   if (toGrow > 0) return 'grow';
   if (images === 0 || embedded < Math.min(images, ENOUGH_TO_START)) return 'images';
-  if (clusterable > 0 && sorted < 0.98 * images) return 'cluster';
+  if (clusterable > 0) return 'cluster';
   return unnamed > 0 ? 'name' : 'export';
 }
 
 export async function overview(project: SortProject): Promise<SortOverview> {
   const toValidate = (await waitingCandidates(project)).length;
   const { state, history, time } = project.journal;
-  const names = Array.from(state.clusters.values(), ({ name }) => name);
+  const names = [...state.clusters.values(), ...state.branches.all.values()].map(({ name }) => name);
   const facts = {
     settings: project.settings,
     recipe: project.recipe,
@@ -67,9 +68,13 @@ export async function overview(project: SortProject): Promise<SortOverview> {
     clusterable: countClusterable(project),
     sorted: state.sorted,
     clicks: state.clicks,
-    rounds: state.rounds.length,
+    rounds: state.clusterings,
+    clustersRanOut:
+      state.sorted > 0 &&
+      !!state.round &&
+      (state.round.byClusterer ? state.round.sortedBefore === state.sorted : state.sorted > project.images.count / 2),
     clusters: state.clusters.size,
-    unnamed: names.filter((name) => !name).length,
+    unnamed: [...state.clusters.values()].filter((cluster) => !state.branches.labelOf(cluster)).length,
     names: [...new Set(names)].filter(Boolean).sort(),
     toValidate,
     toGrow: growQueue(project).length,

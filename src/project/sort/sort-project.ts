@@ -1,12 +1,14 @@
 import type { Provider } from '../../embedding/network.ts';
 import type { RecipeName } from '../../embedding/recipes.ts';
 import { convertImages, type Decision } from '../../sorting/decisions.ts';
+import { PAPER_PAGE_SIZE, pageSize } from '../../sorting/schedule.ts';
 import { SortState, type Cluster } from '../../sorting/state.ts';
 import type { Keys, SortSettings } from '../../storage/schema.ts';
 import { Journal } from '../journal.ts';
 import { Project } from '../project.ts';
 import { startEmbedding } from './embedding.ts';
 import { FeatureSpace } from './feature-space.ts';
+import { Notes } from './notes.ts';
 
 export class SortProject extends Project<SortSettings> {
   /** Where the model last ran. */
@@ -14,10 +16,12 @@ export class SortProject extends Project<SortSettings> {
   /** Features computed earlier, by file name. */
   cache: Record<string, Blob> = {};
   space!: FeatureSpace;
+  readonly notes = new Notes(this.rehearsal ? undefined : this.database);
+  private fixedPageSize?: number;
   private namesMissingImages = false;
 
   readonly journal = new Journal<SortState, Decision>(
-    this.decisions,
+    this.rehearsal ? undefined : this.decisions,
     {
       fold: (decisions) => new SortState(this.images.count, decisions),
       store: (decision) => convertImages(decision, (images) => this.images.keysOf(images)),
@@ -35,6 +39,32 @@ export class SortProject extends Project<SortSettings> {
 
   get recipe(): RecipeName {
     return this.settings.chosenRecipe ?? this.settings.recognised?.recipe ?? 'specimen';
+  }
+
+  get pageSize(): number {
+    return this.fixedPageSize ?? pageSize(this.rehearsal ? this.space.count : this.images.count);
+  }
+
+  /** The same images with nothing decided, in a space of their own. With `plain`, pages are the paper's size. */
+  rehearse(space: FeatureSpace, plain = false): SortProject {
+    const { decisions, database, images, machine } = this;
+    const settings = {
+      ...this.settings,
+      algorithm: undefined,
+      chosenRecipe: space.recipe,
+      dimensions: space.dimensions,
+    };
+    const rehearsal = new SortProject(settings, {
+      decisions,
+      database,
+      images,
+      machine,
+      changed: () => undefined,
+      rehearsal: true,
+    });
+    rehearsal.space = space;
+    if (plain) rehearsal.fixedPageSize = PAPER_PAGE_SIZE;
+    return rehearsal;
   }
 
   async load(): Promise<void> {

@@ -1,13 +1,15 @@
 import { nanoid } from 'nanoid';
 import { takeRows } from '../../math/matrix.ts';
+import type { Change } from '../../sorting/decisions.ts';
 import { extremesFirst } from '../../sorting/ranking.ts';
 import { UNSORTED } from '../../sorting/state.ts';
+import type { Proposal } from '../../storage/schema.ts';
+import { summarise, type ClusterSummary } from './browsing.ts';
 import { divide, naming, verdict, type Judgement } from './judgement.ts';
 import type { SortProject } from './sort-project.ts';
 
-export interface Candidate {
+export interface Candidate extends Proposal {
   id: string;
-  images: Uint32Array<ArrayBuffer>;
 }
 
 export interface Approval extends Judgement {
@@ -17,30 +19,39 @@ export interface Approval extends Judgement {
   flagged: boolean;
 }
 
-const rounds = new WeakMap<SortProject, { round: string; cores: Promise<Candidate['images'][] | undefined> }>();
+const EXAMPLES = 24;
 
-/** The latest round's undecided candidates, skipped ones last, less any images that have since found a cluster. */
-export async function waitingCandidates(project: SortProject): Promise<Candidate[]> {
-  const round = project.journal.state.rounds.at(-1);
-  if (!round) return [];
-  if (rounds.get(project)?.round !== round) {
-    rounds.set(project, { round, cores: project.database.read.get('candidates', round) });
-  }
-  const cores = (await rounds.get(project)?.cores) ?? [];
-  const { owners, settled, skipped } = project.journal.state;
-  const lateness = new Map(Array.from(skipped, (id, order) => [id, order + 1]));
-  return cores
-    .map((core, number) => ({ id: `${round}/${number}`, images: core.filter((image) => owners[image] === UNSORTED) }))
-    .filter(({ id, images }) => images.length > 0 && !settled.has(id))
+/** The latest round's undecided candidates, skipped ones last, less any images that can no longer be offered. */
+export async function waitingCandidates({ journal, notes }: SortProject): Promise<Candidate[]> {
+  const round = journal.state.round?.id;
+  const proposals = (round && (await notes.get('candidates', round))) || [];
+  const { state } = journal;
+  const lateness = new Map(Array.from(state.skipped, (id, order) => [id, order + 1]));
+  return proposals
+    .flatMap((proposal, number) => {
+      const id = `${round}/${number}`;
+      if (state.settled.has(id)) return [];
+      // If its cluster has gone since, it stands as a new one.
+      const into = state.clusters.get(proposal.into ?? '');
+      const images = proposal.images.filter((image) =>
+        into ? state.canOffer(into, image) : state.owners[image] === UNSORTED,
+      );
+      return images.length > 0 ? { id, images, into: into?.id } : [];
+    })
     .sort((a, b) => (lateness.get(a.id) ?? 0) - (lateness.get(b.id) ?? 0));
 }
 
-/** The next cluster to validate, its opposite extremes first. */
-export async function nextCandidate(project: SortProject): Promise<Candidate | undefined> {
+/** The next candidate to validate, its opposite extremes first. */
+export async function nextCandidate(
+  project: SortProject,
+): Promise<(Omit<Candidate, 'into'> & { into?: ClusterSummary }) | undefined> {
   const candidate = (await waitingCandidates(project)).at(0);
-  if (!candidate?.images.every((image) => project.space.has(image))) return candidate;
-  const order = extremesFirst(takeRows(await project.space.vectors(), candidate.images));
-  return { id: candidate.id, images: Uint32Array.from(order, (member) => candidate.images[member]) };
+  if (!candidate) return;
+  const { id, images } = candidate;
+  const into = candidate.into ? summarise(project, [project.cluster(candidate.into)], EXAMPLES)[0] : undefined;
+  if (!images.every((image) => project.space.has(image))) return { id, images, into };
+  const order = extremesFirst(takeRows(await project.space.vectors(), images));
+  return { id, images: Uint32Array.from(order, (member) => images[member]), into };
 }
 
 async function waiting(project: SortProject, id: string): Promise<Candidate> {
@@ -49,24 +60,24 @@ async function waiting(project: SortProject, id: string): Promise<Candidate> {
   return candidate;
 }
 
-export function approve(project: SortProject, approval: Approval): Promise<void> {
+/** Returns the cluster that the images are now in. One that a clusterer adds to is due to grow again. */
+export async function approve(project: SortProject, approval: Approval): Promise<string> {
   const { candidate, selected, selection, seen, name, flagged, clicks } = approval;
-  return project.journal.decide(async () => {
-    const { kept, removed } = divide((await waiting(project, candidate)).images, selected, selection);
-    if (kept.length === 0) throw new Error('That would leave no images. Dissolve the cluster instead.');
-    const cluster = nanoid(10);
-    return {
-      verb: 'approve',
-      clicks,
-      changes: [
-        { kind: 'settle', candidate },
-        { kind: 'create', cluster },
-        ...verdict(cluster, kept, removed, seen),
-        naming(cluster, name),
-        { kind: 'flag', cluster, flagged },
-      ],
-    };
+  let cluster = nanoid(10);
+  await project.journal.decide(async () => {
+    const { images, into } = await waiting(project, candidate);
+    const { kept, removed } = divide(images, selected, selection);
+    if (kept.length === 0 && !into) throw new Error('That would leave no images. Dissolve the cluster instead.');
+    cluster = into ?? cluster;
+    const judged = verdict(cluster, kept, removed, seen);
+    const changes: Change[] = into
+      ? judged
+      : [{ kind: 'create', cluster }, ...judged, naming(cluster, name), { kind: 'flag', cluster, flagged }];
+    if (into && kept.length > 0 && project.journal.state.round?.byClusterer)
+      changes.push({ kind: 'finish', cluster, among: 0 });
+    return { verb: 'approve', clicks, changes: [{ kind: 'settle', candidate }, ...changes] };
   });
+  return cluster;
 }
 
 /** Skipping sends a candidate to the back of the queue; dismissing dissolves it. */

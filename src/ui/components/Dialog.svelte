@@ -5,7 +5,7 @@
 
   interface Props {
     title: string;
-    size?: 'small' | 'large' | 'full';
+    size?: 'small' | 'wide' | 'large' | 'full';
     onclose: () => void;
     /** Given the person's wish to close instead, where there is something to save first. */
     oncancel?: () => void;
@@ -46,6 +46,9 @@
     border-radius: 14px;
     background: var(--surface);
     color: inherit;
+  }
+  .wide {
+    width: 1000px;
   }
   .large {
     width: 780px;

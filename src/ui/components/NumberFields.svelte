@@ -17,7 +17,7 @@
 
 <div>
   {#each Object.keys(labels) as Field[] as field (field)}
-    <label>
+    <label class="field">
       {labels[field]}
       <input
         type="number"
@@ -36,9 +36,5 @@
     grid-template-columns: repeat(auto-fill, minmax(200px, 1fr));
     gap: 12px;
     margin: 12px 0;
-  }
-  label {
-    display: grid;
-    gap: 4px;
   }
 </style>

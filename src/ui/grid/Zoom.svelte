@@ -6,7 +6,6 @@
   import Dialog from '../components/Dialog.svelte';
   import { Query } from '../query.svelte.ts';
   import { getSession } from '../session.svelte.ts';
-  import { titleOf } from '../wording.ts';
   import type { Selection } from './selection.svelte.ts';
 
   let { selection, onclose }: { selection: Selection; onclose: () => void } = $props();
@@ -58,7 +57,7 @@
       <p class="muted grow">
         {shown.width} × {shown.height} px ·
         {#if shown.cluster}
-          in <a href="#{session.path('name', shown.cluster.id)}" onclick={onclose}>{titleOf(shown.cluster)}</a>
+          in <a href="#{session.path('name', shown.cluster.id)}" onclick={onclose}>{shown.cluster.title}</a>
         {:else}unsorted{/if}
       </p>
       <Button keys={['Z']} aria-pressed={closer} onclick={() => (closer = !closer)}>Closer</Button>

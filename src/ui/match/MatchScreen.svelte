@@ -69,7 +69,7 @@
   <div class="row"><Button look="primary" keys={['Enter']} disabled={crops < 2} onclick={run}>{action}</Button></div>
   <details open={firstMethod !== 'default'}>
     <summary class="muted">Advanced</summary>
-    <label class="method">
+    <label class="field">
       Method
       <select bind:value={method}>
         {#each Object.entries(METHODS) as [value, name] (value)}<option {value}>{value}: {name}</option>{/each}
@@ -97,10 +97,5 @@
     display: flex;
     align-items: baseline;
     gap: 8px;
-  }
-  .method {
-    display: grid;
-    gap: 4px;
-    margin-top: 12px;
   }
 </style>

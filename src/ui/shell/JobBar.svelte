@@ -8,9 +8,14 @@
   let { job }: { job: JobStatus } = $props();
   const { commands } = getSession();
   const name = $derived(
-    { import: 'Importing', embed: 'Embedding', cluster: 'Clustering', crop: 'Storing crops', match: 'Matching' }[
-      job.kind
-    ],
+    {
+      import: 'Importing',
+      embed: 'Embedding',
+      cluster: 'Clustering',
+      compare: 'Comparing',
+      crop: 'Storing crops',
+      match: 'Matching',
+    }[job.kind],
   );
 
   const facts = $derived.by(() => {

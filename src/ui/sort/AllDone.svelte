@@ -1,16 +1,17 @@
 <script lang="ts">
+  import type { Snippet } from 'svelte';
   import Panel from '../components/Panel.svelte';
   import { getSession } from '../session.svelte.ts';
   import { count, number } from '../wording.ts';
   import NextButton from './NextButton.svelte';
 
-  let { title }: { title: string } = $props();
+  let { title, children }: { title: string; children?: Snippet } = $props();
   const session = getSession<'sort'>();
   const { next, images, sorted, clusters, clusterable } = $derived(session.overview);
   const advice = $derived(
     {
       images: 'Clustering can start once enough images are embedded.',
-      cluster: `Next, look for clusters among the ${count(clusterable, 'image')} still unsorted.`,
+      cluster: `Next, go through the ${count(clusterable, 'image')} still unsorted.`,
       validate: 'Next, check the clusters that Baleen proposed.',
       grow: 'Next, grow each approved cluster with the images nearest to it.',
       name: 'Next, give the clusters their names.',
@@ -27,5 +28,6 @@
   <div class="row">
     <NextButton />
     {#if next === 'cluster' && sorted > 0}<a href="#{session.path('name')}">or stop here and name them</a>{/if}
+    {@render children?.()}
   </div>
 </Panel>

@@ -4,9 +4,8 @@
   import Dialog from '../components/Dialog.svelte';
   import { Query } from '../query.svelte.ts';
   import { getSession } from '../session.svelte.ts';
-  import { count, titleOf } from '../wording.ts';
   import { matching } from './cluster-filter.ts';
-  import Examples from './Examples.svelte';
+  import ClusterLine from './ClusterLine.svelte';
 
   interface Props {
     title: string;
@@ -39,11 +38,7 @@
   <VList data={shown} getKey={({ id }) => id}>
     {#snippet children(cluster)}
       <button class="plain" onclick={() => onpick(cluster)}>
-        <span class="words">
-          <strong class="clip">{titleOf(cluster)}</strong>
-          <span class="muted">{count(cluster.size, 'image')}</span>
-        </span>
-        <Examples images={cluster.examples} side={60} />
+        <ClusterLine {cluster} />
       </button>
     {/snippet}
   </VList>
@@ -52,8 +47,6 @@
 <style>
   button {
     display: flex;
-    align-items: center;
-    gap: 12px;
     width: 100%;
     padding: 5px 8px;
     border-radius: var(--radius);
@@ -61,9 +54,5 @@
   }
   button:hover {
     background: var(--accent-soft);
-  }
-  .words {
-    display: grid;
-    width: min(200px, 40%);
   }
 </style>

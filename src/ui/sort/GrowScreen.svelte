@@ -8,11 +8,12 @@
   import ImageGrid from '../grid/ImageGrid.svelte';
   import { Selection } from '../grid/selection.svelte.ts';
   import TrueSizeButton from '../grid/TrueSizeButton.svelte';
+  import { messages } from '../messages.svelte.ts';
   import { Query } from '../query.svelte.ts';
   import { getSession } from '../session.svelte.ts';
-  import { count, number, titleOf } from '../wording.ts';
+  import { count, number } from '../wording.ts';
   import AllDone from './AllDone.svelte';
-  import Examples from './Examples.svelte';
+  import ClusterStrip from './ClusterStrip.svelte';
   import PageBar from './PageBar.svelte';
 
   let { cluster: wanted }: { cluster?: string } = $props();
@@ -28,8 +29,6 @@
   const selection = $derived(new Selection(page?.images));
   /** The page on which the person is picking the last image that belongs. */
   let cutting = $state.raw<GrowPage>();
-  /** A pass that has just ended, shown until the next decision. */
-  let ended = $state.raw<{ cluster: GrowPage['cluster']; added: number; time: number }>();
 
   async function decide<T>(work: (commands: Commands<'sort'>, page: GrowPage) => Promise<T>) {
     const judged = page;
@@ -43,41 +42,26 @@
       ...(await commands.judgePage({ ...verdict, cluster: cluster.id, bookmark })),
     }));
     if (!done?.result.finished) return;
-    if (done.result.added > 0) ended = { ...done.result, time: session.time };
-    await replace(session.path('grow'));
+    const { cluster, added, again } = done.result;
+    if (added > 0)
+      messages.note(
+        `Added ${count(added, 'image')} to ${cluster.title}${again ? '. Ranking again from its new centre.' : ''}`,
+      );
+    if (!again) await replace(session.path('grow'));
   }
 
   async function stop() {
     if (await decide((commands, { cluster }) => commands.stopGrowing(cluster.id))) await replace(session.path('grow'));
   }
-
-  async function rankAgain(cluster: string) {
-    await session.run(async (commands) => {
-      await commands.rankAgain(cluster);
-      await replace(session.path('grow', cluster));
-    });
-  }
 </script>
 
-{#if ended?.time === session.time}
-  {const { cluster, added } = $derived(ended)}
-  <Panel title="Added {count(added, 'image')} to {titleOf(cluster)}">
-    <Examples images={cluster.examples} side={72} />
-    <p>Its centre has moved, so ranking again may find more.</p>
-    <div class="row">
-      <Button look="primary" keys={['N', 'Enter']} onclick={() => (ended = undefined)}>
-        {due ? 'Next cluster' : 'Done'}
-      </Button>
-      <Button keys={['R']} onclick={() => rankAgain(cluster.id)}>Rank again</Button>
-    </div>
-  </Panel>
-{:else if page && page.images.length > 0}
+{#if page && page.images.length > 0}
   {const { cluster, bookmark } = $derived(page)}
   {const { search } = $derived(bookmark)}
   {const picking = $derived(cutting === page)}
   {const leapt = $derived(search.page - search.low)}
   <Screen
-    title={picking ? 'Pick the last image that belongs' : `Do these belong with ${titleOf(cluster)}?`}
+    title={picking ? 'Pick the last image that belongs' : `Do these belong with ${cluster.title}?`}
     hint={leapt > 0 && (picking || selection.size === 0)
       ? `Accepting also takes the ${count(leapt, 'nearer page')} that you have not seen.`
       : 'Nearest first. Select any that do not belong, and Baleen goes on page by page.'}
@@ -94,10 +78,7 @@
       </Button>
       <TrueSizeButton />
     {/snippet}
-    <a class="members" href="#{session.path('name', cluster.id)}" title="Open this cluster">
-      <span><strong>{number(cluster.size)}</strong> so far</span>
-      <Examples images={cluster.examples} side={68} />
-    </a>
+    <ClusterStrip {cluster} />
     <PageBar {search} />
     <ImageGrid {selection} onpick={picking ? (upTo) => judge({ upTo }) : undefined} />
     {#snippet actions()}
@@ -105,7 +86,12 @@
         <Button keys={['Esc', 'Escape', 'U']} onclick={() => (cutting = undefined)}>Cancel</Button>
       {:else}
         <Button look="quiet" keys={['N']} onclick={stop}>Next cluster</Button>
-        <Button look="quiet" keys={['R']} disabled={bookmark.added === 0} onclick={() => rankAgain(cluster.id)}>
+        <Button
+          look="quiet"
+          keys={['R']}
+          disabled={bookmark.added === 0}
+          onclick={() => decide((commands) => commands.rankAgain(cluster.id))}
+        >
           Rank again
         </Button>
         <Button keys={['U']} onclick={() => (cutting = page)}>Accept up to here…</Button>
@@ -118,29 +104,10 @@
     {/snippet}
   </Screen>
 {:else if page}
-  <Panel title="Nothing to offer {titleOf(page.cluster)}">
+  <Panel title="Nothing to offer {page.cluster.title}">
     <p>Every other image is sorted, rejected for this cluster, or still to be embedded.</p>
     <div class="row"><Button look="primary" keys={['N', 'Enter']} onclick={stop}>Next cluster</Button></div>
   </Panel>
 {:else if query.answered}
   <AllDone title="No clusters are waiting to grow" />
 {/if}
-
-<style>
-  .members {
-    display: flex;
-    align-items: center;
-    gap: 12px;
-    margin-inline: var(--gutter);
-    padding: 6px 6px 6px 12px;
-    border-radius: 10px;
-    background: var(--accent-soft);
-    color: inherit;
-    font-size: 0.85rem;
-    text-decoration: none;
-  }
-  strong {
-    display: block;
-    font-size: 1.1rem;
-  }
-</style>

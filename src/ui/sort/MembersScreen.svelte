@@ -10,7 +10,7 @@
   import { messages } from '../messages.svelte.ts';
   import { Query } from '../query.svelte.ts';
   import { getSession } from '../session.svelte.ts';
-  import { count, number, titleOf } from '../wording.ts';
+  import { count, number } from '../wording.ts';
   import ClusterPicker from './ClusterPicker.svelte';
   import MoveButton from './MoveButton.svelte';
   import NameField from '../components/NameField.svelte';
@@ -33,7 +33,7 @@
 
   async function merge(into: ClusterSummary) {
     merging = false;
-    if (await edit(`Merged into ${titleOf(into)}`, (commands) => commands.mergeCluster(id, into.id)))
+    if (await edit(`Merged into ${into.title}`, (commands) => commands.mergeClusters([id], into.id)))
       await session.go('name', into.id);
   }
 
@@ -46,7 +46,7 @@
 {#if opened.value}
   {const { cluster } = $derived(opened.value)}
   <Screen
-    title={titleOf(cluster)}
+    title={cluster.title}
     hint="{count(cluster.size, 'image')}, the least typical first. {number(
       cluster.size - cluster.seen,
     )} accepted unseen."
@@ -95,7 +95,7 @@
     {/snippet}
   </Screen>
   {#if merging}
-    <ClusterPicker title="Merge {titleOf(cluster)} into" except={id} onpick={merge} onclose={() => (merging = false)} />
+    <ClusterPicker title="Merge {cluster.title} into" except={id} onpick={merge} onclose={() => (merging = false)} />
   {/if}
 {:else if opened.answered}
   <Panel title="This cluster no longer exists">

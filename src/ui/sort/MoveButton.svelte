@@ -4,7 +4,7 @@
   import type { Selection } from '../grid/selection.svelte.ts';
   import { messages } from '../messages.svelte.ts';
   import { getSession } from '../session.svelte.ts';
-  import { count, titleOf } from '../wording.ts';
+  import { count } from '../wording.ts';
   import ClusterPicker from './ClusterPicker.svelte';
 
   let { selection, from }: { selection: Selection; from?: string } = $props();
@@ -17,7 +17,7 @@
     picking = false;
     if (!(await session.run((commands) => commands.moveImages(judgement, into.id)))) return;
     moved.reset();
-    messages.note(`Moved ${count(judgement.selected.length, 'image')} to ${titleOf(into)}`);
+    messages.note(`Moved ${count(judgement.selected.length, 'image')} to ${into.title}`);
   }
 </script>
 

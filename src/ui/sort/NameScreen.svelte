@@ -1,95 +1,145 @@
 <script lang="ts">
-  import Flag from '@lucide/svelte/icons/flag';
-  import { VList } from 'virtua/svelte';
+  import { greatest } from 'd3-array';
+  import type { Commands } from '../../project/commands.ts';
+  import Button from '../components/Button.svelte';
+  import Dialog from '../components/Dialog.svelte';
+  import NameField from '../components/NameField.svelte';
   import Screen from '../components/Screen.svelte';
   import { messages } from '../messages.svelte.ts';
   import { Query } from '../query.svelte.ts';
   import { getSession } from '../session.svelte.ts';
-  import { count, number, titleOf } from '../wording.ts';
+  import { count, number } from '../wording.ts';
   import AllDone from './AllDone.svelte';
-  import { matching } from './cluster-filter.ts';
-  import Examples from './Examples.svelte';
-  import NameField from '../components/NameField.svelte';
+  import BranchPicker from './BranchPicker.svelte';
+  import ClusterPicker from './ClusterPicker.svelte';
+  import Duplicates from './Duplicates.svelte';
+  import { clustersUnder, handleOf, layOut, type Placed } from './tree-layout.ts';
+  import Tree from './Tree.svelte';
 
   const session = getSession<'sort'>();
-  const clusters = new Query(session.commands.listClusters, () => session.time);
-  let search = $state('');
-  const shown = $derived(matching(clusters.value ?? [], search));
-  const { unnamed } = $derived(session.overview);
+  const arranged = new Query(session.commands.clusterTree, () => session.time);
+  const layout = $derived(arranged.value && layOut(arranged.value));
+  const { clusters, unnamed } = $derived(session.overview);
+  let tree = $state<Tree>();
+  let chosenId = $state<string>();
+  const chosen = $derived(layout?.nodes.find(({ data }) => data.id === chosenId));
+  let dialog = $state<'name' | 'move' | 'merge' | 'find'>();
+  let name = $state('');
 
-  /** Not through `session.run`, which would drop a name typed while the last is being saved. */
-  const rename = (id: string, name: string) => session.commands.renameCluster(id, name).catch(messages.problem);
+  const describe = (node: Placed) =>
+    node.data.cluster?.title ?? (node.data.name || count(node.leaves().length, 'cluster'));
 
-  function focusAfter(index: number) {
-    document.querySelector<HTMLInputElement>(`[data-cluster="${shown[index + 1]?.number}"] input`)?.select();
+  async function edit(note: string, work: (commands: Commands<'sort'>) => Promise<void>) {
+    dialog = undefined;
+    if (await session.run(work)) messages.note(note);
+  }
+
+  function merge(node: Placed, into: { id: string; title: string }) {
+    const ids = clustersUnder(node).map(({ id }) => id);
+    chosenId = into.id;
+    return edit(`Merged into ${into.title}`, (commands) => commands.mergeClusters(ids, into.id));
+  }
+
+  function move(node: Placed, target?: Placed) {
+    const [moved, onto] = [handleOf(node.data), target && handleOf(target.data)];
+    return edit(`Moved ${describe(node)}`, (commands) => commands.moveNodes(moved, onto));
+  }
+
+  function effectOf(dragged: Placed, target: Placed) {
+    if (target.ancestors().includes(dragged)) return;
+    if (!target.data.cluster) return `Move to ${describe(target)}`;
+    return dragged.data.cluster && `Merge into ${describe(target)}`;
+  }
+
+  function group(node: Placed) {
+    const nodes = handleOf(node.data);
+    if (name.trim())
+      void edit(`Named ${count(node.leaves().length, 'cluster')}`, (commands) => commands.groupNodes(nodes, name));
+  }
+
+  function askName() {
+    name = '';
+    dialog = 'name';
+  }
+
+  function find(id: string) {
+    dialog = undefined;
+    tree?.reveal(layout!.nodes.find(({ data }) => data.id === id)!);
   }
 </script>
 
-{#if clusters.value?.length}
+{#if layout}
   <Screen
-    title="{count(clusters.value.length, 'cluster')}{unnamed > 0 ? `, ${number(unnamed)} without a name` : ''}"
-    hint="Type a name and press Enter. Clusters may share one. Click a cluster’s images to open it."
+    title="{count(clusters, 'cluster')}{unnamed > 0 ? `, ${number(unnamed)} without a name` : ''}"
+    hint="Similar clusters lie together. Type a name, or click a fork to name all below it. Drag a dot to merge or move."
+    busy={session.busy || arranged.loading}
   >
     {#snippet tools()}
-      <input type="search" aria-label="Find a cluster" placeholder="Find a cluster" bind:value={search} />
+      <Duplicates />
+      <Button look="quiet" keys={['/']} onclick={() => (dialog = 'find')}>Find</Button>
     {/snippet}
-    <div class="list">
-      <VList data={shown} getKey={({ id }) => id}>
-        {#snippet children(cluster, index)}
-          <div class="cluster" data-cluster={cluster.number}>
-            <div class="words">
-              <NameField
-                value={cluster.name}
-                label="Name of cluster {cluster.number}"
-                placeholder="Name"
-                onrename={(name) => rename(cluster.id, name)}
-                onenter={() => focusAfter(index)}
-              />
-              <span class="muted">
-                Cluster {cluster.number} · {count(cluster.size, 'image')}
-                {#if cluster.flagged}<Flag size={13} aria-label="Flagged" />{/if}
-              </span>
-            </div>
-            <a href="#{session.path('name', cluster.id)}" aria-label="Open {titleOf(cluster)}">
-              <Examples images={cluster.examples} side={80} />
-            </a>
-          </div>
-        {/snippet}
-      </VList>
-    </div>
+    <Tree
+      bind:this={tree}
+      {layout}
+      {chosen}
+      onchoose={({ data }) => (chosenId = data.id)}
+      {effectOf}
+      ondrop={(dragged, target) => (target.data.cluster ? merge(dragged, target.data.cluster) : move(dragged, target))}
+    />
+    {#snippet actions()}
+      <span class="muted" aria-live="polite">
+        {chosen ? describe(chosen) : 'Choose with a click or the arrow keys; ← widens to the fork above.'}
+      </span>
+      {#if chosen}
+        {const { kind, id } = $derived(chosen.data)}
+        <Button keys={['V']} onclick={() => (dialog = 'move')}>Move to…</Button>
+        {#if kind === 'cluster'}
+          <Button keys={['M']} onclick={() => (dialog = 'merge')}>Merge into…</Button>
+          <Button keys={['O']} onclick={() => session.go('name', id)}>Open</Button>
+        {:else}
+          <Button
+            keys={['M']}
+            onclick={() => merge(chosen, greatest(clustersUnder(chosen), ({ size }) => size)!.cluster!)}
+          >
+            Merge into one
+          </Button>
+        {/if}
+        {#if kind !== 'fork'}<Button keys={['B']} onclick={askName}>Put on a new branch…</Button>{/if}
+        <Button look="primary" keys={['N']} onclick={() => (kind === 'fork' ? askName() : tree?.editName(chosen))}>
+          Name
+        </Button>
+      {/if}
+    {/snippet}
   </Screen>
-{:else if clusters.answered}
+
+  {const onclose = () => (dialog = undefined)}
+  {#if dialog === 'find'}
+    <ClusterPicker title="Find a cluster" onpick={({ id }) => find(id)} {onclose} />
+  {:else if chosen && dialog === 'merge'}
+    <ClusterPicker
+      title="Merge {describe(chosen)} into"
+      except={chosen.data.id}
+      onpick={(into) => merge(chosen, into)}
+      {onclose}
+    />
+  {:else if chosen && dialog === 'move'}
+    <BranchPicker
+      title="Move {describe(chosen)} to"
+      branches={layout.nodes.filter((node) => node.data.kind === 'branch' && !node.ancestors().includes(chosen))}
+      onpick={(target) => move(chosen, target)}
+      {onclose}
+    />
+  {:else if chosen && dialog === 'name'}
+    <Dialog title="Name a branch for {describe(chosen)}" {onclose}>
+      <NameField bind:value={name} label="Name of the branch" placeholder="Name" onenter={() => group(chosen)} />
+      <p class="muted">
+        The name covers everything on the branch. Labels are exported as paths, such as Copepoda/Calanoida.
+      </p>
+      {#snippet actions()}<Button look="primary" disabled={!name.trim()} onclick={() => group(chosen)}>
+          Name the branch
+        </Button>{/snippet}
+    </Dialog>
+  {/if}
+{:else if arranged.answered}
   <AllDone title="There are no clusters to name yet" />
 {/if}
-
-<style>
-  .list {
-    flex: 1;
-    min-height: 0;
-  }
-  .cluster {
-    display: flex;
-    flex-wrap: wrap;
-    align-items: center;
-    gap: 6px 16px;
-    padding: 8px var(--gutter);
-    border-top: 1px solid var(--line);
-  }
-  .words {
-    display: grid;
-    gap: 4px;
-  }
-  span {
-    font-size: 0.85rem;
-  }
-  a {
-    flex: 1 1 260px;
-    display: flex;
-    min-width: 0;
-    border-radius: 6px;
-  }
-  a:hover {
-    outline: 2px solid var(--accent);
-    outline-offset: 2px;
-  }
-</style>

@@ -4,11 +4,11 @@
   import { count } from '../wording.ts';
 
   const session = getSession<'sort'>();
-  const { next, rounds, toValidate, toGrow, unnamed } = $derived(session.overview);
+  const { next, rounds, clustersRanOut, toValidate, toGrow, unnamed } = $derived(session.overview);
   const label = $derived(
     {
       images: 'See the images',
-      cluster: rounds > 0 ? 'Cluster again' : 'Find clusters',
+      cluster: clustersRanOut ? 'Sort the rest by nearest label' : rounds > 0 ? 'Cluster again' : 'Find clusters',
       validate: `Validate ${count(toValidate, 'cluster')}`,
       grow: `Grow ${count(toGrow, 'cluster')}`,
       name: `Name ${count(unnamed, 'cluster')}`,
@@ -18,7 +18,8 @@
 
   async function onclick() {
     if (next !== 'cluster') await session.go(next);
-    else if (await session.run((commands) => commands.cluster())) await session.go('validate');
+    else if (await session.run((commands) => (clustersRanOut ? commands.sortRemainder() : commands.cluster())))
+      await session.go('validate');
   }
 </script>
 

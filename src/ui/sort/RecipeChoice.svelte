@@ -1,13 +1,9 @@
 <script lang="ts">
   import type { RecipeName } from '../../embedding/recipes.ts';
   import { getSession } from '../session.svelte.ts';
+  import { RECIPES } from '../wording.ts';
 
   const session = getSession<'sort'>();
-  const NAMES = {
-    specimen: 'Specimens on a plain background',
-    photo: 'Photographs',
-    paper: 'As in the MorphoCluster paper',
-  };
   const { chosenRecipe, recognised } = $derived(session.overview.settings);
 
   function choose({ currentTarget: select }: { currentTarget: HTMLSelectElement }) {
@@ -27,5 +23,5 @@
       ? `Recognised: ${recognised.recipe === 'photo' ? 'photographs' : 'specimens'}`
       : 'Recognise automatically'}
   </option>
-  {#each Object.entries(NAMES) as [recipe, name] (recipe)}<option value={recipe}>{name}</option>{/each}
+  {#each Object.entries(RECIPES) as [recipe, name] (recipe)}<option value={recipe}>{name}</option>{/each}
 </select>

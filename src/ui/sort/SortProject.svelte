@@ -4,7 +4,10 @@
   import { setSession, type Session } from '../session.svelte.ts';
   import ProjectFrame from '../shell/ProjectFrame.svelte';
   import { cssColour, number, percent, perClick, reversal } from '../wording.ts';
+  import AuditResults from './AuditResults.svelte';
+  import AuditScreen from './AuditScreen.svelte';
   import ClusterScreen from './ClusterScreen.svelte';
+  import CompareScreen from './CompareScreen.svelte';
   import ExportScreen from './ExportScreen.svelte';
   import GrowScreen from './GrowScreen.svelte';
   import ImagesScreen from './ImagesScreen.svelte';
@@ -22,6 +25,7 @@
     ['validate', 'Validate', toValidate],
     ['grow', 'Grow', toGrow],
     ['name', 'Name', unnamed],
+    ['audit', 'Audit'],
     ['export', 'Export'],
   ]);
 
@@ -33,7 +37,7 @@
     messages.note(reversal(direction, verb));
     if (verb === 'grow') await session.go('grow', direction === 'undo' ? cluster : undefined);
     else if (verb === 'approve' || verb === 'skip' || verb === 'dismiss') await session.go('validate');
-    else if (verb === 'cluster') await session.go(direction === 'undo' ? 'cluster' : 'validate');
+    else if (verb === 'cluster' || verb === 'suggest') await session.go(direction === 'undo' ? 'cluster' : 'validate');
   }
 </script>
 
@@ -44,11 +48,14 @@
     </p>
   {/snippet}
   {#if step === 'images'}<ImagesScreen />
+  {:else if step === 'cluster' && item === 'compare'}<CompareScreen />
   {:else if step === 'cluster'}<ClusterScreen />
   {:else if step === 'validate'}<ValidateScreen />
   {:else if step === 'grow'}<GrowScreen cluster={item} />
   {:else if step === 'name' && item}{#key item}<MembersScreen id={item} />{/key}
   {:else if step === 'name'}<NameScreen />
+  {:else if step === 'audit' && item}<AuditScreen />
+  {:else if step === 'audit'}<AuditResults />
   {:else if step === 'export'}<ExportScreen />
   {/if}
 </ProjectFrame>

@@ -8,6 +8,8 @@
   import { getSession } from '../session.svelte.ts';
   import { count, number } from '../wording.ts';
   import AllDone from './AllDone.svelte';
+  import ClusterStrip from './ClusterStrip.svelte';
+  import MoveButton from './MoveButton.svelte';
   import NameField from '../components/NameField.svelte';
 
   const session = getSession<'sort'>();
@@ -34,34 +36,55 @@
 </script>
 
 {#if candidate}
+  {const { into, images } = $derived(candidate)}
   <Screen
-    title="Do these {count(candidate.images.length, 'image')} belong together?"
+    title="{images.length > 1 ? `Do these ${number(images.length)} images` : 'Does this image'} {into ? `belong with ${into.title}` : images.length > 1 ? 'belong together' : 'start a cluster'}?"
     hint="The least alike come first. Click or drag over any that do not belong. {count(
       session.overview.toValidate,
-      'cluster',
+      into ? 'page' : 'cluster',
     )} to go."
     busy={session.busy || next.loading}
   >
     {#snippet tools()}
-      <NameField bind:value={name} placeholder="Name (optional)" shortcut onenter={() => approve('remove')} />
+      {#if !into}<NameField
+          bind:value={name}
+          placeholder="Name (optional)"
+          shortcut
+          onenter={() => approve('remove')}
+        />{/if}
       <TrueSizeButton />
     {/snippet}
+    {#if into}<ClusterStrip cluster={into} />{/if}
     <ImageGrid {selection} />
     {#snippet actions()}
-      <Button look="danger" keys={['D']} title="Its images stay unsorted" onclick={() => passOver('dismiss')}>
-        Dissolve
+      <Button
+        look={into ? undefined : 'danger'}
+        keys={['D']}
+        title="Its images stay unsorted"
+        onclick={() => passOver('dismiss')}
+      >
+        {into ? 'Leave unsorted' : 'Dissolve'}
       </Button>
       <Button keys={['S']} title="Decide later" onclick={() => passOver('skip')}>Skip</Button>
-      <Button keys={['K']} disabled={marked === 0} onclick={() => approve('keep')}>Keep only selected</Button>
-      <Button
-        keys={['F']}
-        title="Flagged clusters grow first"
-        disabled={allMarked}
-        onclick={() => approve('remove', true)}
-      >
-        Approve and flag
-      </Button>
-      <Button look="primary" keys={['A']} disabled={allMarked} onclick={() => approve('remove')}>
+      {#if into && marked > 0}<MoveButton {selection} from={into.id} />{/if}
+      {#if into && marked === 0}
+        <Button look="danger" keys={['K']} title="They are never offered to it again" onclick={() => approve('keep')}>
+          None belong
+        </Button>
+      {:else}
+        <Button keys={['K']} disabled={marked === 0} onclick={() => approve('keep')}>Keep only selected</Button>
+      {/if}
+      {#if !into}
+        <Button
+          keys={['F']}
+          title="Flagged clusters grow first"
+          disabled={allMarked}
+          onclick={() => approve('remove', true)}
+        >
+          Approve and flag
+        </Button>
+      {/if}
+      <Button look="primary" keys={['A']} disabled={allMarked && !into} onclick={() => approve('remove')}>
         {marked > 0 ? `Approve without the ${number(marked)} selected` : 'Approve'}
       </Button>
     {/snippet}

@@ -4,7 +4,7 @@ import type { ClusterSummary } from '../../project/sort/browsing.ts';
 export function matching(clusters: ClusterSummary[], typed: string): ClusterSummary[] {
   const text = typed.trim().toLowerCase();
   return clusters.filter(
-    ({ name, number }) =>
-      name.toLowerCase().includes(text) || `cluster ${number}`.endsWith(` ${text}`) || `cluster ${number}` === text,
+    ({ title, number }) =>
+      title.toLowerCase().includes(text) || `cluster ${number}`.endsWith(` ${text}`) || `cluster ${number}` === text,
   );
 }

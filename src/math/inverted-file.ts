@@ -1,5 +1,5 @@
-import type { Compute } from '../math/compute.ts';
-import { kmeans } from '../math/kmeans.ts';
+import type { Compute } from './compute.ts';
+import { kmeans } from './kmeans.ts';
 import {
   descriptors,
   sliceDescriptors,
@@ -8,8 +8,8 @@ import {
   toMatrix,
   type Descriptors,
   type Neighbours,
-} from '../math/neighbours.ts';
-import { sampleRows, type Random } from '../math/random.ts';
+} from './neighbours.ts';
+import { sampleRows, type Random } from './random.ts';
 
 export interface InvertedFile {
   nearest(queries: Descriptors, k: number): Promise<Neighbours>;

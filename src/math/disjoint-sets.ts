@@ -1,0 +1,25 @@
+/** Union-find over the numbers below `count`. */
+export class DisjointSets {
+  private readonly parents: Int32Array;
+  /** Meaningful at roots. */
+  readonly sizes: Uint32Array;
+
+  constructor(count: number) {
+    this.parents = new Int32Array(count).map((_, i) => i);
+    this.sizes = new Uint32Array(count).fill(1);
+  }
+
+  find(item: number): number {
+    const { parents } = this;
+    while (parents[item] !== item) item = parents[item] = parents[parents[item]];
+    return item;
+  }
+
+  /** Takes two different roots, and returns the one that remains. */
+  join(a: number, b: number): number {
+    const [kept, joined] = this.sizes[a] < this.sizes[b] ? [b, a] : [a, b];
+    this.parents[joined] = kept;
+    this.sizes[kept] += this.sizes[joined];
+    return kept;
+  }
+}

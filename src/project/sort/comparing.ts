@@ -1,0 +1,119 @@
+import type { RecipeName } from '../../embedding/recipes.ts';
+import { takeRows } from '../../math/matrix.ts';
+import { nccF1 } from '../../sorting/ncc.ts';
+import type { ClusterSettings } from '../../sorting/schedule.ts';
+import type { Comparison } from '../../storage/schema.ts';
+import type { Job } from '../jobs.ts';
+import { embedImages } from './embedding.ts';
+import { FeatureSpace } from './feature-space.ts';
+import { foldersByImage } from './folder-labels.ts';
+import { progressCurve } from './overview.ts';
+import { SimulatedUser, type SimulationOptions } from './simulated-user.ts';
+import type { SortProject } from './sort-project.ts';
+
+export type TruthSource = Comparison['source'];
+
+const DIMENSIONS = [16, 32, 64];
+/** NCC-F1 needs all of its features in memory at once. */
+const MOST_SCORED = 50_000;
+
+/** The rows of the paper's table 2. */
+const CLUSTERERS: [string, Partial<ClusterSettings>][] = [
+  ['HDBSCAN* (k = 1)', { algorithm: 'hdbscan', minSamples: 1 }],
+  ['HDBSCAN* (k = 8)', { algorithm: 'hdbscan', minSamples: 8 }],
+  ['Shrunken k-means', { algorithm: 'shrunken' }],
+  ['Partially labelled k-means', { algorithm: 'partial' }],
+];
+
+/** Each image's true label, where it has one. */
+export async function truthFrom(project: SortProject, source: TruthSource): Promise<(string | undefined)[]> {
+  if (source === 'folders') return Array.from(await foldersByImage(project), (folder) => folder || undefined);
+  const { state } = project.journal;
+  const labels: string[] = [];
+  for (const cluster of state.clusters.values()) labels[cluster.number] = state.branches.labelOf(cluster);
+  return Array.from(state.owners, (owner) => labels[owner] || undefined);
+}
+
+/** For each source of labels, how many images and classes it gives. */
+export async function truthSources(project: SortProject) {
+  const sources = (['folders', 'labels'] as const).map(async (source) => {
+    const labels = (await truthFrom(project, source)).filter(Boolean);
+    return { source, images: labels.length, classes: new Set(labels).size };
+  });
+  return Promise.all(sources);
+}
+
+/** The simulated user sorts a rehearsal, so that the person's own decisions are neither seen nor touched. */
+export async function simulate(
+  project: SortProject,
+  space: FeatureSpace,
+  truth: (string | undefined)[],
+  options: SimulationOptions,
+  checkpoint: () => Promise<void>,
+) {
+  const rehearsal = project.rehearse(space, options.plain);
+  const user = new SimulatedUser(rehearsal, truth, options, checkpoint);
+  await user.run().finally(() => space.release());
+  return { user, rehearsal };
+}
+
+async function runComparison(
+  project: SortProject,
+  source: TruthSource,
+  recipes: RecipeName[],
+  job: Job,
+): Promise<void> {
+  const { images, database, machine } = project;
+  await project.jobs.finished('import', 'embed');
+  const truth = await truthFrom(project, source);
+  const labelled = images.inKeyOrder((image) => !!truth[image]);
+  const result: Comparison = { source, images: labelled.length, recipe: project.recipe, features: [], clusterers: [] };
+  const save = () =>
+    database
+      .write(['comparisons'], (writing) => [writing.objectStore('comparisons').put(result, 'latest')])
+      .then(project.changed);
+  const open = (recipe: RecipeName, dimensions: number) =>
+    new FeatureSpace(recipe, dimensions, database, images, machine, (image) => !!truth[image]).load();
+
+  for (const [name, chosen] of CLUSTERERS) {
+    job.describe(`Simulating ${name}`);
+    job.report(result.clusterers.length, CLUSTERERS.length);
+    const { user, rehearsal } = await simulate(
+      project,
+      await open(project.recipe, project.settings.dimensions),
+      truth,
+      { chosen },
+      () => job.checkpoint(),
+    );
+    result.clusterers.push({ name, scores: user.rounds.at(-1)!, curve: progressCurve(rehearsal) });
+    await save();
+  }
+
+  const scored = labelled.subarray(0, MOST_SCORED);
+  const classes = Array.from(scored, (image) => truth[image]!);
+  for (const recipe of new Set([project.recipe, ...recipes])) {
+    job.describe(`Scoring the ${recipe} features`);
+    const space = await open(recipe, DIMENSIONS[0]);
+    const missing = scored.filter((image) => !space.has(image));
+    if (missing.length > 0) await embedImages(project, space, missing, job);
+    const features = await space.features(scored);
+    const scores = [{ dimensions: features.columns, f1: await nccF1(await machine.compute(), features, classes) }];
+    for (const dimensions of DIMENSIONS) {
+      const vectors = takeRows(await (await open(recipe, dimensions)).vectors(), scored);
+      scores.push({ dimensions, f1: await nccF1(await machine.compute(), vectors, classes) });
+    }
+    result.features.push({ recipe, scores });
+    await save();
+  }
+}
+
+/** Starts the paper's comparisons on the labelled images: the clusterers, then these recipes beside the project's own. */
+export async function compare(project: SortProject, source: TruthSource, recipes: RecipeName[]): Promise<void> {
+  if (new Set((await truthFrom(project, source)).filter(Boolean)).size < 2)
+    throw new Error('Comparing needs images with at least two different labels.');
+  await project.jobs.stop('compare');
+  project.jobs.start('compare', (job) => runComparison(project, source, recipes, job));
+}
+
+export const latestComparison = ({ database }: SortProject): Promise<Comparison | undefined> =>
+  database.read.get('comparisons', 'latest');

@@ -1,0 +1,169 @@
+import { greatest, mean, rollup, sum } from 'd3-array';
+import { plainSettings, type ClusterSettings } from '../../sorting/schedule.ts';
+import type { RoundScores } from '../../storage/schema.ts';
+import { cluster, countClusterable } from './clustering.ts';
+import { growPage, judgePage, setPageByPage, stopGrowing } from './growing.ts';
+import type { SortProject } from './sort-project.ts';
+import { approve, nextCandidate, passOver } from './validating.ts';
+
+// The thresholds are those of Schröder and Kiko 2022. The prices in clicks are ours.
+const APPROVE_FROM = 0.85;
+const ACCEPT_FROM = 0.75;
+const REFUSE_UNDER = 0.55;
+const ROUNDS = 6;
+/** With a budget, the user gives up after this many rounds in a row that sort nothing. */
+const MOST_IDLE_ROUNDS = 6;
+
+export interface SimulationOptions {
+  chosen: Partial<ClusterSettings>;
+  /** Go on until the next action would pass this many clicks, instead of stopping after six rounds. */
+  clicks?: number;
+  /** The paper's schedules, in place of those that follow the data. */
+  plain?: boolean;
+}
+
+export interface Action {
+  kind: 'cluster' | 'approve' | 'dissolve' | 'accept' | 'refuse' | 'trim' | 'step' | 'next';
+  clicks: number;
+}
+
+class OutOfClicks extends Error {}
+
+function majority(labels: (string | undefined)[]): [label: string | undefined, count: number] {
+  return greatest(
+    rollup(
+      labels,
+      ({ length }) => length,
+      (label) => label,
+    ),
+    ([, count]) => count,
+  )!;
+}
+
+/** Sorts a project through the commands that the screens call, judging only the images that they would show. */
+export class SimulatedUser {
+  readonly actions: Action[] = [];
+  readonly rounds: RoundScores[] = [];
+  /** What each cluster was taken for when it was approved. */
+  private readonly kinds = new Map<string, string | undefined>();
+  private clicks = 0;
+  private clusterSeconds = 0;
+
+  constructor(
+    private readonly project: SortProject,
+    private readonly truth: (string | undefined)[],
+    private readonly options: SimulationOptions,
+    private readonly checkpoint: () => Promise<void>,
+  ) {}
+
+  async run(): Promise<void> {
+    const { clicks } = this.options;
+    for (let idle = 0, spent = false; !spent && countClusterable(this.project) > 0;) {
+      const before = this.project.journal.state.sorted;
+      try {
+        await this.round();
+      } catch (error) {
+        if (!(error instanceof OutOfClicks)) throw error;
+        spent = true;
+      }
+      this.rounds.push(this.scores());
+      idle = this.project.journal.state.sorted > before ? 0 : idle + 1;
+      spent ||= clicks === undefined ? this.rounds.length === ROUNDS : idle === MOST_IDLE_ROUNDS;
+    }
+  }
+
+  private async pay(kind: Action['kind'], clicks = 1): Promise<number> {
+    await this.checkpoint();
+    if (this.clicks + clicks > (this.options.clicks ?? Infinity)) throw new OutOfClicks();
+    this.clicks += clicks;
+    this.actions.push({ kind, clicks });
+    return clicks;
+  }
+
+  private async round(): Promise<void> {
+    const { project, options } = this;
+    await this.pay('cluster');
+    const start = performance.now();
+    await cluster(project, {
+      ...(options.plain && plainSettings(countClusterable(project), this.rounds.length)),
+      ...options.chosen,
+    });
+    this.clusterSeconds += (performance.now() - start) / 1000;
+    while (await this.validate());
+    while (await this.grow());
+  }
+
+  private async validate(): Promise<boolean> {
+    const { project, truth } = this;
+    const candidate = await nextCandidate(project);
+    if (!candidate) return false;
+    const seen = [...candidate.images];
+    const kind = candidate.into ? this.kinds.get(candidate.into.id) : majority(seen.map((image) => truth[image]))[0];
+    const selected = seen.filter((image) => truth[image] !== kind);
+    if (seen.length - selected.length < APPROVE_FROM * seen.length) {
+      await this.pay('dissolve');
+      await passOver(project, candidate.id, 'dismiss');
+    } else {
+      const clicks = await this.pay('approve', 1 + selected.length);
+      this.kinds.set(
+        await approve(project, {
+          candidate: candidate.id,
+          selection: 'remove',
+          selected,
+          seen,
+          clicks,
+          name: '',
+          flagged: false,
+        }),
+        kind,
+      );
+    }
+    return true;
+  }
+
+  private async grow(): Promise<boolean> {
+    const { project, truth } = this;
+    const page = await growPage(project);
+    if (!page) return false;
+    const {
+      cluster: { id },
+      bookmark,
+      images,
+    } = page;
+    const wrong = [...images].filter((image) => truth[image] !== this.kinds.get(id));
+    const purity = (images.length - wrong.length) / images.length;
+    const isMixed = purity >= REFUSE_UNDER && purity < ACCEPT_FROM;
+
+    if (images.length === 0) {
+      await this.pay('next');
+      await stopGrowing(project, id);
+    } else if (isMixed && bookmark.search.page > bookmark.search.low) {
+      await this.pay('step');
+      await setPageByPage(project, id, bookmark, true);
+    } else {
+      const selected = isMixed ? wrong : [];
+      const choice = purity < REFUSE_UNDER ? 'refuse' : 'remove';
+      const clicks = await this.pay(choice === 'refuse' ? 'refuse' : isMixed ? 'trim' : 'accept', 1 + selected.length);
+      await judgePage(project, { cluster: id, bookmark, choice, selected, seen: [...images], clicks });
+    }
+    return true;
+  }
+
+  private scores(): RoundScores {
+    const { space, journal } = this.project;
+    const { state } = journal;
+    const clusters = Array.from(state.clusters.values(), ({ number, size }) => ({
+      size,
+      right: majority(Array.from(state.imagesOf(number), (image) => this.truth[image]))[1],
+    }));
+    return {
+      clicks: this.clicks,
+      completeness: state.sorted / space.count,
+      clusters: clusters.length,
+      efficiency: state.sorted / this.clicks || 0,
+      precision: mean(clusters, ({ right, size }) => right / size) ?? 0,
+      objectPrecision: sum(clusters, ({ right }) => right) / state.sorted || 0,
+      clusterSeconds: this.clusterSeconds,
+    };
+  }
+}

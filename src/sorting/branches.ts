@@ -1,0 +1,49 @@
+export interface Branch {
+  readonly id: string;
+  name: string;
+}
+
+export type BranchChange =
+  /** Makes the branch, or renames it. */
+  | { kind: 'branch'; branch: string; name: string }
+  /** Puts a cluster or a branch on a branch, or with none given at the top. */
+  | { kind: 'place'; node: string; parent?: string }
+  /** What was on the branch takes its place. */
+  | { kind: 'unbranch'; branch: string };
+
+/** The part of the hierarchy that a person has fixed. How the rest is arranged follows from the vectors. */
+export class Branches {
+  readonly all = new Map<string, Branch>();
+  private readonly parents = new Map<string, string | undefined>();
+
+  parentOf(node: string): string | undefined {
+    return this.parents.get(node);
+  }
+
+  /** The branches that hold a node, from the top down. */
+  above(node: string): Branch[] {
+    const parent = this.all.get(this.parents.get(node) ?? '');
+    return parent ? [...this.above(parent.id), parent] : [];
+  }
+
+  /** The names from the top down, joined by slashes. A name that only repeats the one above it is said once. */
+  labelOf({ id, name }: Branch): string {
+    const names = [...this.above(id).map((branch) => branch.name), name].filter(Boolean);
+    return names.filter((part, i) => part !== names[i - 1]).join('/');
+  }
+
+  canPlace(node: string, parent: string | undefined): boolean {
+    return !parent || (this.all.has(parent) && parent !== node && !this.above(parent).some(({ id }) => id === node));
+  }
+
+  apply(change: BranchChange): void {
+    if (change.kind === 'branch') this.all.set(change.branch, { id: change.branch, name: change.name });
+    else if (change.kind === 'place') {
+      if (this.canPlace(change.node, change.parent)) this.parents.set(change.node, change.parent);
+    } else {
+      for (const [node, parent] of this.parents)
+        if (parent === change.branch) this.parents.set(node, this.parents.get(parent));
+      this.all.delete(change.branch);
+    }
+  }
+}

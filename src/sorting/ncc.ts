@@ -1,0 +1,18 @@
+import { mean } from 'd3-array';
+import { withResident, type Compute } from '../math/compute.ts';
+import { meansByLabel, type Matrix } from '../math/matrix.ts';
+
+/** The F1 of a nearest-centroid classifier, fitted and scored on the same vectors and averaged over the classes. */
+export async function nccF1(compute: Compute, vectors: Matrix, truth: string[]): Promise<number> {
+  const classes = new Map([...new Set(truth)].map((name, number) => [name, number]));
+  const numbers = truth.map((name) => classes.get(name)!);
+  const { means, sizes } = meansByLabel(vectors, numbers, classes.size);
+  const { labels } = await withResident(compute, vectors, (resident) => resident.assign(means));
+
+  const [hits, claimed] = [0, 1].map(() => new Uint32Array(classes.size));
+  labels.forEach((label, i) => {
+    claimed[label]++;
+    if (label === numbers[i]) hits[label]++;
+  });
+  return mean(sizes, (size, label) => (2 * hits[label]) / (size + claimed[label]))!;
+}
