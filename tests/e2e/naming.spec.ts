@@ -106,6 +106,7 @@ test('suggestions, the last mile, an audit and a comparison', async ({ page }, t
   await expect(page.getByText('4 of the 56 images accepted unseen, and 4 of the 24 unsorted')).toBeVisible();
   await expect(page.getByRole('row', { name: 'ring' })).toContainText(/100% \(\d+–100\)/);
 
+  for (const { id } of await ask(page, 'listClusters')) await ask(page, 'stopGrowing', id);
   await step(page, 'Cluster');
   await button(page, 'Sort by nearest label').click();
   await expect(heading(page, /belong with/)).toBeVisible();

@@ -82,13 +82,11 @@ function newBranch({ journal }: SortProject, nodes: Handle, name: string): { bra
   return { branch, changes: [{ kind: 'branch', branch, name }, { kind: 'place', node: branch, parent }, ...placed] };
 }
 
-/** Puts the nodes on a new branch, whose name then covers all of them. */
-export function groupNodes(project: SortProject, nodes: Handle, name: string): Promise<void> {
-  return project.journal.decide(() => ({
-    verb: 'arrange',
-    clicks: 1,
-    changes: newBranch(project, nodes, checkedName(name)).changes,
-  }));
+/** Puts the nodes on a new branch, whose name then covers all of them. Returns that branch. */
+export async function groupNodes(project: SortProject, nodes: Handle, name: string): Promise<string> {
+  const { branch, changes } = newBranch(project, nodes, checkedName(name));
+  await project.journal.decide(() => ({ verb: 'arrange', clicks: 1, changes }));
+  return branch;
 }
 
 /** A branch without a name is only an arrangement, so clearing the name lets its contents go. */

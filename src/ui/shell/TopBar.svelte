@@ -156,7 +156,7 @@
     font-variant-numeric: tabular-nums;
     white-space: nowrap;
   }
-  @media (width < 1080px) {
+  @media (width < 1180px) {
     header {
       grid-template-columns: minmax(0, 1fr) auto;
     }

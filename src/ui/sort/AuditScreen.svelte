@@ -31,7 +31,7 @@
 {#if item}
   <Screen
     title="Which label is right for this image?"
-    hint="It was drawn at random, and its present label is hidden. {count(answered, 'answer')} this sitting."
+    hint="It was drawn at random, and its present label is hidden. {count(answered, 'answer')} just now."
     busy={session.busy || next.loading}
   >
     <div class="sides">

@@ -29,9 +29,19 @@
   const describe = (node: Placed) =>
     node.data.cluster?.title ?? (node.data.name || count(node.leaves().length, 'cluster'));
 
-  async function edit(note: string, work: (commands: Commands<'sort'>) => Promise<void>) {
+  /** An edit can move the chosen node, and the view goes with it. */
+  let following = $state(false);
+  $effect(() => {
+    if (arranged.loading || !chosen || !following) return;
+    following = false;
+    tree?.reveal(chosen);
+  });
+
+  async function edit(note: string, work: (commands: Commands<'sort'>) => Promise<unknown>) {
     dialog = undefined;
-    if (await session.run(work)) messages.note(note);
+    if (!(await session.run(work))) return;
+    following = true;
+    messages.note(note);
   }
 
   function merge(node: Placed, into: { id: string; title: string }) {
@@ -54,7 +64,7 @@
   function group(node: Placed) {
     const nodes = handleOf(node.data);
     if (name.trim())
-      void edit(`Named ${count(node.leaves().length, 'cluster')}`, (commands) => commands.groupNodes(nodes, name));
+      void edit(`Named ${count(node.leaves().length, 'cluster')}`, async (commands) => (chosenId = await commands.groupNodes(nodes, name)));
   }
 
   function askName() {
