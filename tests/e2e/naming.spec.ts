@@ -1,4 +1,20 @@
-import { ask, button, embedded, expect, expectAccessible, exportedRows, heading, press, settled, shownPaths, start, step, test, tile, writeFolder } from './harness.ts';
+import {
+  ask,
+  button,
+  embedded,
+  expect,
+  expectAccessible,
+  exportedRows,
+  heading,
+  press,
+  settled,
+  shownPaths,
+  start,
+  step,
+  test,
+  tile,
+  writeFolder,
+} from './harness.ts';
 import { shapes } from './shapes.ts';
 
 const titles = async (page) => (await ask(page, 'listClusters')).map(({ title, size }) => `${title}:${size}`);
@@ -8,7 +24,9 @@ async function openShapes(page, testInfo) {
   await page.goto('/');
   await start(page, 'sort', await writeFolder(testInfo.outputPath('shapes'), await shapes(page, 40)));
   await embedded(page);
-  const paths = await Promise.all(Array.from({ length: 80 }, async (_, image) => (await ask(page, 'imageDetails', image)).path));
+  const paths = await Promise.all(
+    Array.from({ length: 80 }, async (_, image) => (await ask(page, 'imageDetails', image)).path),
+  );
   const make = (kind, first, end, name) => {
     const selected = Array.from({ length: end - first }, (_, i) => paths.indexOf(`${kind}/${first + i}.png`));
     return ask(page, 'moveImages', { selected, seen: [], clicks: 1 }, undefined, name);
@@ -18,7 +36,13 @@ async function openShapes(page, testInfo) {
 
 test('the tree is named, rearranged and merged, by key and by drag, and exports paths', async ({ page }, testInfo) => {
   const { make } = await openShapes(page, testInfo);
-  const ids = [await make('ring', 0, 14), await make('cross', 0, 20), await make('ring', 14, 28), await make('cross', 20, 40), await make('ring', 28, 40)];
+  const ids = [
+    await make('ring', 0, 14),
+    await make('cross', 0, 20),
+    await make('ring', 14, 28),
+    await make('cross', 20, 40),
+    await make('ring', 28, 40),
+  ];
   const dot = (id) => page.locator(`g[data-node="${id}"]`);
   await step(page, 'Name');
   await expect(heading(page, '5 clusters, 5 without a name')).toBeVisible();
@@ -32,7 +56,9 @@ test('the tree is named, rearranged and merged, by key and by drag, and exports 
   await expect(heading(page, '5 clusters, 3 without a name')).toBeVisible();
   await page.getByLabel('Name of cluster 4').fill('plus');
   await page.keyboard.press('Tab');
-  await expect.poll(() => titles(page)).toEqual(['Cluster 1:14', 'angular:20', 'Cluster 3:14', 'angular/plus:20', 'Cluster 5:12']);
+  await expect
+    .poll(() => titles(page))
+    .toEqual(['Cluster 1:14', 'angular:20', 'Cluster 3:14', 'angular/plus:20', 'Cluster 5:12']);
   await expect(page.locator('#names option')).toHaveCount(2);
 
   await dot(ids[4]).dragTo(dot(ids[0]));
@@ -55,14 +81,19 @@ test('the tree is named, rearranged and merged, by key and by drag, and exports 
   expect((await exportedRows(page)).find((row) => row.object_id === 'cross/39.png').label).toBe('angular/plus');
 });
 
-test('HDBSCAN* previews its count, and partially labelled k-means adds to a cluster, on WebGPU too', async ({ page }, testInfo) => {
+test('HDBSCAN* previews its count, and partially labelled k-means adds to a cluster, on WebGPU too', async ({
+  page,
+}, testInfo) => {
   const { make } = await openShapes(page, testInfo);
   await page.goto(page.url().replace('/#', '/?compute=gpu#'));
   await step(page, 'Cluster');
   await page.getByText('Advanced').click();
   await page.getByLabel('Clusterer').selectOption('hdbscan');
   await button(page, 'Preview the number').click();
-  for (const [size, count] of [['41', '0 clusters'], ['30', '2 clusters']]) {
+  for (const [size, count] of [
+    ['41', '0 clusters'],
+    ['30', '2 clusters'],
+  ]) {
     await page.getByRole('slider').fill(size);
     await expect(page.locator('output')).toHaveText(count);
   }
@@ -116,7 +147,10 @@ test('suggestions, the last mile, an audit and a comparison', async ({ page }, t
   await expect(heading(page, /Does this image belong with/)).toBeVisible();
   await tile(page, 0).click();
   await press(page, 'm');
-  await page.getByRole('dialog').getByRole('button', { name: /images/ }).click();
+  await page
+    .getByRole('dialog')
+    .getByRole('button', { name: /images/ })
+    .click();
   await expect(page.getByText('100% sorted')).toBeVisible();
   expect(await titles(page)).toEqual(['ring:40', 'cross:40']);
 
@@ -124,7 +158,9 @@ test('suggestions, the last mile, an audit and a comparison', async ({ page }, t
   await page.getByRole('link', { name: 'Compare settings' }).click();
   await expect(page.getByText('does not predict a person’s speed')).toBeVisible();
   await button(page, 'Compare').click();
-  await expect(page.getByRole('region', { name: 'Features' }).getByRole('row', { name: 'specimen' })).toContainText('1.000');
+  await expect(page.getByRole('region', { name: 'Features' }).getByRole('row', { name: 'specimen' })).toContainText(
+    '1.000',
+  );
   await expect(page.getByRole('region', { name: 'Clusterers' }).getByRole('row')).toHaveCount(5);
   await expectAccessible(page);
 });

@@ -64,7 +64,6 @@ async function runComparison(
   job: Job,
 ): Promise<void> {
   const { images, database, machine } = project;
-  await project.jobs.finished('import', 'embed');
   const truth = await truthFrom(project, source);
   const labelled = images.inKeyOrder((image) => !!truth[image]);
   const result: Comparison = { source, images: labelled.length, recipe: project.recipe, features: [], clusterers: [] };
@@ -111,6 +110,8 @@ async function runComparison(
 export async function compare(project: SortProject, source: TruthSource, recipes: RecipeName[]): Promise<void> {
   if (new Set((await truthFrom(project, source)).filter(Boolean)).size < 2)
     throw new Error('Comparing needs images with at least two different labels.');
+  if (project.jobs.has('import') || project.jobs.has('embed'))
+    throw new Error('Comparing can start once every image is embedded.');
   await project.jobs.stop('compare');
   project.jobs.start('compare', (job) => runComparison(project, source, recipes, job));
 }

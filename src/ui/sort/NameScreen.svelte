@@ -64,7 +64,10 @@
   function group(node: Placed) {
     const nodes = handleOf(node.data);
     if (name.trim())
-      void edit(`Named ${count(node.leaves().length, 'cluster')}`, async (commands) => (chosenId = await commands.groupNodes(nodes, name)));
+      void edit(
+        `Named ${count(node.leaves().length, 'cluster')}`,
+        async (commands) => (chosenId = await commands.groupNodes(nodes, name)),
+      );
   }
 
   function askName() {

@@ -38,7 +38,11 @@
 {#if candidate}
   {const { into, images } = $derived(candidate)}
   <Screen
-    title="{images.length > 1 ? `Do these ${number(images.length)} images` : 'Does this image'} {into ? `belong with ${into.title}` : images.length > 1 ? 'belong together' : 'start a cluster'}?"
+    title="{images.length > 1 ? `Do these ${number(images.length)} images` : 'Does this image'} {into
+      ? `belong with ${into.title}`
+      : images.length > 1
+        ? 'belong together'
+        : 'start a cluster'}?"
     hint="The least alike come first. Click or drag over any that do not belong. {count(
       session.overview.toValidate,
       into ? 'page' : 'cluster',
