@@ -17,7 +17,7 @@ export function averageLinkage(points: Matrix): Dendrogram {
   const chain: number[] = [];
   while (active.size > 1) {
     if (chain.length === 0) chain.push(active.keys().next().value!);
-    const [a, before] = [chain.at(-1)!, chain.at(-2)];
+    const [a, before] = [chain.at(-1), chain.at(-2)];
     // On a tie the one before wins, or the chain could go round for ever.
     let b = before ?? -1;
     for (const other of active.keys())

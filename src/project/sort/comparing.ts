@@ -84,7 +84,7 @@ async function runComparison(
       { chosen },
       () => job.checkpoint(),
     );
-    result.clusterers.push({ name, scores: user.rounds.at(-1)!, curve: progressCurve(rehearsal) });
+    result.clusterers.push({ name, scores: user.rounds.at(-1), curve: progressCurve(rehearsal) });
     await save();
   }
 
