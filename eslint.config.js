@@ -60,6 +60,8 @@ export default defineConfig(
   },
   // ESLint cannot see the types that components export; svelte-check covers these files instead.
   { files: ['**/*.svelte'], extends: [ts.configs.disableTypeChecked] },
+  // Tests are not type-checked, so nothing else would notice a missing import.
+  { files: ['tests/**'], rules: { 'no-undef': 'error' } },
   ...boundaries,
   {
     files: ['src/{math,sorting,matching}/**'],

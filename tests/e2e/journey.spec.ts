@@ -9,6 +9,7 @@ import {
   heading,
   press,
   settled,
+  start,
   step,
   test,
 } from './harness.ts';
