@@ -16,3 +16,43 @@ export function addSquare(sum: v128, a: v128, b: v128): v128 {
   const difference = f32x4.sub(a, b);
   return f32x4.add(sum, f32x4.mul(difference, difference));
 }
+
+/** Four points by eight other rows. */
+export const sums = memory.data(4 * 32, 16);
+
+/** Writes to `sums` the squared distances from four points to a packed block. */
+export function squares(p0: usize, p1: usize, p2: usize, p3: usize, rowBytes: usize, block: usize): void {
+  const zero = f32x4.splat(0);
+  let a0 = zero,
+    b0 = zero,
+    a1 = zero,
+    b1 = zero,
+    a2 = zero,
+    b2 = zero,
+    a3 = zero,
+    b3 = zero;
+  for (let j: usize = 0; j < rowBytes; j += 4, block += BLOCK * 4) {
+    const low = v128.load(block),
+      high = v128.load(block, 16);
+    let x = v128.load32_splat(p0 + j);
+    a0 = addSquare(a0, x, low);
+    b0 = addSquare(b0, x, high);
+    x = v128.load32_splat(p1 + j);
+    a1 = addSquare(a1, x, low);
+    b1 = addSquare(b1, x, high);
+    x = v128.load32_splat(p2 + j);
+    a2 = addSquare(a2, x, low);
+    b2 = addSquare(b2, x, high);
+    x = v128.load32_splat(p3 + j);
+    a3 = addSquare(a3, x, low);
+    b3 = addSquare(b3, x, high);
+  }
+  v128.store(sums, a0);
+  v128.store(sums, b0, 16);
+  v128.store(sums, a1, 32);
+  v128.store(sums, b1, 48);
+  v128.store(sums, a2, 64);
+  v128.store(sums, b2, 80);
+  v128.store(sums, a3, 96);
+  v128.store(sums, b3, 112);
+}

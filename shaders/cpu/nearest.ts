@@ -1,7 +1,7 @@
 // Twin of assign.wgsl, with the group filter of Yinyang k-means (Ding et al., 2015). Each point keeps a lower bound on
 // its distance to each group of centres, and skips the groups that cannot beat the centre it had last time.
 // The answer is exactly that of a full search.
-import { addSquare, BLOCK } from './block';
+import { addSquare, BLOCK, squares, sums } from './block';
 
 /** Points taken together, so that they stay in cache while every group passes over them. */
 const TILE: usize = 256;
@@ -27,7 +27,9 @@ export function measure(points: usize, rows: usize, columns: usize, centre: usiz
 }
 
 /** Offers a point one block's squared distances, and returns the least of them. */
-function offer(low: v128, high: v128, block: usize, label: usize, distance: usize): v128 {
+function offer(sum: usize, block: usize, label: usize, distance: usize): v128 {
+  const low = v128.load(sum),
+    high = v128.load(sum, 16);
   let least = f32x4.pmin(low, high);
   least = f32x4.pmin(least, i32x4.shuffle(least, least, 2, 3, 0, 1));
   least = f32x4.pmin(least, i32x4.shuffle(least, least, 1, 0, 3, 2));
@@ -64,41 +66,17 @@ function search(
       p1 = points + i1 * rowBytes,
       p2 = points + i2 * rowBytes,
       p3 = points + i3 * rowBytes;
-    const zero = f32x4.splat(0),
-      far = f32x4.splat(f32.MAX_VALUE);
+    const far = f32x4.splat(f32.MAX_VALUE);
     let least0 = far,
       least1 = far,
       least2 = far,
       least3 = far;
-    for (let block = from, centres = packed + from * BLOCK * rowBytes; block < to; block++) {
-      let a0 = zero,
-        b0 = zero,
-        a1 = zero,
-        b1 = zero,
-        a2 = zero,
-        b2 = zero,
-        a3 = zero,
-        b3 = zero;
-      for (let j: usize = 0; j < rowBytes; j += 4, centres += BLOCK * 4) {
-        const low = v128.load(centres),
-          high = v128.load(centres, 16);
-        let x = v128.load32_splat(p0 + j);
-        a0 = addSquare(a0, x, low);
-        b0 = addSquare(b0, x, high);
-        x = v128.load32_splat(p1 + j);
-        a1 = addSquare(a1, x, low);
-        b1 = addSquare(b1, x, high);
-        x = v128.load32_splat(p2 + j);
-        a2 = addSquare(a2, x, low);
-        b2 = addSquare(b2, x, high);
-        x = v128.load32_splat(p3 + j);
-        a3 = addSquare(a3, x, low);
-        b3 = addSquare(b3, x, high);
-      }
-      least0 = f32x4.pmin(least0, offer(a0, b0, block, labels + i0 * 4, distances + i0 * 4));
-      least1 = f32x4.pmin(least1, offer(a1, b1, block, labels + i1 * 4, distances + i1 * 4));
-      least2 = f32x4.pmin(least2, offer(a2, b2, block, labels + i2 * 4, distances + i2 * 4));
-      least3 = f32x4.pmin(least3, offer(a3, b3, block, labels + i3 * 4, distances + i3 * 4));
+    for (let block = from; block < to; block++) {
+      squares(p0, p1, p2, p3, rowBytes, packed + block * BLOCK * rowBytes);
+      least0 = f32x4.pmin(least0, offer(sums, block, labels + i0 * 4, distances + i0 * 4));
+      least1 = f32x4.pmin(least1, offer(sums + 32, block, labels + i1 * 4, distances + i1 * 4));
+      least2 = f32x4.pmin(least2, offer(sums + 64, block, labels + i2 * 4, distances + i2 * 4));
+      least3 = f32x4.pmin(least3, offer(sums + 96, block, labels + i3 * 4, distances + i3 * 4));
     }
     storeBound(bounds + i0 * 4, least0);
     storeBound(bounds + i1 * 4, least1);
