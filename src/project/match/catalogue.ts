@@ -4,6 +4,7 @@ import type { Verdict } from '../../matching/decisions.ts';
 import type { Individual } from '../../matching/identities.ts';
 import type { Box, Size } from '../../math/box.ts';
 import type { Source } from '../machine.ts';
+import { checkedName } from '../names.ts';
 import { sourceOf } from './details.ts';
 import type { Crop, MatchProject } from './match-project.ts';
 
@@ -21,8 +22,6 @@ export interface Catalogue {
   individuals: { number: number; name: string; crops: CropCard[] }[];
   unmatched: CropCard[];
 }
-
-const LONGEST_NAME = 200;
 
 /** After a merge of two named individuals, both names stand until the person types one. */
 function nameOf({ journal }: MatchProject, { crops }: Individual): string {
@@ -69,8 +68,7 @@ export function verdictsOn(project: MatchProject, id: string): Promise<{ other: 
 
 /** The name is kept on one crop, so that if the individual is ever split only one part has it. */
 export function nameIndividual(project: MatchProject, crop: string, typed: string): Promise<void> {
-  const name = typed.normalize('NFC').trim();
-  if (name.length > LONGEST_NAME) throw new Error(`A name can have at most ${LONGEST_NAME} characters.`);
+  const name = checkedName(typed);
   return project.journal.decide(({ names }) => {
     const others = project.identities
       .of(project.crop(crop).id)!

@@ -19,23 +19,19 @@ export async function originalOf(
 /** The best stored pixels for a crop. */
 export async function sourceOf(
   { images, database }: MatchProject,
-  { image, photo, box, signature }: Crop,
+  { image, photo, box, detailed }: Crop,
 ): Promise<Source> {
   const size = images.describe(image);
-  const pixels = boxSignature(photo, box);
-  const blob = signature === pixels ? undefined : await database.read.get('details', pixels);
+  const blob = detailed ? await database.read.get('details', boxSignature(photo, box)) : undefined;
   return blob
     ? { blob, covers: boundsOf(box, size) }
     : { blob: (await images.picture(image)).blob, covers: wholeBox(size) };
 }
 
-function lackingDetail({ crops, images, originals, details, journal }: MatchProject): Crop[] {
+function lackingDetail({ crops, images, originals, journal }: MatchProject): Crop[] {
   return [...crops.values()].filter(
-    ({ image, photo, box }) =>
-      images.describe(image).isPreview &&
-      journal.state.crops.get(photo)?.length &&
-      originals.has(photo) &&
-      !details.has(boxSignature(photo, box)),
+    ({ image, photo, detailed }) =>
+      images.describe(image).isPreview && journal.state.crops.get(photo)?.length && originals.has(photo) && !detailed,
   );
 }
 

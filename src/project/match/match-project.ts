@@ -17,6 +17,8 @@ export interface Crop {
   box: Box;
   /** Names the pixels, so whatever was computed from them is kept until they change. */
   signature: string;
+  /** Its full-resolution pixels are stored beside the photo's preview. */
+  detailed: boolean;
   aside: boolean;
 }
 
@@ -88,8 +90,9 @@ export class MatchProject extends Project<MatchSettings> {
       const drawn = state.crops.get(photo);
       for (const { id, box } of drawn?.length ? drawn : [{ id: photo, box: wholeBox(size) }]) {
         const pixels = boxSignature(photo, box);
-        const signature = this.details.has(pixels) ? `${pixels} full` : pixels;
-        crops.set(id, { id, image, photo, box, signature, aside: state.aside.has(photo) });
+        const detailed = this.details.has(pixels);
+        const signature = detailed ? `${pixels} full` : pixels;
+        crops.set(id, { id, image, photo, box, signature, detailed, aside: state.aside.has(photo) });
       }
     }
     return (this.known = { stamp, crops, identities: new Identities(crops.keys(), state.verdicts.values()) });

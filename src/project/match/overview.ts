@@ -2,7 +2,7 @@ import type { MatchDecision } from '../../matching/decisions.ts';
 import type { MatchSettings } from '../../storage/schema.ts';
 import type { JobStatus } from '../jobs.ts';
 import type { MatchProject } from './match-project.ts';
-import { activeCrops, countUnsearched, passesOf } from './results.ts';
+import { activeCrops, burstGroups, countUnsearched, passesOf } from './results.ts';
 import { openBurstPairs } from './reviewing.ts';
 
 export type MatchStep = 'photos' | 'match' | 'review' | 'catalogue' | 'export';
@@ -34,7 +34,8 @@ export async function overview(project: MatchProject): Promise<MatchOverview> {
   // Read first: a job that ends during the counting must not seem to have left work undone.
   const jobs = structuredClone(project.jobs.statuses);
   const { time } = journal;
-  const unsearched = await countUnsearched(project);
+  const groups = await burstGroups(project, settings.options);
+  const unsearched = await countUnsearched(project, groups);
   const searched = (await project.searches.of(passesOf(settings.options)[0])).size > 0;
   const crops = activeCrops(project).length;
   const next =
@@ -47,7 +48,7 @@ export async function overview(project: MatchProject): Promise<MatchOverview> {
     crops,
     unsearched,
     searched,
-    bursts: (await openBurstPairs(project)).length,
+    bursts: openBurstPairs(project, groups).length,
     verdicts: journal.state.verdicts.size,
     individuals: project.identities.individuals().length,
     next,

@@ -67,9 +67,8 @@ export async function burstGroups(project: MatchProject, options: MatchOptions):
 }
 
 /** How many crops still have to be searched with. */
-export async function countUnsearched(project: MatchProject): Promise<number> {
+export async function countUnsearched(project: MatchProject, groups: Crop[][]): Promise<number> {
   const { options } = project.settings;
-  const groups = await burstGroups(project, options);
   const stored = await project.searches.of(passesOf(options).at(-1));
   return groups.filter(([{ signature }]) => needsSearch(stored.get(signature), groups.length)).length;
 }

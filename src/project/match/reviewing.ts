@@ -37,15 +37,16 @@ function isOpen({ journal, identities }: MatchProject, a: Crop, b: Crop): boolea
 }
 
 /** Pairs of a burst's first crop and each other one, that have no verdict yet. */
-export async function openBurstPairs(project: MatchProject): Promise<{ a: Crop; b: Crop }[]> {
-  const groups = await burstGroups(project, project.settings.options);
+export function openBurstPairs(project: MatchProject, groups: Crop[][]): { a: Crop; b: Crop }[] {
   return groups.flatMap(([a, ...others]) => others.map((b) => ({ a, b }))).filter(({ a, b }) => isOpen(project, a, b));
 }
 
 /** The next pairs to judge: the best that earlier verdicts do not settle, or the copies and bursts. */
 export async function nextPairs(project: MatchProject, queue: 'best' | 'bursts', count: number): Promise<PairCard[]> {
   const pairs =
-    queue === 'bursts' ? await openBurstPairs(project) : (await rankedPairs(project, project.settings.options)).pairs;
+    queue === 'bursts'
+      ? openBurstPairs(project, await burstGroups(project, project.settings.options))
+      : (await rankedPairs(project, project.settings.options)).pairs;
   const open = [];
   for (const pair of pairs) if (isOpen(project, pair.a, pair.b) && open.push(pair) === count) break;
   return Promise.all(open.map(async ({ a, b }) => ({ a: await cropCard(project, a), b: await cropCard(project, b) })));
@@ -55,7 +56,7 @@ async function side(project: MatchProject, crop: Crop): Promise<PairView['sides'
   const size = project.images.describe(crop.image);
   const original = await originalOf(project, crop);
   const whole = { blob: original ?? (await project.images.picture(crop.image)).blob, covers: wholeBox(size) };
-  const detailed = !original && crop.signature.endsWith('full');
+  const detailed = !original && crop.detailed;
   const sources = detailed ? [whole, await sourceOf(project, crop)] : [whole];
   return { ...(await cropCard(project, crop)), sources, fullResolution: !size.isPreview || !!original || detailed };
 }

@@ -110,8 +110,18 @@ export async function cluster(project: SortProject, chosen: Partial<ClusterSetti
 
   await jobs.runOnce('cluster', async (job) => {
     const vectors = await space.vectors();
-    const { clusters, means, sizes } = centresOf(project, vectors);
-    const known = [...clusters.keys()].filter((place) => sizes[place] > 0);
+    // Only partially labelled k-means asks for these, and they take a pass over every vector.
+    let known: Cluster[] = [];
+    function approved() {
+      const { clusters, means, sizes } = centresOf(project, vectors);
+      const places = [...clusters.keys()].filter((place) => sizes[place] > 0);
+      known = places.map((place) => clusters[place]);
+      return {
+        means: takeRows(means, places),
+        sizes: places.map((place) => sizes[place]),
+        forbidden: rejectionsOf(unsorted, known),
+      };
+    }
     const tree = (minSamples: number) => treeOf(project, unsorted, minSamples, job);
     if (settings.algorithm === 'hdbscan' && !chosen.minClusterSize) {
       // The schedule's size may be too large for what is left.
@@ -127,14 +137,7 @@ export async function cluster(project: SortProject, chosen: Partial<ClusterSetti
         onProgress: reporter(job),
         signal: job.signal,
         tree,
-        approved: () => ({
-          means: takeRows(means, known),
-          sizes: known.map((place) => sizes[place]),
-          forbidden: rejectionsOf(
-            unsorted,
-            known.map((place) => clusters[place]),
-          ),
-        }),
+        approved,
       },
       settings,
     );
@@ -144,7 +147,7 @@ export async function cluster(project: SortProject, chosen: Partial<ClusterSetti
       'cluster',
       groups.map(({ rows, into }) => ({
         images: Uint32Array.from(rows, (place) => unsorted[place]),
-        into: into === undefined ? undefined : clusters[known[into]].id,
+        into: into === undefined ? undefined : known[into].id,
       })),
     );
   });

@@ -5,7 +5,7 @@ import type { ClusterSettings } from '../../sorting/schedule.ts';
 import type { Comparison } from '../../storage/schema.ts';
 import type { Job } from '../jobs.ts';
 import { embedImages } from './embedding.ts';
-import { FeatureSpace } from './feature-space.ts';
+import type { FeatureSpace } from './feature-space.ts';
 import { foldersByImage } from './folder-labels.ts';
 import { progressCurve } from './overview.ts';
 import { SimulatedUser, type SimulationOptions } from './simulated-user.ts';
@@ -72,7 +72,7 @@ async function runComparison(
       .write(['comparisons'], (writing) => [writing.objectStore('comparisons').put(result, 'latest')])
       .then(project.changed);
   const open = (recipe: RecipeName, dimensions: number) =>
-    new FeatureSpace(recipe, dimensions, database, images, machine, (image) => !!truth[image]).load();
+    project.loadSpace(recipe, dimensions, (image) => !!truth[image]);
 
   for (const [name, chosen] of CLUSTERERS) {
     job.describe(`Simulating ${name}`);

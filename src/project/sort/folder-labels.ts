@@ -1,7 +1,8 @@
 import { nanoid } from 'nanoid';
 import type { Change } from '../../sorting/decisions.ts';
 import { UNSORTED } from '../../sorting/state.ts';
-import { LONGEST_NAME, naming } from './judgement.ts';
+import { LONGEST_NAME } from '../names.ts';
+import { naming } from './judgement.ts';
 import type { SortProject } from './sort-project.ts';
 
 /** The folder that directly holds a file, or nothing at the top of the input. */

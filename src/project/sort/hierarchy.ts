@@ -3,9 +3,9 @@ import { nanoid } from 'nanoid';
 import { matrix, row, squaredDistance, stackRows, type Matrix } from '../../math/matrix.ts';
 import type { Change } from '../../sorting/decisions.ts';
 import { averageLinkage, type Dendrogram } from '../../sorting/linkage.ts';
+import { checkedName } from '../names.ts';
 import { listClusters, type ClusterSummary } from './browsing.ts';
 import { centresOf } from './clustering.ts';
-import { checkedName } from './judgement.ts';
 import type { SortProject } from './sort-project.ts';
 
 /** A cluster, a branch that a person made, or a fork: a grouping by likeness that becomes a branch once it is used. */

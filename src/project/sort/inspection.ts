@@ -1,3 +1,4 @@
+import { group } from 'd3-array';
 import { writeCsv } from '../../formats/csv.ts';
 import { readVectors, writeMatrix, writeNpy } from '../../formats/npy.ts';
 import { matrix, takeRows } from '../../math/matrix.ts';
@@ -9,7 +10,6 @@ import { spanningTree } from '../../sorting/spanning-tree.ts';
 import { simulate, truthFrom } from './comparing.ts';
 import { moveImages } from './editing.ts';
 import { rowsByFile } from './exporting.ts';
-import { FeatureSpace } from './feature-space.ts';
 import { folderOf } from './folder-labels.ts';
 import type { SimulationOptions } from './simulated-user.ts';
 import type { SortProject } from './sort-project.ts';
@@ -23,7 +23,7 @@ async function everyFile({ images }: SortProject) {
   const files = [];
   for await (const batch of images.files()) for (const file of batch) files.push(file);
   const ids = new Blob(files.map(({ path }) => `${path}\n`));
-  return { ids, images: Uint32Array.from(files, ({ image }) => image) };
+  return { files, ids, images: Uint32Array.from(files, ({ image }) => image) };
 }
 
 export async function importedFiles(project: SortProject): Promise<Files> {
@@ -108,18 +108,10 @@ export async function clusterVectors(
 
 /** The simulated user, with folder names for the truth. */
 export async function simulationFiles(project: SortProject, options: SimulationOptions) {
-  const { recipe, settings, database, images, machine } = project;
   const truth = await truthFrom(project, 'folders');
   if (!truth.some(Boolean))
     throw new Error('The simulation takes folder names as the truth, and no image is in a folder.');
-  const space = await new FeatureSpace(
-    recipe,
-    settings.dimensions,
-    database,
-    images,
-    machine,
-    (image) => !!truth[image],
-  ).load();
+  const space = await project.loadSpace(project.recipe, project.settings.dimensions, (image) => !!truth[image]);
   const { user, rehearsal } = await simulate(project, space, truth, options, () => Promise.resolve());
   const rows = rowsByFile(project, ({ path, image }) => [path, rehearsal.journal.state.clusterOf(image)?.number ?? '']);
   const files: Files = {
@@ -132,13 +124,10 @@ export async function simulationFiles(project: SortProject, options: SimulationO
 /** Labels the listed paths by their folders, and gives what pre-labelling then suggests for the others. */
 export async function prelabelFiles(project: SortProject, paths: string[]): Promise<Files> {
   const listed = new Set(paths);
-  const examples = new Map<string, number[]>();
-  for await (const files of project.images.files()) {
-    for (const { path, image } of files)
-      if (listed.has(path)) examples.set(folderOf(path), [...(examples.get(folderOf(path)) ?? []), image]);
+  const examples = (await everyFile(project)).files.filter(({ path }) => listed.has(path));
+  for (const [name, files] of group(examples, ({ path }) => folderOf(path))) {
+    await moveImages(project, { selected: files.map(({ image }) => image), seen: [], clicks: 1 }, undefined, name);
   }
-  for (const [name, selected] of examples)
-    await moveImages(project, { selected, seen: [], clicks: 1 }, undefined, name);
   await prelabel(project);
 
   const suggested: string[] = [];

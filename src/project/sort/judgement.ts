@@ -1,4 +1,5 @@
 import type { Change } from '../../sorting/decisions.ts';
+import { checkedName } from '../names.ts';
 
 /** What a person did with a grid of images before deciding. */
 export interface Judgement {
@@ -25,14 +26,6 @@ export function verdict(cluster: string, kept: Uint32Array, removed: Uint32Array
     { kind: 'reject', cluster, images: removed },
   ] as const;
   return changes.filter(({ images }) => images.length > 0);
-}
-
-export const LONGEST_NAME = 200;
-
-export function checkedName(typed: string): string {
-  const name = typed.normalize('NFC').trim();
-  if (name.length > LONGEST_NAME) throw new Error(`A name can have at most ${LONGEST_NAME} characters.`);
-  return name;
 }
 
 export const naming = (cluster: string, typed: string): Change => ({

@@ -84,9 +84,12 @@ export class SortProject extends Project<SortSettings> {
     startEmbedding(this);
   }
 
+  loadSpace(recipe: RecipeName, dimensions: number, only?: (image: number) => boolean): Promise<FeatureSpace> {
+    return new FeatureSpace(recipe, dimensions, this.database, this.images, this.machine, only).load();
+  }
+
   private async openSpace(): Promise<void> {
-    const space = new FeatureSpace(this.recipe, this.settings.dimensions, this.database, this.images, this.machine);
-    await space.load();
+    const space = await this.loadSpace(this.recipe, this.settings.dimensions);
     this.space?.release();
     this.space = space;
   }
