@@ -1,16 +1,21 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import manifest from './resnet18.json';
+import dinov2Manifest from './dinov2.json';
+import { dinov2 } from './dinov2.ts';
+import resnet18Manifest from './resnet18.json';
 import { resnet18 } from './resnet18.ts';
 import { loadWeights } from './weights.ts';
 
 const folder = join(import.meta.dirname, '../public/models');
 
 try {
-  const weights = await loadWeights(manifest);
   await mkdir(folder, { recursive: true });
-  for (const [file, stages] of Object.entries(manifest.cuts)) {
-    await writeFile(join(folder, file), resnet18(weights, stages));
+  for (const [manifest, convert] of [
+    [resnet18Manifest, resnet18],
+    [dinov2Manifest, dinov2],
+  ] as const) {
+    const weights = await loadWeights(manifest);
+    for (const [file, depth] of Object.entries(manifest.cuts)) await writeFile(join(folder, file), convert(weights, depth));
   }
 } catch (error) {
   console.error(error instanceof Error ? error.message : error);

@@ -24,6 +24,15 @@ function describe(shapes: Shapes) {
   });
 }
 
+type Attribute = number | number[] | string;
+
+function typed(value: Attribute) {
+  const { INTS, INT, FLOAT, STRING } = AttributeProto_AttributeType;
+  if (Array.isArray(value)) return { type: INTS, ints: value.map(BigInt) };
+  if (typeof value === 'string') return { type: STRING, s: new TextEncoder().encode(value) };
+  return Number.isInteger(value) ? { type: INT, i: BigInt(value) } : { type: FLOAT, f: value };
+}
+
 /** Builds a float32 ONNX graph. Each method returns the name of the value it adds. */
 export class Graph {
   private readonly nodes: MessageInitShape<typeof NodeProtoSchema>[] = [];
@@ -36,13 +45,16 @@ export class Graph {
     return name;
   }
 
-  node(opType: string, input: string[], lists: Record<string, number[]> = {}, output?: string): string {
+  integers(values: number[]): string {
+    const name = `constant${this.constants.length}`;
+    const dims = [BigInt(values.length)];
+    this.constants.push({ name, dims, dataType: TensorProto_DataType.INT64, int64Data: values.map(BigInt) });
+    return name;
+  }
+
+  node(opType: string, input: string[], attributes: Record<string, Attribute> = {}, output?: string): string {
     const name = output ?? `value${this.nodes.length}`;
-    const attribute = Object.entries(lists).map(([name, list]) => ({
-      name,
-      type: AttributeProto_AttributeType.INTS,
-      ints: list.map(BigInt),
-    }));
+    const attribute = Object.entries(attributes).map(([name, value]) => ({ name, ...typed(value) }));
     this.nodes.push({ opType, input, output: [name], attribute });
     return name;
   }

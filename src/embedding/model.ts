@@ -1,9 +1,16 @@
 import { env } from 'onnxruntime-web/webgpu';
 import { givesKnownAnswer } from './known-answer.ts';
 import { openNetwork, type Network, type Provider } from './network.ts';
-import type { Recipe } from './recipes.ts';
+import { openOwnNetwork } from './own-network.ts';
+import type { Look } from './recipes.ts';
 
 const MOST_THREADS = 8;
+
+export interface ModelOptions {
+  /** The URL of the folder that holds the ONNX files. */
+  models: string;
+  forced?: 'gpu' | 'cpu';
+}
 
 async function fetchModel(url: URL): Promise<Uint8Array> {
   const response = await fetch(url).catch(() => undefined);
@@ -17,28 +24,40 @@ async function hasRealGpu(): Promise<boolean> {
   return !!adapter && !adapter.info.isFallbackAdapter;
 }
 
-/** Opens the recipe's network on the first provider that gives the known answer. */
-export async function loadModel(
-  recipe: Recipe,
-  models: string,
-  forced?: 'gpu' | 'cpu',
-): Promise<{ network: Network; provider: Provider }> {
+async function onFirstProvider<T>({ forced }: ModelOptions, open: (provider: Provider) => Promise<T>) {
   env.wasm.numThreads = crossOriginIsolated ? Math.min(navigator.hardwareConcurrency, MOST_THREADS) : 1;
   env.webgpu.powerPreference = 'high-performance';
   const providers: Provider[] = [];
   if (forced ? forced === 'gpu' : await hasRealGpu()) providers.push('webgpu');
   if (forced !== 'gpu') providers.push('wasm');
 
-  const model = await fetchModel(new URL(recipe.network, models));
-  let cause: unknown = 'it gave a wrong answer to a known question';
+  let cause: unknown;
   for (const provider of providers) {
     try {
-      const network = await openNetwork(model, provider);
-      if (await givesKnownAnswer(network, Math.max(...recipe.stages))) return { network, provider };
-      await network.release();
+      return { network: await open(provider), provider };
     } catch (error) {
       cause = error;
     }
   }
-  throw new Error(`The model does not run${forced === 'gpu' ? ' on WebGPU' : ''} here: ${String(cause)}`, { cause });
+  const why = cause instanceof Error ? cause.message : String(cause);
+  throw new Error(`The model does not run${forced === 'gpu' ? ' on WebGPU' : ''} here: ${why}.`, { cause });
+}
+
+/** Opens the network on the first provider that gives the known answer. */
+export async function loadModel(
+  { network: file, outputs }: Pick<Look, 'network' | 'outputs'>,
+  options: ModelOptions,
+): Promise<{ network: Network; provider: Provider }> {
+  const model = await fetchModel(new URL(file, options.models));
+  return onFirstProvider(options, async (provider) => {
+    const network = await openNetwork(model, provider);
+    if (await givesKnownAnswer(network, outputs.at(-1)!)) return network;
+    await network.release();
+    throw new Error('it gave a wrong answer to a known question');
+  });
+}
+
+export async function loadOwnModel(file: Blob, side: number, options: ModelOptions) {
+  const model = new Uint8Array(await file.arrayBuffer());
+  return onFirstProvider(options, (provider) => openOwnNetwork(model, provider, side));
 }

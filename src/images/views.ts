@@ -41,6 +41,16 @@ export const levelled: Framing = (image, side) => {
   return { views: [view, turned], sizes: [area, length, contrast].map(Math.log) };
 };
 
+/** Upright and whole, with its proportions kept and its background around it. */
+export const fitted: Framing = (image, side) => {
+  const { width, height } = image;
+  const { colour } = findBackground(image);
+  const { length, area, contrast } = findPose(image, colour);
+  const step = Math.max(width, height) / side;
+  const window = { columns: side, rows: side, centre: [width / 2, height / 2], right: [step, 0], down: [0, step] } as const;
+  return { views: [resample(image, window, colour)], sizes: [area, length, contrast].map(Math.log) };
+};
+
 /** Upright and stretched to fill the frame, so that nothing is cropped and no border is invented. */
 export const filled: Framing = (image, side) => {
   const { width, height } = image;

@@ -33,6 +33,19 @@ export function stackRows(parts: readonly Matrix[]): Matrix {
   return stacked;
 }
 
+export function joinColumns(parts: readonly Matrix[]): Matrix {
+  const joined = matrix(
+    parts[0].rows,
+    parts.reduce((columns, part) => columns + part.columns, 0),
+  );
+  let start = 0;
+  for (const part of parts) {
+    for (let i = 0; i < part.rows; i++) row(joined, i).set(row(part, i), start);
+    start += part.columns;
+  }
+  return joined;
+}
+
 export function meanRow({ rows, columns, values }: Matrix): Float32Array<ArrayBuffer> {
   const sums = new Float64Array(columns);
   for (let i = 0; i < rows; i++) for (let j = 0; j < columns; j++) sums[j] += values[i * columns + j];

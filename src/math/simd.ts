@@ -1,3 +1,5 @@
+import type { Matrix } from './matrix.ts';
+
 /** Grey values, row by row. */
 export interface Plane {
   readonly width: number;
@@ -38,6 +40,8 @@ export interface CodeTable {
 
 /** Kernels that exist once, on the CPU, and run on the calling thread. */
 export interface Simd {
+  /** The dot product of every row of `a` with every row of `b`: a.rows by b.rows. */
+  multiply(a: Matrix, b: Matrix): Matrix;
   /** Gaussian, with the edges repeated. */
   blur(plane: Plane, sigma: number): Plane;
   /** RANSAC over pairs of correspondences, each hypothesis checked against both their regions before it is counted. */

@@ -9,11 +9,12 @@ const shared = {
   ...{ gatherFiles, importFiles, importReport, forgetImport },
   thumbnails: ({ images }: Project, wanted: number[]) =>
     Promise.all(wanted.map((image) => images.picture(image, true))),
-  configure: (project: Project, change: Partial<Pick<SortSettings, 'name' | 'seed' | 'dimensions'>>) =>
+  configure: (project: Project, change: Partial<Pick<SortSettings, 'name' | 'seed' | 'dimensions' | 'clickLearning'>>) =>
     project.configure(change),
   computePath: async ({ machine }: Project) => (await machine.compute()).path,
   pause: ({ jobs }: Project, kind: JobKind) => jobs.pause(kind),
   resume: ({ jobs }: Project, kind: JobKind) => jobs.resume(kind),
+  cancel: ({ jobs }: Project, kind: 'train' | 'compare') => jobs.stop(kind),
   finished: ({ jobs }: Project, ...kinds: JobKind[]) => jobs.finished(...kinds),
 };
 

@@ -1,4 +1,4 @@
-export type JobKind = 'import' | 'embed' | 'cluster' | 'compare' | 'crop' | 'match';
+export type JobKind = 'import' | 'embed' | 'cluster' | 'compare' | 'train' | 'crop' | 'match';
 
 export interface JobStatus {
   kind: JobKind;
@@ -171,6 +171,7 @@ export class Jobs {
     for (const wake of running.sleepers.splice(0)) wake();
     await running.finished;
     if (this.running.get(kind) === running) this.running.delete(kind);
+    this.changed();
   }
 
   close(): void {

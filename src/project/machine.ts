@@ -1,22 +1,30 @@
 import type { Network, Provider } from '../embedding/network.ts';
-import type { RecipeName } from '../embedding/recipes.ts';
+import type { Prepared } from '../embedding/prepare.ts';
+import type { NetworkFile, RecipeChoice } from '../embedding/recipes.ts';
 import type { Background } from '../images/background.ts';
 import type { Inspection } from '../images/decode.ts';
 import type { Header } from '../images/header.ts';
-import type { Framed } from '../images/views.ts';
 import type { Features, SiftOptions } from '../matching/features.ts';
 import type { Tools } from '../matching/searchers.ts';
 import type { Box, Size } from '../math/box.ts';
 import type { Compute } from '../math/compute.ts';
 import type { Matrix } from '../math/matrix.ts';
+import type { LearningApi } from '../sorting/learning/api.ts';
 import type { Picture } from '../storage/image-store.ts';
 
 export interface Model {
   readonly provider: Provider;
-  embed(images: Framed[]): Promise<Matrix>;
+  embed(images: Prepared[]): Promise<Matrix>;
+  /** Seconds for one view, in batches of that many. */
+  time(batch: number): Promise<number>;
   maps: Network['maps'];
   stop(): void;
 }
+
+/** A worker that trains heads. Stopping it rejects the calls under way. */
+export type Trainer = {
+  [Name in keyof LearningApi]: (...rest: Parameters<LearningApi[Name]>) => Promise<ReturnType<LearningApi[Name]>>;
+} & { stop(): void };
 
 /** An image file, and the part of the photo that it shows. */
 export interface Source {
@@ -29,7 +37,8 @@ export interface Machine {
   compute(): Promise<Compute>;
   inspect(bytes: Uint8Array<ArrayBuffer>, header: Header, previews: boolean): Promise<Inspection | { reason: string }>;
   background(picture: Picture): Promise<Background>;
-  prepare(picture: Picture, recipe: RecipeName): Promise<Framed>;
+  /** With a seed, the view is an augmented one. */
+  prepare(picture: Picture, recipe: RecipeChoice, seed?: number): Promise<Prepared>;
   sift(source: Source, box: Box, size: Size, options: SiftOptions): Promise<Features>;
   /** The box at that size, ready for the network. */
   view(source: Source, box: Box, size: Size): Promise<Float32Array>;
@@ -37,5 +46,8 @@ export interface Machine {
   examiners: Tools['examiners'];
   /** How many tasks are worth having under way at once. */
   readonly threads: number;
-  openModel(recipe: RecipeName): Promise<Model>;
+  openModel(recipe: RecipeChoice, ownFile?: Blob): Promise<Model>;
+  /** Whether the file is stored here, or within reach. */
+  canLoad(network: NetworkFile): Promise<boolean>;
+  openTrainer(): Trainer;
 }

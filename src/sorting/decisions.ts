@@ -8,6 +8,8 @@ export interface Bookmark {
   /** Images added by this pass, and how many passes came straight before it. */
   added: number;
   passes: number;
+  /** For a pass that the classifier planned, the share of its first page that it expects to belong. */
+  expected?: number;
 }
 
 /** `Images` is a list of positions in memory, and of content keys in storage. */
@@ -17,12 +19,16 @@ export type Change<Images = Uint32Array> =
   | { kind: 'audit'; images: Images; truth?: string }
   /** The two are not duplicates. */
   | { kind: 'apart'; cluster: string; other: string }
-  | { kind: 'propose'; round: string }
+  | { kind: 'propose'; round: string; size?: number }
   | { kind: 'settle'; candidate: string }
   | { kind: 'skip'; candidate: string }
   | { kind: 'create'; cluster: string }
   | { kind: 'accept'; cluster: string; images: Images }
   | { kind: 'reject'; cluster: string; images: Images }
+  /** These were on a page that was refused as a whole. */
+  | { kind: 'doubt'; cluster: string; images: Images }
+  /** The person moved on, so it is not proposed again before the next round. */
+  | { kind: 'rest'; cluster: string }
   /** These were really on screen. */
   | { kind: 'show'; cluster: string; images: Images }
   | { kind: 'rename'; cluster: string; name: string }

@@ -1,4 +1,4 @@
-import { dot, matrix, meanRow, normalise, row, type Matrix } from '../math/matrix.ts';
+import { dot, matrix, meanRow, normalise, row, squaredDistance, type Matrix } from '../math/matrix.ts';
 
 /** Positions in `distances` that pass the test, nearest first, at most `limit` of them. */
 export function nearestFirst(
@@ -21,6 +21,16 @@ export function nearestFirst(
 
 export function centreOf(members: Matrix): Matrix {
   return matrix(1, members.columns, meanRow(members));
+}
+
+/** How many times nearer each candidate is to a rejected image than to any member, by squared distance; at least 1. */
+export function suspicions(candidates: Matrix, members: Matrix, rejected: Matrix): Float32Array<ArrayBuffer> {
+  const [kept, removed] = [members, rejected].map((side) => Array.from({ length: side.rows }, (_, i) => row(side, i)));
+  return new Float32Array(candidates.rows).map((_, i) => {
+    const candidate = row(candidates, i);
+    const nearest = (side: Float32Array[]) => Math.min(...side.map((other) => squaredDistance(candidate, other)));
+    return Math.max(1, nearest(kept) / (nearest(removed) + 1e-9));
+  });
 }
 
 const POWER_ITERATIONS = 12;

@@ -40,15 +40,19 @@ function check(settings: ClusterSettings): ClusterSettings {
   return settings;
 }
 
-/** Settings for a round (counted from 0) over that many unsorted images. Later rounds look for smaller groups. */
-export function clusterSettings(unsorted: number, round: number, chosen: Partial<ClusterSettings>): ClusterSettings {
-  const k = chosen.k ?? clamp(Math.min(1.5 * unsorted ** 0.4 * 1.5 ** round, unsorted / 6), 1, 5000);
+/**
+ * Settings for a round (counted from 0) over that many unsorted images. Later rounds look for smaller groups.
+ * With `learning`, a core need only seed the classifier, so there are more and smaller ones.
+ */
+export function clusterSettings(unsorted: number, round: number, chosen: Partial<ClusterSettings>, learning = false): ClusterSettings {
+  const first = learning ? Math.max(1.5 * unsorted ** 0.4, Math.sqrt(unsorted)) : 1.5 * unsorted ** 0.4;
+  const k = chosen.k ?? clamp(Math.min(first * 1.5 ** round, unsorted / 6), 1, 5000);
   return check({
     algorithm: DEFAULT_ALGORITHM,
     k,
     iterations: 20,
     coreShare: 0.01,
-    smallestCore: clamp(unsorted / k / 4, 4, 12),
+    smallestCore: clamp(unsorted / k / 4, 4, learning ? 7 : 12),
     noiseShare: 0.1,
     minClusterSize: clamp(2 ** (clamp(Math.log2(Math.sqrt(unsorted) / 2), 3, 7) - round), 4, 128),
     minSamples: 8,

@@ -10,11 +10,28 @@ export interface Cluster {
   size: number;
   /** Images that growing must never offer it again. */
   readonly rejected: Set<number>;
+  /** Images on the pages that were refused for it. */
+  readonly doubted: Set<number>;
   /** Clusters that it is not a duplicate of. */
   readonly apart: Set<string>;
   /** How many images were embedded when growing last ended; 0 if it never has. */
   grownAmong: number;
+  growingClicks: number;
+  /** The round in which the person last moved on from it. */
+  restingIn?: number;
   bookmark?: Bookmark;
+}
+
+/** A round of candidates. */
+export interface Round {
+  id: string;
+  size: number;
+  sortedBefore: number;
+  byClusterer: boolean;
+  /** Whether each decided candidate was approved, the clicks that took, and the clusters that it made. */
+  verdicts: boolean[];
+  clicks: number;
+  clusters: Cluster[];
 }
 
 export const UNSORTED = 0;
@@ -29,8 +46,10 @@ export class SortState {
   readonly branches = new Branches();
   /** For each image of the audit, the cluster whose label it really has. */
   readonly audited = new Map<number, string | undefined>();
-  /** The latest round of candidates, and how many images were sorted when it was proposed. */
-  round?: { id: string; sortedBefore: number; byClusterer: boolean };
+  /** Images that were kept from a page on which others were rejected. */
+  readonly borderline = new Set<number>();
+  /** The latest round. */
+  round?: Round;
   /** How many rounds came from a clusterer. */
   clusterings = 0;
   readonly settled = new Set<string>();
@@ -59,11 +78,14 @@ export class SortState {
     return this.numbered[this.owners[image]];
   }
 
-  /** The images of one cluster number, or the unsorted. */
-  imagesOf(owner: number): Uint32Array<ArrayBuffer> {
+  /** The images of some cluster numbers, or the unsorted. */
+  imagesOf(...numbers: number[]): Uint32Array<ArrayBuffer> {
     const { owners } = this;
-    const images = new Uint32Array(owner === UNSORTED ? owners.length - this.sorted : this.numbered[owner].size);
-    for (let image = 0, found = 0; found < images.length; image++) if (owners[image] === owner) images[found++] = image;
+    const sizeOf = (owner: number) => (owner === UNSORTED ? owners.length - this.sorted : this.numbered[owner].size);
+    const images = new Uint32Array(numbers.reduce((sum, owner) => sum + sizeOf(owner), 0));
+    const wanted = new Uint8Array(this.numbered.length + 1);
+    for (const owner of numbers) wanted[owner] = 1;
+    for (let image = 0, found = 0; found < images.length; image++) if (wanted[owners[image]]) images[found++] = image;
     return images;
   }
 
@@ -79,14 +101,29 @@ export class SortState {
   apply({ verb, changes, clicks }: Decision): void {
     if (verb === 'cluster') this.clusterings++;
     for (const change of changes) this.change(change, verb);
+    this.account(verb, changes, clicks);
     this.clicks += clicks;
     this.progress.push({ clicks: this.clicks, sorted: this.sorted });
+  }
+
+  /** Notes what a decision cost and gave, which planning and learning go by. */
+  private account(verb: Verb, changes: Change[], clicks: number): void {
+    const cluster = this.clusters.get(changes.find((change) => 'cluster' in change)?.cluster ?? '');
+    if (this.round && (verb === 'approve' || verb === 'dismiss')) {
+      this.round.verdicts.push(verb === 'approve');
+      this.round.clicks += clicks;
+      if (cluster && changes.some(({ kind }) => kind === 'create')) this.round.clusters.push(cluster);
+    }
+    if (verb !== 'grow' || !cluster) return;
+    cluster.growingClicks += clicks;
+    if (!changes.some(({ kind }) => kind === 'reject')) return;
+    for (const image of changes.find((change) => change.kind === 'accept')?.images ?? []) this.borderline.add(image);
   }
 
   private change(change: Change, verb: Verb): void {
     switch (change.kind) {
       case 'propose':
-        this.round = { id: change.round, sortedBefore: this.sorted, byClusterer: verb === 'cluster' };
+        this.round = { id: change.round, size: change.size ?? 0, sortedBefore: this.sorted, byClusterer: verb === 'cluster', verdicts: [], clicks: 1, clusters: [] };
         return;
       case 'branch':
       case 'place':
@@ -112,7 +149,9 @@ export class SortState {
           flagged: false,
           size: 0,
           rejected,
+          doubted: new Set(),
           apart: new Set(),
+          growingClicks: 0,
           grownAmong: 0,
         };
         this.clusters.set(change.cluster, this.numbered[number]);
@@ -137,6 +176,12 @@ export class SortState {
         break;
       case 'show':
         for (const image of change.images) if (this.owners[image] === cluster.number) this.seen[image] = 1;
+        break;
+      case 'doubt':
+        for (const image of change.images) cluster.doubted.add(image);
+        break;
+      case 'rest':
+        cluster.restingIn = this.clusterings;
         break;
       case 'rename':
         cluster.name = change.name;
@@ -170,6 +215,7 @@ export class SortState {
     for (const image of cluster.rejected) if (this.owners[image] !== into.number) into.rejected.add(image);
     for (const image of this.imagesOf(cluster.number)) this.move(image, into);
     for (const [image, truth] of this.audited) if (truth === cluster.id) this.audited.set(image, into.id);
+    for (const image of cluster.doubted) into.doubted.add(image);
     into.name ||= cluster.name;
     into.flagged ||= cluster.flagged;
   }

@@ -34,4 +34,5 @@ export const MIGRATIONS: readonly Migration[] = [
       ],
     ]),
   },
+  { decisions: createStores([]), images: createStores(['models', 'heads']) },
 ];

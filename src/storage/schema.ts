@@ -1,10 +1,12 @@
 import type { DBSchema } from 'idb';
+import type { OwnModel, RecipeName } from '../embedding/recipes.ts';
 import type { MatchDecision } from '../matching/decisions.ts';
 import type { Features } from '../matching/features.ts';
 import type { Recall } from '../matching/hash-index.ts';
 import type { MatchOptions } from '../matching/methods.ts';
 import type { Matrix } from '../math/matrix.ts';
 import type { Decision as SortDecision } from '../sorting/decisions.ts';
+import type { Head } from '../sorting/learning/head.ts';
 import type { Reduction } from '../sorting/reduction.ts';
 import type { Algorithm } from '../sorting/schedule.ts';
 
@@ -25,9 +27,14 @@ export interface SortSettings extends SharedSettings {
   /** The clusterer that the person last chose. */
   algorithm?: Algorithm;
   /** The recipe that the person chose, if they overrode the recognised one. */
-  chosenRecipe?: 'specimen' | 'photo' | 'paper';
+  chosenRecipe?: RecipeName | 'own';
+  ownModel?: OwnModel;
+  /** The id of the head that shapes the vectors, while the features are the ones that it was trained on. */
+  head?: string;
+  /** On unless this is false. */
+  clickLearning?: boolean;
   /** What a sample of the images looked like when there were `among` of them. */
-  recognised?: { recipe: 'specimen' | 'photo'; background: readonly [number, number, number]; among: number };
+  recognised?: { recipe: 'specimen' | 'photo' | 'dinov2'; background: readonly [number, number, number]; among: number };
 }
 
 export interface MatchSettings extends SharedSettings {
@@ -172,6 +179,8 @@ export interface ImagesSchema extends Guarded {
   /** Each path's individual, for scoring runs. */
   truth: { key: 'project'; value: Map<string, string> };
 
+  models: { key: 'own'; value: Blob };
+  heads: { key: string; value: Head };
   // The rest is derived, and can be computed again.
   embedded: { key: ChunkKey; value: Keys };
   features: { key: ChunkKey; value: Matrix };

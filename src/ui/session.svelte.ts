@@ -9,6 +9,8 @@ import { messages } from './messages.svelte.ts';
 import { Thumbnails } from './thumbnails.ts';
 
 const REFRESH_MS = 200;
+/** Dropped alone, these are not for importing. */
+const OFFERED = /^[^/]*\.(onnx|baleen-head)$/i;
 
 type Overview<Of extends Kind> = { sort: SortOverview; match: MatchOverview }[Of];
 type Step<Of extends Kind> = Overview<Of>['next'] | 'audit';
@@ -28,6 +30,8 @@ export class Session<Of extends Kind = Kind> {
   /** How many files of a drop have been handed over so far. */
   gathered = $state<number>();
   trueSize = $state(false);
+  /** A file of Baleen's own, or a model, that waits for the person to say what to do with it. */
+  offered = $state.raw<File>();
   opened: Promise<void>;
   private refreshing = false;
   private handing = Promise.resolve();
@@ -86,6 +90,8 @@ export class Session<Of extends Kind = Kind> {
   add({ batches }: Drop): Promise<void> {
     return this.handOver(async () => {
       for await (const files of batches) {
+        const [{ path, file }] = files;
+        if (files.length === 1 && OFFERED.test(path)) return void (this.offered = file as File);
         await this.commands.gatherFiles(files);
         this.gathered = (this.gathered ?? 0) + files.length;
       }

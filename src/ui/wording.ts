@@ -27,7 +27,9 @@ export const today = (): string => new Date().toLocaleDateString('sv'); // The S
 
 export const RECIPES = {
   specimen: 'Specimens on a plain background',
+  joined: 'Specimens, with DINOv2 as well',
   photo: 'Photographs',
+  dinov2: 'Any images, with DINOv2',
   paper: 'As in the MorphoCluster paper',
 };
 

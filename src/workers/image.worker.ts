@@ -1,22 +1,24 @@
 import { expose, transfer } from 'comlink';
 import { simd } from '../compute/cpu/simd.ts';
-import { prepare, RECIPES, standardise, type RecipeName } from '../embedding/recipes.ts';
+import { buffersOf, prepare, standardise } from '../embedding/prepare.ts';
+import { recipeOf, type RecipeChoice } from '../embedding/recipes.ts';
 import { findBackground } from '../images/background.ts';
 import { cropPlanes, toGrey } from '../images/crop.ts';
 import { cutOut, decode, inspect } from '../images/decode.ts';
 import type { Header } from '../images/header.ts';
 import { siftFeatures, type SiftOptions } from '../matching/features.ts';
 import type { Box, Size } from '../math/box.ts';
+import { seededRandom } from '../math/random.ts';
 import type { Source } from '../project/machine.ts';
 
 const api = {
   inspect: (bytes: Uint8Array<ArrayBuffer>, header: Header, previews: boolean) =>
     inspect(bytes, header, previews).catch(({ message }: Error) => ({ reason: message })),
   background: async (file: Blob) => findBackground(await decode(file)),
-  async prepare(file: Blob, recipe: RecipeName) {
-    const framed = prepare(await decode(file), RECIPES[recipe]);
-    const buffers = framed.views.map(({ buffer }) => buffer);
-    return transfer(framed, buffers);
+  async prepare(file: Blob, recipe: RecipeChoice, seed?: number) {
+    const distort = seed === undefined ? undefined : { simd, random: seededRandom(seed) };
+    const prepared = prepare(await decode(file), recipeOf(recipe), distort);
+    return transfer(prepared, buffersOf(prepared));
   },
   sift: async ({ blob, covers }: Source, box: Box, size: Size, options: SiftOptions) =>
     siftFeatures(simd, toGrey(cropPlanes(await decode(blob), covers, box, size), size), options),

@@ -1,19 +1,18 @@
-import { transfer } from 'comlink';
+import { proxy, transfer } from 'comlink';
+import type { ModelOptions } from '../embedding/model.ts';
+import { buffersOf } from '../embedding/prepare.ts';
 import { canvasIsFaithful } from '../images/decode.ts';
 import { sizeOf } from '../math/box.ts';
 import type { Compute } from '../math/compute.ts';
 import type { Machine, Source } from '../project/machine.ts';
+import type { LearningApi } from '../sorting/learning/api.ts';
 import { examinerPool } from './examiner-pool.ts';
 import { imagePool, THREADS } from './image-pool.ts';
 import type { ModelWorker } from './model.worker.ts';
 import { openCompute } from './open-compute.ts';
 import { spawn } from './spawn.ts';
 
-export interface MachineOptions {
-  /** The URL of the folder that holds the ONNX files. */
-  models: string;
-  forced?: 'gpu' | 'cpu';
-}
+export type MachineOptions = ModelOptions;
 
 const pixelsOf = ({ covers }: Source) => sizeOf(covers).width * sizeOf(covers).height;
 
@@ -25,26 +24,39 @@ export function workerMachine({ models, forced }: MachineOptions): Machine {
     inspect: (bytes, header, previews) =>
       pool(header.width * header.height, async (worker) => await worker.inspect(bytes, header, previews)),
     background: ({ blob, width, height }) => pool(width * height, (worker) => worker.background(blob)),
-    prepare: ({ blob, width, height }, recipe) => pool(width * height, (worker) => worker.prepare(blob, recipe)),
+    prepare: ({ blob, width, height }, ...rest) => pool(width * height, (worker) => worker.prepare(blob, ...rest)),
     sift: (source, ...rest) => pool(pixelsOf(source), (worker) => worker.sift(source, ...rest)),
     view: (source, ...rest) => pool(pixelsOf(source), (worker) => worker.view(source, ...rest)),
     cutOut: ({ blob, width, height }, part) => pool(width * height, (worker) => worker.cutOut(blob, part)),
     examiners: examinerPool,
     threads: THREADS,
 
+    canLoad: (network) =>
+      fetch(new URL(network, models)).then(
+        (response) => (void response.body?.cancel(), response.ok),
+        () => false,
+      ),
+    openTrainer() {
+      const worker = spawn<LearningApi>(new Worker(new URL('./learning.worker.ts', import.meta.url), { type: 'module' }));
+      return {
+        trainLayers: (lesson, onProgress) => worker.call((api) => api.trainLayers(lesson, proxy(onProgress))),
+        start: (...rest) => worker.call((api) => api.start(...rest)),
+        setInputs: (...rest) => worker.call((api) => api.setInputs(...rest)),
+        learn: (...rest) => worker.call((api) => api.learn(...rest)),
+        stop: () => worker.stop(),
+      };
+    },
     // A new worker each time, because after a lost GPU device only a new one recovers.
-    async openModel(recipe) {
+    async openModel(recipe, ownFile) {
       if (!canvasIsFaithful()) {
         throw new Error('This browser scrambles images to resist fingerprinting. Allow canvas data for this site.');
       }
       const worker = spawn<ModelWorker>(new Worker(new URL('./model.worker.ts', import.meta.url), { type: 'module' }));
       try {
         return {
-          provider: await worker.call((api) => api.open(recipe, models, forced)),
-          embed(images) {
-            const buffers = images.flatMap(({ views }) => views.map(({ buffer }) => buffer));
-            return worker.call((api) => api.embed(transfer(images, buffers)));
-          },
+          provider: await worker.call((api) => api.open(recipe, { models, forced }, ownFile)),
+          embed: (images) => worker.call((api) => api.embed(transfer(images, images.flatMap(buffersOf)))),
+          time: (batch) => worker.call((api) => api.time(batch)),
           maps: (...rest) => worker.call((api) => api.maps(...rest)),
           stop: () => worker.stop(),
         };

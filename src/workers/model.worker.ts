@@ -1,24 +1,47 @@
 import { expose } from 'comlink';
 import { embed } from '../embedding/embed.ts';
-import { loadModel } from '../embedding/model.ts';
-import type { Network } from '../embedding/network.ts';
-import { RECIPES, type Recipe, type RecipeName } from '../embedding/recipes.ts';
-import type { Framed } from '../images/views.ts';
+import { probe } from '../embedding/known-answer.ts';
+import { loadModel, loadOwnModel, type ModelOptions } from '../embedding/model.ts';
+import type { Network, Provider } from '../embedding/network.ts';
+import type { Prepared } from '../embedding/prepare.ts';
+import { recipeOf, type Recipe, type RecipeChoice } from '../embedding/recipes.ts';
 
-let network: Network;
+const networks: Pick<Network, 'means'>[] = [];
 let recipe: Recipe;
+let mapper: Network;
+
+const TIMING_MS = 300;
 
 const api = {
-  async open(name: RecipeName, models: string, forced?: 'gpu' | 'cpu') {
-    recipe = RECIPES[name];
-    const model = await loadModel(recipe, models, forced);
-    network = model.network;
-    return model.provider;
+  async open(choice: RecipeChoice, options: ModelOptions, ownFile?: Blob) {
+    recipe = recipeOf(choice);
+    let provider: Provider = 'wasm';
+    for (const look of recipe.looks) {
+      const opened = await (ownFile ? loadOwnModel(ownFile, look.side, options) : loadModel(look, options));
+      networks.push(opened.network);
+      provider = opened.provider;
+    }
+    mapper = networks[0] as Network;
+    return provider;
   },
-  embed: (images: Framed[]) => embed(network, recipe, images),
-  maps: (...rest: Parameters<Network['maps']>) => network.maps(...rest),
+  embed: (images: Prepared[]) => embed(networks, recipe, images),
+  maps: (...rest: Parameters<Network['maps']>) => mapper.maps(...rest),
+
+  /** Seconds for one view of the first look: the best of a few batches, since the first ones warm up. */
+  async time(batch: number) {
+    const [{ side, outputs }] = recipe.looks;
+    const views = Array<Float32Array>(batch).fill(probe(side));
+    let best = Infinity;
+    for (let runs = 0, began = performance.now(); runs < 2 || performance.now() - began < TIMING_MS; runs++) {
+      const start = performance.now();
+      await networks[0].means(views, side, outputs);
+      best = Math.min(best, performance.now() - start);
+    }
+    return best / 1000 / batch;
+  },
 };
 
 export type ModelWorker = typeof api;
+
 // The runtime's threads run this same bundle, and their messages are not ours.
 if (!self.name.startsWith('em-pthread')) expose(api);

@@ -1,4 +1,5 @@
-import { mkdir, readdir, readFile } from 'node:fs/promises';
+import { copyFile, mkdir, readdir, readFile } from 'node:fs/promises';
+import { max } from 'd3-array';
 import { basename, join } from 'node:path';
 
 const defined = (object) => Object.fromEntries(Object.entries(object).filter(([, value]) => value !== undefined));
@@ -18,10 +19,21 @@ async function requireImages(app, images) {
   throw new Error(`No image could be imported.${first ? ` ${first.path}: ${first.reason}.` : ''}`);
 }
 
+async function labelExamples(app, { train }) {
+  if (!train) throw new Error('--train must name a file of the ids that serve as examples, one a line.');
+  await app.call('labelByFolder', (await readFile(train, 'utf8')).split(/\r?\n/));
+}
+
 async function embedImages(app, options) {
-  const { model, dimensions, cache } = options;
-  await app.call('configure', defined({ dimensions }));
+  const { model, dimensions, cache, learn = 'none', reduction, head, out } = options;
+  if (learn === 'none' && reduction !== 'pca') throw new Error(`--reduction ${reduction} is trained, so it needs --learn.`);
+  // The classifier of clicks has no part in these results, and would only compete for the cores.
+  await app.call('configure', defined({ dimensions, clickLearning: false }));
   await app.call('chooseRecipe', model);
+  if (head && learn === 'none') {
+    await app.give([head]);
+    await app.page.evaluate('commands.importHead(Object.values(given)[0])');
+  }
   if (cache) {
     await mkdir(cache, { recursive: true });
     const kept = (await readdir(cache)).filter((name) => /\.(keys|npy)$/.test(name));
@@ -32,11 +44,22 @@ async function embedImages(app, options) {
   await requireImages(app, images);
   await app.call('finished', 'embed');
   const embedSeconds = since(start) - importSeconds;
+  let trainSeconds;
+  if (learn !== 'none') {
+    if (learn === 'supervised') await labelExamples(app, options);
+    const began = Date.now();
+    await app.call('trainHead', { learned: learn, projection: reduction });
+    await app.call('finished', 'train');
+    trainSeconds = since(began);
+  }
   await app.call('reduceFeatures');
   const seconds = since(start);
+  if (learn !== 'none') await app.save(`commands.exportHead().then((file) => ({ 'head.json': file }))`, out);
+  if (head && learn !== 'none') await copyFile(join(out, 'head.json'), head);
   if (cache) await app.save('commands.cacheFiles()', cache);
   const { recipe, provider, settings } = await app.call('overview');
-  return { seconds, importSeconds, embedSeconds, images, model: recipe, provider, dimensions: settings.dimensions };
+  const times = { seconds, importSeconds, embedSeconds, trainSeconds };
+  return { ...times, images, model: recipe, provider, dimensions: settings.dimensions };
 }
 
 function clusterChoices({ algorithm, k, iterations, ...options }) {
@@ -49,26 +72,26 @@ export const jobs = {
   async simulate(app, options) {
     const { plain, clicks, out } = options;
     const embedded = await embedImages(app, { ...(plain && { model: 'paper', dimensions: 32 }), ...defined(options) });
+    await app.call('configure', { clickLearning: options['click-learning'] === 'on' });
     const start = Date.now();
-    const rounds = await app.page.evaluate(
+    const { rounds, retrainings } = await app.page.evaluate(
       async (options) => {
-        const { files, rounds } = await window.commands.simulationFiles(options);
+        const { files, ...rest } = await window.commands.simulationFiles(options);
         window.simulated = files;
-        return rounds;
+        return rest;
       },
       { chosen: clusterChoices(options), clicks, plain },
     );
     const simulateSeconds = since(start);
     await app.save('simulated', out);
-    return { ...embedded, seconds: embedded.seconds + simulateSeconds, simulateSeconds, rounds };
+    return { ...embedded, seconds: embedded.seconds + simulateSeconds, simulateSeconds, longestRetrainingSeconds: max(retrainings), rounds };
   },
 
   async prelabel(app, options) {
-    if (!options.train) throw new Error('--train must name a file of the ids that serve as examples, one a line.');
-    const paths = (await readFile(options.train, 'utf8')).split(/\r?\n/);
     const embedded = await embedImages(app, options);
+    if (options.learn !== 'supervised') await labelExamples(app, options);
     const start = Date.now();
-    await app.save(`commands.prelabelFiles(${JSON.stringify(paths)})`, options.out);
+    await app.save('commands.prelabelFiles()', options.out);
     return { ...embedded, seconds: since(start) };
   },
 

@@ -1,4 +1,6 @@
 import { inProcessCompute } from '../../src/compute/cpu/in-process.ts';
+import { simd } from '../../src/compute/cpu/simd.ts';
+import { learningApi } from '../../src/sorting/learning/api.ts';
 import { matrix, row } from '../../src/math/matrix.ts';
 import { seededRandom } from '../../src/math/random.ts';
 import { boundProject } from './bound-project.ts';
@@ -24,7 +26,11 @@ function toyMachine() {
     inspect: async (_, { width, height }) => ({ width, height }),
     background: async () => ({ colour: [255, 255, 255], plain: true }),
     prepare: async ({ blob }) => (await blob.text()).split(' ').slice(1).map(Number),
+    canLoad: async () => true,
+    openTrainer: () =>
+      new Proxy({ ...learningApi(simd), stop() {} }, { get: (api, name) => name in api && (async (...rest) => api[name](...rest)) || undefined }),
     openModel: async () => ({
+      time: async () => 0.01,
       provider: 'wasm',
       stop() {},
       async embed(images) {

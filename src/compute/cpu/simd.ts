@@ -1,4 +1,5 @@
 import { CORRESPONDENCE, type Simd } from '../../math/simd.ts';
+import { Shard } from './shard.ts';
 import { Arena, view, wasm, withArena } from './wasm.ts';
 
 /** Memory that is kept between calls, for kernels that run millions of times. */
@@ -20,6 +21,15 @@ const scratch = new Scratch();
 const BLUR_SPARE = 16;
 
 export const simd: Simd = {
+  multiply(a, b) {
+    const shard = new Shard(a);
+    try {
+      return shard.multiply(b);
+    } finally {
+      shard.free();
+    }
+  },
+
   blur({ width, height, values }, sigma) {
     const radius = Math.ceil(3 * sigma);
     const bell = Float32Array.from({ length: 2 * radius + 1 }, (_, i) =>

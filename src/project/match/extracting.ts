@@ -34,7 +34,7 @@ export async function extract(
   const maps = await model!.maps(
     await machine.view(source, crop.box, networkSize(size)),
     networkSize(size),
-    layers as number[],
+    layers.map((stage) => `stage${stage}`),
   );
   return maps.map(({ map, across }) => gridFeatures(map, across, size.width, size.height));
 }

@@ -2,7 +2,8 @@ import { sum } from 'd3-array';
 import { auditLabels, type Answer, type LabelAudit } from '../../sorting/audit.ts';
 import { listClusters, type ClusterSummary } from './browsing.ts';
 import type { SortProject } from './sort-project.ts';
-import { labelsOf, nearestLabels } from './suggesting.ts';
+import { labelsOf } from './labels.ts';
+import { nearestLabels } from './suggesting.ts';
 
 const CHOICES = 5;
 

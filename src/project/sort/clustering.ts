@@ -58,7 +58,7 @@ export function nextClusterSettings(project: SortProject, chosen: Partial<Cluste
   return clusterSettings(countClusterable(project), project.journal.state.clusterings, {
     ...(algorithm && { algorithm }),
     ...chosen,
-  });
+  }, project.learning.on);
 }
 
 const trees = new WeakMap<SortProject, { stamp: string; tree: SpanningTree }>();
@@ -70,7 +70,7 @@ async function treeOf(
   job: Job,
 ): Promise<SpanningTree> {
   const { space, journal, settings, machine } = project;
-  const stamp = [journal.time, space.recipe, space.dimensions, space.count, minSamples].join();
+  const stamp = [journal.time, space.key, space.head?.id, space.dimensions, space.count, minSamples].join();
   if (trees.get(project)?.stamp !== stamp) {
     const options = {
       exact: unsorted.length <= EXACT_UP_TO,
@@ -99,7 +99,7 @@ export async function previewLeaves(project: SortProject, chosen: Partial<Cluste
 export async function propose(project: SortProject, verb: 'cluster' | 'suggest', proposals: Proposal[]): Promise<void> {
   const round = nanoid();
   await project.notes.put('candidates', round, proposals);
-  await project.journal.decide(() => ({ verb, clicks: 1, changes: [{ kind: 'propose', round }] }));
+  await project.journal.decide(() => ({ verb, clicks: 1, changes: [{ kind: 'propose', round, size: proposals.length }] }));
 }
 
 /** Proposes candidate clusters among the unsorted images. Later rounds keep to the algorithm that was chosen. */

@@ -5,7 +5,9 @@ import { fullTileLength, imageDetails, listClusters, listImages, openCluster } f
 import { cluster, nextClusterSettings, previewLeaves } from './clustering.ts';
 import { compare, latestComparison, truthSources } from './comparing.ts';
 import * as editing from './editing.ts';
-import { chooseRecipe } from './embedding.ts';
+import { addOwnModel, chooseRecipe } from './choosing-models.ts';
+import { forecasts } from './forecast.ts';
+import { exportHead, importHead, trainHead, useHead } from './heads.ts';
 import { exportLabels } from './exporting.ts';
 import { cacheFiles, offerCache } from './feature-cache.ts';
 import { adoptFolders, listFolders } from './folder-labels.ts';
@@ -19,7 +21,10 @@ import { approve, nextCandidate, passOver } from './validating.ts';
 
 export const sortCommands = {
   importSample: async (project: SortProject) => importDrawn(project, await drawPlankton()),
-  ...{ listFolders, adoptFolders, chooseRecipe },
+  ...{ listFolders, adoptFolders, chooseRecipe, addOwnModel, forecasts },
+  ...{ trainHead, exportHead, importHead },
+  dropHead: (project: SortProject) => useHead(project),
+  learned: ({ learning }: SortProject) => learning.catchUp().then(() => learning.seconds),
   ...{ cluster, nextClusterSettings, nextCandidate, approve, passOver },
   ...{ growPage, judgePage, setPageByPage, rankAgain, stopGrowing },
   ...{ overview, progressCurve, listImages, listClusters, openCluster, imageDetails, fullTileLength },

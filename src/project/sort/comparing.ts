@@ -1,4 +1,4 @@
-import type { RecipeName } from '../../embedding/recipes.ts';
+import { nameOf, type RecipeChoice, type RecipeName } from '../../embedding/recipes.ts';
 import { takeRows } from '../../math/matrix.ts';
 import { nccF1 } from '../../sorting/ncc.ts';
 import type { ClusterSettings } from '../../sorting/schedule.ts';
@@ -53,7 +53,10 @@ export async function simulate(
 ) {
   const rehearsal = project.rehearse(space, options.plain);
   const user = new SimulatedUser(rehearsal, truth, options, checkpoint);
-  await user.run().finally(() => space.release());
+  await user.run().finally(() => {
+    space.release();
+    rehearsal.learning.close();
+  });
   return { user, rehearsal };
 }
 
@@ -66,20 +69,20 @@ async function runComparison(
   const { images, database, machine } = project;
   const truth = await truthFrom(project, source);
   const labelled = images.inKeyOrder((image) => !!truth[image]);
-  const result: Comparison = { source, images: labelled.length, recipe: project.recipe, features: [], clusterers: [] };
+  const result: Comparison = { source, images: labelled.length, recipe: nameOf(project.recipe), features: [], clusterers: [] };
   const save = () =>
     database
       .write(['comparisons'], (writing) => [writing.objectStore('comparisons').put(result, 'latest')])
       .then(project.changed);
-  const open = (recipe: RecipeName, dimensions: number) =>
-    project.loadSpace(recipe, dimensions, (image) => !!truth[image]);
+  const only = (image: number) => !!truth[image];
+  const open = (recipe: RecipeChoice, dimensions: number) => project.loadSpace({ recipe, dimensions, only, head: undefined });
 
   for (const [name, chosen] of CLUSTERERS) {
     job.describe(`Simulating ${name}`);
     job.report(result.clusterers.length, CLUSTERERS.length);
     const { user, rehearsal } = await simulate(
       project,
-      await open(project.recipe, project.settings.dimensions),
+      await project.loadSpace({ only }),
       truth,
       { chosen },
       () => job.checkpoint(),
@@ -90,18 +93,18 @@ async function runComparison(
 
   const scored = labelled.subarray(0, MOST_SCORED);
   const classes = Array.from(scored, (image) => truth[image]!);
-  for (const recipe of new Set([project.recipe, ...recipes])) {
-    job.describe(`Scoring the ${recipe} features`);
+  for (const recipe of new Set([project.recipe, ...recipes.map((name) => project.resolve(name))])) {
+    job.describe(`Scoring the ${nameOf(recipe)} features`);
     const space = await open(recipe, DIMENSIONS[0]);
     const missing = scored.filter((image) => !space.has(image));
-    if (missing.length > 0) await embedImages(project, space, missing, job);
+    await embedImages(project, recipe, space, missing, job);
     const features = await space.features(scored);
     const scores = [{ dimensions: features.columns, f1: await nccF1(await machine.compute(), features, classes) }];
     for (const dimensions of DIMENSIONS) {
       const vectors = takeRows(await (await open(recipe, dimensions)).vectors(), scored);
       scores.push({ dimensions, f1: await nccF1(await machine.compute(), vectors, classes) });
     }
-    result.features.push({ recipe, scores });
+    result.features.push({ recipe: nameOf(recipe), scores });
     await save();
   }
 }

@@ -1,3 +1,4 @@
+import { group } from 'd3-array';
 import { nanoid } from 'nanoid';
 import type { Change, Verb } from '../../sorting/decisions.ts';
 import type { SortState } from '../../sorting/state.ts';
@@ -8,14 +9,9 @@ const NONE = new Uint32Array();
 
 /** Taking an image out of a cluster is a rejection too, or growing could offer it straight back. */
 function takeOut(state: SortState, images: number[], seen: number[], except?: string): Change[] {
-  const taken = new Map<string, number[]>();
-  for (const image of images) {
-    const owner = state.clusterOf(image)?.id;
-    if (!owner || owner === except) continue;
-    if (!taken.has(owner)) taken.set(owner, []);
-    taken.get(owner)?.push(image);
-  }
-  return [...taken].flatMap(([cluster, members]) => verdict(cluster, NONE, Uint32Array.from(members), seen));
+  return [...group(images, (image) => state.clusterOf(image)?.id)].flatMap(([cluster, members]) =>
+    cluster && cluster !== except ? verdict(cluster, NONE, Uint32Array.from(members), seen) : [],
+  );
 }
 
 function checkSelection({ selected }: Judgement): void {
@@ -94,5 +90,8 @@ export function dissolveCluster(project: SortProject, id: string): Promise<void>
 export async function reverse(project: SortProject, verb: 'undo' | 'redo') {
   const decision = await project.journal.reverse(verb);
   if (!decision) return;
+  const [first] = decision.changes;
+  if (verb === 'undo' && decision.changes.length > 1 && first.kind === 'bookmark' && first.bookmark)
+    project.shown = { time: project.journal.time, cluster: first.cluster, bookmark: first.bookmark };
   return { verb: decision.verb, cluster: decision.changes.find((change) => 'cluster' in change)?.cluster };
 }

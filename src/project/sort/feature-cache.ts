@@ -1,17 +1,21 @@
-import { featureKey } from '../../embedding/recipes.ts';
 import { readVectors, writeMatrix } from '../../formats/npy.ts';
 import { takeRows } from '../../math/matrix.ts';
+import type { FeatureStore } from './feature-store.ts';
+import { augmentedViews } from './heads.ts';
 import type { Files } from './inspection.ts';
 import type { SortProject } from './sort-project.ts';
 
-/** Every embedded image's key and features, in files named for the recipe. */
-export async function cacheFiles({ images, space }: SortProject): Promise<Files> {
-  const embedded = images.inKeyOrder((image) => space.has(image));
-  const name = featureKey(space.recipe);
-  return {
-    [`${name}.keys`]: new Blob([images.keysOf(embedded)]),
-    [`${name}.npy`]: writeMatrix(await space.features(embedded)),
-  };
+/** Every embedded image's key and features, and those of its augmented views, in files named for the recipe. */
+export async function cacheFiles(project: SortProject): Promise<Files> {
+  const { images, space } = project;
+  const files: Files = {};
+  for (const store of [space, ...(await augmentedViews(project)).stores]) {
+    if (store.count === 0) continue;
+    const embedded = images.inKeyOrder((image) => store.has(image));
+    files[`${store.key}.keys`] = new Blob([images.keysOf(embedded)]);
+    files[`${store.key}.npy`] = writeMatrix(await store.features(embedded));
+  }
+  return files;
 }
 
 const CACHE_CHUNK = 4096;
@@ -21,18 +25,17 @@ export function offerCache(project: SortProject, files: Files): void {
   project.cache = files;
 }
 
-export async function adoptCache({ images, space, cache: files }: SortProject): Promise<void> {
-  const name = featureKey(space.recipe);
-  if (!files[`${name}.keys`]) return;
-  const keys = new BigUint64Array(await files[`${name}.keys`].arrayBuffer());
-  const features = await readVectors(files[`${name}.npy`]);
+export async function adoptCache({ images, cache: files }: SortProject, store: FeatureStore): Promise<void> {
+  if (!files[`${store.key}.keys`]) return;
+  const keys = new BigUint64Array(await files[`${store.key}.keys`].arrayBuffer());
+  const features = await readVectors(files[`${store.key}.npy`]);
   const wanted = [...keys.keys()].filter((i) => {
     const image = images.find(keys[i]);
-    return image !== undefined && !space.has(image);
+    return image !== undefined && !store.has(image);
   });
   while (wanted.length > 0) {
     const rows = wanted.splice(0, CACHE_CHUNK);
-    await space.add(
+    await store.add(
       BigUint64Array.from(rows, (i) => keys[i]),
       takeRows(features, rows),
     );

@@ -111,23 +111,27 @@ export async function simulationFiles(project: SortProject, options: SimulationO
   const truth = await truthFrom(project, 'folders');
   if (!truth.some(Boolean))
     throw new Error('The simulation takes folder names as the truth, and no image is in a folder.');
-  const space = await project.loadSpace(project.recipe, project.settings.dimensions, (image) => !!truth[image]);
+  const space = await project.loadSpace({ only: (image) => !!truth[image] });
   const { user, rehearsal } = await simulate(project, space, truth, options, () => Promise.resolve());
   const rows = rowsByFile(project, ({ path, image }) => [path, rehearsal.journal.state.clusterOf(image)?.number ?? '']);
   const files: Files = {
     'labels.csv': await writeCsv(['object_id', 'cluster'], rows, 'program'),
     'actions.jsonl': new Blob(user.actions.map((action) => `${JSON.stringify(action)}\n`)),
   };
-  return { files, rounds: user.rounds };
+  return { files, rounds: user.rounds, retrainings: rehearsal.learning.seconds };
 }
 
-/** Labels the listed paths by their folders, and gives what pre-labelling then suggests for the others. */
-export async function prelabelFiles(project: SortProject, paths: string[]): Promise<Files> {
+/** Labels the listed paths by their folders. */
+export async function labelByFolder(project: SortProject, paths: string[]): Promise<void> {
   const listed = new Set(paths);
   const examples = (await everyFile(project)).files.filter(({ path }) => listed.has(path));
   for (const [name, files] of group(examples, ({ path }) => folderOf(path))) {
     await moveImages(project, { selected: files.map(({ image }) => image), seen: [], clicks: 1 }, undefined, name);
   }
+}
+
+/** What pre-labelling suggests for the unsorted images. */
+export async function prelabelFiles(project: SortProject): Promise<Files> {
   await prelabel(project);
 
   const suggested: string[] = [];

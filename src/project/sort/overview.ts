@@ -1,9 +1,10 @@
-import type { RecipeName } from '../../embedding/recipes.ts';
+import { nameOf, type RecipeName } from '../../embedding/recipes.ts';
 import type { Verb } from '../../sorting/decisions.ts';
+import type { Head } from '../../sorting/learning/head.ts';
 import type { SortSettings } from '../../storage/schema.ts';
 import { countClusterable } from './clustering.ts';
-import { growQueue } from './growing.ts';
 import type { JobStatus } from '../jobs.ts';
+import { plan } from './plan.ts';
 import type { SortProject } from './sort-project.ts';
 import { waitingCandidates } from './validating.ts';
 
@@ -12,7 +13,9 @@ export type SortStep = 'images' | 'cluster' | 'validate' | 'grow' | 'name' | 'ex
 /** All that the screens know about a project without asking. It holds nothing for each image. */
 export interface SortOverview {
   settings: SortSettings;
-  recipe: RecipeName;
+  recipe: RecipeName | 'own';
+  head?: Pick<Head, 'learned' | 'projection' | 'images'>;
+  learningProblem?: string;
   /** Where the model last ran. */
   provider?: 'webgpu' | 'wasm';
   /** Changes with every decision, undo and redo. */
@@ -57,10 +60,16 @@ function nextStep({
 export async function overview(project: SortProject): Promise<SortOverview> {
   const toValidate = (await waitingCandidates(project)).length;
   const { state, history, time } = project.journal;
+  const { head } = project.space;
+  const { queue, growFirst } = plan(project, toValidate);
+  // The screens ask for this after every change, which makes it the moment to learn from one.
+  void project.learning.catchUp();
   const names = [...state.clusters.values(), ...state.branches.all.values()].map(({ name }) => name);
   const facts = {
     settings: project.settings,
-    recipe: project.recipe,
+    recipe: nameOf(project.recipe),
+    head: head && { learned: head.learned, projection: head.projection, images: head.images },
+    learningProblem: project.learning.problem,
     provider: project.provider,
     time,
     images: project.images.count,
@@ -77,12 +86,12 @@ export async function overview(project: SortProject): Promise<SortOverview> {
     unnamed: [...state.clusters.values()].filter((cluster) => !state.branches.labelOf(cluster)).length,
     names: [...new Set(names)].filter(Boolean).sort(),
     toValidate,
-    toGrow: growQueue(project).length,
+    toGrow: queue.length,
     undo: history.next('undo')?.verb,
     redo: history.next('redo')?.verb,
     jobs: project.jobs.statuses,
   };
-  return { ...facts, next: nextStep(facts) };
+  return { ...facts, next: growFirst ? 'grow' : nextStep(facts) };
 }
 
 const CURVE_POINTS = 200;

@@ -3,6 +3,7 @@ import { plainSettings, type ClusterSettings } from '../../sorting/schedule.ts';
 import type { RoundScores } from '../../storage/schema.ts';
 import { cluster, countClusterable } from './clustering.ts';
 import { growPage, judgePage, setPageByPage, stopGrowing } from './growing.ts';
+import { overview } from './overview.ts';
 import type { SortProject } from './sort-project.ts';
 import { approve, nextCandidate, passOver } from './validating.ts';
 
@@ -57,19 +58,27 @@ export class SimulatedUser {
   ) {}
 
   async run(): Promise<void> {
-    const { clicks } = this.options;
-    for (let idle = 0, spent = false; !spent && countClusterable(this.project) > 0;) {
-      const before = this.project.journal.state.sorted;
-      try {
-        await this.round();
-      } catch (error) {
-        if (!(error instanceof OutOfClicks)) throw error;
-        spent = true;
+    const { project, options } = this;
+    let [idle, before] = [0, 0];
+    try {
+      for (let first = true; countClusterable(project) > 0; first = false) {
+        // A training takes about as long as a person does over a page.
+        await project.learning.catchUp();
+        const { next } = await overview(project);
+        if (next === 'validate') await this.validate();
+        else if (next === 'grow') await this.grow();
+        else {
+          const { sorted } = project.journal.state;
+          [idle, before] = [first || sorted > before ? 0 : idle + 1, sorted];
+          if (options.clicks === undefined ? this.rounds.length + 1 === ROUNDS : idle === MOST_IDLE_ROUNDS) break;
+          await this.cluster(first);
+        }
       }
-      this.rounds.push(this.scores());
-      idle = this.project.journal.state.sorted > before ? 0 : idle + 1;
-      spent ||= clicks === undefined ? this.rounds.length === ROUNDS : idle === MOST_IDLE_ROUNDS;
+    } catch (error) {
+      if (!(error instanceof OutOfClicks)) throw error;
     }
+    if (project.learning.problem) throw new Error(project.learning.problem);
+    this.rounds.push(this.scores());
   }
 
   private async pay(kind: Action['kind'], clicks = 1): Promise<number> {
@@ -80,51 +89,40 @@ export class SimulatedUser {
     return clicks;
   }
 
-  private async round(): Promise<void> {
+  private async cluster(first: boolean): Promise<void> {
     const { project, options } = this;
+    const scores = this.scores();
     await this.pay('cluster');
+    if (!first) this.rounds.push(scores);
     const start = performance.now();
     await cluster(project, {
       ...(options.plain && plainSettings(countClusterable(project), this.rounds.length)),
       ...options.chosen,
     });
     this.clusterSeconds += (performance.now() - start) / 1000;
-    while (await this.validate());
-    while (await this.grow());
   }
 
-  private async validate(): Promise<boolean> {
+  private async validate(): Promise<void> {
     const { project, truth } = this;
-    const candidate = await nextCandidate(project);
-    if (!candidate) return false;
-    const seen = [...candidate.images];
-    const kind = candidate.into ? this.kinds.get(candidate.into.id) : majority(seen.map((image) => truth[image]))[0];
+    const { id: candidate, images, into, likely } = (await nextCandidate(project))!;
+    const seen = [...images];
+    const kind = into ? this.kinds.get(into.id) : majority(seen.map((image) => truth[image]))[0];
     const selected = seen.filter((image) => truth[image] !== kind);
     if (seen.length - selected.length < APPROVE_FROM * seen.length) {
       await this.pay('dissolve');
-      await passOver(project, candidate.id, 'dismiss');
-    } else {
-      const clicks = await this.pay('approve', 1 + selected.length);
-      this.kinds.set(
-        await approve(project, {
-          candidate: candidate.id,
-          selection: 'remove',
-          selected,
-          seen,
-          clicks,
-          name: '',
-          flagged: false,
-        }),
-        kind,
-      );
+      return passOver(project, candidate, 'dismiss');
     }
-    return true;
+    // Names help only a product that learns from them. Taking the suggested one is free, and typing one costs a click.
+    const names = project.learning.on && !into;
+    const like = likely && this.kinds.get(likely.id) === kind ? likely.id : undefined;
+    const clicks = await this.pay('approve', 1 + selected.length + +(names && !like));
+    const approval = { candidate, selected, seen, clicks, like, name: names ? (kind ?? '') : '', flagged: false };
+    this.kinds.set(await approve(project, { ...approval, selection: 'remove' }), kind);
   }
 
-  private async grow(): Promise<boolean> {
+  private async grow(): Promise<void> {
     const { project, truth } = this;
-    const page = await growPage(project);
-    if (!page) return false;
+    const page = (await growPage(project))!;
     const {
       cluster: { id },
       bookmark,
@@ -146,7 +144,6 @@ export class SimulatedUser {
       const clicks = await this.pay(choice === 'refuse' ? 'refuse' : isMixed ? 'trim' : 'accept', 1 + selected.length);
       await judgePage(project, { cluster: id, bookmark, choice, selected, seen: [...images], clicks });
     }
-    return true;
   }
 
   private scores(): RoundScores {

@@ -1,22 +1,28 @@
 import type { Provider } from '../../embedding/network.ts';
-import type { RecipeName } from '../../embedding/recipes.ts';
-import { convertImages, type Decision } from '../../sorting/decisions.ts';
+import { featureKey, type RecipeChoice, type RecipeName } from '../../embedding/recipes.ts';
+import { convertImages, type Bookmark, type Decision } from '../../sorting/decisions.ts';
 import { PAPER_PAGE_SIZE, pageSize } from '../../sorting/schedule.ts';
 import { SortState, type Cluster } from '../../sorting/state.ts';
 import type { Keys, SortSettings } from '../../storage/schema.ts';
 import { Journal } from '../journal.ts';
+import type { Model } from '../machine.ts';
 import { Project } from '../project.ts';
 import { startEmbedding } from './embedding.ts';
-import { FeatureSpace } from './feature-space.ts';
+import { FeatureSpace, type SpaceOptions } from './feature-space.ts';
+import { Learning } from './learning.ts';
 import { Notes } from './notes.ts';
 
 export class SortProject extends Project<SortSettings> {
-  /** Where the model last ran. */
+  /** Where the model last ran, and at how many gigaflops a second. */
   provider?: Provider;
+  speed?: number;
   /** Features computed earlier, by file name. */
   cache: Record<string, Blob> = {};
   space!: FeatureSpace;
+  /** The page of growing that is on screen. It stays there until something is decided, whatever is learned meanwhile. */
+  shown?: { time: number; cluster: string; bookmark: Bookmark };
   readonly notes = new Notes(this.rehearsal ? undefined : this.database);
+  readonly learning = new Learning(this);
   private fixedPageSize?: number;
   private namesMissingImages = false;
 
@@ -37,23 +43,24 @@ export class SortProject extends Project<SortSettings> {
     this.changed,
   );
 
-  get recipe(): RecipeName {
-    return this.settings.chosenRecipe ?? this.settings.recognised?.recipe ?? 'specimen';
+  /** DINOv2 frames specimens and photographs differently, and is one choice for both. */
+  resolve(name: RecipeName): RecipeName {
+    return name === 'dinov2' && this.settings.recognised?.recipe === 'specimen' ? 'dinov2-specimen' : name;
+  }
+
+  get recipe(): RecipeChoice {
+    const { chosenRecipe, recognised, ownModel } = this.settings;
+    return chosenRecipe === 'own' ? ownModel! : this.resolve(chosenRecipe ?? recognised?.recipe ?? 'specimen');
   }
 
   get pageSize(): number {
     return this.fixedPageSize ?? pageSize(this.rehearsal ? this.space.count : this.images.count);
   }
 
-  /** The same images with nothing decided, in a space of their own. With `plain`, pages are the paper's size. */
+  /** The same images with nothing decided, in a space of their own. `plain` has the paper's pages and no learning. */
   rehearse(space: FeatureSpace, plain = false): SortProject {
     const { decisions, database, images, machine } = this;
-    const settings = {
-      ...this.settings,
-      algorithm: undefined,
-      chosenRecipe: space.recipe,
-      dimensions: space.dimensions,
-    };
+    const settings = { ...this.settings, algorithm: undefined, ...(plain && { clickLearning: false }) };
     const rehearsal = new SortProject(settings, {
       decisions,
       database,
@@ -84,19 +91,39 @@ export class SortProject extends Project<SortSettings> {
     startEmbedding(this);
   }
 
-  loadSpace(recipe: RecipeName, dimensions: number, only?: (image: number) => boolean): Promise<FeatureSpace> {
-    return new FeatureSpace(recipe, dimensions, this.database, this.images, this.machine, only).load();
+  async openModel(recipe: RecipeChoice): Promise<Model> {
+    const own = typeof recipe === 'string' ? undefined : await this.database.read.get('models', 'own');
+    if (typeof recipe !== 'string' && !own) throw new Error('The browser has lost your model. Add its file again.');
+    const model = await this.machine.openModel(recipe, own);
+    this.provider = model.provider;
+    return model;
+  }
+
+  /** By default the project's own features, head and dimensions. */
+  async loadSpace(options: Partial<SpaceOptions> = {}): Promise<FeatureSpace> {
+    const { recipe = this.recipe } = options;
+    const { head: id, dimensions } = this.settings;
+    const stored = id ? await this.database.read.get('heads', id) : undefined;
+    const head = stored?.featureKey === featureKey(recipe) ? stored : undefined;
+    return new FeatureSpace(this, { recipe, dimensions, head, ...options }).load();
   }
 
   private async openSpace(): Promise<void> {
-    const space = await this.loadSpace(this.recipe, this.settings.dimensions);
+    const space = await this.loadSpace();
+    if (this.space?.key !== space.key) this.learning.forget();
     this.space?.release();
     this.space = space;
   }
 
   override async configure(change: Partial<SortSettings>): Promise<void> {
+    const shape = () => [featureKey(this.recipe), this.settings.dimensions, this.settings.head].join();
+    const before = shape();
     await super.configure(change);
-    if (this.space.recipe !== this.recipe || this.space.dimensions !== this.settings.dimensions) await this.openSpace();
+    if (this.rehearsal || shape() === before) return;
+    await this.openSpace();
+    this.changed();
+    // A running job stops when its space is replaced.
+    if (this.jobs.has('embed')) startEmbedding(this);
   }
 
   cluster(id: string): Cluster {
@@ -106,6 +133,7 @@ export class SortProject extends Project<SortSettings> {
   }
 
   override close(): void {
+    this.learning.close();
     this.space.release();
     super.close();
   }

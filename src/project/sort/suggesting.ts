@@ -5,34 +5,14 @@ import { seededRandom } from '../../math/random.ts';
 import { EXACT_UP_TO, neighbourGraph, QUERIES_AT_ONCE } from '../../sorting/neighbour-graph.ts';
 import { suggestLabels, VOTERS } from '../../sorting/prelabel.ts';
 import { nearestFirst } from '../../sorting/ranking.ts';
-import type { Cluster } from '../../sorting/state.ts';
 import type { Proposal } from '../../storage/schema.ts';
 import type { Job } from '../jobs.ts';
-import { clusterable, propose, rejectionsOf, reporter } from './clustering.ts';
+import { clusterable, countClusterable, propose, rejectionsOf, reporter } from './clustering.ts';
+import { labelNumbers, labelsOf } from './labels.ts';
 import type { SortProject } from './sort-project.ts';
 
 /** A large cluster's edge is outlined well enough by this many of its members. */
 const MEMBERS_COMPARED = 200;
-
-/** For each label, its largest cluster, which stands for the others. Clusters without one stand for themselves. */
-export function labelsOf({ journal: { state } }: SortProject): { label: string; clusters: Cluster[] }[] {
-  const bySize = [...state.clusters.values()].sort((a, b) => b.size - a.size);
-  return Array.from(
-    group(bySize, (cluster) => state.titleOf(cluster)),
-    ([label, clusters]) => ({ label, clusters }),
-  );
-}
-
-/** For each image, its number among the labels, or -1. */
-function labelNumbers(
-  { journal: { state } }: SortProject,
-  labels: { clusters: Cluster[] }[],
-  images: Uint32Array,
-): Int32Array {
-  const numbers: number[] = [];
-  labels.forEach(({ clusters }, label) => clusters.forEach(({ number }) => (numbers[number] = label)));
-  return Int32Array.from(images, (image) => numbers[state.owners[image]] ?? -1);
-}
 
 /** Pages of one label each. The items come surest first, and so do the pages. */
 function pagesOf(project: SortProject, items: { image: number; into?: string }[]): Proposal[] {
@@ -47,7 +27,7 @@ function pagesOf(project: SortProject, items: { image: number; into?: string }[]
 }
 
 function suggest(project: SortProject, find: (job: Job) => Promise<{ image: number; into?: string }[]>): Promise<void> {
-  clusterable(project);
+  if (countClusterable(project) === 0) throw new Error('There are no unsorted images ready to label.');
   if (project.journal.state.sorted === 0)
     throw new Error('Label some images first: approve clusters, or use folder names as labels.');
   return project.jobs.runOnce('cluster', async (job) => propose(project, 'suggest', pagesOf(project, await find(job))));

@@ -5,6 +5,7 @@ import { extremesFirst } from '../../sorting/ranking.ts';
 import { UNSORTED } from '../../sorting/state.ts';
 import type { Proposal } from '../../storage/schema.ts';
 import { summarise, type ClusterSummary } from './browsing.ts';
+import { likelyLabel } from './guessing.ts';
 import { divide, naming, verdict, type Judgement } from './judgement.ts';
 import type { SortProject } from './sort-project.ts';
 
@@ -16,6 +17,8 @@ export interface Approval extends Judgement {
   candidate: string;
   selection: 'remove' | 'keep';
   name: string;
+  /** In place of a name: a cluster whose label it takes. */
+  like?: string;
   flagged: boolean;
 }
 
@@ -44,14 +47,16 @@ export async function waitingCandidates({ journal, notes }: SortProject): Promis
 /** The next candidate to validate, its opposite extremes first. */
 export async function nextCandidate(
   project: SortProject,
-): Promise<(Omit<Candidate, 'into'> & { into?: ClusterSummary }) | undefined> {
+): Promise<(Omit<Candidate, 'into'> & { into?: ClusterSummary; likely?: ClusterSummary }) | undefined> {
   const candidate = (await waitingCandidates(project)).at(0);
   if (!candidate) return;
   const { id, images } = candidate;
   const into = candidate.into ? summarise(project, [project.cluster(candidate.into)], EXAMPLES)[0] : undefined;
-  if (!images.every((image) => project.space.has(image))) return { id, images, into };
+  const guess = into ? undefined : likelyLabel(project, images);
+  const likely = guess && summarise(project, [guess], EXAMPLES)[0];
+  if (!images.every((image) => project.space.has(image))) return { id, images, into, likely };
   const order = extremesFirst(takeRows(await project.space.vectors(), images));
-  return { id, images: Uint32Array.from(order, (member) => images[member]), into };
+  return { id, images: Uint32Array.from(order, (member) => images[member]), into, likely };
 }
 
 async function waiting(project: SortProject, id: string): Promise<Candidate> {
@@ -60,9 +65,15 @@ async function waiting(project: SortProject, id: string): Promise<Candidate> {
   return candidate;
 }
 
+function labelling(project: SortProject, cluster: string, name: string, like?: string): Change[] {
+  if (!like) return [naming(cluster, name)];
+  const parent = project.journal.state.branches.parentOf(like);
+  return [naming(cluster, project.cluster(like).name), { kind: 'place', node: cluster, parent }];
+}
+
 /** Returns the cluster that the images are now in. One that a clusterer adds to is due to grow again. */
 export async function approve(project: SortProject, approval: Approval): Promise<string> {
-  const { candidate, selected, selection, seen, name, flagged, clicks } = approval;
+  const { candidate, selected, selection, seen, name, like, flagged, clicks } = approval;
   let cluster = nanoid(10);
   await project.journal.decide(async () => {
     const { images, into } = await waiting(project, candidate);
@@ -72,7 +83,7 @@ export async function approve(project: SortProject, approval: Approval): Promise
     const judged = verdict(cluster, kept, removed, seen);
     const changes: Change[] = into
       ? judged
-      : [{ kind: 'create', cluster }, ...judged, naming(cluster, name), { kind: 'flag', cluster, flagged }];
+      : [{ kind: 'create', cluster }, ...judged, ...labelling(project, cluster, name, like), { kind: 'flag', cluster, flagged }];
     if (into && kept.length > 0 && project.journal.state.round?.byClusterer)
       changes.push({ kind: 'finish', cluster, among: 0 });
     return { verb: 'approve', clicks, changes: [{ kind: 'settle', candidate }, ...changes] };

@@ -13,6 +13,7 @@
       embed: 'Embedding',
       cluster: 'Clustering',
       compare: 'Comparing',
+      train: 'Training',
       crop: 'Storing crops',
       match: 'Matching',
     }[job.kind],
@@ -21,7 +22,7 @@
   const facts = $derived.by(() => {
     const { done, total, rate, state, detail } = job;
     const pace = rate && state === 'running' ? rate : 0;
-    const counted = job.kind !== 'cluster' && total > 0;
+    const counted = job.kind !== 'cluster' && detail !== 'Fitting the head' && total > 0;
     return [
       detail,
       counted && `${number(done)} of ${number(total)}`,
@@ -42,9 +43,13 @@
     <span class="grow clip">{facts.join(' · ') || 'Starting…'}</span>
     {#if job.state === 'paused'}
       <Button look="quiet" onclick={() => commands.resume(job.kind)}>Resume</Button>
-    {:else if job.kind !== 'cluster' && job.kind !== 'crop'}
+    {:else if job.kind !== 'cluster' && job.kind !== 'crop' && job.kind !== 'train'}
       <Button look="quiet" onclick={() => commands.pause(job.kind)}>Pause</Button>
     {/if}
+  {/if}
+  {#if job.kind === 'train' || job.kind === 'compare'}
+    {const kind = $derived(job.kind)}
+    <Button look="quiet" onclick={() => commands.cancel(kind)}>Cancel</Button>
   {/if}
 </Banner>
 

@@ -4,12 +4,16 @@
   import { number } from '../wording.ts';
   import Examples from './Examples.svelte';
 
-  let { cluster }: { cluster: ClusterSummary } = $props();
+  let { cluster, guess = false }: { cluster: ClusterSummary; guess?: boolean } = $props();
   const session = getSession<'sort'>();
 </script>
 
 <a href="#{session.path('name', cluster.id)}" title="Open {cluster.title}">
-  <span><strong>{number(cluster.size)}</strong> so far</span>
+  {#if guess}
+    <span class="guess">Looks like <strong class="clip">{cluster.title}</strong></span>
+  {:else}
+    <span><strong>{number(cluster.size)}</strong> so far</span>
+  {/if}
   <Examples images={cluster.examples} side={68} />
 </a>
 
@@ -25,6 +29,9 @@
     color: inherit;
     font-size: 0.85rem;
     text-decoration: none;
+  }
+  .guess {
+    max-width: min(220px, 40%);
   }
   strong {
     display: block;

@@ -64,7 +64,9 @@
     title={picking ? 'Pick the last image that belongs' : `Do these belong with ${cluster.title}?`}
     hint={leapt > 0 && (picking || selection.size === 0)
       ? `Accepting also takes the ${count(leapt, 'nearer page')} that you have not seen.`
-      : 'Nearest first. Select any that do not belong, and Baleen goes on page by page.'}
+      : bookmark.expected
+        ? 'Likeliest first, from what your clicks have taught Baleen. Select any that do not belong.'
+        : 'Nearest first. Select any that do not belong, and Baleen goes on page by page.'}
     busy={session.busy || query.loading}
   >
     {#snippet tools()}
@@ -79,7 +81,7 @@
       <TrueSizeButton />
     {/snippet}
     <ClusterStrip {cluster} />
-    <PageBar {search} />
+    {#if search.pages > 1 || !bookmark.expected}<PageBar {search} />{/if}
     <ImageGrid {selection} onpick={picking ? (upTo) => judge({ upTo }) : undefined} />
     {#snippet actions()}
       {#if picking}

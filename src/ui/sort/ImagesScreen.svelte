@@ -56,6 +56,7 @@
         <option value="unsorted">Unsorted</option>
       </select>
       <RecipeChoice />
+      <Button look="quiet" onclick={() => session.go('images', 'features')}>Features…</Button>
       <TrueSizeButton />
     {/snippet}
     <ImageGrid {selection} />

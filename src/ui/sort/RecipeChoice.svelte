@@ -1,14 +1,28 @@
 <script lang="ts">
-  import type { RecipeName } from '../../embedding/recipes.ts';
+  import type { SortSettings } from '../../storage/schema.ts';
+  import { Query } from '../query.svelte.ts';
   import { getSession } from '../session.svelte.ts';
-  import { RECIPES } from '../wording.ts';
+  import { duration, RECIPES } from '../wording.ts';
 
   const session = getSession<'sort'>();
-  const { chosenRecipe, recognised } = $derived(session.overview.settings);
+  const { settings, images, embedded, jobs } = $derived(session.overview);
+  const { chosenRecipe, recognised, ownModel } = $derived(settings);
+  const choices = $derived(Object.entries({ ...RECIPES, ...(ownModel && { own: ownModel.name }) }));
+
+  const stage = $derived([jobs.length, embedded > 0, embedded === images, ownModel?.hash].join());
+  const forecasts = new Query(
+    () => session.commands.forecasts().catch(() => ({})),
+    () => stage,
+  );
+
+  function forecast(recipe: string) {
+    const seconds = (forecasts.value as Record<string, number> | undefined)?.[recipe];
+    return seconds === undefined ? '' : seconds > 0 ? ` · about ${duration(seconds)}` : ' · ready';
+  }
 
   function choose({ currentTarget: select }: { currentTarget: HTMLSelectElement }) {
     select.blur();
-    void session.run((commands) => commands.chooseRecipe((select.value || undefined) as RecipeName | undefined));
+    void session.run((commands) => commands.chooseRecipe((select.value || undefined) as SortSettings['chosenRecipe']));
   }
 </script>
 
@@ -20,8 +34,15 @@
 >
   <option value="">
     {recognised
-      ? `Recognised: ${recognised.recipe === 'photo' ? 'photographs' : 'specimens'}`
+      ? `Recognised: ${{ specimen: 'specimens', photo: 'photographs', dinov2: 'photographs, DINOv2' }[recognised.recipe]}`
       : 'Recognise automatically'}
   </option>
-  {#each Object.entries(RECIPES) as [recipe, name] (recipe)}<option value={recipe}>{name}</option>{/each}
+  {#each choices as [recipe, name] (recipe)}<option value={recipe}>{name}{forecast(recipe)}</option>{/each}
 </select>
+
+<style>
+  select {
+    width: 250px;
+    text-overflow: ellipsis;
+  }
+</style>

@@ -9,16 +9,18 @@
   import ClusterScreen from './ClusterScreen.svelte';
   import CompareScreen from './CompareScreen.svelte';
   import ExportScreen from './ExportScreen.svelte';
+  import FeaturesScreen from './FeaturesScreen.svelte';
   import GrowScreen from './GrowScreen.svelte';
   import ImagesScreen from './ImagesScreen.svelte';
   import MembersScreen from './MembersScreen.svelte';
   import NameScreen from './NameScreen.svelte';
+  import Offered from './Offered.svelte';
   import ValidateScreen from './ValidateScreen.svelte';
 
   let { session: given, step, item }: { session: Session; step?: string | null; item?: string } = $props();
   const session = setSession(untrack(() => given)) as Session<'sort'>;
   const { settings, names, recipe, images, sorted, clicks, toValidate, toGrow, unnamed } = $derived(session.overview);
-  const backdrop = $derived(recipe === 'photo' ? 'var(--sunken)' : cssColour(settings.recognised?.background));
+  const backdrop = $derived(recipe === 'photo' || recipe === 'dinov2' ? 'var(--sunken)' : cssColour(settings.recognised?.background));
   const steps: [string, string, number?][] = $derived([
     ['images', 'Images'],
     ['cluster', 'Cluster'],
@@ -47,7 +49,8 @@
       <strong>{percent(sorted, images)}</strong> sorted · <strong>{perClick(sorted, clicks)}</strong> per click
     </p>
   {/snippet}
-  {#if step === 'images'}<ImagesScreen />
+  {#if step === 'images' && item === 'features'}<FeaturesScreen />
+  {:else if step === 'images'}<ImagesScreen />
   {:else if step === 'cluster' && item === 'compare'}<CompareScreen />
   {:else if step === 'cluster'}<ClusterScreen />
   {:else if step === 'validate'}<ValidateScreen />
@@ -58,6 +61,7 @@
   {:else if step === 'audit'}<AuditResults />
   {:else if step === 'export'}<ExportScreen />
   {/if}
+  {#if session.offered}<Offered file={session.offered} />{/if}
 </ProjectFrame>
 
 <datalist id="names">

@@ -24,9 +24,9 @@
     if (candidate) name = '';
   });
 
-  function approve(keep: 'remove' | 'keep', flagged = false) {
+  function approve(keep: 'remove' | 'keep', flagged = false, like?: string) {
     if (!candidate || next.loading) return;
-    const approval = { ...selection.judgement(), candidate: candidate.id, selection: keep, name, flagged };
+    const approval = { ...selection.judgement(), candidate: candidate.id, selection: keep, name, like, flagged };
     void session.run((commands) => commands.approve(approval));
   }
 
@@ -36,7 +36,7 @@
 </script>
 
 {#if candidate}
-  {const { into, images } = $derived(candidate)}
+  {const { into, likely, images } = $derived(candidate)}
   <Screen
     title="{images.length > 1 ? `Do these ${number(images.length)} images` : 'Does this image'} {into
       ? `belong with ${into.title}`
@@ -58,7 +58,7 @@
         />{/if}
       <TrueSizeButton />
     {/snippet}
-    {#if into}<ClusterStrip cluster={into} />{/if}
+    {#if into}<ClusterStrip cluster={into} />{:else if likely}<ClusterStrip cluster={likely} guess />{/if}
     <ImageGrid {selection} />
     {#snippet actions()}
       <Button
@@ -88,7 +88,12 @@
           Approve and flag
         </Button>
       {/if}
-      <Button look="primary" keys={['A']} disabled={allMarked && !into} onclick={() => approve('remove')}>
+      {#if likely}
+        <Button look="primary" keys={['Y']} disabled={allMarked} onclick={() => approve('remove', false, likely.id)}>
+          <span class="clip" style:max-width="16em">Approve as {likely.title}</span>
+        </Button>
+      {/if}
+      <Button look={likely ? undefined : 'primary'} keys={['A']} disabled={allMarked && !into} onclick={() => approve('remove')}>
         {marked > 0 ? `Approve without the ${number(marked)} selected` : 'Approve'}
       </Button>
     {/snippet}

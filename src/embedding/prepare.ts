@@ -1,0 +1,43 @@
+import { augment } from '../images/augment.ts';
+import { findBackground } from '../images/background.ts';
+import type { Pixels } from '../images/pixels.ts';
+import type { Random } from '../math/random.ts';
+import type { Simd } from '../math/simd.ts';
+import { IMAGENET, type Normalisation, type Recipe } from './recipes.ts';
+
+/** An image ready for a recipe's networks: the views of each look, and the size values. */
+export interface Prepared {
+  views: Float32Array<ArrayBuffer>[][];
+  sizes: number[];
+}
+
+/** Scales three colour planes, in place, as the network was trained. */
+export function standardise(view: Float32Array, { mean, deviation }: Normalisation = IMAGENET): void {
+  const plane = view.length / 3;
+  for (let channel = 0; channel < 3; channel++) {
+    const [offset, scale] = [255 * mean[channel], 1 / (255 * deviation[channel])];
+    for (let i = channel * plane; i < (channel + 1) * plane; i++) view[i] = (view[i] - offset) * scale;
+  }
+}
+
+/** Left as they are, the sizes alone would tell which views belong together. */
+const SIZE_SPREAD = 0.6;
+
+/** With `distort`, each look gives one augmented view instead. */
+export function prepare(image: Pixels, recipe: Recipe, distort?: { simd: Simd; random: Random }): Prepared {
+  const framed = recipe.looks.map((look) => {
+    const { views, sizes } = look.framing(image, look.side);
+    const shown = distort
+      ? [augment(distort.simd, views[0], look.side, findBackground(image).colour, look.turn, distort.random)]
+      : views;
+    for (const view of shown) standardise(view, look);
+    return { views: shown, sizes };
+  });
+  const sizes = framed[0].sizes.slice(0, recipe.sizes);
+  return {
+    views: framed.map(({ views }) => views),
+    sizes: distort ? sizes.map((size) => size + SIZE_SPREAD * (2 * distort.random() - 1)) : sizes,
+  };
+}
+
+export const buffersOf = ({ views }: Prepared): ArrayBuffer[] => views.flat().map(({ buffer }) => buffer);

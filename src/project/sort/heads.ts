@@ -1,0 +1,115 @@
+import { group, range } from 'd3-array';
+import { nanoid } from 'nanoid';
+import { featureKey, nameOf, RECIPES, type RecipeName } from '../../embedding/recipes.ts';
+import { readHead, writeHead } from '../../formats/head.ts';
+import { asInputs, type Head } from '../../sorting/learning/head.ts';
+import { reduce } from '../../sorting/reduction.ts';
+import type { Job } from '../jobs.ts';
+import { chooseRecipe } from './choosing-models.ts';
+import { embedImages } from './embedding.ts';
+import { adoptCache } from './feature-cache.ts';
+import { chunksOf, FeatureStore } from './feature-store.ts';
+import type { SortProject } from './sort-project.ts';
+import { labelNumbers, labelsOf } from './labels.ts';
+
+export type Training = Pick<Head, 'learned' | 'projection'>;
+
+const MOST_PER_CLASS = 1000;
+const FEWEST_IMAGES = 20;
+/** Self-supervised training wants about this many augmented views, of as many different images as there are. */
+const VIEWS = 20_000;
+const MOST_VIEWS_EACH = 4;
+
+/** The images that self-supervised training looks at, and the stores of their augmented views. */
+export async function augmentedViews({ images, database, space }: SortProject) {
+  const sample = images.inKeyOrder((image) => space.has(image)).subarray(0, VIEWS);
+  const views = range(1, 1 + Math.min(MOST_VIEWS_EACH, Math.round(VIEWS / sample.length)));
+  const stores = views.map((view) => new FeatureStore(`${space.key}-view${view}`, database, images).load());
+  return { sample, stores: await Promise.all(stores) };
+}
+
+function labelled(project: SortProject) {
+  const { images, space, journal } = project;
+  const members = images.inKeyOrder((image) => space.has(image) && journal.state.owners[image] > 0);
+  const numbers = labelNumbers(project, labelsOf(project), members);
+  const classes = [...group(members, (_, place) => numbers[place]).values()].map((all) => all.slice(0, MOST_PER_CLASS));
+  return {
+    classes: classes.length,
+    sample: Uint32Array.from(classes.flat()),
+    labels: Int32Array.from(classes.flatMap((all, label) => all.map(() => label))),
+  };
+}
+
+async function runTraining(project: SortProject, { learned, projection }: Training, job: Job): Promise<void> {
+  const { space, machine, settings } = project;
+  const known = learned === 'supervised' ? labelled(project) : undefined;
+  const { sample, stores } = known ? { ...known, stores: [] } : await augmentedViews(project);
+  for (const [i, store] of stores.entries()) {
+    job.describe(`Embedding distorted views${stores.length > 1 ? `, ${i + 1} of ${stores.length}` : ''}`);
+    await adoptCache(project, store);
+    const missing = sample.filter((image) => !store.has(image));
+    await embedImages(project, space.recipe, store, missing, job, i + 1);
+  }
+
+  job.describe('Fitting the head');
+  const input = await space.wide.reduction();
+  const views = [];
+  for (const store of [space, ...stores])
+    views.push(asInputs(await reduce(await machine.compute(), input, await store.features(sample))));
+  const trainer = machine.openTrainer();
+  job.signal.addEventListener('abort', () => trainer.stop());
+  const lesson = { views, labels: known?.labels, projection, dimensions: settings.dimensions, seed: settings.seed };
+  await job.checkpoint();
+  const layers = await trainer
+    .trainLayers(lesson, (share) => job.report(Math.round(100 * share), 100))
+    .finally(() => trainer.stop());
+  await useHead(project, { id: nanoid(10), featureKey: space.key, learned, projection, images: sample.length, input, layers });
+}
+
+/** Starts training a head. Until it is done, and if it is cancelled, the project keeps the vectors that it has. */
+export async function trainHead(project: SortProject, training: Training): Promise<void> {
+  if (project.jobs.has('import') || project.jobs.has('embed'))
+    throw new Error('Training can start once every image is embedded.');
+  if (project.space.count < FEWEST_IMAGES) throw new Error(`Training needs at least ${FEWEST_IMAGES} images.`);
+  if (training.learned === 'supervised') {
+    const { classes, sample } = labelled(project);
+    if (classes < 2 || sample.length < FEWEST_IMAGES)
+      throw new Error(`Supervised training needs at least two labels, and ${FEWEST_IMAGES} images that have one.`);
+  }
+  await project.jobs.stop('train');
+  project.jobs.start('train', (job) => runTraining(project, training, job));
+}
+
+/** With none, the project goes back to PCA of the network's features. */
+export async function useHead(project: SortProject, head?: Head): Promise<void> {
+  const old = project.settings.head;
+  if (head) await project.database.write(['heads'], (writing) => [writing.objectStore('heads').put(head, head.id)]);
+  await project.configure({ head: head?.id });
+  if (!old) return;
+  await project.database.write(['heads', 'reduced', 'reductions'], (writing) => [
+    writing.objectStore('heads').delete(old),
+    writing.objectStore('reduced').delete(chunksOf(`head/${old}`)),
+    writing.objectStore('reductions').delete(`head/${old}`),
+  ]);
+}
+
+export function exportHead({ space }: SortProject): Blob {
+  if (!space.head) throw new Error('This project has no head to save.');
+  return writeHead(space.head);
+}
+
+/** Takes a head from another project, and switches to the model that it was trained on. */
+export async function importHead(project: SortProject, file: Blob): Promise<void> {
+  const head = await readHead(file);
+  const choices = [...(Object.keys(RECIPES) as RecipeName[]), project.settings.ownModel ?? []].flat();
+  const recipe = choices.find((choice) => featureKey(choice) === head.featureKey);
+  if (!recipe) {
+    throw new Error(
+      head.featureKey.startsWith('own-')
+        ? 'This head was trained on someone’s own model. Add that ONNX file first, with the same input settings.'
+        : 'This head was trained on features that this version of Baleen does not make. Train it again.',
+    );
+  }
+  await chooseRecipe(project, nameOf(recipe));
+  await useHead(project, { ...head, id: nanoid(10) });
+}

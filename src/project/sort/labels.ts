@@ -1,0 +1,35 @@
+import { group } from 'd3-array';
+import type { Cluster } from '../../sorting/state.ts';
+import type { SortProject } from './sort-project.ts';
+
+/** The clusters that share a label, largest first. One without a label stands alone, under its number. */
+export interface Label {
+  label: string;
+  clusters: Cluster[];
+}
+
+export function labelsOf({ journal: { state } }: SortProject): Label[] {
+  const bySize = [...state.clusters.values()].sort((a, b) => b.size - a.size);
+  return Array.from(
+    group(bySize, (cluster) => state.titleOf(cluster)),
+    ([label, clusters]) => ({ label, clusters }),
+  );
+}
+
+/** For each image, by default all of them, its number among the labels, or -1. */
+export function labelNumbers({ journal: { state } }: SortProject, labels: Label[], images?: Uint32Array): Int32Array {
+  const numbers: number[] = [];
+  labels.forEach(({ clusters }, label) => clusters.forEach(({ number }) => (numbers[number] = label)));
+  const owners = images?.map((image) => state.owners[image]) ?? state.owners;
+  return new Int32Array(owners).map((owner) => numbers[owner] ?? -1);
+}
+
+/** The clusters that grow with this one: while Baleen learns from clicks, all that have its label. */
+export function kinOf(project: SortProject, cluster: Cluster): Cluster[] {
+  return project.learning.on ? labelsOf(project).find(({ clusters }) => clusters.includes(cluster))!.clusters : [cluster];
+}
+
+/** Whether an image is unsorted, and was never taken out of one of these. */
+export function offerable({ journal }: SortProject, kin: Cluster[]): (image: number) => boolean {
+  return (image) => kin.every((cluster) => journal.state.canOffer(cluster, image));
+}

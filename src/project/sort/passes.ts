@@ -1,0 +1,86 @@
+import { nanoid } from 'nanoid';
+import { takeRows } from '../../math/matrix.ts';
+import { seededRandom, sampleRows } from '../../math/random.ts';
+import type { Bookmark } from '../../sorting/decisions.ts';
+import { startSearch } from '../../sorting/page-search.ts';
+import { bestOffer } from '../../sorting/planning.ts';
+import { centreOf, nearestFirst, suspicions } from '../../sorting/ranking.ts';
+import type { Cluster } from '../../sorting/state.ts';
+import { kinOf, offerable } from './labels.ts';
+import type { Opinion } from './learning.ts';
+import { candidatesOf, isWorthGrowing } from './plan.ts';
+import type { SortProject } from './sort-project.ts';
+
+const LONGEST_RANKING = 100_000;
+/** Rejections reorder the head of a ranking, judged against this many members and as many of the latest of them. */
+const RECONSIDERED = 300;
+const COMPARED = 200;
+
+function membersOf({ journal, space }: SortProject, kin: Cluster[]): Uint32Array {
+  return journal.state.imagesOf(...kin.map(({ number }) => number)).filter((image) => space.has(image));
+}
+
+/** For the first of these images, how far they resemble what the label has rejected and not yet learned from. */
+async function suspicionsOf(project: SortProject, kin: Cluster[], images: ArrayLike<number>, opinion?: Opinion) {
+  const fresh = kin
+    .flatMap(({ rejected }) => [...rejected].slice(-COMPARED))
+    .filter((image) => !opinion?.known.rejected.has(image) && project.space.has(image));
+  if (!project.learning.on || fresh.length === 0) return new Float32Array();
+  const [vectors, members] = [await project.space.vectors(), membersOf(project, kin)];
+  const compared = sampleRows(members.length, COMPARED, seededRandom(0)).map((place) => members[place]);
+  const asked = Array.from({ length: Math.min(images.length, RECONSIDERED) }, (_, place) => images[place]);
+  return suspicions(takeRows(vectors, asked), takeRows(vectors, compared), takeRows(vectors, fresh.slice(-COMPARED)));
+}
+
+/** The classifier's candidates, and their chances, with the odds of suspect ones cut. */
+async function byChance(project: SortProject, kin: Cluster[], opinion: Opinion): Promise<[number, number][]> {
+  const candidates: [image: number, chance: number][] = [];
+  for (const candidate of candidatesOf(project, kin, opinion)) if (candidates.push(candidate) === LONGEST_RANKING) break;
+  const found = await suspicionsOf(project, kin, candidates.map(([image]) => image), opinion);
+  found.forEach((suspicion, place) => {
+    const chance = candidates[place][1];
+    candidates[place][1] = chance / (chance + suspicion ** 2 * (1 - chance));
+  });
+  return candidates.sort((a, b) => b[1] - a[1]);
+}
+
+async function byDistance(project: SortProject, kin: Cluster[]): Promise<Uint32Array<ArrayBuffer>> {
+  const { space, images } = project;
+  const members = membersOf(project, kin);
+  if (members.length === 0) return new Uint32Array();
+  // Images embedded during the ranking have no distance yet.
+  const eligible = new Uint8Array(images.count).map((_, image) => +space.has(image));
+  const distances = await space.distancesTo((vectors) => centreOf(takeRows(vectors, members)));
+  const open = offerable(project, kin);
+  const ranked = nearestFirst(distances, (image) => eligible[image] === 1 && open(image), LONGEST_RANKING);
+  const raised = (await suspicionsOf(project, kin, ranked)).map((suspicion, place) => suspicion * distances[ranked[place]]);
+  ranked.set(nearestFirst(raised).map((place) => ranked[place]));
+  return ranked;
+}
+
+/**
+ * Ranks the images for a pass of growing. Where the classifier has good candidates the pass covers just those.
+ * Otherwise it is open-ended: what candidates there are, then the rest by distance from the members' mean.
+ */
+export async function startPass(project: SortProject, cluster: Cluster): Promise<Bookmark> {
+  const { pageSize, learning, notes } = project;
+  const kin = kinOf(project, cluster);
+  const opinion = learning.opinionOf(kin);
+  const likely = opinion ? await byChance(project, kin, opinion) : [];
+  const chosen = likely.map(([image]) => image);
+  const offer =
+    opinion && isWorthGrowing(project, kin, opinion)
+      ? bestOffer(
+          likely.map(([, chance]) => chance),
+          pageSize,
+        )
+      : undefined;
+  let images = offer ? Uint32Array.from(chosen.slice(0, offer.length)) : await byDistance(project, kin);
+  if (!offer && chosen.length > 0) images = Uint32Array.from(new Set([...chosen, ...images]));
+
+  // Ids sort by age, so the oldest are the first keys.
+  const ranking = `${Date.now().toString(36).padStart(10, '0')}-${nanoid(6)}`;
+  await notes.put('rankings', ranking, images);
+  const passes = cluster.bookmark?.passes ?? 0;
+  return { ranking, search: startSearch(images.length, pageSize), added: 0, passes, expected: offer?.purity };
+}

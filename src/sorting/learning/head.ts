@@ -1,0 +1,36 @@
+import type { Compute } from '../../math/compute.ts';
+import type { Matrix } from '../../math/matrix.ts';
+import type { Simd } from '../../math/simd.ts';
+import { reduce, type Reduction } from '../reduction.ts';
+import { forward, type Layer } from './layers.ts';
+import { unitRows } from './losses.ts';
+
+/** How a head's output gets short: by PCA in each project, or by a last layer trained with it or after it. */
+export type Projection = 'pca' | 'single' | 'multi';
+
+/** Trained layers on top of a frozen network. */
+export interface Head {
+  id: string;
+  /** The features that it was trained on, and so the only ones that it fits. */
+  featureKey: string;
+  learned: 'unsupervised' | 'supervised';
+  projection: Projection;
+  /** How many images it learned from. */
+  images: number;
+  input: Reduction;
+  layers: Layer[];
+}
+
+/** Heads see this many principal components and sizes. */
+export const HEAD_INPUTS = 128;
+
+/** Scales reduced features, in place, so that each value is of the order of 1. */
+export function asInputs(reduced: Matrix): Matrix {
+  const scale = 0.7 * Math.sqrt(reduced.columns);
+  for (let at = 0; at < reduced.values.length; at++) reduced.values[at] *= scale;
+  return reduced;
+}
+
+export async function applyHead(compute: Compute, simd: Simd, head: Head, features: Matrix): Promise<Matrix> {
+  return unitRows(forward(simd, head.layers, asInputs(await reduce(compute, head.input, features))));
+}
