@@ -13,7 +13,7 @@ const layers = {
   images: { values: ['math'] },
   embedding: { values: ['math', 'images'] },
   formats: { values: ['math'], types: ['sorting', 'matching'] },
-  storage: { values: ['math'], types: ['sorting', 'matching', 'embedding'] },
+  storage: { values: ['math'], types: ['sorting', 'matching', 'images', 'embedding', 'formats'] },
   project: { values: ['math', 'sorting', 'matching', 'compute', 'images', 'embedding', 'formats', 'storage'] },
   workers: {
     values: ['math', 'sorting', 'matching', 'compute', 'images', 'embedding', 'formats', 'storage', 'project', 'cli'],

@@ -15,7 +15,8 @@ try {
     [dinov2Manifest, dinov2],
   ] as const) {
     const weights = await loadWeights(manifest);
-    for (const [file, depth] of Object.entries(manifest.cuts)) await writeFile(join(folder, file), convert(weights, depth));
+    for (const [file, depth] of Object.entries(manifest.cuts))
+      await writeFile(join(folder, file), convert(weights, depth));
   }
 } catch (error) {
   console.error(error instanceof Error ? error.message : error);

@@ -24,7 +24,9 @@ export async function openNetwork(model: Uint8Array, provider: Provider): Promis
       views.forEach((view, index) => input.set(view, index * view.length));
       const outputs = await session.run({ image: new Tensor(input, [views.length, 3, side, side]) }, names);
       return joinColumns(
-        names.map((name) => matrix(views.length, outputs[name].dims[1], outputs[name].data as Float32Array<ArrayBuffer>)),
+        names.map((name) =>
+          matrix(views.length, outputs[name].dims[1], outputs[name].data as Float32Array<ArrayBuffer>),
+        ),
       );
     },
     async maps(view, { width, height }, names) {

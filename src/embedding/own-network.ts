@@ -53,8 +53,10 @@ export async function openOwnNetwork(
   }
 
   const { columns, values } = await means([probe(side), probe(side).fill(0.5)]);
-  if (columns < 2 || columns > MOST_VALUES) throw new Error(`it gives ${columns} values an image, not 2 to ${MOST_VALUES}`);
+  if (columns < 2 || columns > MOST_VALUES)
+    throw new Error(`it gives ${columns} values an image, not 2 to ${MOST_VALUES}`);
   if (!values.every(Number.isFinite)) throw new Error('it gives values that are not numbers');
-  if (values.every((value, at) => value === values[at % columns])) throw new Error('it gives every image the same values');
+  if (values.every((value, at) => value === values[at % columns]))
+    throw new Error('it gives every image the same values');
   return { means };
 }

@@ -3,7 +3,7 @@ import resnet18 from '../../models/resnet18.json' with { type: 'json' };
 import { filled, fitted, levelled, padded, type Framing } from '../images/views.ts';
 import { normalise } from '../math/matrix.ts';
 
-export type RecipeName = 'specimen' | 'photo' | 'paper' | 'dinov2' | 'dinov2-specimen' | 'joined';
+export type RecipeName = 'specimen' | 'photo' | 'paper' | 'dinov2' | 'dinov2-specimen' | 'joined' | 'imported';
 export type NetworkFile = keyof typeof resnet18.cuts | keyof typeof dinov2.cuts;
 
 /** What is taken from each colour, on a scale of 0 to 1, and what it is then divided by. */
@@ -84,7 +84,12 @@ export const RECIPES: Record<RecipeName, Recipe> = {
   joined: { ...general, sizes: 3, looks: [resnetSpecimen, { ...dinov2Specimen, rescale: toResnetSpread }] },
   photo: { ...general, looks: [{ ...wholeResnet, framing: filled, side: 224, gigaflops: 3.6 }] },
   dinov2: { ...general, looks: [{ ...wholeDinov2, framing: filled, side: 224, gigaflops: 12.2 }] },
-  paper: { ...general, whiten: false, looks: [{ ...wholeResnet, framing: padded, side: 128, turn: Math.PI, gigaflops: 1.2 }] },
+  imported: { ...general, whiten: false, looks: [] },
+  paper: {
+    ...general,
+    whiten: false,
+    looks: [{ ...wholeResnet, framing: padded, side: 128, turn: Math.PI, gigaflops: 1.2 }],
+  },
 };
 
 export function recipeOf(choice: RecipeChoice): Recipe {
@@ -99,7 +104,8 @@ export const gigaflopsOf = (choice: RecipeChoice): number =>
 
 /** Names the weights and the preparation: features with one key are interchangeable. */
 export function featureKey(choice: RecipeChoice): string {
-  if (typeof choice !== 'string') return ['own', choice.hash, choice.side, ...choice.mean, ...choice.deviation].join('-');
+  if (typeof choice !== 'string')
+    return ['own', choice.hash, choice.side, ...choice.mean, ...choice.deviation].join('-');
   const { revision, looks } = RECIPES[choice];
   const hashes = looks.map(({ network }) => (network in dinov2.cuts ? dinov2 : resnet18).sha256.slice(0, 8));
   return [choice, revision, ...hashes].join('-');

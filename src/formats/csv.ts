@@ -2,18 +2,22 @@ import Papa from 'papaparse';
 
 export type Cell = string | number | boolean;
 
-/** Text that a spreadsheet would run as a formula. Papa's own pattern misses cells with a line break. */
-const FORMULA = /^(\s*[=+\-@]|[\t\r])/;
+/**
+ * Text that a spreadsheet would run as a formula. Papa's own pattern misses cells with a line break. Text that
+ * already looks escaped is escaped again, so that reading gives it back.
+ */
+const FORMULA = /^('*\s*[=+\-@]|[\t\r])/;
 
 /** For `spreadsheet`, formulas get a leading apostrophe and the file a byte-order mark, which Excel needs for UTF-8. */
 export async function writeCsv(
   header: string[],
   batches: AsyncIterable<Cell[][]> | Iterable<Cell[][]>,
   reader: 'spreadsheet' | 'program',
+  { delimiter = ',', newline = '\r\n', mark = reader === 'spreadsheet' } = {},
 ): Promise<Blob> {
   const escapeFormulae = reader === 'spreadsheet' && FORMULA;
-  const lines = (rows: Cell[][]) => `${Papa.unparse(rows, { escapeFormulae })}\r\n`;
-  const parts = [reader === 'spreadsheet' ? Papa.BYTE_ORDER_MARK : '', lines([header])];
+  const lines = (rows: Cell[][]) => `${Papa.unparse(rows, { escapeFormulae, delimiter, newline })}${newline}`;
+  const parts = [mark ? Papa.BYTE_ORDER_MARK : '', lines([header])];
   for await (const rows of batches) if (rows.length > 0) parts.push(lines(rows));
   return new Blob(parts, { type: 'text/csv' });
 }

@@ -32,7 +32,8 @@ const HeadFile = v.pipe(
   v.check(({ input: { pca, sizes }, layers }) =>
     layers.every(
       ({ weights, bias }, depth) =>
-        weights.rows === bias.length && weights.columns === (layers[depth - 1]?.bias.length ?? pca.axes.rows + sizes.length),
+        weights.rows === bias.length &&
+        weights.columns === (layers[depth - 1]?.bias.length ?? pca.axes.rows + sizes.length),
     ),
   ),
 );

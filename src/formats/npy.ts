@@ -7,6 +7,11 @@ export function writeNpy(values: Float32Array | Int32Array, shape: number[]): Bl
 
 export const writeMatrix = ({ values, rows, columns }: Matrix): Blob => writeNpy(values, [rows, columns]);
 
+/** A matrix too large to hold, from its values a piece at a time. */
+export function joinNpy(shape: number[], pieces: Blob[]): Blob {
+  return new Blob([dump(new Float32Array(), shape), ...pieces]);
+}
+
 function parseNpy(buffer: ArrayBuffer) {
   try {
     return parse(buffer);

@@ -1,7 +1,9 @@
 import type { Box } from '../math/box.ts';
-import { numberReader, readTable } from './table.ts';
+import { numberReader } from './numbers.ts';
+import type { TableFile } from './table-rows.ts';
+import { readTable } from './table.ts';
 
-const IMAGE = ['image', 'objectid', 'filename', 'file', 'photo', 'path', 'imagename'];
+export const IMAGE = ['image', 'objectid', 'filename', 'file', 'photo', 'path', 'imagename'];
 
 const BOX_HEADINGS = {
   image: IMAGE,
@@ -23,7 +25,7 @@ export function swapIfOnItsSide({ x0, y0, x1, y1, rotate }: Box): Box {
   return { x0: x0 + swap, y0: y0 - swap, x1: x1 - swap, y1: y1 + swap, rotate };
 }
 
-export async function readBoxes(file: Blob): Promise<BoxRow[]> {
+export async function readBoxes(file: TableFile): Promise<BoxRow[]> {
   const { rows, delimiter } = await readTable(file, BOX_HEADINGS, ['rotate']);
   const numbers = rows.map(({ cells: { x0, y0, x1, y1, rotate } }) => [x0, y0, x1, y1, rotate || '0']);
   const read = numberReader(numbers.flat(), delimiter);
@@ -38,7 +40,7 @@ export async function readBoxes(file: Blob): Promise<BoxRow[]> {
   });
 }
 
-export async function readTruth(file: Blob): Promise<{ line: number; image: string; individual: string }[]> {
+export async function readTruth(file: TableFile): Promise<{ line: number; image: string; individual: string }[]> {
   const { rows } = await readTable(file, {
     image: IMAGE,
     individual: ['individual', 'individualid', 'whale', 'whaleid', 'animal', 'id'],

@@ -1,104 +1,104 @@
-import Papa from 'papaparse';
+import { BrokenRow, readingsOf, type Reading, type TableFile } from './table-rows.ts';
+
+export interface Row<Column extends string> {
+  line: number;
+  /** Trimmed, and empty where the table lacks an optional column. */
+  cells: Record<Column, string>;
+  /** Every cell, as it stands under the header. */
+  all: string[];
+}
 
 export interface Table<Column extends string> {
-  /** Cells are trimmed, and empty where the table lacks an optional column. */
-  rows: { line: number; cells: Record<Column, string> }[];
+  header: string[];
+  /** Where each column is in the header, or -1. */
+  places: Record<Column, number>;
   delimiter: string;
+  batches(): AsyncGenerator<Row<Column>[]>;
 }
 
 /** For each column, the headings that it goes by, in lower case without spaces or punctuation. */
 export type Headings<Column extends string> = Record<Column, string[]>;
 
-const DELIMITERS = [',', ';', '\t', '|'];
-const LARGEST_BYTES = 20e6;
 /** A title, notes and empty rows may stand above the header. */
 const HEADER_WITHIN = 30;
+export const MOST_ROWS = 5_000_000;
 
 export class MissingColumns extends Error {}
 
 const plain = (heading: string) => heading.toLowerCase().replace(/\(.*\)|\[.*\]|[^\p{L}\p{N}]/gu, '');
+export const tidyCell = (cell = ''): string => cell.replaceAll('\u00a0', ' ').trim().normalize('NFC');
 
-async function textOf(file: Blob): Promise<string> {
-  if (file.size > LARGEST_BYTES) throw new Error(`The table is over the limit of ${LARGEST_BYTES / 1e6} MB.`);
-  const bytes = await file.arrayBuffer();
+/** Takes off the apostrophe that keeps a spreadsheet from running a cell. */
+const unescaped = (cell?: string) => tidyCell(cell).replace(/^'(?='*\s*[=+\-@])/, '');
+
+/** EcoTaxa's row of types, under the header. */
+const isTypes = (row: string[]) => row.every((cell) => /^\s*(\[[tf]\])?\s*$/i.test(cell));
+
+async function topOf(reading: Reading): Promise<string[][]> {
+  let top: string[][] = [];
   try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch (cause) {
-    throw new Error('The table is not UTF-8 text. In a spreadsheet, save it as “CSV UTF-8”.', { cause });
+    for await (const rows of reading.rows())
+      if ((top = top.concat(rows.slice(0, HEADER_WITHIN))).length >= HEADER_WITHIN) break;
+  } catch (error) {
+    // With the wrong separator, quotation marks seem to stand anywhere.
+    if (!(error instanceof BrokenRow)) throw error;
   }
+  return top.slice(0, HEADER_WITHIN);
 }
 
-/** The header is the first row that, with some separator, has every required column. */
+/** The header is the first row that, with some separator or on some sheet, has enough of the columns. */
+export async function openTable<Column extends string>(
+  file: TableFile,
+  headings: Headings<Column>,
+  enough: (has: (column: Column) => boolean) => boolean,
+  needs: string,
+): Promise<Table<Column>> {
+  const columns = Object.keys(headings) as Column[];
+  function placesIn(row: string[]) {
+    const names = row.map(plain);
+    const find = (column: Column) =>
+      headings[column].map((name) => names.indexOf(name)).find((place) => place >= 0) ?? -1;
+    return Object.fromEntries(columns.map((column) => [column, find(column)])) as Record<Column, number>;
+  }
+  for (const reading of await readingsOf(file)) {
+    const top = await topOf(reading);
+    const first = top.map(placesIn).findIndex((places) => enough((column) => places[column] >= 0));
+    if (first < 0) continue;
+    const [header, places, { delimiter }] = [top[first].map(tidyCell), placesIn(top[first]), reading];
+
+    function rowAt(all: string[], line: number): Row<Column> | undefined {
+      const cells = {} as Record<Column, string>;
+      for (const column of columns) cells[column] = (file.verbatim ? tidyCell : unescaped)(all[places[column]]);
+      const isHeader = columns.every((column) => cells[column] === (header[places[column]] ?? ''));
+      if (isHeader || columns.every((column) => !cells[column]) || isTypes(all)) return;
+      if (all.slice(header.length).some((cell) => cell.trim()))
+        throw new Error(
+          `Row ${line} of the table has more cells than its header. Is there an unquoted “${delimiter}” in a cell?`,
+        );
+      return { line, cells, all };
+    }
+
+    async function* batches() {
+      let line = 0;
+      for await (const rows of reading.rows()) {
+        yield rows.flatMap((all) => (++line > first && rowAt(all, line)) || []);
+        if (line > MOST_ROWS) throw new Error(`The table is over the limit of ${MOST_ROWS / 1e6} million rows.`);
+      }
+    }
+    return { header, places, delimiter, batches };
+  }
+  throw new MissingColumns(`The table needs a header row with ${needs}.`);
+}
+
+/** A whole table, whose columns are all required but the optional ones. */
 export async function readTable<Column extends string>(
-  file: Blob,
+  file: TableFile,
   headings: Headings<Column>,
   optional: NoInfer<Column>[] = [],
-): Promise<Table<Column>> {
-  const text = (await textOf(file)).replace(/\r\n?/g, '\n');
-  const columns = Object.keys(headings) as Column[];
-  const required = columns.filter((column) => !optional.includes(column));
-  const find = (row: string[], column: Column) =>
-    headings[column].map((heading) => row.map(plain).indexOf(heading)).find((place) => place >= 0) ?? -1;
-
-  for (const delimiter of DELIMITERS) {
-    const top = Papa.parse<string[]>(text, { delimiter, preview: HEADER_WITHIN }).data;
-    const first = top.findIndex((row) => required.every((column) => find(row, column) >= 0));
-    if (first < 0) continue;
-
-    const { data, errors } = Papa.parse<string[]>(text, { delimiter });
-    const broken = errors.find(({ code }) => code === 'MissingQuotes');
-    if (broken) throw new Error(`Row ${(broken.row ?? 0) + 1} of the table has a quotation mark that is never closed.`);
-    const places = columns.map((column) => find(top[first], column));
-    const rows = data.flatMap((row, index) => {
-      const cells = places.map((place) => (row[place] ?? '').replaceAll('\u00a0', ' ').trim().normalize('NFC'));
-      const isHeader = places.every((place, i) => place < 0 || cells[i] === top[first][place].trim());
-      if (index < first || isHeader || cells.every((cell) => !cell)) return [];
-      if (row.slice(top[first].length).some((cell) => cell.trim())) {
-        throw new Error(
-          `Row ${index + 1} of the table has more cells than its header. Is there an unquoted “${delimiter}” in a cell?`,
-        );
-      }
-      return [
-        {
-          line: index + 1,
-          cells: Object.fromEntries(columns.map((column, i) => [column, cells[i]])) as Record<Column, string>,
-        },
-      ];
-    });
-    return { rows, delimiter };
-  }
-  throw new MissingColumns(`The table needs a header row with the columns ${required.join(', ')}.`);
-}
-
-const GROUPED = /^[+-]?[1-9]\d{0,2}[.,]\d{3}$/;
-
-/**
- * Reads numbers with a decimal point or comma. One like 1,050 could be either, so it goes by the table's other numbers,
- * and is refused if they do not tell.
- */
-export function numberReader(cells: string[], delimiter: string): (cell: string) => number {
-  const bare = (cell: string) =>
-    cell
-      .normalize('NFKC')
-      .replace(/[\s'’]/g, '')
-      .replace('−', '-');
-  const marks = new Set(
-    cells
-      .map(bare)
-      .filter((cell) => !GROUPED.test(cell))
-      .flatMap((cell) => cell.match(/([.,])\d+$/)?.[1] ?? []),
-  );
-  const decimal = marks.size === 1 ? [...marks][0] : undefined;
-
-  return (cell) => {
-    let text = bare(cell);
-    let mark = text.match(/([.,])\d*(e[+-]?\d+)?$/i)?.[1];
-    if (GROUPED.test(text)) {
-      mark = decimal ?? (mark === '.' && delimiter !== ';' ? '.' : undefined);
-      if (!mark) throw new Error(`“${cell}” could have a decimal or a thousands separator; write it without one`);
-    }
-    text = mark === ',' ? text.replaceAll('.', '').replace(',', '.') : text.replaceAll(',', '');
-    if (!/^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(text)) throw new Error(`“${cell}” is not a number`);
-    return Number(text);
-  };
+): Promise<Omit<Table<Column>, 'batches'> & { rows: Row<Column>[] }> {
+  const required = (Object.keys(headings) as Column[]).filter((column) => !optional.includes(column));
+  const table = await openTable(file, headings, (has) => required.every(has), `the columns ${required.join(', ')}`);
+  const rows: Row<Column>[][] = [];
+  for await (const batch of table.batches()) rows.push(batch);
+  return { ...table, rows: rows.flat() };
 }

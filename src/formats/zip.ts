@@ -5,9 +5,6 @@ import { createCRC32, type IHasher } from 'hash-wasm';
 export interface ZipEntry {
   path: string;
   size: number;
-  /** Its place among the zip's entries, folders included, and how many there are. */
-  position: number;
-  total: number;
   read(): Promise<Uint8Array<ArrayBuffer>>;
 }
 
@@ -40,8 +37,14 @@ const STORED = 0;
 const DEFLATED = 8;
 const LOCAL_HEADER_BYTES = 30;
 
+type Placed = Pick<FileEntry, 'offset' | 'compressedSize' | 'uncompressedSize' | 'compressionMethod' | 'signature'>;
+
+function damaged(cause: unknown): never {
+  throw new Error('Damaged in the zip', { cause });
+}
+
 /** zip.js spends a millisecond an entry on setting up streams, thirty times what a small image takes to inflate. */
-async function readSmall(zip: BlockReader, entry: FileEntry, crc32: IHasher): Promise<Uint8Array<ArrayBuffer>> {
+async function readSmall(zip: BlockReader, entry: Placed, crc32: IHasher): Promise<Uint8Array<ArrayBuffer>> {
   const header = new DataView((await zip.readUint8Array(entry.offset, LOCAL_HEADER_BYTES)).buffer);
   const start = entry.offset + LOCAL_HEADER_BYTES + header.getUint16(26, true) + header.getUint16(28, true);
   const packed = await zip.readUint8Array(start, entry.compressedSize);
@@ -51,29 +54,33 @@ async function readSmall(zip: BlockReader, entry: FileEntry, crc32: IHasher): Pr
   return bytes as Uint8Array<ArrayBuffer>;
 }
 
-/** The files in a zip or Zip64, each unpacked and checked only when read. */
-export async function* zipEntries(file: Blob): AsyncGenerator<ZipEntry> {
+/** Holds only five numbers of a small entry, since a million of zip.js's own would not fit in memory. */
+const smallReader = (zip: BlockReader, entry: Placed, crc32: IHasher) => () =>
+  readSmall(zip, entry, crc32).catch(damaged);
+
+const largeReader = (entry: FileEntry) => async () => {
+  if (entry.encrypted) throw new Error('Protected by a password; unpack the zip first');
+  return new Uint8Array(await entry.arrayBuffer().catch(damaged));
+};
+
+let hasher: Promise<IHasher> | undefined;
+
+/** The files in a zip or Zip64, each unpacked and checked only when read. `onCount` hears first how many there are. */
+export async function zipEntries(file: Blob, onCount?: (count: number) => void): Promise<ZipEntry[]> {
   const zip = new BlockReader(file);
-  const crc32 = await createCRC32();
-
-  async function read(entry: FileEntry): Promise<Uint8Array<ArrayBuffer>> {
-    if (entry.encrypted) throw new Error('Protected by a password; unpack the zip first');
-    const small = entry.compressedSize <= SMALL_READ && [STORED, DEFLATED].includes(entry.compressionMethod);
-    try {
-      return small ? await readSmall(zip, entry, crc32) : new Uint8Array(await entry.arrayBuffer());
-    } catch (cause) {
-      throw new Error('Damaged in the zip', { cause });
-    }
-  }
-
+  const crc32 = await (hasher ??= createCRC32());
   const reader = new ZipReader(zip, { useWebWorkers: false, checkSignature: true });
-  let total = 0;
-  let position = 0;
-  for await (const entry of reader.getEntriesGenerator({ onprogress: (_, count) => void (total = count) })) {
-    position++;
+  const entries: ZipEntry[] = [];
+  let count = 0;
+  for await (const entry of reader.getEntriesGenerator({ onprogress: (_, total) => void (count = total) })) {
+    if (entries.length === 1) onCount?.(count);
     if (entry.directory) continue;
+    const { offset, compressedSize, uncompressedSize, compressionMethod, signature } = entry;
+    const small = !entry.encrypted && compressedSize <= SMALL_READ && [STORED, DEFLATED].includes(compressionMethod);
+    const placed = { offset, compressedSize, uncompressedSize, compressionMethod, signature };
     // Some Windows tools write backslashes.
     const path = entry.filename.replaceAll('\\', '/');
-    yield { path, size: entry.uncompressedSize, position, total, read: () => read(entry) };
+    entries.push({ path, size: uncompressedSize, read: small ? smallReader(zip, placed, crc32) : largeReader(entry) });
   }
+  return entries;
 }

@@ -47,7 +47,13 @@ export const fitted: Framing = (image, side) => {
   const { colour } = findBackground(image);
   const { length, area, contrast } = findPose(image, colour);
   const step = Math.max(width, height) / side;
-  const window = { columns: side, rows: side, centre: [width / 2, height / 2], right: [step, 0], down: [0, step] } as const;
+  const window = {
+    columns: side,
+    rows: side,
+    centre: [width / 2, height / 2],
+    right: [step, 0],
+    down: [0, step],
+  } as const;
   return { views: [resample(image, window, colour)], sizes: [area, length, contrast].map(Math.log) };
 };
 

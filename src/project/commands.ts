@@ -1,20 +1,23 @@
 import type { SortSettings } from '../storage/schema.ts';
-import { forgetImport, gatherFiles, importFiles, importReport } from './importing.ts';
+import { forgetAttachment } from './import/attaching.ts';
+import { discardFiles, forgetImport, gatherFiles, importFiles, importReport, surveyFiles } from './import/importing.ts';
 import type { JobKind } from './jobs.ts';
 import { matchCommands } from './match/commands.ts';
 import type { Project } from './project.ts';
 import { sortCommands } from './sort/commands.ts';
 
 const shared = {
-  ...{ gatherFiles, importFiles, importReport, forgetImport },
+  ...{ gatherFiles, surveyFiles, discardFiles, importFiles, importReport, forgetImport, forgetAttachment },
   thumbnails: ({ images }: Project, wanted: number[]) =>
     Promise.all(wanted.map((image) => images.picture(image, true))),
-  configure: (project: Project, change: Partial<Pick<SortSettings, 'name' | 'seed' | 'dimensions' | 'clickLearning'>>) =>
-    project.configure(change),
+  configure: (
+    project: Project,
+    change: Partial<Pick<SortSettings, 'name' | 'seed' | 'dimensions' | 'clickLearning' | 'countColumns'>>,
+  ) => project.configure(change),
   computePath: async ({ machine }: Project) => (await machine.compute()).path,
   pause: ({ jobs }: Project, kind: JobKind) => jobs.pause(kind),
   resume: ({ jobs }: Project, kind: JobKind) => jobs.resume(kind),
-  cancel: ({ jobs }: Project, kind: 'train' | 'compare') => jobs.stop(kind),
+  cancel: ({ jobs }: Project, kind: 'train' | 'compare' | 'export') => jobs.stop(kind),
   finished: ({ jobs }: Project, ...kinds: JobKind[]) => jobs.finished(...kinds),
 };
 

@@ -2,6 +2,8 @@ import type { Network, Provider } from '../embedding/network.ts';
 import type { Prepared } from '../embedding/prepare.ts';
 import type { NetworkFile, RecipeChoice } from '../embedding/recipes.ts';
 import type { Background } from '../images/background.ts';
+import type { Cleaning, Glance } from '../images/cleaning.ts';
+import type { Stretch } from '../images/convert.ts';
 import type { Inspection } from '../images/decode.ts';
 import type { Header } from '../images/header.ts';
 import type { Features, SiftOptions } from '../matching/features.ts';
@@ -36,9 +38,12 @@ export interface Source {
 export interface Machine {
   compute(): Promise<Compute>;
   inspect(bytes: Uint8Array<ArrayBuffer>, header: Header, previews: boolean): Promise<Inspection | { reason: string }>;
+  convert(bytes: Uint8Array<ArrayBuffer>, header: Header, stretch?: Stretch): Promise<Uint8Array<ArrayBuffer>>;
+  rangeOf(bytes: Uint8Array<ArrayBuffer>, header: Header): Promise<Stretch | undefined>;
+  glance(picture: Picture): Promise<Glance>;
   background(picture: Picture): Promise<Background>;
   /** With a seed, the view is an augmented one. */
-  prepare(picture: Picture, recipe: RecipeChoice, seed?: number): Promise<Prepared>;
+  prepare(picture: Picture, recipe: RecipeChoice, cleaning: Cleaning, seed?: number): Promise<Prepared>;
   sift(source: Source, box: Box, size: Size, options: SiftOptions): Promise<Features>;
   /** The box at that size, ready for the network. */
   view(source: Source, box: Box, size: Size): Promise<Float32Array>;

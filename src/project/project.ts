@@ -1,7 +1,7 @@
 import type { Database } from '../storage/database.ts';
 import type { ImageStore } from '../storage/image-store.ts';
-import type { Settings } from '../storage/schema.ts';
-import type { ImportQueue } from './import-queue.ts';
+import type { Applied, Attachment, Settings } from '../storage/schema.ts';
+import type { ImportQueue } from './import/queue.ts';
 import { Jobs } from './jobs.ts';
 import type { Machine } from './machine.ts';
 
@@ -24,7 +24,7 @@ export abstract class Project<Own extends Settings = Settings> {
   readonly changed: () => void;
   readonly rehearsal: boolean;
   readonly jobs: Jobs;
-  readonly importQueue: ImportQueue = { gathering: [], waiting: [], tables: [], alreadyThere: 0 };
+  readonly importQueue: ImportQueue = { gathering: [], waiting: [], alreadyThere: 0 };
 
   constructor(
     public settings: Own,
@@ -52,8 +52,8 @@ export abstract class Project<Own extends Settings = Settings> {
   /** A project that has this stores only a preview of a large photo, and is told how to read the original. */
   linkOriginal?(key: bigint, read: () => Promise<Uint8Array<ArrayBuffer>>): void;
 
-  /** A project that has this takes tables that are dropped with its images. It throws why, if it cannot use one. */
-  takeTable?(file: Blob): Promise<string[]>;
+  /** Applies a table, features or a tree. It throws why, if it cannot use them at all. */
+  abstract attach(attachment: Attachment): Promise<Applied>;
 
   async configure(change: Partial<Own>): Promise<void> {
     const settings = { ...this.settings, ...change };

@@ -3,7 +3,7 @@ import { Database, storedProjects } from '../storage/database.ts';
 import { ImageStore, pictureIn } from '../storage/image-store.ts';
 import type { Settings } from '../storage/schema.ts';
 import type { Kind } from './commands.ts';
-import { resumeWork } from './importing.ts';
+import { resumeWork } from './import/importing.ts';
 import { messageOf } from './jobs.ts';
 import type { Machine } from './machine.ts';
 import { MatchProject } from './match/match-project.ts';

@@ -56,7 +56,8 @@ export type Verb =
   | 'flag'
   | 'merge'
   | 'dissolve'
-  | 'adopt';
+  | 'adopt'
+  | 'table';
 
 /** One thing a person did, which is undone as a whole. */
 export interface Decision<Images = Uint32Array> {

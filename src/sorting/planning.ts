@@ -10,9 +10,9 @@ export interface Offer {
 }
 
 /** Fewer are judged no faster than singly. */
-const SHORTEST_PAGE = 10;
+const SHORTEST_PAGE = 16;
 /** A pass leaps over images only while each is at least this likely. */
-const SURE = 0.9;
+const SURE = 0.95;
 
 /**
  * From the falling chances of a label's candidates. A page costs a click, and one more for each image that does not
@@ -37,25 +37,19 @@ export function bestOffer(chances: Iterable<number>, pageSize: number): Offer {
 /** How many of the latest verdicts tell what the next candidate will be like. */
 const RECENT = 20;
 
-/** The clusters of the labels that a round was the first to find. `labels` has the clusters of each. */
-function foundBy({ clusters }: Round, labels: Cluster[][]): Cluster[][] {
-  const made = new Set(clusters);
-  return labels.filter((kin) => kin.every((cluster) => made.has(cluster)));
+/** Expected images for each click of validating, where an approved core stands for a `region` of that many. */
+export function validatingRate({ verdicts }: Round, region: number): number {
+  const recent = verdicts.slice(-RECENT);
+  return (region * (recent.filter(Boolean).length + 1)) / (recent.length + 2);
 }
 
-/** Expected images for each click of validating. A core with a new label stands for the whole region around it. */
-export function validatingRate(round: Round, labels: Cluster[][], region: number): number {
-  const recent = round.verdicts.slice(-RECENT);
-  const approved = (recent.filter(Boolean).length + 1) / (recent.length + 2);
-  return (approved * region * (foundBy(round, labels).length + 1)) / (round.clusters.length + 1);
-}
-
-/** Each round finds much less than the one before. */
-const THINNING = 0.35;
+/** Each round finds less than the one before. */
+const THINNING = 0.6;
 
 /** The same for clustering again, from what the labels that the last round found have given so far. */
 export function clusteringRate(round: Round, labels: Cluster[][]): number {
-  const clusters = foundBy(round, labels).flat();
-  const images = clusters.reduce((sum, { size }) => sum + size, 0);
-  return (THINNING * images) / clusters.reduce((sum, cluster) => sum + cluster.growingClicks, round.clicks);
+  const made = new Set(round.clusters);
+  const found = labels.filter((kin) => kin.every((cluster) => made.has(cluster))).flat();
+  const images = found.reduce((sum, { size }) => sum + size, 0);
+  return (THINNING * images) / found.reduce((sum, cluster) => sum + cluster.growingClicks, round.clicks);
 }

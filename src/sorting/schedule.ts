@@ -44,7 +44,12 @@ function check(settings: ClusterSettings): ClusterSettings {
  * Settings for a round (counted from 0) over that many unsorted images. Later rounds look for smaller groups.
  * With `learning`, a core need only seed the classifier, so there are more and smaller ones.
  */
-export function clusterSettings(unsorted: number, round: number, chosen: Partial<ClusterSettings>, learning = false): ClusterSettings {
+export function clusterSettings(
+  unsorted: number,
+  round: number,
+  chosen: Partial<ClusterSettings>,
+  learning = false,
+): ClusterSettings {
   const first = learning ? Math.max(1.5 * unsorted ** 0.4, Math.sqrt(unsorted)) : 1.5 * unsorted ** 0.4;
   const k = chosen.k ?? clamp(Math.min(first * 1.5 ** round, unsorted / 6), 1, 5000);
   return check({

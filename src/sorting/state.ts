@@ -123,7 +123,15 @@ export class SortState {
   private change(change: Change, verb: Verb): void {
     switch (change.kind) {
       case 'propose':
-        this.round = { id: change.round, size: change.size ?? 0, sortedBefore: this.sorted, byClusterer: verb === 'cluster', verdicts: [], clicks: 1, clusters: [] };
+        this.round = {
+          id: change.round,
+          size: change.size ?? 0,
+          sortedBefore: this.sorted,
+          byClusterer: verb === 'cluster',
+          verdicts: [],
+          clicks: 1,
+          clusters: [],
+        };
         return;
       case 'branch':
       case 'place':

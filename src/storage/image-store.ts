@@ -1,8 +1,11 @@
+import { group } from 'd3-array';
 import type { Database } from './database.ts';
+import { KeyIndex } from './key-index.ts';
 import type { Copy, Keys, Origin, PackIndex, PendingImport, Skipped } from './schema.ts';
 
 export interface NewImage extends Origin {
   key: bigint;
+  hash: bigint;
   width: number;
   height: number;
   bytes: Uint8Array<ArrayBuffer>;
@@ -43,10 +46,11 @@ export function pictureIn(pack: Blob, { ends, widths, heights }: PackIndex, slot
 
 /** A project's images. In memory an image is its position in import order; bytes and paths stay on disk. */
 export class ImageStore {
-  private readonly keys: bigint[] = [];
-  private readonly positions = new Map<bigint, number>();
-  private readonly packOf: number[] = [];
+  private readonly keys = new KeyIndex();
+  private packOf = new Uint32Array(1024);
   private readonly packs: { index: PackIndex; start: number; blob?: Promise<Blob | undefined> }[] = [];
+  private hashes?: KeyIndex;
+  private lastBytes?: { pack: number; bytes: Promise<ArrayBuffer> };
   private lastOrigins?: { pack: number; origins: Promise<Origin[] | undefined> };
 
   private constructor(private readonly database: Database<'images'>) {}
@@ -59,41 +63,61 @@ export class ImageStore {
 
   private remember(index: PackIndex): void {
     const start = this.count;
-    for (const key of index.keys) {
-      this.positions.set(key, this.keys.push(key) - 1);
-      this.packOf.push(this.packs.length);
+    this.keys.add(index.keys);
+    if (this.count > this.packOf.length) {
+      const { packOf } = this;
+      (this.packOf = new Uint32Array(2 * this.count)).set(packOf);
     }
+    this.packOf.fill(this.packs.length, start, this.count);
     this.packs.push({ index, start });
+    this.hashes?.add(index.hashes ?? index.keys);
   }
 
   get count(): number {
-    return this.keys.length;
+    return this.keys.count;
   }
 
   find(key: bigint): number | undefined {
-    return this.positions.get(key);
+    return this.keys.find(key);
   }
 
   keysOf(images: Uint32Array): Keys {
-    const keys = new BigUint64Array(images.length);
-    images.forEach((image, i) => (keys[i] = this.keys[image]));
-    return keys;
+    return this.keys.keysOf(images);
   }
 
   /** Keys that are not in the project are left out. */
   positionsOf(keys: Keys): Uint32Array<ArrayBuffer> {
-    const images = new Uint32Array(keys.length);
-    let found = 0;
-    for (const key of keys) {
-      const image = this.find(key);
-      if (image !== undefined) images[found++] = image;
-    }
-    return images.subarray(0, found);
+    return this.keys.positionsOf(keys);
   }
 
   /** An order that is random, since keys are hashes, and the same whatever the files' names and order were. */
-  inKeyOrder(wanted: (image: number) => boolean = () => true): Uint32Array<ArrayBuffer> {
-    return this.positionsOf(BigUint64Array.from(this.keys.filter((_, image) => wanted(image))).sort());
+  inKeyOrder(wanted?: (image: number) => boolean): Uint32Array<ArrayBuffer> {
+    return this.keys.inOrder(wanted);
+  }
+
+  /** The hash of its file, which is its key too unless it came with an id. */
+  hashOf(image: number): bigint {
+    const { index, start } = this.packs[this.packOf[image]];
+    return (index.hashes ?? index.keys)[image - start];
+  }
+
+  /** The key of some image with that hash. */
+  keyOfBytes(hash: bigint): bigint | undefined {
+    if (!this.hashes) {
+      this.hashes = new KeyIndex();
+      for (const { index } of this.packs) this.hashes.add(index.hashes ?? index.keys);
+    }
+    const image = this.hashes.find(hash);
+    return image === undefined ? undefined : this.describe(image).key;
+  }
+
+  sourceOf(image: number): string {
+    return this.packs[this.packOf[image]].index.source;
+  }
+
+  longerSide(image: number): number {
+    const { index, start } = this.packs[this.packOf[image]];
+    return Math.max(index.widths[image - start], index.heights[image - start]);
   }
 
   describe(image: number): { key: bigint; width: number; height: number; isPreview: boolean } {
@@ -107,12 +131,27 @@ export class ImageStore {
     };
   }
 
-  async picture(image: number, thumbnail = false): Promise<Picture> {
-    const number = this.packOf[image];
-    const pack = this.packs[number];
-    const blob = await (pack.blob ??= this.database.read.get('packs', number));
+  private async packBlob(number: number): Promise<Blob> {
+    const blob = await (this.packs[number].blob ??= this.database.read.get('packs', number));
     if (!blob) throw new Error('The browser has lost some of this project’s images.');
-    return pictureIn(blob, pack.index, image - pack.start, thumbnail);
+    return blob;
+  }
+
+  async picture(image: number, thumbnail = false): Promise<Picture> {
+    const { index, start } = this.packs[this.packOf[image]];
+    return pictureIn(await this.packBlob(this.packOf[image]), index, image - start, thumbnail);
+  }
+
+  /** For reading many images in import order: a whole pack comes at once. */
+  async bytes(image: number): Promise<Uint8Array<ArrayBuffer>> {
+    const pack = this.packOf[image];
+    if (this.lastBytes?.pack !== pack)
+      this.lastBytes = { pack, bytes: this.packBlob(pack).then((blob) => blob.arrayBuffer()) };
+    const { index, start } = this.packs[pack];
+    return new Uint8Array(await this.lastBytes.bytes).subarray(
+      index.ends[2 * (image - start) - 1] ?? 0,
+      index.ends[2 * (image - start)],
+    );
   }
 
   /** Where the image was first found. */
@@ -128,15 +167,39 @@ export class ImageStore {
 
   /** Every path that was imported, a pack at a time, with the copies last. */
   async *files(): AsyncGenerator<ImportedFile[]> {
-    const describe = ({ source, path }: Origin, image: number) => {
+    const describe = ({ source, path, id }: Origin, image: number) => {
       const { width, height } = this.describe(image);
-      return { source, path, image, width, height };
+      return { source, path, id, image, width, height };
     };
     for (const [number, { start }] of this.packs.entries()) {
       const origins = (await this.database.read.get('origins', number)) ?? [];
       yield origins.map((origin, slot) => describe(origin, start + slot));
     }
     yield (await this.database.read.getAll('copies')).map((copy) => describe(copy, this.find(copy.key)!));
+  }
+
+  async allFiles(): Promise<ImportedFile[]> {
+    const packs = [];
+    for await (const files of this.files()) packs.push(files);
+    return packs.flat();
+  }
+
+  /** For files that came before the table that names them. */
+  async giveIds(ids: Map<ImportedFile, string>): Promise<void> {
+    for (const [pack, named] of group(ids, ([{ image }]) => this.packOf[image])) {
+      const origins = (await this.database.read.get('origins', pack))!;
+      const copies = named.flatMap(([{ image, source, path }, id]) => {
+        const origin = origins[image - this.packs[pack].start];
+        if (origin.path !== path) return { source, path, id, key: this.describe(image).key };
+        origin.id = id;
+        return [];
+      });
+      await this.database.write(['origins', 'copies'], (writing) => [
+        writing.objectStore('origins').put(origins, pack),
+        ...copies.map((copy) => writing.objectStore('copies').put(copy, copyKey(copy.key, copy.path))),
+      ]);
+      this.lastOrigins = undefined;
+    }
   }
 
   /** The pack, its index and the import's progress commit together, which is what makes an import resumable. */
@@ -149,8 +212,10 @@ export class ImageStore {
       heights: Uint32Array.from(images, ({ height }) => height),
       ends: Uint32Array.from(parts, ({ length }) => (end += length)),
       previews: Uint8Array.from(images, ({ preview }) => +!!preview),
+      source: progress.source,
+      ...(images.some(({ id }) => id) && { hashes: BigUint64Array.from(images, ({ hash }) => hash) }),
     };
-    const origins = images.map(({ source, path }) => ({ source, path }));
+    const origins = images.map(({ source, path, id }) => ({ source, path, ...(id && { id }) }));
     const number = this.packs.length;
 
     await this.database.write(['packs', 'index', 'origins', 'copies', 'skipped', 'imports'], (writing) => [

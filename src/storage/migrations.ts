@@ -34,5 +34,17 @@ export const MIGRATIONS: readonly Migration[] = [
       ],
     ]),
   },
-  { decisions: createStores([]), images: createStores(['models', 'heads']) },
+  {
+    decisions: createStores([]),
+    async images(database, transaction) {
+      createStores(['models', 'heads', 'attachments', 'rows', 'columns', 'taxa'])(database, transaction);
+      for await (const pack of transaction.objectStore('index')) {
+        const origins = (await transaction.objectStore('origins').get(pack.key)) as { source: string }[];
+        await pack.update({ ...(pack.value as object), source: origins[0].source });
+      }
+      // Files are counted differently now. An unfinished import starts over, and passes by what is in.
+      for await (const pending of transaction.objectStore('imports'))
+        await pending.update({ ...(pending.value as object), done: 0 });
+    },
+  },
 ];

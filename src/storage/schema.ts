@@ -1,5 +1,8 @@
 import type { DBSchema } from 'idb';
 import type { OwnModel, RecipeName } from '../embedding/recipes.ts';
+import type { TableFile } from '../formats/table-rows.ts';
+import type { Cleaning } from '../images/cleaning.ts';
+import type { Stretch } from '../images/convert.ts';
 import type { MatchDecision } from '../matching/decisions.ts';
 import type { Features } from '../matching/features.ts';
 import type { Recall } from '../matching/hash-index.ts';
@@ -10,7 +13,7 @@ import type { Head } from '../sorting/learning/head.ts';
 import type { Reduction } from '../sorting/reduction.ts';
 import type { Algorithm } from '../sorting/schedule.ts';
 
-/** An image's identity on every machine: the first 64 bits of its file's SHA-256. */
+/** An image's identity on every machine: the first 64 bits of the SHA-256 of its id, or else of its file. */
 export type Keys = BigUint64Array<ArrayBuffer>;
 
 interface SharedSettings {
@@ -19,6 +22,7 @@ interface SharedSettings {
   /** Stamps this machine's entries in the log. */
   device: string;
   seed: number;
+  stretch?: Stretch;
 }
 
 export interface SortSettings extends SharedSettings {
@@ -29,12 +33,20 @@ export interface SortSettings extends SharedSettings {
   /** The recipe that the person chose, if they overrode the recognised one. */
   chosenRecipe?: RecipeName | 'own';
   ownModel?: OwnModel;
+  hasImportedFeatures?: boolean;
+  /** By source. */
+  cleanings?: Map<string, Cleaning>;
+  countColumns?: CountColumns;
   /** The id of the head that shapes the vectors, while the features are the ones that it was trained on. */
   head?: string;
   /** On unless this is false. */
   clickLearning?: boolean;
   /** What a sample of the images looked like when there were `among` of them. */
-  recognised?: { recipe: 'specimen' | 'photo' | 'dinov2'; background: readonly [number, number, number]; among: number };
+  recognised?: {
+    recipe: 'specimen' | 'photo' | 'dinov2';
+    background: readonly [number, number, number];
+    among: number;
+  };
 }
 
 export interface MatchSettings extends SharedSettings {
@@ -78,12 +90,17 @@ export interface PackIndex {
   ends: Uint32Array;
   /** 1 where the bytes are a smaller copy of the photo, whose own size the widths and heights still give. */
   previews: Uint8Array;
+  source: string;
+  /** Of the files, where some keys are of ids instead. */
+  hashes?: Keys;
 }
 
 /** Where a file came from: the dropped zip or folder, and its path inside that. */
 export interface Origin {
   source: string;
   path: string;
+  /** The object's id, where a table or an instrument gave it one. */
+  id?: string;
 }
 
 /** Another path to an image that is stored once. */
@@ -103,12 +120,49 @@ export interface PendingImport {
   total: number;
   /** Goes before the paths inside a zip that was dropped along with other things. */
   prefix: string;
+  /** Of its tables, if the person chose one. */
+  encoding?: string;
 }
+
+/** What a table, features or a tree did to a project. */
+export interface Applied {
+  /** A sentence for each row that could not be used. */
+  problems: string[];
+  /** The objects that have no image. */
+  missing?: [id: string, label: string][];
+}
+
+/** Files that speak of images. They are kept until they have been applied, and for as long as objects are missing. */
+export interface Attachment extends Pick<Applied, 'missing'> {
+  kind: 'table' | 'features' | 'tree';
+  source: string;
+  files: TableFile[];
+  /** How many images the project had when it was last applied. */
+  among?: number;
+}
+
+/** A quantity of each object: from a column, or else the same for all. */
+export interface Measure {
+  column: string;
+  constant?: number;
+  unit: string;
+}
+
+/** Where counts take their samples from (by default, each source is one), and concentrations their quantities. */
+export type CountColumns = { sample: string } & Record<
+  'volume' | 'fraction' | 'pixel' | 'area' | 'major' | 'minor',
+  Measure
+>;
+
+/** By name in lower case, with the ids that it came with. */
+export type Taxa = Map<string, { name: string; ids: string[] }>;
 
 /** Images, as positions in import order, that may make a cluster, or belong `into` an approved one. */
 export interface Proposal {
   images: Uint32Array<ArrayBuffer>;
   into?: string;
+  /** The label that a table predicts for them. */
+  hint?: string;
 }
 
 /** Where the simulated user stands after a round. */
@@ -179,6 +233,11 @@ export interface ImagesSchema extends Guarded {
   /** Each path's individual, for scoring runs. */
   truth: { key: 'project'; value: Map<string, string> };
 
+  attachments: { key: [source: string, path: string]; value: Attachment };
+  /** Imported metadata: see `Metadata`. */
+  rows: { key: number; value: string };
+  columns: { key: [name: string, rows: number]; value: string };
+  taxa: { key: 'project'; value: Taxa };
   models: { key: 'own'; value: Blob };
   heads: { key: string; value: Head };
   // The rest is derived, and can be computed again.

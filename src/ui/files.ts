@@ -1,9 +1,9 @@
-import type { Dropped } from '../project/import-queue.ts';
+import type { Dropped } from '../project/import/queue.ts';
 
 /** Files arrive a few at a time, because touching thousands at once freezes the page. */
 export interface Drop {
   name: string;
-  batches: AsyncIterable<Dropped[]> | Iterable<Dropped[]>;
+  batches: () => AsyncIterable<Dropped[]> | Iterable<Dropped[]>;
 }
 
 const BATCH = 200;
@@ -20,7 +20,7 @@ export function picked(list: FileList): Drop {
     }
   }
   const folder = files[0].webkitRelativePath.split('/')[0];
-  return { name: nameFor(folder ? [folder] : files.map(({ name }) => name)), batches: batches() };
+  return { name: nameFor(folder ? [folder] : files.map(({ name }) => name)), batches };
 }
 
 async function* walk(entries: FileSystemEntry[]): AsyncGenerator<Dropped[]> {
@@ -50,7 +50,7 @@ async function* walk(entries: FileSystemEntry[]): AsyncGenerator<Dropped[]> {
 /** Must be called during the drop event: a `DataTransfer` is empty afterwards. */
 export function dropped({ items, files }: DataTransfer): Drop | undefined {
   const entries = [...items].flatMap((item) => item.webkitGetAsEntry() ?? []);
-  if (entries.length > 0) return { name: nameFor(entries.map(({ name }) => name)), batches: walk(entries) };
+  if (entries.length > 0) return { name: nameFor(entries.map(({ name }) => name)), batches: () => walk(entries) };
   // An image dragged from another page is a file with no entry.
   return files.length > 0 ? picked(files) : undefined;
 }

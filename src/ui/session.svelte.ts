@@ -1,6 +1,7 @@
 import { createContext } from 'svelte';
 import { push } from 'svelte-spa-router';
 import type { Commands, Kind } from '../project/commands.ts';
+import type { Survey } from '../project/import/survey.ts';
 import type { MatchOverview } from '../project/match/overview.ts';
 import type { SortOverview } from '../project/sort/overview.ts';
 import { commandsOf, openProject } from '../workers/client.ts';
@@ -14,6 +15,17 @@ const OFFERED = /^[^/]*\.(onnx|baleen-head)$/i;
 
 type Overview<Of extends Kind> = { sort: SortOverview; match: MatchOverview }[Of];
 type Step<Of extends Kind> = Overview<Of>['next'] | 'audit';
+
+interface Choices {
+  encoding?: string;
+}
+
+export interface Confirmation {
+  name: string;
+  found: Survey;
+  /** With nothing, the drop is discarded. */
+  answer: (choices?: Choices) => void;
+}
 
 /** The open project, as the screens see it. */
 export class Session<Of extends Kind = Kind> {
@@ -29,6 +41,7 @@ export class Session<Of extends Kind = Kind> {
   busy = $state(false);
   /** How many files of a drop have been handed over so far. */
   gathered = $state<number>();
+  confirming = $state.raw<Confirmation>();
   trueSize = $state(false);
   /** A file of Baleen's own, or a model, that waits for the person to say what to do with it. */
   offered = $state.raw<File>();
@@ -87,16 +100,26 @@ export class Session<Of extends Kind = Kind> {
     }
   }
 
-  add({ batches }: Drop): Promise<void> {
+  /** Unless it is `confirmed`, a drop with more in it than images is first shown to the person. */
+  add({ name, batches }: Drop, confirmed?: Choices): Promise<void> {
     return this.handOver(async () => {
-      for await (const files of batches) {
+      for await (const files of batches()) {
         const [{ path, file }] = files;
         if (files.length === 1 && OFFERED.test(path)) return void (this.offered = file as File);
         await this.commands.gatherFiles(files);
         this.gathered = (this.gathered ?? 0) + files.length;
       }
-      await this.commands.importFiles();
+      const choices = confirmed ?? (await this.confirm(name));
+      await (choices ? this.commands.importFiles(choices.encoding) : this.commands.discardFiles());
     });
+  }
+
+  private async confirm(name: string): Promise<Choices | undefined> {
+    const found = await this.commands.surveyFiles();
+    if (found.bins + found.ecotaxa + found.tables + found.features + found.trees + found.raw === 0) return {};
+    const choices = await new Promise<Choices | undefined>((answer) => (this.confirming = { name, found, answer }));
+    this.confirming = undefined;
+    return choices;
   }
 
   addSample(): Promise<void> {

@@ -49,6 +49,7 @@ export const VERBS: Record<Verb | MatchDecision['verb'], string> = {
   merge: 'merging clusters',
   dissolve: 'dissolving a cluster',
   adopt: 'labelling by folder',
+  table: 'labelling from a table',
   suggest: 'suggesting labels',
   arrange: 'arranging the tree',
   apart: 'keeping clusters apart',

@@ -1,6 +1,7 @@
 import { proxy } from 'comlink';
 import pLimit from 'p-limit';
 import type { Commands, Kind } from '../project/commands.ts';
+import { IMAGE, isSystem, type Dropped } from '../project/import/queue.ts';
 import type { MachineOptions } from './machine.ts';
 import type { Notice, ProjectWorker } from './project.worker.ts';
 import { spawn } from './spawn.ts';
@@ -16,6 +17,20 @@ function machineOptions(): MachineOptions {
 }
 
 export const listProjects = () => worker.call((api) => api.listProjects());
+
+/** What a drop holds, before there is a project for it. Loose images are only counted, which spares opening them. */
+export async function survey(batches: AsyncIterable<Dropped[]> | Iterable<Dropped[]>) {
+  const others: Dropped[] = [];
+  let images = 0;
+  for await (const files of batches) {
+    for (const file of files)
+      if (!IMAGE.test(file.path)) others.push(file);
+      else if (!isSystem(file.path)) images++;
+  }
+  const found = await worker.call((api) => api.survey(others));
+  return { ...found, images: found.images + images };
+}
+
 export const createProject = (name: string, kind: Kind) => worker.call((api) => api.createProject(name, kind));
 export const deleteProject = (id: string) => inTurn(() => worker.call((api) => api.deleteProject(id)));
 

@@ -3,6 +3,8 @@ import { simd } from '../compute/cpu/simd.ts';
 import { buffersOf, prepare, standardise } from '../embedding/prepare.ts';
 import { recipeOf, type RecipeChoice } from '../embedding/recipes.ts';
 import { findBackground } from '../images/background.ts';
+import { clean, glance, type Cleaning } from '../images/cleaning.ts';
+import { convert, rangeOf } from '../images/convert.ts';
 import { cropPlanes, toGrey } from '../images/crop.ts';
 import { cutOut, decode, inspect } from '../images/decode.ts';
 import type { Header } from '../images/header.ts';
@@ -14,10 +16,13 @@ import type { Source } from '../project/machine.ts';
 const api = {
   inspect: (bytes: Uint8Array<ArrayBuffer>, header: Header, previews: boolean) =>
     inspect(bytes, header, previews).catch(({ message }: Error) => ({ reason: message })),
+  convert,
+  rangeOf,
+  glance: async (file: Blob) => glance(await decode(file)),
   background: async (file: Blob) => findBackground(await decode(file)),
-  async prepare(file: Blob, recipe: RecipeChoice, seed?: number) {
+  async prepare(file: Blob, recipe: RecipeChoice, cleaning: Cleaning, seed?: number) {
     const distort = seed === undefined ? undefined : { simd, random: seededRandom(seed) };
-    const prepared = prepare(await decode(file), recipeOf(recipe), distort);
+    const prepared = prepare(clean(await decode(file), cleaning), recipeOf(recipe), distort);
     return transfer(prepared, buffersOf(prepared));
   },
   sift: async ({ blob, covers }: Source, box: Box, size: Size, options: SiftOptions) =>

@@ -23,6 +23,11 @@ export function workerMachine({ models, forced }: MachineOptions): Machine {
     compute: () => (compute ??= openCompute(forced)),
     inspect: (bytes, header, previews) =>
       pool(header.width * header.height, async (worker) => await worker.inspect(bytes, header, previews)),
+    convert: (bytes, header, stretch) =>
+      pool(header.width * header.height, (worker) => worker.convert(bytes, header, stretch)),
+    rangeOf: (bytes, header) =>
+      pool(header.width * header.height, async (worker) => await worker.rangeOf(bytes, header)),
+    glance: ({ blob, width, height }) => pool(width * height, (worker) => worker.glance(blob)),
     background: ({ blob, width, height }) => pool(width * height, (worker) => worker.background(blob)),
     prepare: ({ blob, width, height }, ...rest) => pool(width * height, (worker) => worker.prepare(blob, ...rest)),
     sift: (source, ...rest) => pool(pixelsOf(source), (worker) => worker.sift(source, ...rest)),
@@ -37,7 +42,9 @@ export function workerMachine({ models, forced }: MachineOptions): Machine {
         () => false,
       ),
     openTrainer() {
-      const worker = spawn<LearningApi>(new Worker(new URL('./learning.worker.ts', import.meta.url), { type: 'module' }));
+      const worker = spawn<LearningApi>(
+        new Worker(new URL('./learning.worker.ts', import.meta.url), { type: 'module' }),
+      );
       return {
         trainLayers: (lesson, onProgress) => worker.call((api) => api.trainLayers(lesson, proxy(onProgress))),
         start: (...rest) => worker.call((api) => api.start(...rest)),

@@ -1,5 +1,6 @@
 import { expose } from 'comlink';
 import { runCommand } from '../project/commands.ts';
+import { survey } from '../project/import/survey.ts';
 import type { Machine } from '../project/machine.ts';
 import type { Project } from '../project/project.ts';
 import { createProject, listProjects, openProject } from '../project/shelf.ts';
@@ -20,6 +21,7 @@ function close(): void {
 
 const api = {
   listProjects,
+  survey,
   createProject,
 
   async deleteProject(id: string): Promise<void> {

@@ -1,5 +1,7 @@
 /// <reference lib="webworker" />
 import { addPlugins, precacheAndRoute } from 'workbox-precaching';
+import { registerRoute } from 'workbox-routing';
+import { CacheFirst } from 'workbox-strategies';
 import { ISOLATION_HEADERS } from '../cli/site.ts';
 
 declare const self: ServiceWorkerGlobalScope;
@@ -14,6 +16,9 @@ addPlugins([
   },
 ]);
 precacheAndRoute(self.__WB_MANIFEST, { ignoreURLParametersMatching: [/.*/] });
+
+// The large model is fetched when it is first needed, and kept through updates.
+registerRoute(/\.onnx$/, new CacheFirst({ cacheName: 'baleen-models' }));
 
 // The first visit is served offline at once; an update waits until the person asks for it.
 self.addEventListener('activate', (event) => event.waitUntil(self.clients.claim()));

@@ -29,7 +29,7 @@ export async function openApp(compute, kind = 'sort') {
     call,
 
     /** Hands each folder, then the files together, to the app's pickers. Resolves to when the first arrived. */
-    async pick(inputs) {
+    async pick(inputs, encoding) {
       const folders = [];
       const files = [];
       for (const input of inputs) ((await stat(input)).isDirectory() ? folders : files).push(input);
@@ -37,7 +37,18 @@ export async function openApp(compute, kind = 'sort') {
       await page.evaluate(`addEventListener('change', () => (window.pickedAt ??= Date.now()), true)`);
       for (const [picker, paths] of picks) {
         await page.setInputFiles(`input[name=${picker}]`, paths);
-        await page.getByText('Reading', { exact: true }).waitFor({ state: 'hidden' });
+        const [reading, confirm] = [
+          page.getByText('Reading', { exact: true }),
+          page.getByRole('button', { name: 'Import', exact: true }),
+        ];
+        await Promise.race([reading.waitFor({ state: 'hidden' }), confirm.waitFor().catch(() => undefined)]);
+        if (await confirm.isVisible()) {
+          const choice = page.getByRole('dialog').getByRole('combobox');
+          if (encoding && encoding !== 'utf-8' && (await choice.count()))
+            await choice.selectOption(encoding, { timeout: 5000 });
+          await confirm.click();
+          await reading.waitFor({ state: 'hidden' });
+        }
         const problem = page.locator('[popover][role=alert] span');
         if (await problem.count()) throw new Error(await problem.innerText());
         if (picks.length > 1) await call('finished', 'import');

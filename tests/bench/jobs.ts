@@ -5,17 +5,23 @@ import { basename, join } from 'node:path';
 const defined = (object) => Object.fromEntries(Object.entries(object).filter(([, value]) => value !== undefined));
 const since = (start) => (Date.now() - start) / 1000;
 
-async function importImages(app, { inputs }) {
-  const start = await app.pick(inputs);
+async function importImages(app, { inputs, encoding }) {
+  const start = await app.pick(inputs, encoding);
   await app.call('finished', 'import');
   const importSeconds = since(start);
   const { images } = await app.call('overview');
   return { start, importSeconds, images };
 }
 
+const withoutImages = ({ key, objects }) => `“${key[1]}” names ${objects} objects with no image here.`;
+
 async function requireImages(app, images) {
   if (images > 0) return;
-  const [first] = (await app.call('importReport')).skipped;
+  const {
+    skipped: [first],
+    unmatched,
+  } = await app.call('importReport');
+  if (unmatched.length > 0) throw new Error(withoutImages(unmatched[0]));
   throw new Error(`No image could be imported.${first ? ` ${first.path}: ${first.reason}.` : ''}`);
 }
 
@@ -26,7 +32,8 @@ async function labelExamples(app, { train }) {
 
 async function embedImages(app, options) {
   const { model, dimensions, cache, learn = 'none', reduction, head, out } = options;
-  if (learn === 'none' && reduction !== 'pca') throw new Error(`--reduction ${reduction} is trained, so it needs --learn.`);
+  if (learn === 'none' && reduction !== 'pca')
+    throw new Error(`--reduction ${reduction} is trained, so it needs --learn.`);
   // The classifier of clicks has no part in these results, and would only compete for the cores.
   await app.call('configure', defined({ dimensions, clickLearning: false }));
   await app.call('chooseRecipe', model);
@@ -84,7 +91,13 @@ export const jobs = {
     );
     const simulateSeconds = since(start);
     await app.save('simulated', out);
-    return { ...embedded, seconds: embedded.seconds + simulateSeconds, simulateSeconds, longestRetrainingSeconds: max(retrainings), rounds };
+    return {
+      ...embedded,
+      seconds: embedded.seconds + simulateSeconds,
+      simulateSeconds,
+      longestRetrainingSeconds: max(retrainings),
+      rounds,
+    };
   },
 
   async prelabel(app, options) {
@@ -99,7 +112,9 @@ export const jobs = {
     const { importSeconds, images } = await importImages(app, options);
     await app.call('pause', 'embed');
     await app.save('commands.importedFiles()', options.out);
-    await requireImages(app, images);
+    const { unmatched } = await app.call('importReport');
+    for (const table of unmatched) console.error(withoutImages(table));
+    if (unmatched.length === 0) await requireImages(app, images);
     return { seconds: importSeconds, images };
   },
 
@@ -115,7 +130,9 @@ export const jobs = {
     await requireImages(app, images);
     if (boxes) {
       await app.give([boxes]);
-      const { problems } = await app.page.evaluate('commands.importBoxes(Object.values(given)[0])');
+      const { problems } = await app.page.evaluate(
+        'commands.importBoxes(Object.entries(given).map(([path, blob]) => ({ path, blob }))[0])',
+      );
       if (problems.length > 0) console.error(`${problems.length} rows of the boxes were not used. ${problems[0]}`);
     }
     await app.call('match', defined({ preset, method, recall }));

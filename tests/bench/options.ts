@@ -13,6 +13,17 @@ const whole = (least, most) => {
 const fromCaller = (path) => resolve(process.env.INIT_CWD ?? '.', path);
 const path = v.pipe(v.string('is needed'), v.transform(fromCaller));
 const file = v.pipe(path, v.check(existsSync, 'must name a file that exists'));
+/** The browser's name for it. Python's spellings, such as `latin-1` and `utf_16`, do too. */
+function encodingNamed(name) {
+  for (const spelling of [name, name.replace(/[-_]/, ''), name.replace('_', '-').replace('-sig', '')]) {
+    try {
+      return new TextDecoder(spelling).encoding;
+    } catch {
+      continue;
+    }
+  }
+}
+
 const FLAGS = ['exact', 'plain'];
 
 const OPTIONS = {
@@ -20,6 +31,9 @@ const OPTIONS = {
   cache: v.optional(path),
   compute: v.optional(oneOf('gpu', 'cpu')),
   seed: v.optional(whole(0, 2 ** 32 - 1), '0'),
+  encoding: v.optional(
+    v.pipe(v.string(), v.transform(encodingNamed), v.string('must name an encoding, such as latin1')),
+  ),
   model: v.optional(oneOf('specimen', 'paper', 'photo', 'dinov2', 'joined')),
   dimensions: v.optional(whole(4, 384)),
   learn: v.optional(oneOf('none', 'unsupervised', 'supervised')),

@@ -1,4 +1,5 @@
 import { expect, test, vi } from 'vitest';
+import { convert } from '../../src/images/convert.ts';
 import { canvasIsFaithful, decode, inspect } from '../../src/images/decode.ts';
 import { readHeader } from '../../src/images/header.ts';
 
@@ -33,9 +34,13 @@ test('a large photo gets an upright thumbnail', async () => {
   ]);
 });
 
-test('a TIFF is named as such', async () => {
-  const bytes = await fixture('flag.tif');
-  expect(() => readHeader(bytes)).toThrow(/TIFF is not supported/);
+const FOREIGN = ['flag.tif', 'flag-lzw.tif', 'flag-palette.tif', 'flag-turned.tif', 'flag.heic'];
+
+test.each(FOREIGN)('%s is converted upright, and is refused when cut short', async (name) => {
+  const bytes = await fixture(name);
+  const converted = (part) => convert(part, readHeader(bytes));
+  expect(corners(await decode(new Blob([await converted(bytes)])))).toBe('red white white blue');
+  await expect(converted(bytes.slice(0, bytes.length >> 1))).rejects.toThrow(/damaged, cut short/);
 });
 
 test('a canvas that scrambles what is read from it is noticed', () => {

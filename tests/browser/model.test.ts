@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
 import { embed } from '../../src/embedding/embed.ts';
-import { givesKnownAnswer, probe, PROBE_SIDE } from '../../src/embedding/known-answer.ts';
+import { givesKnownAnswer, probe } from '../../src/embedding/known-answer.ts';
 import { openNetwork } from '../../src/embedding/network.ts';
-import { prepare, RECIPES } from '../../src/embedding/recipes.ts';
+import { prepare } from '../../src/embedding/prepare.ts';
+import { RECIPES } from '../../src/embedding/recipes.ts';
 import { decode } from '../../src/images/decode.ts';
 import { drawPlankton } from '../../src/images/drawn-plankton.ts';
 import { meanRow, row } from '../../src/math/matrix.ts';
@@ -11,36 +12,55 @@ const model = async (name) => new Uint8Array(await (await fetch(`/models/${name}
 
 test.each(['wasm', 'webgpu'])('on %s every stage gives torchvision’s answer', async (provider) => {
   const network = await openNetwork(await model('resnet18.onnx'), provider);
-  for (const stage of [1, 2, 3, 4]) expect(await givesKnownAnswer(network, stage), `stage ${stage}`).toBe(true);
+  for (const stage of [1, 2, 3, 4])
+    expect(await givesKnownAnswer(network, `mean${stage}`), `stage ${stage}`).toBe(true);
   await network.release();
 });
 
+test.each(['wasm', 'webgpu'])(
+  'on %s DINOv2 gives the answer of transformers, for token 0 and a patch',
+  async (provider) => {
+    const network = await openNetwork(await model('dinov2.onnx'), provider);
+    if (provider === 'wasm') expect(await givesKnownAnswer(network, 'summary')).toBe(true);
+    const [{ map, across }] = await network.maps(probe(168), { width: 168, height: 168 }, ['patches']);
+    expect([map.rows, across]).toEqual([144, 12]);
+    expect([...row(map, 0).subarray(0, 4)]).toEqual(
+      [-1.2087, -2.76129, -1.58984, -3.65833].map((value) => expect.closeTo(value, 2)),
+    );
+    await network.release();
+  },
+  120_000,
+);
+
 test('a stage’s map has a row for each position, and averages to its means', async () => {
   const network = await openNetwork(await model('resnet18-stage3.onnx'), 'wasm');
-  const [{ map, across }] = await network.maps(probe(), { width: PROBE_SIDE, height: PROBE_SIDE }, [2]);
+  const [{ map, across }] = await network.maps(probe(96), { width: 96, height: 96 }, ['stage2']);
   expect([map.rows, map.columns, across]).toEqual([144, 128, 12]);
-  const { values } = await network.means([probe()], PROBE_SIDE, [2]);
+  const { values } = await network.means([probe(96)], 96, ['mean2']);
   expect([...meanRow(map)]).toEqual([...values].map((mean) => expect.closeTo(mean, 3)));
 });
 
 test('damaged weights fail the known answer', async () => {
   const network = await openNetwork((await model('resnet18-stage3.onnx')).fill(0, 20_000, 30_000), 'wasm');
-  expect(await givesKnownAnswer(network, 3)).toBe(false);
+  expect(await givesKnownAnswer(network, 'mean3')).toBe(false);
 });
 
 test.each([
   ['specimen', 387],
   ['paper', 512],
   ['photo', 512],
+  ['joined', 771],
 ])('%s features do not depend on the rest of the batch', async (name, columns) => {
   const recipe = RECIPES[name];
-  const network = await openNetwork(await model(recipe.network), 'wasm');
+  const networks = await Promise.all(
+    recipe.looks.map(async ({ network }) => openNetwork(await model(network), 'wasm')),
+  );
   const drawn = await drawPlankton();
   const images = await Promise.all([0, 150, 300].map(async (i) => prepare(await decode(drawn[i].file), recipe)));
-  const together = await embed(network, recipe, images);
-  const alone = await embed(network, recipe, [images[1]]);
+  const together = await embed(networks, recipe, images);
+  const alone = await embed(networks, recipe, [images[1]]);
   expect(together.columns).toBe(columns);
   expect([...row(together, 1)]).toEqual([...alone.values].map((value) => expect.closeTo(value, 3)));
   expect(row(together, 0)).not.toEqual(row(together, 1));
-  await network.release();
+  for (const network of networks) await network.release();
 });

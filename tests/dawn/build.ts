@@ -36,7 +36,7 @@ const files = {
   // The webgpu package looks for it here, beside its own code.
   [dawn]: join(root, 'node_modules/webgpu', dawn),
   'ort.wasm': join(root, 'node_modules/onnxruntime-web/dist/ort-wasm-simd-threaded.asyncify.wasm'),
-  'model.onnx': join(root, 'public/models', RECIPES.specimen.network),
+  'model.onnx': join(root, 'public/models', RECIPES.specimen.looks[0].network),
   ...(loader && { 'lib/libvulkan.so.1': loader }),
 };
 for (const [name, source] of Object.entries(files)) {

@@ -48,11 +48,11 @@ await attempt('kernel timings', async () => {
 });
 
 await attempt('the model', async () => {
-  const { network: name, side, stages } = RECIPES.specimen;
+  const [{ network: name, side, outputs: stages }] = RECIPES.specimen.looks;
   Object.assign(env.wasm, { wasmBinary: packed('ort.wasm'), numThreads: 1 });
   const network = await openNetwork(packed('model.onnx'), 'webgpu');
   for (const stage of stages) {
-    if (!(await givesKnownAnswer(network, stage))) throw new Error(`Stage ${stage} gave a wrong answer.`);
+    if (!(await givesKnownAnswer(network, stage))) throw new Error(`Output ${stage} gave a wrong answer.`);
   }
   console.log(`Model: ${name} gives the known answers on the WebGPU provider`);
   for (const batch of software ? [1] : [16, 64, 256]) {

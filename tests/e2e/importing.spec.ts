@@ -64,7 +64,7 @@ test('photographs are recognised, and the person can overrule that', async ({ pa
   await start(page, 'sort', await writeFolder(testInfo.outputPath('photos'), await shapes(page, 3, { photos: true })));
   await embedded(page);
   await expect(page.getByLabel('Kind of image')).toContainText('Recognised: photographs');
-  expect(await ask(page, 'overview')).toMatchObject({ recipe: 'photo', embedded: 6 });
+  expect(await ask(page, 'overview')).toMatchObject({ recipe: 'dinov2', embedded: 6 });
 
   await page.getByLabel('Kind of image').selectOption('specimen');
   await expect.poll(() => ask(page, 'overview')).toMatchObject({ recipe: 'specimen', embedded: 6 });

@@ -54,6 +54,8 @@ test('the sample is sorted, with the tab closed in the middle, and exported', as
   await step(page, 'Cluster');
   await button(page, 'Cluster again').click();
   await after.validate();
+  await step(page, 'Grow');
+  await after.grow();
   await step(page, 'Name');
   await expectAccessible(page);
 

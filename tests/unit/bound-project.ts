@@ -41,3 +41,5 @@ export async function boundProject(kind, makeMachine, id) {
   });
   return toy;
 }
+
+export const tableOf = (...lines) => ({ path: 'table.csv', blob: new Blob([lines.join('\n')]) });

@@ -9,7 +9,7 @@ import { zipOf } from '../zips.ts';
 
 async function unzip(bytes) {
   const files = {};
-  for await (const { path, read } of zipEntries(new Blob([bytes]))) {
+  for (const { path, read } of await zipEntries(new Blob([bytes]))) {
     files[path] = await read().then(
       (content) => Buffer.from(content).toString('hex'),
       ({ message }) => message,

@@ -33,7 +33,6 @@ test('bad files are listed with their reasons, system files are not, and neither
     'huge.gif': expect.stringMatching(/over the limit of 150 megapixels/),
     'long.gif': expect.stringMatching(/32767 a side/),
     'broken.zip': expect.stringMatching(/Not a zip/),
-    'good.ZIP/inner.zip': expect.stringMatching(/zip inside a zip/),
   });
 });
 
@@ -90,7 +89,7 @@ test('a zip’s import carries on by itself after a reload', async () => {
   const toy = await interrupted({ 'set.zip': await zipOf(files, { level: 0 }) }, '');
   await toy.finished('import', 'embed');
   expect(await paths(toy)).toEqual(Object.keys(files).sort());
-  expect(await toy.importReport()).toEqual({ skipped: [], interrupted: [], alreadyThere: 0 });
+  expect(await toy.importReport()).toEqual({ skipped: [], interrupted: [], unmatched: [], alreadyThere: 0 });
   expect(await toy.project.database.read.count('archives')).toBe(0);
 });
 
@@ -98,7 +97,7 @@ test('a folder’s import says where it stopped, and finishes when the folder is
   const toy = await interrupted(toyFiles([700]));
   expect((await toy.importReport()).interrupted).toMatchObject([{ source: 'drop', done: 256, total: 700 }]);
   await toy.drop(toyFiles([700]));
-  expect(await toy.importReport()).toEqual({ skipped: [], interrupted: [], alreadyThere: 256 });
+  expect(await toy.importReport()).toEqual({ skipped: [], interrupted: [], unmatched: [], alreadyThere: 256 });
   expect(await toy.overview()).toMatchObject({ images: 700, embedded: 700 });
 });
 

@@ -5,7 +5,7 @@ import { Examiner } from '../../src/matching/examiner.ts';
 import { siftFeatures } from '../../src/matching/features.ts';
 import { compose } from '../../src/math/affine.ts';
 import { boxToPhoto } from '../../src/math/box.ts';
-import { boundProject } from './bound-project.ts';
+import { boundProject, tableOf } from './bound-project.ts';
 import { pattern } from './synthetic-photos.ts';
 
 const SIZE = { width: 384, height: 192 };
@@ -97,7 +97,7 @@ async function judge(toy, first, second, verdict) {
 test.each(['default', 'siftgeo', 'expansion', 'fisher'])('%s puts the resightings first', async (method) => {
   const toy = await matched(HERD, { preset: 'flukes', method });
   expect((await run(toy)).slice(0, 4).sort()).toEqual(RESIGHTINGS);
-  await toy.importTruth(new Blob([['image,individual', ...HERD.map((name) => `${name}.GIF,${name[0]}`)].join('\n')]));
+  await toy.importTruth(tableOf('image,individual', ...HERD.map((name) => `${name}.GIF,${name[0]}`)));
   expect(await toy.listRuns()).toMatchObject([{ current: true, evaluation: { ap: 1, top1: 1, truePairs: 4 } }]);
 });
 
@@ -166,7 +166,7 @@ test('implied pairs are not asked, contradictions are refused, and a verdict can
 test('verdicts survive cropping; two crops of a photo are never paired; a photo set aside is left out', async () => {
   const toy = await matched(HERD);
   await judge(toy, '2-1-0', '2-2-0', 'same');
-  const table = (...rows) => toy.importBoxes(new Blob([['image,x0,y0,x1,y1', ...rows].join('\n')]));
+  const table = (...rows) => toy.importBoxes(tableOf('image,x0,y0,x1,y1', ...rows));
   const report = await table(
     '2-1-0.gif,0,0,100,200',
     'C:\\photos\\2-1-0.gif,10,0,400,200',
@@ -199,7 +199,7 @@ test('a table dropped with the photos crops them, and one that is neither kind i
   });
   expect((await toy.listPhotos())[0].crops).toMatchObject([{ box: { x0: 1, y1: 150 } }]);
   expect((await toy.importReport()).skipped).toMatchObject([
-    { path: 'drop/log.csv', reason: expect.stringMatching(/Neither boxes/) },
+    { path: 'log.csv', reason: expect.stringMatching(/Neither boxes/) },
   ]);
   await expect(toy.match()).rejects.toThrow(/at least two photos/);
 });

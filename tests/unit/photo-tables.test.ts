@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
 import { readBoxes, readTruth } from '../../src/formats/photo-tables.ts';
 
+const table = (content) => ({ path: 'table.csv', blob: new Blob([content]) });
 const read = async (text) =>
-  (await readBoxes(new Blob([text]))).map(({ image, box, problem }) => problem ?? [image, ...Object.values(box)]);
+  (await readBoxes(table(text))).map(({ image, box, problem }) => problem ?? [image, ...Object.values(box)]);
 
 test.each([
   ['clean', 'image,x0,y0,x1,y1,rotate\né.jpg,1.5,2,1050,40,0\n'],
@@ -38,11 +39,11 @@ test.each([
   ['image,individual\n"a.jpg,b\nc.jpg,d', /Row 2 .* never closed/],
   ['image,individual\na.jpg,Smith, Jr', /Row 2 .* more cells/],
 ])('a table that cannot be read names the cause (%#)', (content, cause) =>
-  expect(readTruth(new Blob([content]))).rejects.toThrow(cause),
+  expect(readTruth(table(content))).rejects.toThrow(cause),
 );
 
 test('ids stay text', async () => {
-  expect(await readTruth(new Blob(['Image,Id\n1.jpg,007\n2.jpg,\n']))).toEqual([
+  expect(await readTruth(table('Image,Id\n1.jpg,007\n2.jpg,\n'))).toEqual([
     { line: 2, image: '1.jpg', individual: '007' },
   ]);
 });

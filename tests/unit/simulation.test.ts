@@ -28,7 +28,8 @@ test('clicks, worked by hand: a core of 12, then 12 pages of 50 by leaps', async
 });
 
 test.each([
-  [0.9, 'approve', 11],
+  // One for the key, ten for the wrong images, and one for the name.
+  [0.9, 'approve', 12],
   [0.8, 'dissolve', 1],
 ])('a cluster of 100 with purity %f is met with: %s, for %i clicks', async (purity, kind, clicks) => {
   const files = Object.fromEntries(range(100).map((i) => [`${i < 100 * purity ? 'a' : 'b'}/${i}.gif`, toyImage(0, i)]));
@@ -38,7 +39,7 @@ test.each([
 test('it stops after six rounds, or before the action that would pass the budget', async () => {
   // Two classes that look the same can never be sorted purely.
   const files = Object.fromEntries(range(400).map((i) => [`${i % 3 ? 'a' : 'b'}/${i}.gif`, toyImage(0, i)]));
-  expect((await simulate(files, {})).rounds).toHaveLength(6);
+  expect((await simulate(files, { plain: true })).rounds).toHaveLength(6);
   const { actions, last } = await simulate(files, { clicks: 60 });
   expect(sum(actions, ({ clicks }) => clicks)).toBe(last.clicks);
   expect(last.clicks).toBeLessThanOrEqual(60);

@@ -37,7 +37,7 @@ test('a page with an image removed vouches for no other, and that image is never
   await toy.rankAgain(cluster);
   const reloaded = await toy.reload();
   while (!(await judge(reloaded, 'remove')).finished);
-  expect([...(await reloaded.listImages('unsorted'))]).toEqual([images[4]]);
+  expect([...(await reloaded.listImages({ status: 'unsorted' }))]).toEqual([images[4]]);
 });
 
 test('accepting up to an image takes all ranked before it, less those selected, and ends the pass', async () => {

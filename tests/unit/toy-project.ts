@@ -26,9 +26,13 @@ function toyMachine() {
     inspect: async (_, { width, height }) => ({ width, height }),
     background: async () => ({ colour: [255, 255, 255], plain: true }),
     prepare: async ({ blob }) => (await blob.text()).split(' ').slice(1).map(Number),
+    glance: async () => ({ plain: false }),
     canLoad: async () => true,
     openTrainer: () =>
-      new Proxy({ ...learningApi(simd), stop() {} }, { get: (api, name) => name in api && (async (...rest) => api[name](...rest)) || undefined }),
+      new Proxy(
+        { ...learningApi(simd), stop() {} },
+        { get: (api, name) => (name in api && (async (...rest) => api[name](...rest))) || undefined },
+      ),
     openModel: async () => ({
       time: async () => 0.01,
       provider: 'wasm',

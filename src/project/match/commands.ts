@@ -1,6 +1,6 @@
 import { drawFlukes } from '../../images/drawn-flukes.ts';
 import { defaultTuning, type Method } from '../../matching/methods.ts';
-import { importDrawn } from '../importing.ts';
+import { importDrawn } from '../import/importing.ts';
 import { cropSource, exportCatalogue, listCatalogue, nameIndividual, verdictsOn } from './catalogue.ts';
 import type { MatchProject } from './match-project.ts';
 import { match } from './matching.ts';

@@ -1,7 +1,7 @@
 import { MatchState, type MatchDecision } from '../../matching/decisions.ts';
 import { Identities } from '../../matching/identities.ts';
 import { wholeBox, type Box } from '../../math/box.ts';
-import type { MatchSettings } from '../../storage/schema.ts';
+import type { Applied, Attachment, MatchSettings } from '../../storage/schema.ts';
 import { Journal } from '../journal.ts';
 import { Project } from '../project.ts';
 import { keepDetails } from './details.ts';
@@ -59,8 +59,9 @@ export class MatchProject extends Project<MatchSettings> {
     this.originals.set(key.toString(16), read);
   }
 
-  override takeTable(file: Blob): Promise<string[]> {
-    return takeTable(this, file);
+  async attach({ kind, files }: Attachment): Promise<Applied> {
+    if (kind !== 'table') throw new Error('Features and trees are for sorting, and this project matches.');
+    return { problems: await takeTable(this, files[0]) };
   }
 
   /** Every crop by id, in an order that does not depend on file names. */

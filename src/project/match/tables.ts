@@ -1,7 +1,9 @@
 import { readBoxes, readTruth } from '../../formats/photo-tables.ts';
+import type { TableFile } from '../../formats/table-rows.ts';
 import { MissingColumns } from '../../formats/table.ts';
 import type { Box } from '../../math/box.ts';
 import type { ImportedFile } from '../../storage/image-store.ts';
+import { pathFinder } from '../import/path-finder.ts';
 import { messageOf } from '../jobs.ts';
 import { keepDetails } from './details.ts';
 import type { MatchProject } from './match-project.ts';
@@ -13,31 +15,11 @@ export interface TableReport {
   problems: string[];
 }
 
-const loosely = (path: string) => path.normalize('NFKC').toLowerCase();
-
-/** Ever looser ways to spell a photo's name: its path, in any case, its file name, and that without its ending. */
-const SPELLINGS: ((path: string) => string)[] = [
-  (path) => path,
-  (path) => loosely(path),
-  (path) => loosely(path).replace(/.*\//, ''),
-  (path) => loosely(path).replace(/.*\/|\.(jpe?g|png|webp|gif|bmp)$/g, ''),
-];
-
 async function photoFinder({ images }: MatchProject): Promise<(name: string) => ImportedFile[]> {
-  const indexes = SPELLINGS.map(() => new Map<string, ImportedFile[]>());
-  for await (const files of images.files()) {
-    for (const file of files)
-      SPELLINGS.forEach((spell, i) =>
-        indexes[i].set(spell(file.path), [...(indexes[i].get(spell(file.path)) ?? []), file]),
-      );
-  }
+  const find = pathFinder(await images.allFiles(), false);
   return (name) => {
-    const path = name.replaceAll('\\', '/');
-    const alike = SPELLINGS.map((spell, i) => indexes[i].get(spell(path))).find(Boolean);
-    if (!alike) throw new Error('no photo has that name');
-    // A table may give more of the path than the project knows.
-    const within = alike.filter((file) => path.toLowerCase().endsWith(`/${file.path.toLowerCase()}`));
-    const found = within.length > 0 ? within : alike;
+    const found = find(name);
+    if (found.length === 0) throw new Error('no photo has that name');
     if (found.some(({ image }) => image !== found[0].image))
       throw new Error('several photos have that name, so give its folder too');
     return found;
@@ -66,7 +48,7 @@ async function useRows<Row extends { line: number; image: string }>(
 }
 
 /** Replaces the crops of every photo that the table names, in one step that can be undone. */
-export async function importBoxes(project: MatchProject, file: Blob): Promise<TableReport> {
+export async function importBoxes(project: MatchProject, file: TableFile): Promise<TableReport> {
   const boxes = new Map<number, Map<string, Box>>();
   const problems = await useRows(project, await readBoxes(file), (row, [photo]) => {
     if ('problem' in row) throw new Error(row.problem);
@@ -89,7 +71,7 @@ export async function importBoxes(project: MatchProject, file: Blob): Promise<Ta
 }
 
 /** The truth only scores runs. Matching and review never see it. */
-export async function importTruth(project: MatchProject, file: Blob): Promise<TableReport> {
+export async function importTruth(project: MatchProject, file: TableFile): Promise<TableReport> {
   const truth = new Map<string, string>();
   const problems = await useRows(project, await readTruth(file), ({ individual }, files) => {
     const earlier = truth.get(files[0].path) ?? individual;
@@ -101,7 +83,7 @@ export async function importTruth(project: MatchProject, file: Blob): Promise<Ta
 }
 
 /** A dropped table is boxes or truth, by its header. */
-export async function takeTable(project: MatchProject, file: Blob): Promise<string[]> {
+export async function takeTable(project: MatchProject, file: TableFile): Promise<string[]> {
   for (const take of [importBoxes, importTruth]) {
     try {
       return (await take(project, file)).problems;

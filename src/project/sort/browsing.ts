@@ -2,7 +2,7 @@ import { quantile } from 'd3-array';
 import { withResident } from '../../math/compute.ts';
 import { takeRows } from '../../math/matrix.ts';
 import { centreOf, nearestFirst } from '../../sorting/ranking.ts';
-import { UNSORTED, type Cluster } from '../../sorting/state.ts';
+import type { Cluster } from '../../sorting/state.ts';
 import type { Picture } from '../../storage/image-store.ts';
 import type { SortProject } from './sort-project.ts';
 
@@ -78,22 +78,14 @@ export async function openCluster(project: SortProject, id: string) {
   return { cluster: summary, images };
 }
 
-/** In a random order that stays the same, so that the first screen shows the collection's variety. */
-export function listImages({ images, journal: { state } }: SortProject, which: 'all' | 'unsorted'): Uint32Array {
-  return images.inKeyOrder((image) => which === 'all' || state.owners[image] === UNSORTED);
-}
-
 export async function imageDetails({ images, journal }: SortProject, image: number): Promise<ImageDetails> {
   const owner = journal.state.clusterOf(image);
   const cluster = owner && { id: owner.id, title: journal.state.titleOf(owner) };
-  return { ...(await images.picture(image)), path: (await images.origin(image)).path, cluster };
+  const { path, id } = await images.origin(image);
+  return { ...(await images.picture(image)), path: id ?? path, cluster };
 }
 
 /** The length that fills a tile when a grid shows true relative size. A rare giant must not shrink all the rest. */
 export function fullTileLength({ images }: SortProject, shown: Uint32Array): number {
-  function longerSide(image: number): number {
-    const { width, height } = images.describe(image);
-    return Math.max(width, height);
-  }
-  return quantile(shown, shown.length > 200 ? 0.995 : 1, longerSide) ?? 1;
+  return quantile(shown, shown.length > 200 ? 0.995 : 1, (image) => images.longerSide(image)) ?? 1;
 }

@@ -25,7 +25,10 @@ export async function addOwnModel(
   if (file.size > LARGEST_MODEL_BYTES) throw new Error('The model is over the limit of 1 GB.');
   if (!Number.isInteger(side) || side < 16 || side > 1024)
     throw new Error(`The input size must be a whole number from 16 to 1024, not ${side}.`);
-  if (![mean, deviation].every((values) => values.length === 3 && values.every(Number.isFinite)) || deviation.includes(0))
+  if (
+    ![mean, deviation].every((values) => values.length === 3 && values.every(Number.isFinite)) ||
+    deviation.includes(0)
+  )
     throw new Error('The mean and the deviation each need three numbers, and no deviation can be 0.');
 
   const hash = (await sha256(new Uint8Array(await file.arrayBuffer()))).slice(0, 16);

@@ -55,10 +55,15 @@ export function reporter(job: Job): (share: number) => void {
 /** What the next round would use, given the settings that the person fixed. */
 export function nextClusterSettings(project: SortProject, chosen: Partial<ClusterSettings> = {}): ClusterSettings {
   const { algorithm } = project.settings;
-  return clusterSettings(countClusterable(project), project.journal.state.clusterings, {
-    ...(algorithm && { algorithm }),
-    ...chosen,
-  }, project.learning.on);
+  return clusterSettings(
+    countClusterable(project),
+    project.journal.state.clusterings,
+    {
+      ...(algorithm && { algorithm }),
+      ...chosen,
+    },
+    project.learning.on,
+  );
 }
 
 const trees = new WeakMap<SortProject, { stamp: string; tree: SpanningTree }>();
@@ -99,7 +104,11 @@ export async function previewLeaves(project: SortProject, chosen: Partial<Cluste
 export async function propose(project: SortProject, verb: 'cluster' | 'suggest', proposals: Proposal[]): Promise<void> {
   const round = nanoid();
   await project.notes.put('candidates', round, proposals);
-  await project.journal.decide(() => ({ verb, clicks: 1, changes: [{ kind: 'propose', round, size: proposals.length }] }));
+  await project.journal.decide(() => ({
+    verb,
+    clicks: 1,
+    changes: [{ kind: 'propose', round, size: proposals.length }],
+  }));
 }
 
 /** Proposes candidate clusters among the unsorted images. Later rounds keep to the algorithm that was chosen. */

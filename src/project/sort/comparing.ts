@@ -69,23 +69,26 @@ async function runComparison(
   const { images, database, machine } = project;
   const truth = await truthFrom(project, source);
   const labelled = images.inKeyOrder((image) => !!truth[image]);
-  const result: Comparison = { source, images: labelled.length, recipe: nameOf(project.recipe), features: [], clusterers: [] };
+  const result: Comparison = {
+    source,
+    images: labelled.length,
+    recipe: nameOf(project.recipe),
+    features: [],
+    clusterers: [],
+  };
   const save = () =>
     database
       .write(['comparisons'], (writing) => [writing.objectStore('comparisons').put(result, 'latest')])
       .then(project.changed);
   const only = (image: number) => !!truth[image];
-  const open = (recipe: RecipeChoice, dimensions: number) => project.loadSpace({ recipe, dimensions, only, head: undefined });
+  const open = (recipe: RecipeChoice, dimensions: number) =>
+    project.loadSpace({ recipe, dimensions, only, head: undefined });
 
   for (const [name, chosen] of CLUSTERERS) {
     job.describe(`Simulating ${name}`);
     job.report(result.clusterers.length, CLUSTERERS.length);
-    const { user, rehearsal } = await simulate(
-      project,
-      await project.loadSpace({ only }),
-      truth,
-      { chosen },
-      () => job.checkpoint(),
+    const { user, rehearsal } = await simulate(project, await project.loadSpace({ only }), truth, { chosen }, () =>
+      job.checkpoint(),
     );
     result.clusterers.push({ name, scores: user.rounds.at(-1), curve: progressCurve(rehearsal) });
     await save();

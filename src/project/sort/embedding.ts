@@ -6,6 +6,7 @@ import { adoptCache } from './feature-cache.ts';
 import type { FeatureStore } from './feature-store.ts';
 import { batchSize, defaultForPhotos } from './forecast.ts';
 import type { SortProject } from './sort-project.ts';
+import { cleaningOf, inspectSources } from './sources.ts';
 
 const RECOGNITION_SAMPLE = 48;
 /** A reload loses at most this many embeddings, or this much time. */
@@ -29,9 +30,13 @@ async function recognise(project: SortProject): Promise<void> {
 }
 
 export function startEmbedding(project: SortProject): void {
-  if (project.space.count === project.images.count) return;
+  // Imported features leave nothing to embed, but the screens still need to know the images' background.
+  const isKnown = project.settings.recognised || project.images.count === 0;
+  if (isKnown && project.space.count === project.images.count) return;
   project.jobs.start('embed', async (job) => {
     await recognise(project);
+    if (project.recipe === 'imported') return;
+    await inspectSources(project);
     const { space } = project;
     await adoptCache(project, space);
     const missing = project.images.inKeyOrder((image) => !space.has(image));
@@ -59,7 +64,7 @@ export async function embedImages(
     const prepared = Promise.all(
       Array.from(missing.subarray(start, start + size), async (image) => {
         const seed = view > 0 ? Number(images.describe(image).key & 0xffffffn) * 64 + view : undefined;
-        return machine.prepare(await images.picture(image), recipe, seed);
+        return machine.prepare(await images.picture(image), recipe, cleaningOf(project, image), seed);
       }),
     );
     // A failure surfaces where the batch is awaited, if it ever is.

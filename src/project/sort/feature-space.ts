@@ -35,7 +35,11 @@ export class FeatureSpace extends FeatureStore {
     [this.recipe, this.dimensions, this.head] = [recipe, dimensions, head];
     const { sizes, whiten } = recipeOf(recipe);
     const { machine } = parts;
-    this.wide = new ReducedFeatures(this, machine, `${this.key}/wide`, { dimensions: HEAD_INPUTS, sizes, whiten: true });
+    this.wide = new ReducedFeatures(this, machine, `${this.key}/wide`, {
+      dimensions: HEAD_INPUTS,
+      sizes,
+      whiten: true,
+    });
     this.short = head
       ? new ReducedFeatures(this, machine, `head/${head.id}`, { dimensions, sizes: 0, whiten: false }, head)
       : new ReducedFeatures(this, machine, this.key, { dimensions, sizes, whiten });

@@ -9,7 +9,8 @@ export const chunksOf = (key: string): IDBKeyRange => IDBKeyRange.bound([key, 0]
 /** One kind of features, which stay on disk in the chunks that they were added in. */
 export class FeatureStore {
   chunks: Keys[] = [];
-  private readonly embedded = new Set<number>();
+  count = 0;
+  private embedded = new Uint8Array();
   private readonly storing = pLimit(1);
 
   constructor(
@@ -27,15 +28,19 @@ export class FeatureStore {
   }
 
   private mark(keys: Keys): void {
-    for (const image of this.images.positionsOf(keys)) if (this.only?.(image) ?? true) this.embedded.add(image);
-  }
-
-  get count(): number {
-    return this.embedded.size;
+    if (this.embedded.length < this.images.count) {
+      const { embedded } = this;
+      (this.embedded = new Uint8Array(this.images.count)).set(embedded);
+    }
+    for (const image of this.images.positionsOf(keys)) {
+      if (this.embedded[image] || this.only?.(image) === false) continue;
+      this.embedded[image] = 1;
+      this.count++;
+    }
   }
 
   has(image: number): boolean {
-    return this.embedded.has(image);
+    return this.embedded[image] === 1;
   }
 
   add(keys: Keys, features: Matrix): Promise<void> {
@@ -56,13 +61,15 @@ export class FeatureStore {
 
   /** The unreduced features of embedded images, in the order given. */
   async features(images: Uint32Array): Promise<Matrix> {
-    const rowOf = new Map(Array.from(this.images.keysOf(images), (key, i) => [key, i]));
+    const rowOf = new Int32Array(this.images.count).fill(-1);
+    images.forEach((image, i) => (rowOf[image] = i));
     let result: Matrix | undefined;
     for (const [number, keys] of this.chunks.entries()) {
-      if (!keys.some((key) => rowOf.has(key))) continue;
+      const owners = this.images.positionsOf(keys);
+      if (owners.every((image) => rowOf[image] < 0)) continue;
       const chunk = await this.chunk(number);
       const target = (result ??= matrix(images.length, chunk.columns));
-      keys.forEach((key, i) => rowOf.has(key) && row(target, rowOf.get(key)!).set(row(chunk, i)));
+      owners.forEach((image, i) => rowOf[image] >= 0 && row(target, rowOf[image]).set(row(chunk, i)));
     }
     return result ?? matrix(0, 0);
   }

@@ -1,8 +1,7 @@
-import { nanoid } from 'nanoid';
-import type { Change } from '../../sorting/decisions.ts';
+import { group } from 'd3-array';
 import { UNSORTED } from '../../sorting/state.ts';
 import { LONGEST_NAME } from '../names.ts';
-import { naming } from './judgement.ts';
+import { labelling } from './labelling.ts';
 import type { SortProject } from './sort-project.ts';
 
 /** The folder that directly holds a file, or nothing at the top of the input. */
@@ -26,14 +25,9 @@ export async function foldersByImage({ images }: SortProject): Promise<(string |
 }
 
 async function unsortedByFolder(project: SortProject): Promise<Map<string, number[]>> {
-  const { journal } = project;
-  const groups = new Map<string, number[]>();
-  (await foldersByImage(project)).forEach((folder, image) => {
-    if (!folder || journal.state.owners[image] !== UNSORTED) return;
-    if (!groups.has(folder)) groups.set(folder, []);
-    groups.get(folder)?.push(image);
-  });
-  return groups;
+  const folders = await foldersByImage(project);
+  const unsorted = project.journal.state.imagesOf(UNSORTED).filter((image) => folders[image]);
+  return group(unsorted, (image) => folders[image]!);
 }
 
 export async function listFolders(project: SortProject): Promise<{ name: string; images: number }[]> {
@@ -47,14 +41,15 @@ export function adoptFolders(project: SortProject, names: string[]): Promise<voi
   return project.journal.decide(async (state) => {
     const groups = await unsortedByFolder(project);
     const named = new Map(Array.from(state.clusters.values(), (cluster) => [cluster.name, cluster]));
-    const changes = names.flatMap((name): Change[] => {
+    const given = names.map((name) => {
       const known = named.get(name);
-      const images = Uint32Array.from(groups.get(name) ?? []).filter((image) => !known?.rejected.has(image));
-      if (images.length === 0) return [];
-      if (known) return [{ kind: 'accept', cluster: known.id, images }];
-      const cluster = nanoid(10);
-      return [{ kind: 'create', cluster }, { kind: 'accept', cluster, images }, naming(cluster, name)];
+      const images = (groups.get(name) ?? []).filter((image) => !known?.rejected.has(image));
+      return { names: [known ? state.titleOf(known) : name], images };
     });
+    const changes = labelling(
+      state,
+      given.filter(({ images }) => images.length > 0),
+    );
     return { verb: 'adopt', clicks: 1, changes };
   });
 }

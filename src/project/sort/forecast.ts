@@ -36,7 +36,10 @@ export async function forecasts(project: SortProject): Promise<Forecasts> {
   if (!project.speed && (project.jobs.has('embed') || project.jobs.has('import'))) return {};
   const speed = await speedOf(project);
   async function secondsFor(recipe: RecipeChoice) {
-    const done = sum(await project.database.read.getAll('embedded', chunksOf(featureKey(recipe))), ({ length }) => length);
+    const done = sum(
+      await project.database.read.getAll('embedded', chunksOf(featureKey(recipe))),
+      ({ length }) => length,
+    );
     return ((project.images.count - done) * gigaflopsOf(recipe)) / speed;
   }
   const seconds: Forecasts = {};

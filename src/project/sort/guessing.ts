@@ -3,8 +3,8 @@ import type { Cluster } from '../../sorting/state.ts';
 import { labelsOf } from './labels.ts';
 import type { SortProject } from './sort-project.ts';
 
-/** The classifier's raw chance, averaged over the images. It runs low, since unsorted images count against it. */
-const LEAST_CHANCE = 0.1;
+/** Averaged over the images. */
+const LEAST_CHANCE = 0.4;
 
 /** The label that the classifier thinks these unsorted images have, as its largest cluster. */
 export function likelyLabel(project: SortProject, images: Uint32Array): Cluster | undefined {
@@ -12,7 +12,11 @@ export function likelyLabel(project: SortProject, images: Uint32Array): Cluster 
   const guesses = labelsOf(project).flatMap(({ clusters }) => {
     const opinion = project.learning.opinionOf(clusters);
     if (!opinion || !project.journal.state.branches.labelOf(clusters[0])) return [];
-    const total = opinion.images.reduce((sum, image, place) => sum + (asked.has(image) ? opinion.chances[place] : 0), 0);
+    const calibrate = project.learning.calibrated(clusters[0].id, opinion);
+    const total = opinion.images.reduce(
+      (sum, image, place) => sum + (asked.has(image) ? calibrate(opinion.chances[place]) : 0),
+      0,
+    );
     return total >= LEAST_CHANCE * images.length ? { cluster: clusters[0], total } : [];
   });
   return greatest(guesses, ({ total }) => total)?.cluster;

@@ -63,7 +63,15 @@ async function runTraining(project: SortProject, { learned, projection }: Traini
   const layers = await trainer
     .trainLayers(lesson, (share) => job.report(Math.round(100 * share), 100))
     .finally(() => trainer.stop());
-  await useHead(project, { id: nanoid(10), featureKey: space.key, learned, projection, images: sample.length, input, layers });
+  await useHead(project, {
+    id: nanoid(10),
+    featureKey: space.key,
+    learned,
+    projection,
+    images: sample.length,
+    input,
+    layers,
+  });
 }
 
 /** Starts training a head. Until it is done, and if it is cancelled, the project keeps the vectors that it has. */
@@ -76,6 +84,8 @@ export async function trainHead(project: SortProject, training: Training): Promi
     if (classes < 2 || sample.length < FEWEST_IMAGES)
       throw new Error(`Supervised training needs at least two labels, and ${FEWEST_IMAGES} images that have one.`);
   }
+  if (training.learned === 'unsupervised' && project.recipe === 'imported')
+    throw new Error('Self-supervised training runs a model on distorted images, so imported features cannot have it.');
   await project.jobs.stop('train');
   project.jobs.start('train', (job) => runTraining(project, training, job));
 }

@@ -1,5 +1,5 @@
 import { group } from 'd3-array';
-import { writeCsv } from '../../formats/csv.ts';
+import { writeCsv, type Cell } from '../../formats/csv.ts';
 import { readVectors, writeMatrix, writeNpy } from '../../formats/npy.ts';
 import { matrix, takeRows } from '../../math/matrix.ts';
 import { seededRandom } from '../../math/random.ts';
@@ -11,26 +11,42 @@ import { simulate, truthFrom } from './comparing.ts';
 import { moveImages } from './editing.ts';
 import { rowsByFile } from './exporting.ts';
 import { folderOf } from './folder-labels.ts';
+import { objectId } from './objects.ts';
 import type { SimulationOptions } from './simulated-user.ts';
 import type { SortProject } from './sort-project.ts';
 import { prelabel } from './suggesting.ts';
+import { CATEGORY } from './taxa.ts';
 import { waitingCandidates } from './validating.ts';
 
 /** Intermediate results by file name, for benchmarks to check from outside. */
 export type Files = Record<string, Blob>;
 
 async function everyFile({ images }: SortProject) {
-  const files = [];
-  for await (const batch of images.files()) for (const file of batch) files.push(file);
-  const ids = new Blob(files.map(({ path }) => `${path}\n`));
+  const files = await images.allFiles();
+  const ids = new Blob([files.map((file) => `${objectId(file)}\n`).join('')]);
   return { files, ids, images: Uint32Array.from(files, ({ image }) => image) };
 }
 
+/** An object's label is the one that it was given or came with, or else its folder. Those without an image come last. */
 export async function importedFiles(project: SortProject): Promise<Files> {
-  const objects = rowsByFile(project, ({ path, width, height }) => [path, folderOf(path), width, height]);
-  const skipped = (await project.database.read.getAll('skipped')).map(({ path, reason }) => [path, reason]);
+  const { database, metadata, journal } = project;
+  const categories = await metadata.column(CATEGORY);
+  const objects = (await project.images.allFiles()).map((file): Cell[] => {
+    const owner = journal.state.clusterOf(file.image);
+    const label = owner
+      ? journal.state.branches.labelOf(owner)
+      : (categories.get(objectId(file)) ?? (file.id ? '' : folderOf(file.path)));
+    return [objectId(file), label, file.width, file.height];
+  });
+  const skipped = (await database.read.getAll('skipped')).map(({ path, reason }) => [path, reason]);
+  const absent = new Map<string, string>();
+  for (const { files, missing = [] } of await database.read.getAll('attachments')) {
+    for (const [id, label] of missing) absent.set(id, absent.get(id) || label);
+    skipped.push([files[0].path, `${missing.length} of its objects came without their images`]);
+  }
+  const rows = [objects, Array.from(absent, (object) => [...object, '', ''])];
   return {
-    'objects.csv': await writeCsv(['object_id', 'label', 'width', 'height'], objects, 'program'),
+    'objects.csv': await writeCsv(['object_id', 'label', 'width', 'height'], rows, 'program'),
     'skipped.csv': await writeCsv(['path', 'reason'], [skipped], 'program'),
   };
 }
@@ -113,7 +129,10 @@ export async function simulationFiles(project: SortProject, options: SimulationO
     throw new Error('The simulation takes folder names as the truth, and no image is in a folder.');
   const space = await project.loadSpace({ only: (image) => !!truth[image] });
   const { user, rehearsal } = await simulate(project, space, truth, options, () => Promise.resolve());
-  const rows = rowsByFile(project, ({ path, image }) => [path, rehearsal.journal.state.clusterOf(image)?.number ?? '']);
+  const rows = rowsByFile(project, (file) => [
+    objectId(file),
+    rehearsal.journal.state.clusterOf(file.image)?.number ?? '',
+  ]);
   const files: Files = {
     'labels.csv': await writeCsv(['object_id', 'cluster'], rows, 'program'),
     'actions.jsonl': new Blob(user.actions.map((action) => `${JSON.stringify(action)}\n`)),
@@ -124,7 +143,7 @@ export async function simulationFiles(project: SortProject, options: SimulationO
 /** Labels the listed paths by their folders. */
 export async function labelByFolder(project: SortProject, paths: string[]): Promise<void> {
   const listed = new Set(paths);
-  const examples = (await everyFile(project)).files.filter(({ path }) => listed.has(path));
+  const examples = (await everyFile(project)).files.filter((file) => listed.has(objectId(file)));
   for (const [name, files] of group(examples, ({ path }) => folderOf(path))) {
     await moveImages(project, { selected: files.map(({ image }) => image), seen: [], clicks: 1 }, undefined, name);
   }
@@ -137,6 +156,6 @@ export async function prelabelFiles(project: SortProject): Promise<Files> {
   const suggested: string[] = [];
   for (const { images, into } of await waitingCandidates(project))
     for (const image of images) suggested[image] = project.cluster(into!).name;
-  const rows = rowsByFile(project, ({ path, image }) => [path, suggested[image] ?? '']);
+  const rows = rowsByFile(project, (file) => [objectId(file), suggested[file.image] ?? '']);
   return { 'suggestions.csv': await writeCsv(['object_id', 'label'], rows, 'program') };
 }

@@ -26,7 +26,9 @@ export function labelNumbers({ journal: { state } }: SortProject, labels: Label[
 
 /** The clusters that grow with this one: while Baleen learns from clicks, all that have its label. */
 export function kinOf(project: SortProject, cluster: Cluster): Cluster[] {
-  return project.learning.on ? labelsOf(project).find(({ clusters }) => clusters.includes(cluster))!.clusters : [cluster];
+  return project.learning.on
+    ? labelsOf(project).find(({ clusters }) => clusters.includes(cluster))!.clusters
+    : [cluster];
 }
 
 /** Whether an image is unsorted, and was never taken out of one of these. */

@@ -30,6 +30,7 @@ export class Learning {
   /** Why the last training failed. Growing then goes by distance, and a later click tries again. */
   problem?: string;
   private opinions = new Map<string, Opinion>();
+  private opinionsAmong = 0;
   private trained?: { time: number; clicks: number; embedded: number; clusters: Set<string> };
   private loaded?: { trainer: Trainer; space: FeatureSpace; reduction?: Reduction; images: number; chunks: number };
   private running?: Promise<void>;
@@ -42,7 +43,10 @@ export class Learning {
   }
 
   opinionOf(kin: Cluster[]): Opinion | undefined {
-    return this.on ? kin.map(({ id }) => this.opinions.get(id)).find(Boolean) : undefined;
+    const { space, jobs } = this.project;
+    // Images that it has never seen may be the best candidates, so until it has, growing goes by distance.
+    const isCurrent = this.opinionsAmong === space.count || jobs.has('embed');
+    return this.on && isCurrent ? kin.map(({ id }) => this.opinions.get(id)).find(Boolean) : undefined;
   }
 
   calibrated(label: string, opinion: Opinion): (raw: number) => number {
@@ -95,6 +99,7 @@ export class Learning {
 
   private async train(): Promise<void> {
     const { project } = this;
+    const among = project.space.count;
     const trainer = await this.load();
     const start = performance.now();
     const labels = labelsOf(project);
@@ -109,9 +114,13 @@ export class Learning {
       doubted: known.map(({ doubted }) => Uint32Array.from(doubted)),
       borderline: Uint32Array.from(project.journal.state.borderline),
     };
-    const shortlists = await trainer.learn(feedback, project.images.inKeyOrder((image) => project.space.has(image)));
+    const shortlists = await trainer.learn(
+      feedback,
+      project.images.inKeyOrder((image) => project.space.has(image)),
+    );
     const opinions = shortlists.map((shortlist, label) => ({ ...shortlist, known: known[label] }));
     this.opinions = new Map(feedback.labels.flatMap((ids, label) => ids.map((id) => [id, opinions[label]])));
+    this.opinionsAmong = among;
     this.calibration.fade();
     this.seconds.push((performance.now() - start) / 1000);
   }

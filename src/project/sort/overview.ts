@@ -43,6 +43,7 @@ export interface SortOverview {
 const ENOUGH_TO_START = 500;
 
 function nextStep({
+  recipe,
   images,
   embedded,
   clusterable,
@@ -52,7 +53,7 @@ function nextStep({
 }: Omit<SortOverview, 'next'>): SortStep {
   if (toValidate > 0) return 'validate';
   if (toGrow > 0) return 'grow';
-  if (images === 0 || embedded < Math.min(images, ENOUGH_TO_START)) return 'images';
+  if (embedded === 0 || (recipe !== 'imported' && embedded < Math.min(images, ENOUGH_TO_START))) return 'images';
   if (clusterable > 0) return 'cluster';
   return unnamed > 0 ? 'name' : 'export';
 }

@@ -35,8 +35,14 @@ async function suspicionsOf(project: SortProject, kin: Cluster[], images: ArrayL
 /** The classifier's candidates, and their chances, with the odds of suspect ones cut. */
 async function byChance(project: SortProject, kin: Cluster[], opinion: Opinion): Promise<[number, number][]> {
   const candidates: [image: number, chance: number][] = [];
-  for (const candidate of candidatesOf(project, kin, opinion)) if (candidates.push(candidate) === LONGEST_RANKING) break;
-  const found = await suspicionsOf(project, kin, candidates.map(([image]) => image), opinion);
+  for (const candidate of candidatesOf(project, kin, opinion))
+    if (candidates.push(candidate) === LONGEST_RANKING) break;
+  const found = await suspicionsOf(
+    project,
+    kin,
+    candidates.map(([image]) => image),
+    opinion,
+  );
   found.forEach((suspicion, place) => {
     const chance = candidates[place][1];
     candidates[place][1] = chance / (chance + suspicion ** 2 * (1 - chance));
@@ -53,7 +59,9 @@ async function byDistance(project: SortProject, kin: Cluster[]): Promise<Uint32A
   const distances = await space.distancesTo((vectors) => centreOf(takeRows(vectors, members)));
   const open = offerable(project, kin);
   const ranked = nearestFirst(distances, (image) => eligible[image] === 1 && open(image), LONGEST_RANKING);
-  const raised = (await suspicionsOf(project, kin, ranked)).map((suspicion, place) => suspicion * distances[ranked[place]]);
+  const raised = (await suspicionsOf(project, kin, ranked)).map(
+    (suspicion, place) => suspicion * distances[ranked[place]],
+  );
   ranked.set(nearestFirst(raised).map((place) => ranked[place]));
   return ranked;
 }

@@ -45,7 +45,9 @@ export function plan(project: SortProject, toValidate: number): Plan {
   const unsorted = countClusterable(project);
   if (unsorted === 0) return { queue: [], growFirst: false };
   const { round, clusters } = journal.state;
-  const groups = learning.on ? labelsOf(project).map((label) => label.clusters) : Array.from(clusters.values(), (one) => [one]);
+  const groups = learning.on
+    ? labelsOf(project).map((label) => label.clusters)
+    : Array.from(clusters.values(), (one) => [one]);
 
   // Waiting for embedding to end keeps a grown cluster from coming back after every batch.
   const hasNews = ({ grownAmong }: Cluster) => space.count === images.count && grownAmong < space.count;
@@ -63,7 +65,11 @@ export function plan(project: SortProject, toValidate: number): Plan {
     return due ? { cluster, rate, urgency: 4 * +!!cluster.bookmark + 2 * +flagged + +(isNew && !opinion) } : [];
   });
   entries.sort(
-    (a, b) => b.urgency - a.urgency || b.rate - a.rate || b.cluster.size - a.cluster.size || a.cluster.number - b.cluster.number,
+    (a, b) =>
+      b.urgency - a.urgency ||
+      b.rate - a.rate ||
+      b.cluster.size - a.cluster.size ||
+      a.cluster.number - b.cluster.number,
   );
 
   const [first] = entries;
@@ -71,6 +77,6 @@ export function plan(project: SortProject, toValidate: number): Plan {
     !!first &&
     !!byClusterer &&
     learning.on &&
-    (!!first.cluster.bookmark || first.rate > validatingRate(byClusterer, groups, unsorted / (byClusterer.size || toValidate)));
+    (!!first.cluster.bookmark || first.rate > validatingRate(byClusterer, unsorted / (byClusterer.size || toValidate)));
   return { queue: entries.map(({ cluster }) => cluster), growFirst };
 }

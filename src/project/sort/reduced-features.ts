@@ -39,9 +39,12 @@ export class ReducedFeatures {
     if (head && head.projection !== 'pca') return head.input;
     const [among, { dimensions }] = [source.count, options];
     this.fitted ??= await this.database?.read.get('reductions', key);
-    if (this.fitted?.dimensions === dimensions && among < REFIT_GROWTH * this.fitted.among) return this.fitted.reduction;
+    if (this.fitted?.dimensions === dimensions && among < REFIT_GROWTH * this.fitted.among)
+      return this.fitted.reduction;
 
-    const sample = await source.features(source.images.inKeyOrder((image) => source.has(image)).subarray(0, FIT_SAMPLE));
+    const sample = await source.features(
+      source.images.inKeyOrder((image) => source.has(image)).subarray(0, FIT_SAMPLE),
+    );
     const reduction = await fitReduction(await this.machine.compute(), await this.throughHead(sample), options);
     const fitted = { reduction, among, dimensions };
     await this.database?.write(['reductions', 'reduced'], (writing) => [

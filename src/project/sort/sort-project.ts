@@ -3,14 +3,18 @@ import { featureKey, type RecipeChoice, type RecipeName } from '../../embedding/
 import { convertImages, type Bookmark, type Decision } from '../../sorting/decisions.ts';
 import { PAPER_PAGE_SIZE, pageSize } from '../../sorting/schedule.ts';
 import { SortState, type Cluster } from '../../sorting/state.ts';
-import type { Keys, SortSettings } from '../../storage/schema.ts';
+import { Metadata } from '../../storage/metadata.ts';
+import type { Applied, Attachment, Keys, SortSettings, Taxa } from '../../storage/schema.ts';
 import { Journal } from '../journal.ts';
 import type { Model } from '../machine.ts';
 import { Project } from '../project.ts';
 import { startEmbedding } from './embedding.ts';
+import { applyFeatures } from './feature-import.ts';
 import { FeatureSpace, type SpaceOptions } from './feature-space.ts';
 import { Learning } from './learning.ts';
 import { Notes } from './notes.ts';
+import { applyTable } from './table-import.ts';
+import { applyTree } from './tree-zip.ts';
 
 export class SortProject extends Project<SortSettings> {
   /** Where the model last ran, and at how many gigaflops a second. */
@@ -22,6 +26,8 @@ export class SortProject extends Project<SortSettings> {
   /** The page of growing that is on screen. It stays there until something is decided, whatever is learned meanwhile. */
   shown?: { time: number; cluster: string; bookmark: Bookmark };
   readonly notes = new Notes(this.rehearsal ? undefined : this.database);
+  readonly metadata = new Metadata(this.database);
+  taxa: Taxa = new Map();
   readonly learning = new Learning(this);
   private fixedPageSize?: number;
   private namesMissingImages = false;
@@ -75,7 +81,8 @@ export class SortProject extends Project<SortSettings> {
   }
 
   async load(): Promise<void> {
-    await Promise.all([this.journal.load(), this.openSpace()]);
+    await Promise.all([this.journal.load(), this.reopenSpace()]);
+    this.taxa = (await this.database.read.get('taxa', 'project')) ?? this.taxa;
   }
 
   override imagesAdded(): void {
@@ -89,6 +96,11 @@ export class SortProject extends Project<SortSettings> {
       await this.journal.load();
     }
     startEmbedding(this);
+  }
+
+  attach({ kind, files, among = 0 }: Attachment): Promise<Applied> {
+    if (kind === 'table') return applyTable(this, files[0], among);
+    return (kind === 'tree' ? applyTree : applyFeatures)(this, files, among);
   }
 
   async openModel(recipe: RecipeChoice): Promise<Model> {
@@ -108,9 +120,9 @@ export class SortProject extends Project<SortSettings> {
     return new FeatureSpace(this, { recipe, dimensions, head, ...options }).load();
   }
 
-  private async openSpace(): Promise<void> {
+  async reopenSpace(): Promise<void> {
     const space = await this.loadSpace();
-    if (this.space?.key !== space.key) this.learning.forget();
+    this.learning.forget();
     this.space?.release();
     this.space = space;
   }
@@ -120,7 +132,7 @@ export class SortProject extends Project<SortSettings> {
     const before = shape();
     await super.configure(change);
     if (this.rehearsal || shape() === before) return;
-    await this.openSpace();
+    await this.reopenSpace();
     this.changed();
     // A running job stops when its space is replaced.
     if (this.jobs.has('embed')) startEmbedding(this);

@@ -1,4 +1,4 @@
-import { group, range } from 'd3-array';
+import { group, range, sum } from 'd3-array';
 import { excluding, withResident } from '../../math/compute.ts';
 import { takeRows } from '../../math/matrix.ts';
 import { seededRandom } from '../../math/random.ts';
@@ -9,7 +9,9 @@ import type { Proposal } from '../../storage/schema.ts';
 import type { Job } from '../jobs.ts';
 import { clusterable, countClusterable, propose, rejectionsOf, reporter } from './clustering.ts';
 import { labelNumbers, labelsOf } from './labels.ts';
+import { columnByImage } from './objects.ts';
 import type { SortProject } from './sort-project.ts';
+import { CATEGORY, STATUS } from './taxa.ts';
 
 /** A large cluster's edge is outlined well enough by this many of its members. */
 const MEMBERS_COMPARED = 200;
@@ -59,6 +61,34 @@ export function prelabel(project: SortProject): Promise<void> {
       throw new Error('No label clearly dominates any unsorted region. Cluster instead, or sort by nearest label.');
     return found;
   });
+}
+
+async function hintsOf(project: SortProject): Promise<[hint: string, images: number[]][]> {
+  const [categories, statuses] = [await columnByImage(project, CATEGORY), await columnByImage(project, STATUS)];
+  const { owners } = project.journal.state;
+  const hinted = project.images.inKeyOrder(
+    (image) => !owners[image] && !!categories[image] && !/validated/i.test(statuses[image] ?? ''),
+  );
+  return [...group(hinted, (image) => categories[image]!)].sort((a, b) => b[1].length - a[1].length);
+}
+
+/** How many unsorted images came with a predicted or dubious label. */
+export async function countHints(project: SortProject): Promise<number> {
+  return (await project.metadata.names()).includes(STATUS)
+    ? sum(await hintsOf(project), ([, { length }]) => length)
+    : 0;
+}
+
+/** Offers those labels for validation, a page at a time. */
+export async function proposeHints(project: SortProject): Promise<void> {
+  const size = project.pageSize;
+  const pages = (await hintsOf(project)).flatMap(([hint, images]) =>
+    range(0, images.length, size).map((start) => ({
+      hint,
+      images: Uint32Array.from(images.slice(start, start + size)),
+    })),
+  );
+  await propose(project, 'suggest', pages);
 }
 
 /** The nearest labelled images to each of these, from labels that have not rejected it. */

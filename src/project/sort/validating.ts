@@ -29,17 +29,18 @@ export async function waitingCandidates({ journal, notes }: SortProject): Promis
   const round = journal.state.round?.id;
   const proposals = (round && (await notes.get('candidates', round))) || [];
   const { state } = journal;
+  const named = new Map(Array.from(state.clusters.values(), (cluster) => [cluster.name, cluster]));
   const lateness = new Map(Array.from(state.skipped, (id, order) => [id, order + 1]));
   return proposals
     .flatMap((proposal, number) => {
       const id = `${round}/${number}`;
       if (state.settled.has(id)) return [];
       // If its cluster has gone since, it stands as a new one.
-      const into = state.clusters.get(proposal.into ?? '');
+      const into = state.clusters.get(proposal.into ?? '') ?? named.get(proposal.hint ?? '\0');
       const images = proposal.images.filter((image) =>
         into ? state.canOffer(into, image) : state.owners[image] === UNSORTED,
       );
-      return images.length > 0 ? { id, images, into: into?.id } : [];
+      return images.length > 0 ? { id, images, into: into?.id, hint: proposal.hint } : [];
     })
     .sort((a, b) => (lateness.get(a.id) ?? 0) - (lateness.get(b.id) ?? 0));
 }
@@ -50,13 +51,13 @@ export async function nextCandidate(
 ): Promise<(Omit<Candidate, 'into'> & { into?: ClusterSummary; likely?: ClusterSummary }) | undefined> {
   const candidate = (await waitingCandidates(project)).at(0);
   if (!candidate) return;
-  const { id, images } = candidate;
+  const { id, images, hint } = candidate;
   const into = candidate.into ? summarise(project, [project.cluster(candidate.into)], EXAMPLES)[0] : undefined;
-  const guess = into ? undefined : likelyLabel(project, images);
+  const guess = into || hint ? undefined : likelyLabel(project, images);
   const likely = guess && summarise(project, [guess], EXAMPLES)[0];
-  if (!images.every((image) => project.space.has(image))) return { id, images, into, likely };
+  if (!images.every((image) => project.space.has(image))) return { id, images, into, likely, hint };
   const order = extremesFirst(takeRows(await project.space.vectors(), images));
-  return { id, images: Uint32Array.from(order, (member) => images[member]), into, likely };
+  return { id, images: Uint32Array.from(order, (member) => images[member]), into, likely, hint };
 }
 
 async function waiting(project: SortProject, id: string): Promise<Candidate> {
@@ -83,7 +84,12 @@ export async function approve(project: SortProject, approval: Approval): Promise
     const judged = verdict(cluster, kept, removed, seen);
     const changes: Change[] = into
       ? judged
-      : [{ kind: 'create', cluster }, ...judged, ...labelling(project, cluster, name, like), { kind: 'flag', cluster, flagged }];
+      : [
+          { kind: 'create', cluster },
+          ...judged,
+          ...labelling(project, cluster, name, like),
+          { kind: 'flag', cluster, flagged },
+        ];
     if (into && kept.length > 0 && project.journal.state.round?.byClusterer)
       changes.push({ kind: 'finish', cluster, among: 0 });
     return { verb: 'approve', clicks, changes: [{ kind: 'settle', candidate }, ...changes] };

@@ -24,12 +24,12 @@ export class Calibration {
   }
 
   observe(label: string, leading: number, expected: number, found: number): void {
-    this.own.set(label, this.offset(label, leading) + 0.5 * (logit(found) - logit(Math.min(expected, 0.95))));
+    this.own.set(label, this.offset(label, leading) + 2 * (found - expected));
     this.shared += 0.1 * (found - expected);
   }
 
   /** A new training has taken in a part of what the offsets stood for. */
   fade(): void {
-    for (const [label, offset] of this.own) this.own.set(label, 0.8 * offset);
+    for (const [label, offset] of this.own) this.own.set(label, offset / 2);
   }
 }

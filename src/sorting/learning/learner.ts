@@ -82,18 +82,16 @@ export class Learner {
     const total = totals[totals.length - 1];
 
     const fresh = this.layers.length === 0;
-    const steps = Math.round(Math.min(fresh ? 1200 : 300, 100 + (fresh ? 16 : 8) * (total / BATCH)));
+    const steps = Math.round(Math.min(fresh ? 1200 : 600, 100 + (fresh ? 16 : 8) * (total / BATCH)));
     this.fitColumns(feedback.labels);
     const update = adam(parametersOf(this.layers));
     for (let step = 0; step < steps; step++) {
       const batch = Array.from({ length: BATCH }, () => images[bisectRight(totals, this.random() * total)]);
-      const evidence = batch.map(
-        (image): Evidence => ({
-          column: members[image] + 1,
-          weight: members[image] < 0 ? UNSORTED_WEIGHT / weights[image] : 1,
-          against: against.get(image),
-        }),
-      );
+      const evidence = batch.map((image): Evidence => ({
+        column: members[image] + 1,
+        weight: members[image] < 0 ? UNSORTED_WEIGHT / weights[image] : 1,
+        against: against.get(image),
+      }));
       const passed = activations(this.simd, this.layers, this.noisy(unpack(takeDescriptors(this.inputs, batch))));
       const { slopes } = feedbackLoss(passed.at(-1)!, evidence);
       update(parametersOf(backward(this.simd, this.layers, passed, slopes)), RATE * (1 - step / steps));
@@ -108,8 +106,7 @@ export class Learner {
   /** Gives each label a column, which starts as that of one of its clusters if any had one. */
   private fitColumns(labels: string[][]): void {
     const [hidden = newLayers([this.inputs.columns, HIDDEN], this.random)[0], before] = this.layers as (
-      | Layer
-      | undefined
+      Layer | undefined
     )[];
     const last = zeroLayer(HIDDEN, labels.length + 1);
     [0, ...labels.map((ids) => ids.map((id) => this.columnOf.get(id)).find(Boolean))].forEach((known, column) => {

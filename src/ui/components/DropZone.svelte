@@ -8,7 +8,10 @@
 <div class="zone stack">
   <h2>Drop a folder of images, or a zip</h2>
   <div class="row"><FilePickers verb="Choose" {onfiles} /></div>
-  <p class="muted">JPEG, PNG, WebP, GIF or BMP. Nothing is uploaded: your images stay on this device.</p>
+  <p class="muted">
+    Also EcoTaxa exports, IFCB bins, MorphoCluster projects and tables of labels.<br />Nothing is uploaded: your images
+    stay on this device.
+  </p>
 </div>
 
 <style>

@@ -6,11 +6,12 @@
     /** Names the hidden input. */
     name: string;
     accept?: string;
+    title?: string;
     onfile: (file: File) => unknown;
     children: Snippet;
   }
 
-  let { name, accept, onfile, children }: Props = $props();
+  let { name, accept, title, onfile, children }: Props = $props();
   let input: HTMLInputElement;
 
   function onchange() {
@@ -20,5 +21,5 @@
   }
 </script>
 
-<Button onclick={() => input.click()}>{@render children()}</Button>
+<Button {title} onclick={() => input.click()}>{@render children()}</Button>
 <input bind:this={input} type="file" {name} {accept} hidden {onchange} />

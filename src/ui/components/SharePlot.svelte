@@ -27,7 +27,7 @@
 </script>
 
 <div bind:clientWidth={width}>
-  <svg {width} {height} role="img" aria-label="{up} against {across}">
+  <svg class="plot" {width} {height} role="img" aria-label="{up} against {across}">
     {#each [0, 0.25, 0.5, 0.75, 1] as share (share)}
       <line x1={x.range()[0]} x2={x.range()[1]} y1={y(share)} y2={y(share)} />
       <text x={x(0) - 8} y={y(share) + 4} text-anchor="end">{percent(share)}</text>
@@ -40,23 +40,3 @@
     {#each curves as { colour, points }, index (index)}<path d={path(points)} style:stroke={colour} />{/each}
   </svg>
 </div>
-
-<style>
-  div {
-    min-width: 0;
-  }
-  svg {
-    display: block;
-  }
-  line {
-    stroke: var(--line);
-  }
-  text {
-    fill: var(--muted);
-    font-size: 0.78rem;
-  }
-  path {
-    fill: none;
-    stroke-width: 2;
-  }
-</style>

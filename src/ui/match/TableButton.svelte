@@ -1,7 +1,7 @@
 <script lang="ts">
   import { VList } from 'virtua/svelte';
   import type { TableReport } from '../../project/match/tables.ts';
-  import Button from '../components/Button.svelte';
+  import FileButton from '../components/FileButton.svelte';
   import Dialog from '../components/Dialog.svelte';
   import { messages } from '../messages.svelte.ts';
   import { getSession } from '../session.svelte.ts';
@@ -24,13 +24,10 @@
           command: session.commands.importTruth,
         },
   );
-  let input: HTMLInputElement;
   let report = $state.raw<TableReport>();
 
-  async function onchange() {
-    const file = input.files?.[0];
-    input.value = '';
-    const done = file && (await session.run(() => command(file)));
+  async function onfile(file: File) {
+    const done = await session.run(() => command({ path: file.name, blob: file }));
     if (!done) return;
     onimport?.();
     if (done.result.problems.length > 0) report = done.result;
@@ -38,8 +35,9 @@
   }
 </script>
 
-<Button title="A CSV table with the columns {columns}" onclick={() => input.click()}>{label}</Button>
-<input bind:this={input} type="file" name={table} accept=".csv,.tsv,.txt" hidden {onchange} />
+<FileButton name={table} title="A table with the columns {columns}" accept=".csv,.tsv,.txt,.gz,.xlsx" {onfile}>
+  {label}
+</FileButton>
 
 {#if report}
   <Dialog title="{outcome} {count(report.photos, 'photo')}" size="large" onclose={() => (report = undefined)}>

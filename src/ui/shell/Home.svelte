@@ -11,24 +11,9 @@
   import { Query } from '../query.svelte.ts';
   import { forgetSession, sessionFor, type Session } from '../session.svelte.ts';
   import Card from './Card.svelte';
+  import { JOBS } from './jobs.ts';
+  import StartDialog from './StartDialog.svelte';
   import { offline } from './offline.svelte.ts';
-
-  const JOBS = [
-    {
-      kind: 'sort',
-      key: 'S',
-      title: 'Sort images into groups',
-      about: 'For thousands of plankton or other images. Baleen finds the groups; you check, grow and name them.',
-      sample: 'drawn plankton',
-    },
-    {
-      kind: 'match',
-      key: 'M',
-      title: 'Find the same animal',
-      about: 'For photos of whale flukes or other patterned animals. Baleen ranks the likely pairs; you confirm them.',
-      sample: 'drawn flukes',
-    },
-  ] as const;
 
   let waiting = $state.raw<Drop>();
   let deletions = $state(0);
@@ -52,9 +37,9 @@
 
   const onfiles = (drop: Drop) => (waiting = drop);
 
-  function startWith(drop: Drop, kind: Kind) {
+  function startWith(drop: Drop, kind: Kind, encoding?: string) {
     waiting = undefined;
-    void start(drop.name, kind, (session) => session.add(drop));
+    void start(drop.name, kind, (session) => session.add(drop, { encoding }));
   }
 
   async function remove({ id }: ProjectCard) {
@@ -104,14 +89,11 @@
 
 {#if waiting}
   {const drop = $derived(waiting)}
-  <Dialog title="What shall Baleen do with “{drop.name}”?" onclose={() => (waiting = undefined)}>
-    {#each JOBS as { kind, key, title, about } (kind)}
-      <div class="choice stack">
-        <Button look="primary" keys={[key]} onclick={() => startWith(drop, kind)}>{title}</Button>
-        <p class="muted">{about}</p>
-      </div>
-    {/each}
-  </Dialog>
+  <StartDialog
+    {drop}
+    onstart={(kind, encoding) => startWith(drop, kind, encoding)}
+    onclose={() => (waiting = undefined)}
+  />
 {/if}
 
 {#if doomed}
@@ -152,8 +134,7 @@
     grid-template-columns: repeat(auto-fit, minmax(min(100%, 300px), 1fr));
     gap: 22px 32px;
   }
-  .jobs section,
-  .choice {
+  .jobs section {
     gap: 8px;
   }
   ul {

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { sum } from 'd3-array';
   import { VList } from 'virtua/svelte';
   import Banner from '../components/Banner.svelte';
   import Button from '../components/Button.svelte';
@@ -10,18 +11,25 @@
   let { importing }: { importing: boolean } = $props();
   const session = getSession();
   let listing = $state(false);
+  let listingObjects = $state(false);
   let dismissals = $state(0);
   const report = new Query(session.commands.importReport, () => [
     importing,
     dismissals,
     session.gathered === undefined,
   ]);
-  const { skipped, interrupted, alreadyThere } = $derived(
-    report.value ?? { skipped: [], interrupted: [], alreadyThere: 0 },
+  const { skipped, interrupted, alreadyThere, unmatched } = $derived(
+    report.value ?? { skipped: [], interrupted: [], alreadyThere: 0, unmatched: [] },
   );
 
   async function forget(id: string) {
     await session.run((commands) => commands.forgetImport(id));
+    dismissals++;
+  }
+
+  async function forgetTables() {
+    listingObjects = false;
+    for (const { key } of unmatched) await session.run((commands) => commands.forgetAttachment(key));
     dismissals++;
   }
 </script>
@@ -40,11 +48,36 @@
 {#if skipped.length > 0 || (alreadyThere > 0 && !importing)}
   <Banner>
     <span class="grow">
-      {#if skipped.length > 0}Skipped {count(skipped.length, 'duplicate or unreadable file')}.{/if}
+      {#if skipped.length > 0}Skipped {count(skipped.length, 'duplicate or unreadable file')}, in whole or in part.{/if}
       {#if alreadyThere > 0}The project already had {count(alreadyThere, 'file')} of the last import.{/if}
     </span>
     {#if skipped.length > 0}<Button look="quiet" onclick={() => (listing = true)}>See which</Button>{/if}
   </Banner>
+{/if}
+
+{#if unmatched.length > 0 && !importing}
+  <Banner>
+    <span class="grow">
+      {unmatched.length === 1 ? `“${unmatched[0].key[1]}” names` : `${number(unmatched.length)} files name`}
+      {count(
+        sum(unmatched, ({ objects }) => objects),
+        'object',
+      )} with no image here. Drop the images, and they will be matched up.
+    </span>
+    <Button look="quiet" onclick={() => (listingObjects = true)}>See the objects</Button>
+  </Banner>
+{/if}
+
+{#if listingObjects}
+  <Dialog title="Objects with no image" size="large" onclose={() => (listingObjects = false)}>
+    <p class="muted">Up to 1,000 of each file are listed.</p>
+    <VList data={unmatched.flatMap(({ key, ids }) => ids.map((id) => [id, key[1]]))} tabindex={0}>
+      {#snippet children([id, path])}
+        <p class="file"><span>{id}</span><span class="muted">{path}</span></p>
+      {/snippet}
+    </VList>
+    {#snippet actions()}<Button onclick={forgetTables}>Stop waiting for them</Button>{/snippet}
+  </Dialog>
 {/if}
 
 {#if listing}

@@ -14,6 +14,7 @@
       cluster: 'Clustering',
       compare: 'Comparing',
       train: 'Training',
+      export: 'Exporting',
       crop: 'Storing crops',
       match: 'Matching',
     }[job.kind],
@@ -47,7 +48,7 @@
       <Button look="quiet" onclick={() => commands.pause(job.kind)}>Pause</Button>
     {/if}
   {/if}
-  {#if job.kind === 'train' || job.kind === 'compare'}
+  {#if job.kind === 'train' || job.kind === 'compare' || job.kind === 'export'}
     {const kind = $derived(job.kind)}
     <Button look="quiet" onclick={() => commands.cancel(kind)}>Cancel</Button>
   {/if}

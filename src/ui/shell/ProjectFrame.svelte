@@ -5,6 +5,7 @@
   import DropTarget from '../components/DropTarget.svelte';
   import { getSession } from '../session.svelte.ts';
   import { count } from '../wording.ts';
+  import ConfirmImport from './ConfirmImport.svelte';
   import JobBar from './JobBar.svelte';
   import TopBar from './TopBar.svelte';
 
@@ -36,6 +37,7 @@
   {#each jobs as job (job.kind)}<JobBar {job} />{/each}
   {@render children()}
 </main>
+{#if session.confirming}<ConfirmImport {...session.confirming} />{/if}
 
 <style>
   main {

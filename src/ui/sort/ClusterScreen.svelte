@@ -35,6 +35,7 @@
     () => session.commands.nextClusterSettings(),
     () => [clusterable, rounds],
   );
+  const hints = new Query(session.commands.countHints, () => session.time);
   const algorithm = $derived(picked ?? defaults.value?.algorithm);
 
   async function propose(work: (commands: Commands<'sort'>) => Promise<void>) {
@@ -74,8 +75,16 @@
         {rounds > 0 ? 'Cluster again' : 'Find clusters'}
       </Button>
     </div>
+    {#if hints.value}
+      <div class="offers">
+        <Button keys={['H']} disabled={session.busy} onclick={() => propose((commands) => commands.proposeHints())}>
+          Check the predictions
+        </Button>
+        <p>{count(hints.value, 'unsorted image')} came with a predicted or dubious label.</p>
+      </div>
+    {/if}
     {#if sorted > 0}
-      <div class="others">
+      <div class="offers">
         <Button keys={['S']} disabled={session.busy} onclick={() => propose((commands) => commands.prelabel())}>
           Suggest labels
         </Button>
@@ -114,15 +123,3 @@
     </details>
   </Panel>
 {/if}
-
-<style>
-  .others {
-    display: grid;
-    grid-template-columns: auto 1fr;
-    align-items: center;
-    gap: 8px 14px;
-    padding-top: 14px;
-    border-top: 1px solid var(--line);
-    font-size: 0.9rem;
-  }
-</style>

@@ -1,27 +1,23 @@
 <script lang="ts">
   import { sum } from 'd3-array';
   import Button from '../components/Button.svelte';
+  import Download from '../components/Download.svelte';
   import Figures from '../components/Figures.svelte';
   import Panel from '../components/Panel.svelte';
   import SharePlot from '../components/SharePlot.svelte';
-  import { download } from '../files.ts';
   import { Query } from '../query.svelte.ts';
   import { getSession } from '../session.svelte.ts';
-  import { count, number, percent, perClick, today } from '../wording.ts';
+  import { count, number, percent, perClick } from '../wording.ts';
 
   const session = getSession<'sort'>();
-  const { images, sorted, clicks, clusters, unnamed, settings } = $derived(session.overview);
-  const curve = new Query(session.commands.progressCurve, () => session.time);
-  const listed = new Query(session.commands.listClusters, () => session.time);
+  const { commands } = session;
+  const { images, sorted, clicks, clusters, unnamed } = $derived(session.overview);
+  const curve = new Query(commands.progressCurve, () => session.time);
+  const listed = new Query(commands.listClusters, () => session.time);
   const seen = $derived(sum(listed.value ?? [], (cluster) => cluster.seen));
-
-  async function save() {
-    const done = await session.run((commands) => commands.exportLabels());
-    if (done) download(done.result, `${settings.name} labels ${today()}.csv`);
-  }
 </script>
 
-<Panel title="Export the labels">
+<Panel title="Export the labels" wide>
   <Figures
     figures={[
       [percent(sorted, images), `of ${number(images)} sorted`],
@@ -44,6 +40,22 @@
     </p>
   {/if}
   <div class="row">
-    <Button look="primary" keys={['Enter']} disabled={images === 0} onclick={save}>Download CSV</Button>
+    <Download name="labels.csv" main disabled={images === 0} make={commands.exportLabels}>Download CSV</Download>
+  </div>
+  <div class="offers">
+    <Button disabled={sorted === 0} onclick={() => session.go('export', 'ecotaxa')}>EcoTaxa update…</Button>
+    <p>Sends the labels back. You see what will change first.</p>
+    <Button disabled={images === 0} onclick={() => session.go('export', 'counts')}>Counts…</Button>
+    <p>By sample and label, with concentrations and a size spectrum.</p>
+    <Download name="folders.zip" disabled={sorted === 0} make={commands.exportLabelFolders}>Folders</Download>
+    <p>A zip of the sorted images, with a folder for each label.</p>
+    <Download name="tree.zip" disabled={images === 0} make={commands.exportTree}>MorphoCluster tree</Download>
+    <p>The clusters, their branches and their rejections.</p>
+    <Download name="flat labels.csv" disabled={sorted === 0} make={commands.exportFlatLabels}>
+      MorphoCluster labels
+    </Download>
+    <p>The id and label of each sorted image.</p>
+    <Download name="features.zip" disabled={images === 0} make={commands.exportFeatures}>Features</Download>
+    <p>An npy file and its ids.</p>
   </div>
 </Panel>

@@ -1,29 +1,29 @@
 <script lang="ts">
   import type { Training } from '../../project/sort/heads.ts';
   import Button from '../components/Button.svelte';
+  import Download from '../components/Download.svelte';
   import FileButton from '../components/FileButton.svelte';
   import Panel from '../components/Panel.svelte';
-  import { download } from '../files.ts';
   import { getSession } from '../session.svelte.ts';
   import { count } from '../wording.ts';
   import RecipeChoice from './RecipeChoice.svelte';
+  import SourcesDialog from './SourcesDialog.svelte';
 
   const session = getSession<'sort'>();
   const { settings, head, jobs, learningProblem } = $derived(session.overview);
 
-  const LEARNED = { unsupervised: 'Self-supervised, from the images alone', supervised: 'Supervised, from your labels' };
+  const LEARNED = {
+    unsupervised: 'Self-supervised, from the images alone',
+    supervised: 'Supervised, from your labels',
+  };
   const PROJECTIONS = {
     pca: 'PCA',
     single: 'A projection trained with the head (single-stage)',
     multi: 'A projection added afterwards (multi-stage)',
   };
 
+  let inspecting = $state(false);
   const training = $state<Training>({ learned: 'unsupervised', projection: 'pca' });
-
-  async function save() {
-    const done = await session.run((commands) => commands.exportHead());
-    if (done) download(done.result, `${settings.name}.baleen-head`);
-  }
 </script>
 
 <Panel title="Features" wide>
@@ -32,7 +32,10 @@
   <h2>Model</h2>
   <div class="row">
     <RecipeChoice />
-    <FileButton name="model" accept=".onnx" onfile={(file) => (session.offered = file)}>Add your own ONNX model…</FileButton>
+    <FileButton name="model" accept=".onnx" onfile={(file) => (session.offered = file)}>
+      Add your own ONNX model…
+    </FileButton>
+    <Button onclick={() => (inspecting = true)}>Scale bars and dark fields…</Button>
   </div>
   <p class="muted">The menu gives each model’s time on this device. DINOv2 is an 88 MB download the first time.</p>
 
@@ -41,7 +44,8 @@
     <input
       type="checkbox"
       checked={settings.clickLearning !== false}
-      onchange={({ currentTarget: { checked } }) => session.run((commands) => commands.configure({ clickLearning: checked }))}
+      onchange={({ currentTarget: { checked } }) =>
+        session.run((commands) => commands.configure({ clickLearning: checked }))}
     />
     Learn from my clicks, to rank images, suggest names and propose the next step
   </label>
@@ -51,7 +55,7 @@
   {#if head}
     <p>In use: {LEARNED[head.learned].split(',')[0].toLowerCase()}, trained on {count(head.images, 'image')}.</p>
     <div class="row">
-      <Button onclick={save}>Save it as a file</Button>
+      <Download name="head.baleen-head" make={session.commands.exportHead}>Save it as a file</Download>
       <Button onclick={() => session.run((commands) => commands.dropHead())}>Stop using it</Button>
     </div>
   {:else}
@@ -79,11 +83,14 @@
     >
       Train a head
     </Button>
-    <FileButton name="head" accept=".baleen-head" onfile={(file) => (session.offered = file)}>Use a saved head…</FileButton>
+    <FileButton name="head" accept=".baleen-head" onfile={(file) => (session.offered = file)}>
+      Use a saved head…
+    </FileButton>
     <span class="grow"></span>
     <a href="#{session.path('images')}">Back to the images</a>
   </div>
 </Panel>
+{#if inspecting}<SourcesDialog onclose={() => (inspecting = false)} />{/if}
 
 <style>
   h2 {

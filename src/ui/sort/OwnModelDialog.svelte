@@ -27,7 +27,9 @@
 
 <Dialog title="Add “{file.name}”" {onclose}>
   <p class="muted">An ONNX file does not say how its images were prepared, so give what it was trained with.</p>
-  <label class="field">Input size, in pixels a side <input type="number" min="16" max="1024" bind:value={side} /></label>
+  <label class="field">
+    Input size, in pixels a side <input type="number" min="16" max="1024" bind:value={side} />
+  </label>
   <label class="field">
     Normalisation
     <select onchange={({ currentTarget }) => (scale = USUAL[currentTarget.value as keyof typeof USUAL])}>
@@ -43,7 +45,9 @@
     {/each}
   </div>
   {#snippet actions()}
-    <Button look="primary" disabled={session.busy} onclick={add}>{session.busy ? 'Trying it…' : 'Try it and add'}</Button>
+    <Button look="primary" disabled={session.busy} onclick={add}>
+      {session.busy ? 'Trying it…' : 'Try it and add'}
+    </Button>
   {/snippet}
 </Dialog>
 

@@ -6,8 +6,14 @@
 
   const session = getSession<'sort'>();
   const { settings, images, embedded, jobs } = $derived(session.overview);
-  const { chosenRecipe, recognised, ownModel } = $derived(settings);
-  const choices = $derived(Object.entries({ ...RECIPES, ...(ownModel && { own: ownModel.name }) }));
+  const { chosenRecipe, recognised, ownModel, hasImportedFeatures } = $derived(settings);
+  const choices = $derived(
+    Object.entries({
+      ...RECIPES,
+      ...(ownModel && { own: ownModel.name }),
+      ...(hasImportedFeatures && { imported: 'Imported features' }),
+    }),
+  );
 
   const stage = $derived([jobs.length, embedded > 0, embedded === images, ownModel?.hash].join());
   const forecasts = new Query(

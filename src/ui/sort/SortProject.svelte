@@ -1,6 +1,7 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import { messages } from '../messages.svelte.ts';
+  import { Query } from '../query.svelte.ts';
   import { setSession, type Session } from '../session.svelte.ts';
   import ProjectFrame from '../shell/ProjectFrame.svelte';
   import { cssColour, number, percent, perClick, reversal } from '../wording.ts';
@@ -8,6 +9,8 @@
   import AuditScreen from './AuditScreen.svelte';
   import ClusterScreen from './ClusterScreen.svelte';
   import CompareScreen from './CompareScreen.svelte';
+  import CountsScreen from './CountsScreen.svelte';
+  import EcotaxaScreen from './EcotaxaScreen.svelte';
   import ExportScreen from './ExportScreen.svelte';
   import FeaturesScreen from './FeaturesScreen.svelte';
   import GrowScreen from './GrowScreen.svelte';
@@ -20,7 +23,13 @@
   let { session: given, step, item }: { session: Session; step?: string | null; item?: string } = $props();
   const session = setSession(untrack(() => given)) as Session<'sort'>;
   const { settings, names, recipe, images, sorted, clicks, toValidate, toGrow, unnamed } = $derived(session.overview);
-  const backdrop = $derived(recipe === 'photo' || recipe === 'dinov2' ? 'var(--sunken)' : cssColour(settings.recognised?.background));
+  const backdrop = $derived(
+    recipe === 'photo' || recipe === 'dinov2' ? 'var(--sunken)' : cssColour(settings.recognised?.background),
+  );
+  /** Browsers slow down on a longer list of completions. */
+  const MOST_TAXA = 5000;
+  const importing = $derived(session.overview.jobs.some(({ kind }) => kind === 'import'));
+  const taxa = new Query(session.commands.taxonNames, () => importing);
   const steps: [string, string, number?][] = $derived([
     ['images', 'Images'],
     ['cluster', 'Cluster'],
@@ -59,11 +68,14 @@
   {:else if step === 'name'}<NameScreen />
   {:else if step === 'audit' && item}<AuditScreen />
   {:else if step === 'audit'}<AuditResults />
+  {:else if step === 'export' && item === 'ecotaxa'}<EcotaxaScreen />
+  {:else if step === 'export' && item === 'counts'}<CountsScreen />
   {:else if step === 'export'}<ExportScreen />
   {/if}
   {#if session.offered}<Offered file={session.offered} />{/if}
 </ProjectFrame>
 
 <datalist id="names">
-  {#each names as name (name)}<option value={name}></option>{/each}
+  {#each new Set([...names, ...(taxa.value ?? []).slice(0, MOST_TAXA)]) as name (name)}<option value={name}
+    ></option>{/each}
 </datalist>

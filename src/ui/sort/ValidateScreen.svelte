@@ -21,7 +21,7 @@
   let name = $state('');
 
   $effect(() => {
-    if (candidate) name = '';
+    if (candidate) name = candidate.hint ?? '';
   });
 
   function approve(keep: 'remove' | 'keep', flagged = false, like?: string) {
@@ -40,9 +40,11 @@
   <Screen
     title="{images.length > 1 ? `Do these ${number(images.length)} images` : 'Does this image'} {into
       ? `belong with ${into.title}`
-      : images.length > 1
-        ? 'belong together'
-        : 'start a cluster'}?"
+      : candidate.hint
+        ? `belong with ${candidate.hint}`
+        : images.length > 1
+          ? 'belong together'
+          : 'start a cluster'}?"
     hint="The least alike come first. Click or drag over any that do not belong. {count(
       session.overview.toValidate,
       into ? 'page' : 'cluster',
@@ -93,7 +95,12 @@
           <span class="clip" style:max-width="16em">Approve as {likely.title}</span>
         </Button>
       {/if}
-      <Button look={likely ? undefined : 'primary'} keys={['A']} disabled={allMarked && !into} onclick={() => approve('remove')}>
+      <Button
+        look={likely ? undefined : 'primary'}
+        keys={['A']}
+        disabled={allMarked && !into}
+        onclick={() => approve('remove')}
+      >
         {marked > 0 ? `Approve without the ${number(marked)} selected` : 'Approve'}
       </Button>
     {/snippet}

@@ -1,0 +1,55 @@
+import { parquetMetadataAsync, parquetReadObjects, parquetSchema } from 'hyparquet';
+import { compressors } from 'hyparquet-compressors';
+import { matrix, row } from '../math/matrix.ts';
+import { FEATURE_ROWS, idName, type FeatureRows } from './features.ts';
+
+type Values = ArrayLike<number | bigint>;
+
+/** A list of numbers, or Spark ML's vector, which is dense or has indices. */
+function valuesOf(cell: unknown): Values {
+  const { values, indices, size } = (Array.isArray(cell) ? { values: cell } : (cell ?? {})) as {
+    values?: Values;
+    indices?: number[];
+    size?: number;
+  };
+  if (!indices || !values) return values ?? [];
+  const dense = new Float32Array(Number(size));
+  indices.forEach((index, i) => (dense[index] = Number(values[i])));
+  return dense;
+}
+
+/** An id column, and either one column of lists or a column for each value. */
+export async function* readParquet(blob: Blob): AsyncGenerator<FeatureRows> {
+  const file = { byteLength: blob.size, slice: (start: number, end?: number) => blob.slice(start, end).arrayBuffer() };
+  const metadata = await parquetMetadataAsync(file).catch((cause: unknown) => {
+    throw new Error('That is not a Parquet file, or it is cut short.', { cause });
+  });
+  const { children } = parquetSchema(metadata);
+  const namesOf = (fields: typeof children) => fields.map(({ element }) => element.name);
+  const id = idName(namesOf(children));
+  const lists = namesOf(children.filter((field) => field.children.length > 0));
+  const list = lists.find((name) => /feature|embed|vector/i.test(name)) ?? lists.at(0);
+  const floats = namesOf(children.filter(({ element }) => element.type === 'FLOAT' || element.type === 'DOUBLE'));
+  if (!id || (!list && floats.length < 2))
+    throw new Error('It needs a column object_id, and a column of lists of numbers.');
+
+  let rowStart = 0;
+  for (const { num_rows } of metadata.row_groups) {
+    const wanted = { columns: [id, ...(list ? [list] : floats)], rowStart, rowEnd: (rowStart += Number(num_rows)) };
+    const all = (await parquetReadObjects({ file, metadata, compressors, ...wanted })) as Record<string, unknown>[];
+    while (all.length > 0) {
+      const objects = all.splice(0, FEATURE_ROWS);
+      const ids = objects.map((object) => String(object[id]));
+      const rows = objects.map((object) =>
+        list ? valuesOf(object[list]) : (floats.map((name) => object[name]) as Values),
+      );
+      const vectors = matrix(rows.length, rows[0].length);
+      rows.forEach((values, i) => {
+        if (values.length !== vectors.columns)
+          throw new Error(`The vector of “${ids[i]}” has another length than the one before.`);
+        row(vectors, i).set(Array.from(values, (value) => Number(value ?? NaN)));
+      });
+      yield { ids, vectors };
+    }
+  }
+}

@@ -1,0 +1,90 @@
+import { median } from 'd3-array';
+import { findBackground } from './background.ts';
+import { contrast, type Pixels } from './pixels.ts';
+
+/** What is done to an instrument's images before a model sees them. */
+export interface Cleaning {
+  /** Rows cut from the bottom, where a scale bar is burnt in. */
+  footer: number;
+  /** Turns light on dark into dark on light. */
+  invert: boolean;
+}
+
+export const UNTOUCHED: Cleaning = { footer: 0, invert: false };
+
+export function clean(image: Pixels, { footer, invert }: Cleaning = UNTOUCHED): Pixels {
+  // An image that is hardly taller than the footer has none.
+  const height = image.height > footer + 2 ? image.height - footer : image.height;
+  const data = image.data.subarray(0, 4 * image.width * height);
+  return {
+    width: image.width,
+    height,
+    data: invert ? data.map((value, at) => (at % 4 === 3 ? value : 255 - value)) : data,
+  };
+}
+
+const [ROWS, COLUMNS] = [96, 96];
+/** Print differs from the background by this much, of 255. */
+const INK = 90;
+
+/** How one image looks at its edge and in its lower corners. */
+export interface Glance {
+  plain: boolean;
+  lightness: number;
+  height: number;
+  /** Ink, row by row from the bottom, counting columns from the left and from the right. */
+  corners: Uint8Array[];
+}
+
+export function glance(image: Pixels): Glance {
+  const { width, height, data } = image;
+  const { colour, plain } = findBackground(image);
+  const corners = [false, true].map((fromRight) =>
+    new Uint8Array(ROWS * COLUMNS).map((_, at) => {
+      const [up, along] = [Math.floor(at / COLUMNS), at % COLUMNS];
+      const offset = 4 * ((height - 1 - up) * width + (fromRight ? width - 1 - along : along));
+      return +(up < height && along < width && contrast(data, offset, colour) > INK);
+    }),
+  );
+  return { plain, lightness: Math.max(...colour), height, corners };
+}
+
+const FEWEST_IMAGES = 3;
+/** How far print may shift sideways from one image to the next. */
+const DRIFT = 2;
+const SHORTEST_BAR = 10;
+/** Blank rows that may lie between a bar and its caption. */
+const LARGEST_GAP = 12;
+/** JPEG leaves a halo around print. */
+const MARGIN = 2;
+
+/** A footer is ink that most images have at the same place: a bar, what is written near it, and nothing above. */
+function footerIn(corners: Uint8Array[], height: number): number {
+  const near = (corner: Uint8Array, at: number) => corner.subarray(Math.max(0, at - DRIFT), at + DRIFT + 1).includes(1);
+  const shared = corners[0].map((_, at) => +(corners.filter((corner) => near(corner, at)).length >= 0.7 * corners.length));
+  const rows = Array.from({ length: ROWS }, (_, up) => shared.subarray(up * COLUMNS, (up + 1) * COLUMNS).join(''));
+  let top = rows.findIndex((row) => row.includes('1'.repeat(SHORTEST_BAR)));
+  if (top < 0) return 0;
+  for (let up = top; up < Math.min(ROWS, top + LARGEST_GAP + 2); up++) if (rows[up].includes('1')) top = up;
+  const footer = top + 1 + MARGIN;
+  const above = corners.filter((corner) => corner.subarray(footer * COLUMNS, (footer + 1) * COLUMNS).includes(1));
+  return top < height / 2 && above.length < corners.length / 2 ? footer : 0;
+}
+
+const DARK = 100;
+
+/** From a sample of one source's images. Ordinary photographs are left as they are. */
+export function findCleaning(glances: Glance[]): Cleaning {
+  if (glances.filter(({ plain }) => plain).length < 0.6 * glances.length) return UNTOUCHED;
+  const height = median(glances, (image) => image.height)!;
+  const footers = [0, 1].map((side) =>
+    footerIn(
+      glances.map(({ corners }) => corners[side]),
+      height,
+    ),
+  );
+  return {
+    footer: glances.length < FEWEST_IMAGES ? 0 : Math.max(...footers),
+    invert: median(glances, ({ lightness }) => lightness)! < DARK,
+  };
+}

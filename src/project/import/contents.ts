@@ -1,0 +1,73 @@
+import { group } from 'd3-array';
+import { TREE_FILES } from '../../formats/morphocluster.ts';
+import type { Attachment } from '../../storage/schema.ts';
+import { messageOf } from '../jobs.ts';
+import { blobOf, listFiles, unusable } from './listing.ts';
+import { folderPath, isData, type Incoming, type Source } from './queue.ts';
+
+export interface Contents {
+  /** With whatever is not recognised as anything else, which the import then lists as skipped. */
+  images: Incoming[];
+  attachments: Attachment[];
+  bins: number;
+}
+
+export const RAW = /\.(cr[23w]|nef|nrw|arw|sr[f2]|orf|raf|rw2|pef|dng|srw|x3f|3fr|iiq)$/i;
+const BIN_PART = /\.(adc|roi|hdr)$/i;
+const nameOf = ({ path }: Incoming) => path.slice(folderPath(path).length).toLowerCase();
+
+/** The files of one folder that belong together. A table that is none of these stands alone. */
+function bundle(files: Incoming[]): [Attachment['kind'], Incoming[]][] {
+  const left = new Set(files);
+  function take(pattern: RegExp | string[], most = Infinity): Incoming[] {
+    const fits = (name: string) => (Array.isArray(pattern) ? pattern.includes(name) : pattern.test(name));
+    const taken = [...left].filter((file) => fits(nameOf(file))).slice(0, most);
+    for (const file of taken) left.delete(file);
+    return taken;
+  }
+  const bundles: ReturnType<typeof bundle> = [];
+  if (files.some((file) => nameOf(file) === TREE_FILES[0])) bundles.push(['tree', take(TREE_FILES)]);
+  const arrays = [...take(['features.npy']), ...take(/\.npy$/)];
+  if (arrays.length > 0) {
+    const list = [/(ids?|index|names|paths)\.([ct]sv|txt)$/, /^(?!ecotaxa|readme).*\.txt$/, /\.[ct]sv$/].find(
+      (pattern) => [...left].some((file) => pattern.test(nameOf(file))),
+    );
+    bundles.push(['features', [arrays[0], ...(list ? take(list, 1) : [])]]);
+  }
+  const parts = take(/\.parquet$/);
+  if (parts.length > 0) bundles.push(['features', parts]);
+  for (const file of take(/\.(h5|hdf5?)$/)) bundles.push(['features', [file]]);
+  for (const file of take(/\.([ct]sv(\.gz)?|xlsx)$|^ecotaxa.*\.txt$/)) bundles.push(['table', [file]]);
+  return bundles;
+}
+
+/** Tells a source's files apart by their names. */
+export async function contentsOf(source: Source): Promise<Contents> {
+  const { source: name, encoding } = source.progress;
+  const all = await listFiles(source);
+  const used = new Set<Incoming>();
+  const contents: Contents = { images: [], attachments: [], bins: 0 };
+  const fail = (file: Incoming) => (error: unknown) => void contents.images.push(unusable(file, messageOf(error)));
+
+  const data = all.filter(({ path }) => isData(path) || path.endsWith('meta.json'));
+  for (const [kind, parts] of [...group(data, ({ path }) => folderPath(path)).values()].flatMap(bundle)) {
+    for (const part of parts) used.add(part);
+    await Promise.all(parts.map(async (part) => ({ path: part.path, blob: await blobOf(part), encoding }))).then(
+      (files) => contents.attachments.push({ kind, source: name, files }),
+      fail(parts[0]),
+    );
+  }
+  const binParts = all.filter(({ path }) => BIN_PART.test(path));
+  for (const parts of group(binParts, ({ path }) => path.slice(0, -4)).values()) {
+    for (const part of parts) used.add(part);
+    const bin = await (await import('./ifcb-bins.ts')).openBin(parts).catch(fail(parts[0]));
+    if (!bin) continue;
+    contents.bins++;
+    for (const image of bin.images) contents.images.push(image);
+    const table = { path: `${parts[0].path.slice(0, -4)}.adc`, blob: bin.table };
+    if (bin.images.length > 0) contents.attachments.push({ kind: 'table', source: name, files: [table] });
+  }
+  const raw = 'Camera RAW is not read. Export it as JPEG or TIFF from your photo software, and drop those';
+  for (const file of all) if (!used.has(file)) contents.images.push(RAW.test(file.path) ? unusable(file, raw) : file);
+  return contents;
+}

@@ -1,0 +1,76 @@
+import { nanoid } from 'nanoid';
+import type { Origin, PendingImport } from '../../storage/schema.ts';
+
+/** A file as a person gave it, with its path from the dropped item on: `folder/inner/a.jpg`, or just `a.jpg`. */
+export interface Dropped {
+  path: string;
+  /** Missing where the browser was refused the file, or the folder. */
+  file: Blob | undefined;
+}
+
+/** One zip, or all the loose files of one drop. */
+export interface Source {
+  progress: PendingImport;
+  content: Blob | Dropped[];
+}
+
+export interface ImportQueue {
+  /** The drop that is being handed over. */
+  gathering: Dropped[];
+  waiting: Source[];
+  /** Files of the latest drop that the project had under the same path or id. */
+  alreadyThere: number;
+}
+
+/** A file of a source, wherever in it it lies. Reading one that cannot be used throws the reason. */
+export interface Incoming extends Origin {
+  size: number;
+  read: () => Promise<Uint8Array<ArrayBuffer>>;
+  /** A loose file, which can be read in pieces. */
+  file?: Blob;
+}
+
+const SYSTEM_PATH =
+  /(^|\/)(\.[^/]*|~\$[^/]*|__MACOSX|@eaDir|\$RECYCLE\.BIN|System Volume Information|(eh)?thumbs\.db|desktop\.ini|Icon\r|_SUCCESS|compute_vignette\.txt)(\/|$)/i;
+
+export const IMAGE = /\.(jpe?g|jfif|png|webp|gif|bmp|tiff?|hei[cf])$/i;
+
+export const isSystem = (path: string): boolean => SYSTEM_PATH.test(path);
+export const isZip = (path: string): boolean => /\.zip$/i.test(path);
+export const isData = (path: string): boolean => /\.(([ct]sv|txt)(\.gz)?|xlsx|npy|h5|hdf5?|parquet)$/i.test(path);
+
+/** macOS writes decomposed names, and some tools start every path with `./` or `/`. */
+export const tidy = (path: string): string => path.normalize('NFC').replace(/^(\.{0,2}\/)+/, '');
+
+/** With its slash, or empty. */
+export const folderPath = (path: string): string => path.slice(0, path.lastIndexOf('/') + 1);
+
+const top = (path: string) => path.split('/', 1)[0];
+
+/**
+ * Paths count from inside a folder or zip that was dropped alone, or with only tables beside it; otherwise they keep
+ * the dropped item's name.
+ */
+export function sourcesOf(dropped: Dropped[], encoding?: string): Source[] {
+  const items = dropped.filter(({ path }) => path.includes('/') || !isData(path));
+  const alone = items.every(({ path }) => top(path) === top(items[0].path));
+  const name = alone && items.length > 0 ? tidy(top(items[0].path)) : '';
+  const files = dropped
+    .map(({ path, file }) => ({ path: tidy(alone ? path.slice(path.indexOf('/') + 1) : path), file }))
+    .filter(({ path }) => !isSystem(path));
+
+  const progress = (source: string, total: number, prefix = '') => ({
+    id: nanoid(),
+    source,
+    done: 0,
+    total,
+    prefix,
+    encoding,
+  });
+  const loose = files.filter(({ path, file }) => !file || !isZip(path));
+  const zips = files.flatMap(({ path, file }) =>
+    file && isZip(path) ? [{ content: file, progress: progress(path, 0, path === name ? '' : `${path}/`) }] : [],
+  );
+  const folder = items[0]?.path.includes('/') ? name : '';
+  return loose.length > 0 ? [{ content: loose, progress: progress(folder, loose.length) }, ...zips] : zips;
+}

@@ -1,0 +1,40 @@
+import { openObjectTable } from '../../formats/object-table.ts';
+import { NotText } from '../../formats/table-rows.ts';
+import { contentsOf, RAW } from './contents.ts';
+import { IMAGE, sourcesOf, type Dropped } from './queue.ts';
+
+/** How many of each thing a drop holds, going by names. */
+export interface Survey {
+  images: number;
+  bins: number;
+  ecotaxa: number;
+  tables: number;
+  features: number;
+  trees: number;
+  raw: number;
+  others: number;
+  /** The first table that is not UTF-8, for which the person has to name the encoding. */
+  notUtf8?: string;
+}
+
+export async function survey(dropped: Dropped[]): Promise<Survey> {
+  const found: Survey = { images: 0, bins: 0, ecotaxa: 0, tables: 0, features: 0, trees: 0, raw: 0, others: 0 };
+  for (const source of sourcesOf(dropped)) {
+    const { images, attachments, bins } = await contentsOf(source);
+    found.bins += bins;
+    for (const { path } of images) found[IMAGE.test(path) ? 'images' : RAW.test(path) ? 'raw' : 'others']++;
+    for (const { kind, files } of attachments) {
+      const [{ path }] = files;
+      if (kind !== 'table') found[kind === 'tree' ? 'trees' : kind]++;
+      if (kind !== 'table' || path.endsWith('.adc')) continue;
+      found[/(^|\/)ecotaxa[^/]*$/i.test(path) ? 'ecotaxa' : 'tables']++;
+      if (found.notUtf8 || /\.xlsx$/i.test(path)) continue;
+      try {
+        await (await openObjectTable(files[0])).batches().next();
+      } catch (error) {
+        if (error instanceof NotText) found.notUtf8 = path;
+      }
+    }
+  }
+  return found;
+}

@@ -1,0 +1,52 @@
+import type { Database } from './database.ts';
+
+/** Values by column, for some objects. A later write of a column replaces an object's earlier value. */
+export interface Records {
+  ids: string[];
+  columns: Map<string, string[]>;
+}
+
+// One string a column is far quicker to store and to read than an array of them.
+const pack = (values: string[]) => values.join('\0');
+
+/** The columns of imported tables, stored apart so that reading one does not read the other hundreds. */
+export class Metadata {
+  /** Changes with every write. */
+  version = 0;
+  private last?: { stamp: string; values: Promise<Map<string, string>> };
+
+  constructor(private readonly database: Database<'images'>) {}
+
+  async add({ ids, columns }: Records): Promise<void> {
+    if (ids.length === 0) return;
+    const chunk = await this.database.read.count('rows');
+    await this.database.write(['rows', 'columns'], (writing) => [
+      writing.objectStore('rows').add(pack(ids), chunk),
+      ...Array.from(columns, ([name, values]) => writing.objectStore('columns').add(pack(values), [name, chunk])),
+    ]);
+    this.version++;
+  }
+
+  async names(): Promise<string[]> {
+    return [...new Set((await this.database.read.getAllKeys('columns')).map(([name]) => name))];
+  }
+
+  /** By object id. */
+  column(name: string): Promise<Map<string, string>> {
+    const stamp = `${this.version} ${name}`;
+    if (this.last?.stamp !== stamp) this.last = { stamp, values: this.read(name) };
+    return this.last.values;
+  }
+
+  private async read(name: string): Promise<Map<string, string>> {
+    const { read } = this.database;
+    const values = new Map<string, string>();
+    for (const key of await read.getAllKeys('columns', IDBKeyRange.bound([name, 0], [name, Infinity]))) {
+      const [ids, cells] = (await Promise.all([read.get('rows', key[1]), read.get('columns', key)])).map((text) =>
+        text!.split('\0'),
+      );
+      ids.forEach((id, i) => values.set(id, cells[i]));
+    }
+    return values;
+  }
+}

@@ -1,0 +1,120 @@
+import { readFileSync } from 'node:fs';
+import {
+  ask,
+  button,
+  embedded,
+  expect,
+  expectAccessible,
+  exportedRows,
+  heading,
+  start,
+  step,
+  test,
+  writeFolder,
+} from './harness.ts';
+import { shapes } from './shapes.ts';
+
+const fixture = (path) => readFileSync(`${import.meta.dirname}/../fixtures/${path}`);
+const file = (name, buffer) => ({ name, mimeType: 'application/octet-stream', buffer });
+
+test('an EcoTaxa export is shown first, filtered, counted and sent back', async ({ page }, testInfo) => {
+  await page.goto('/');
+  const images = await shapes(page, 6);
+  const rows = Object.keys(images).map((path, i) => [
+    path,
+    `o${i}`,
+    i < 3 ? 'validated' : 'predicted',
+    i < 6 ? 'Ostracodé' : 'Crux',
+    `s${i % 2}`,
+    2,
+    0.1,
+    50 * 2 ** i,
+  ]);
+  const header =
+    'img_file_name object_id object_annotation_status object_annotation_category sample_id sample_tot_vol acq_pixel object_area';
+  const table = Buffer.from(
+    [header.split(' '), ...rows, ['no.png', 'lost']].map((row) => row.join('\t')).join('\n'),
+    'latin1',
+  );
+  await page.setInputFiles(
+    'input[name=folder]',
+    await writeFolder(testInfo.outputPath('export'), { ...images, 'ecotaxa_a.tsv': table }),
+  );
+  await expect(page.getByRole('dialog').getByRole('listitem')).toHaveText(['12 images', '1 EcoTaxa table']);
+  await page.getByLabel('is not UTF-8').selectOption('windows-1252');
+  await button(page, 'Sort images into groups').click();
+  await embedded(page);
+  await expect(page.getByText('names 1 object with no image here')).toBeVisible();
+
+  await button(page, 'Filter').click();
+  await button(page, 'Add a filter').click();
+  await page.getByLabel('Filter by').selectOption('object_area');
+  await page.getByLabel('at most').fill('200');
+  await page.keyboard.press('Tab');
+  await expect(heading(page, '3 of 12 images')).toBeVisible();
+  await expectAccessible(page);
+
+  await step(page, 'Cluster');
+  await button(page, 'Check the predictions').click();
+  await expect(heading(page, 'Do these 6 images belong with Crux?')).toBeVisible();
+  await expect(page.locator('[data-image] img')).toHaveCount(6);
+  await page.waitForTimeout(300);
+  await page.keyboard.press('a');
+  await expect(heading(page, 'Do these 3 images belong with Ostracodé?')).toBeVisible();
+
+  await step(page, 'Export');
+  await button(page, 'Counts…').click();
+  await expect(page.getByRole('row', { name: 's0 Crux 3 0% 1.5' })).toBeVisible();
+  await expect(page.getByRole('img', { name: 'Size spectrum' })).toBeVisible();
+  await expectAccessible(page);
+  await page.getByRole('link', { name: 'Other exports' }).click();
+  await button(page, 'EcoTaxa update…').click();
+  await expect(page.getByRole('row', { name: 'Crux Crux 6 0 0 0' })).toBeVisible();
+  await expectAccessible(page);
+  const saved = page.waitForEvent('download');
+  await button(page, 'Download the update').click();
+  expect(readFileSync(await (await saved).path(), 'utf8')).toContain('\no6\tvalidated\tCrux\t');
+});
+
+test('HDF5 features and an xlsx table, dropped later, are confirmed and applied', async ({ page }) => {
+  await page.goto('/');
+  const drawn = Object.values(await shapes(page, 2));
+  await start(
+    page,
+    'sort',
+    ['007', 'ring-1', 'é'].map((id, i) => file(`${id}.png`, drawn[i])),
+  );
+  await embedded(page);
+  const cut = file('cut.h5', fixture('tables/features.h5').subarray(0, 900));
+  await page.setInputFiles('input[name=files]', [
+    cut,
+    ...['features.h5', 'labels.xlsx'].map((name) => file(name, fixture(`tables/${name}`))),
+  ]);
+  await expect(page.getByRole('dialog').getByRole('listitem')).toHaveText(['1 table', /2 sets of features/]);
+  await button(page, 'Import').click();
+  await expect(page.getByText('They use imported features.')).toBeVisible();
+  await ask(page, 'finished', 'import');
+  expect((await ask(page, 'importReport')).skipped).toMatchObject([
+    { path: 'cut.h5', reason: expect.stringMatching(/not an HDF5 file/) },
+  ]);
+  expect((await exportedRows(page)).map(({ label }) => label)).toEqual(['Copepoda', '', '']);
+});
+
+test('deep images share one stretch', async ({ page }) => {
+  await page.goto('/');
+  await start(
+    page,
+    'sort',
+    ['deep-dim.tif', 'deep-bright.tif', 'deep.png'].map((name) => file(name, fixture(`images/${name}`))),
+  );
+  await embedded(page);
+  const greys = await page.evaluate(async () => {
+    const pen = new OffscreenCanvas(2, 3).getContext('2d');
+    for (const image of [0, 1, 2]) {
+      const { blob } = await window.baleen.commandsOf(location.hash.split('/')[2]).imageDetails(image);
+      pen.drawImage(await createImageBitmap(blob), 0, image);
+    }
+    return [...pen.getImageData(0, 0, 2, 3).data].filter((_, at) => at % 4 === 0);
+  });
+  expect(greys).toEqual([0, 64, 64, 255, 0, 191]);
+});

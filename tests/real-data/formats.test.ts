@@ -1,0 +1,34 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { range } from 'd3-array';
+import { decode } from 'fast-png';
+import { expect, test } from 'vitest';
+import { toyProject } from '../unit/toy-project.ts';
+import { DATA } from './data.ts';
+
+async function imported(folder) {
+  const top = join(DATA, 'formats', folder);
+  const paths = readdirSync(top, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map(({ parentPath, name }) => join(parentPath, name));
+  const toy = await toyProject();
+  toy.machine.prepare = async () => [0, 0];
+  return toy.drop(Object.fromEntries(paths.map((path) => [relative(top, path), readFileSync(path)])));
+}
+
+// The numbers, shapes and pixels are the known answers of pyifcb's own tests.
+test.each([
+  ['D20130526T095207_IFCB013', [7, 11, 13, 21, 32, 33, 47, 49, 54, 61, 66, 68, 73, 78, 80, 92, 99, 102, 114], 99, [34, 64], [172, 168, 172, 166, 171], [172, 168, 167, 173, 176]],
+  ['IFCB5_2012_028_081515', range(1, 7), 1, [45, 96], [208, 207, 206, 206, 207], [208, 206, 206, 208, 206]],
+])('%s has pyifcb’s ids and pixels', async (stem, numbers, number, shape, firstRow, firstColumn) => {
+  const { images } = (await imported('ifcb')).project;
+  const files = (await images.allFiles()).filter(({ id }) => id.startsWith(stem));
+  expect(files.map(({ id }) => Number(id.slice(-5)))).toEqual(numbers);
+  const { width, height, data } = decode(await images.bytes(files[numbers.indexOf(number)].image));
+  expect([[height, width], [...data.subarray(0, 5)], range(5).map((y) => data[y * width])]).toEqual([shape, firstRow, firstColumn]);
+});
+
+test('EcoTaxa’s three kinds of export of one project are the same objects', async () => {
+  const toy = await imported('ecotaxa/back/ref_exports');
+  expect([(await toy.overview()).images, (await toy.importReport()).unmatched]).toEqual([11, []]);
+});

@@ -1,0 +1,110 @@
+import { range } from 'd3-array';
+import { expect, test } from 'vitest';
+import { matrix } from '../../src/math/matrix.ts';
+import { bestOffer } from '../../src/sorting/planning.ts';
+import { suspicions } from '../../src/sorting/ranking.ts';
+import { toyFiles, toyProject } from './toy-project.ts';
+
+const choose = (selected) => ({ selected, seen: [], clicks: 1 });
+const judge = (toy, { cluster, bookmark }, choice, selected = []) =>
+  toy.judgePage({ ...choose(selected), cluster: cluster.id, bookmark, choice });
+
+test('a page ends where confidence does, and a sure stretch is leapt over in whole pages', () => {
+  expect(bestOffer([...Array(20).fill(0.95), ...Array(40).fill(0.5)], 50)).toEqual({
+    length: 20,
+    purity: expect.closeTo(0.95),
+    rate: expect.closeTo(9.5),
+  });
+  expect(bestOffer(Array(170).fill(0.99), 50).length).toBe(150);
+  expect(bestOffer([0.9, 0.1, 0.2], 50)).toMatchObject({ length: 3, purity: expect.closeTo(0.4) });
+  expect(bestOffer([], 50).rate).toBe(0);
+});
+
+test('a candidate is suspect by how much nearer it is to a rejection than to a member', () => {
+  const line = (...values) => matrix(values.length, 1, Float32Array.from(values));
+  expect([...suspicions(line(1, 2), line(0), line(3))]).toEqual([1, 4]);
+});
+
+/** Three kinds of 100, with five of each of the first two labelled. */
+async function started() {
+  const toy = await (await toyProject()).drop(toyFiles([100, 100, 100]));
+  const first = await toy.moveImages(choose(range(5)), undefined, 'first');
+  const second = await toy.moveImages(choose(range(100, 105)), undefined, 'second');
+  await toy.learned();
+  return { toy, first, second };
+}
+
+test('following the plan sorts both known kinds, and leaves the unknown one to clustering', async () => {
+  const { toy } = await started();
+  let pages = 0;
+  for (; (await toy.learned(), await toy.overview()).next === 'grow'; pages++) {
+    const page = await toy.growPage();
+    const kind = ['first', 'second'].indexOf(page.cluster.name);
+    const wrong = [...page.images].filter((image) => Math.floor(image / 100) !== kind);
+    await judge(toy, page, 2 * wrong.length > page.images.length ? 'refuse' : 'remove', wrong);
+  }
+  const { sorted, next } = await toy.overview();
+  expect([sorted > 190, next, pages < 40]).toEqual([true, 'cluster', true]);
+  await toy.cluster();
+  const { images, likely } = await toy.nextCandidate();
+  expect([images.every((image) => image >= 200), likely]).toEqual([true, undefined]);
+});
+
+test('a candidate of a known kind comes with its label, which one approval gives it, branch and all', async () => {
+  const { toy, second } = await started();
+  await toy.groupNodes([second], 'branch');
+  await toy.cluster({ k: 3 });
+  let candidate;
+  while (Math.floor((candidate = await toy.nextCandidate()).images[0] / 100) !== 1)
+    await toy.passOver(candidate.id, 'dismiss');
+  expect(candidate.likely.title).toBe('branch/second');
+  const approval = { ...choose([]), candidate: candidate.id, selection: 'remove', name: '', flagged: false };
+  const id = await toy.approve({ ...approval, like: candidate.likely.id });
+  expect((await toy.openCluster(id)).cluster.title).toBe('branch/second');
+});
+
+test('clusters with one name grow together, and share their rejections', async () => {
+  const { toy, first } = await started();
+  const twin = await toy.moveImages(choose([50, 51]), undefined, 'first');
+  await toy.removeImages(choose([51]));
+  await toy.learned();
+  expect((await toy.overview()).toGrow).toBe(2);
+  for (const id of [first, twin]) {
+    const { bookmark } = await toy.growPage(id);
+    expect(await toy.project.notes.get('rankings', bookmark.ranking)).not.toContain(51);
+  }
+});
+
+test('the page on screen stays through a training, comes back on undo, and is not offered again once refused', async () => {
+  const { toy } = await started();
+  const page = await toy.growPage();
+  toy.project.learning.forget();
+  await toy.learned();
+  expect((await toy.growPage()).images).toEqual(page.images);
+  await judge(toy, page, 'refuse');
+  expect((await toy.growPage(page.cluster.id)).images).not.toEqual(page.images);
+  await toy.reverse('undo');
+  expect((await toy.growPage(page.cluster.id)).images).toEqual(page.images);
+});
+
+test('growing does not wait for a training, and goes by distance if it fails', async () => {
+  const toy = await (await toyProject()).drop(toyFiles([40, 40]));
+  let fail;
+  toy.machine.openTrainer = () => ({ start: () => new Promise((_, reject) => (fail = reject)), stop() {} });
+  await toy.moveImages(choose([0]));
+  const learning = toy.learned();
+  expect((await toy.growPage()).images.every((image) => image < 40)).toBe(true);
+  await expect.poll(() => fail).toBeDefined();
+  fail(new Error('Out of memory'));
+  await learning;
+  expect(await toy.overview()).toMatchObject({ learningProblem: 'Out of memory', toGrow: 1 });
+});
+
+test('a label that the person moves on from is not proposed again until the next round', async () => {
+  const { toy, first } = await started();
+  await toy.stopGrowing(first);
+  expect((await toy.overview()).toGrow).toBe(1);
+  await toy.cluster();
+  await toy.learned();
+  expect((await toy.overview()).toGrow).toBe(2);
+});
