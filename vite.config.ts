@@ -17,7 +17,7 @@ export default defineConfig({
       injectManifest: {
         rollupFormat: 'iife',
         globPatterns: ['**/*.{html,js,css,wasm,onnx,svg,png}'],
-        globIgnores: ['**/dinov2.onnx'],
+        globIgnores: ['**/dinov2*.onnx'],
         maximumFileSizeToCacheInBytes: 64e6,
       },
       manifest: {

@@ -6,7 +6,7 @@ const [WIDTH, HEADS, PATCH, TRAINED_GRID] = [384, 6, 14, 37];
 
 /**
  * DINOv2-small (Oquab et al. 2023) cut after `blocks` blocks, for images whose sides are multiples of 14. It gives
- * `summary`, which is token 0, and `patches`, a map of the other tokens.
+ * `summary<blocks>`, which is token 0; `patches`, a map of the other tokens; and token 0's last `attention` to them.
  */
 export function dinov2(weights: Weights, blocks: number): Uint8Array {
   const graph = new Graph();
@@ -29,12 +29,13 @@ export function dinov2(weights: Weights, blocks: number): Uint8Array {
     return graph.node('Add', [product, graph.constant({ shape: [outputs], values: bias })]);
   }
 
+  let attention = '';
   function attend(input: string, name: string): string {
     const heads = (part: string, gain?: () => number) =>
       reshape(linear(input, `${name}.${part}`, gain), 0, 0, HEADS, WIDTH / HEADS);
     const queries = heads('query', () => (WIDTH / HEADS) ** -0.5);
     const scores = graph.node('MatMul', [permute(queries, 0, 2, 1, 3), permute(heads('key'), 0, 2, 3, 1)]);
-    const mixed = graph.node('MatMul', [graph.node('Softmax', [scores]), permute(heads('value'), 0, 2, 1, 3)]);
+    const mixed = graph.node('MatMul', [(attention = graph.node('Softmax', [scores])), permute(heads('value'), 0, 2, 1, 3)]);
     return reshape(permute(mixed, 0, 2, 1, 3), 0, 0, WIDTH);
   }
 
@@ -70,11 +71,14 @@ export function dinov2(weights: Weights, blocks: number): Uint8Array {
   }
 
   tokens = norm(tokens, 'layernorm');
-  graph.node('Flatten', [slice(tokens, 1, 0, 1)], {}, 'summary');
+  graph.node('Flatten', [slice(tokens, 1, 0, 1)], {}, `summary${blocks}`);
+  const attended = graph.node('ReduceMean', [slice(slice(attention, 2, 0, 1), 3, 1, 2 ** 31)], { axes: [1] });
+  const oneChannel = graph.node('Concat', [graph.integers([0, 1]), slice(gridShape, 0, 2, 4)], { axis: 0 });
+  graph.node('Reshape', [attended, oneChannel], {}, 'attention');
   graph.node('Reshape', [permute(slice(tokens, 1, 1, 2 ** 31), 0, 2, 1), gridShape], {}, 'patches');
   return graph.encode(
     'dinov2',
     { image: ['batch', 3, 'height', 'width'] },
-    { summary: ['batch', WIDTH], patches: ['batch', WIDTH, 'down', 'across'] },
+    { [`summary${blocks}`]: ['batch', WIDTH], attention: ['batch', 1, 'down', 'across'], patches: ['batch', WIDTH, 'down', 'across'] },
   );
 }

@@ -1,6 +1,7 @@
 // AssemblyScript twins of the WGSL kernels, and the kernels that exist only here.
 // Arguments of type usize are addresses in the module's memory.
 export { pack } from './block';
+export { alignEdges } from './warp';
 export { blur } from './blur';
 export { consensus } from './consensus';
 export { nearestCodes } from './hamming';

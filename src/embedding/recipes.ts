@@ -58,7 +58,7 @@ export const IMAGENET: Normalisation = { mean: resnet18.mean, deviation: resnet1
 
 const upright = { ...IMAGENET, rescale: normalise, turn: 0.3 };
 const wholeResnet = { ...upright, network: 'resnet18.onnx' as const, outputs: ['mean4'] };
-const wholeDinov2 = { ...upright, network: 'dinov2.onnx' as const, outputs: ['summary'] };
+const wholeDinov2 = { ...upright, network: 'dinov2.onnx' as const, outputs: ['summary12'] };
 const resnetSpecimen: Look = {
   ...upright,
   network: 'resnet18-stage3.onnx',

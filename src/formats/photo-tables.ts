@@ -5,6 +5,7 @@ import { readTable } from './table.ts';
 
 export const IMAGE = ['image', 'objectid', 'filename', 'file', 'photo', 'path', 'imagename'];
 
+export const INDIVIDUAL = ['individual', 'individualid', 'whale', 'whaleid', 'animal', 'id'];
 const BOX_HEADINGS = {
   image: IMAGE,
   x0: ['x0', 'xmin', 'left'],
@@ -43,7 +44,7 @@ export async function readBoxes(file: TableFile): Promise<BoxRow[]> {
 export async function readTruth(file: TableFile): Promise<{ line: number; image: string; individual: string }[]> {
   const { rows } = await readTable(file, {
     image: IMAGE,
-    individual: ['individual', 'individualid', 'whale', 'whaleid', 'animal', 'id'],
+    individual: INDIVIDUAL,
   });
   return rows.map(({ line, cells }) => ({ line, ...cells })).filter(({ individual }) => individual);
 }

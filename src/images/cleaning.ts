@@ -61,7 +61,9 @@ const MARGIN = 2;
 /** A footer is ink that most images have at the same place: a bar, what is written near it, and nothing above. */
 function footerIn(corners: Uint8Array[], height: number): number {
   const near = (corner: Uint8Array, at: number) => corner.subarray(Math.max(0, at - DRIFT), at + DRIFT + 1).includes(1);
-  const shared = corners[0].map((_, at) => +(corners.filter((corner) => near(corner, at)).length >= 0.7 * corners.length));
+  const shared = corners[0].map(
+    (_, at) => +(corners.filter((corner) => near(corner, at)).length >= 0.7 * corners.length),
+  );
   const rows = Array.from({ length: ROWS }, (_, up) => shared.subarray(up * COLUMNS, (up + 1) * COLUMNS).join(''));
   let top = rows.findIndex((row) => row.includes('1'.repeat(SHORTEST_BAR)));
   if (top < 0) return 0;

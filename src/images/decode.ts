@@ -1,4 +1,5 @@
-import { sizeOf, wholeBox, type Box } from '../math/box.ts';
+import { compose, invert, type Affine } from '../math/affine.ts';
+import { boxToPhoto, sizeOf, type Box } from '../math/box.ts';
 import type { Header } from './header.ts';
 import type { Pixels } from './pixels.ts';
 
@@ -22,14 +23,16 @@ function draw(
   source: ImageBitmap | OffscreenCanvas,
   width: number,
   height: number,
-  part = wholeBox(source),
+  transform: Affine = [width / source.width, 0, 0, height / source.height, 0, 0],
 ): OffscreenCanvasRenderingContext2D {
   context ??= new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true })!;
   Object.assign(context.canvas, { width, height });
   context.fillStyle = 'white';
   context.fillRect(0, 0, width, height);
   context.imageSmoothingQuality = 'high';
-  context.drawImage(source, part.x0, part.y0, part.x1 - part.x0, part.y1 - part.y0, 0, 0, width, height);
+  context.setTransform(...transform);
+  context.drawImage(source, 0, 0);
+  context.resetTransform();
   return context;
 }
 
@@ -84,12 +87,15 @@ export function inspect(bytes: Uint8Array<ArrayBuffer>, header: Header, previews
   });
 }
 
-/** An upright part of a photo, at full resolution. */
-export function cutOut(file: Blob, part: Box): Promise<Blob> {
-  const { width, height } = sizeOf(part);
-  return withBitmap(file, (bitmap) =>
-    draw(bitmap, width, height, part).canvas.convertToBlob({ type: 'image/jpeg', quality: 0.93 }),
-  );
+/** A JPEG of the box, upright and no larger than it is or than `side`, from an image that `covers` a part of the photo. */
+export function cutOut(file: Blob, covers: Box, box: Box, side = Infinity, quality = 0.93): Promise<Blob> {
+  return withBitmap(file, (bitmap) => {
+    const [across, down] = Object.values(sizeOf(box));
+    const scale = Math.min(bitmap.width / sizeOf(covers).width, side / Math.max(across, down));
+    const size = { width: Math.max(1, Math.round(scale * across)), height: Math.max(1, Math.round(scale * down)) };
+    const transform = compose(invert(boxToPhoto(box, size)), boxToPhoto(covers, bitmap));
+    return draw(bitmap, size.width, size.height, transform).canvas.convertToBlob({ type: 'image/jpeg', quality });
+  });
 }
 
 /** Anti-fingerprinting settings scramble what a page reads from a canvas, which would give meaningless features. */

@@ -1,4 +1,5 @@
 import type { Box } from '../math/box.ts';
+import { Numbering } from './numbering.ts';
 
 export type Verdict = 'same' | 'different' | 'unsure';
 
@@ -11,45 +12,112 @@ export interface CropBox {
   box: Box;
 }
 
+/** When, where and by whom a photo was taken. */
+export interface Facts {
+  /** `2014`, `2014-08` or `2014-08-03`, by the clock on the spot. */
+  date?: string;
+  time?: string;
+  place?: string;
+  latitude?: number;
+  longitude?: number;
+  credit?: string;
+}
+
+/** Each from 1 to 5: junk to excellent, and white to black. */
+export interface Grades {
+  quality?: number;
+  pigment?: number;
+}
+
+export interface About {
+  sex?: 'female' | 'male' | '';
+  notes?: string;
+}
+
+export interface Judged {
+  a: string;
+  b: string;
+  verdict: Verdict;
+  /** The volunteers whose answer it is, if not the curator's own. */
+  by?: string;
+}
+
 export type MatchChange =
   /** All of a photo's crops. With none, the whole photo is its one crop. */
   | { kind: 'crops'; photo: string; crops: CropBox[] }
   | { kind: 'aside'; photo: string; aside: boolean }
-  | { kind: 'verdict'; a: string; b: string; verdict: Verdict }
-  /** Names the individual that the crop shows. */
-  | { kind: 'name'; crop: string; name: string };
+  | ({ kind: 'verdict' } & Judged)
+  /** These three are said of the individual that the crop shows. */
+  | { kind: 'name'; crop: string; name: string }
+  | { kind: 'about'; crop: string; about: About }
+  /** Its id in an existing catalogue; empty takes it out. */
+  | { kind: 'known'; crop: string; id: string }
+  /** The person found no match for it, so it is an individual of its own. */
+  | { kind: 'new'; crop: string; isNew: boolean }
+  | { kind: 'grade'; crop: string; grades: Grades }
+  | { kind: 'facts'; photo: string; facts: Facts };
 
 export interface MatchDecision {
-  verb: 'crop' | 'aside' | 'verdict' | 'confirm' | 'name';
+  verb: 'crop' | 'aside' | 'verdict' | 'confirm' | 'name' | 'catalogue' | 'new' | 'describe' | 'split' | 'accept';
   changes: MatchChange[];
 }
 
 export const photoOf = (crop: string): string => crop.split('~')[0];
-
 export const pairKey = (a: string, b: string): string => (a < b ? `${a} ${b}` : `${b} ${a}`);
 
 /** Everything that follows from a list of decisions. */
 export class MatchState {
   readonly crops = new Map<string, CropBox[]>();
+  /** Replaced whenever the crops, or what is set aside, change. */
+  framing = {};
   readonly aside = new Set<string>();
-  /** The latest verdict on each pair, oldest first. */
-  readonly verdicts = new Map<string, { a: string; b: string; verdict: Verdict }>();
+  /** The latest verdict on each pair, oldest first, and how many times in a row it was given. */
+  readonly verdicts = new Map<string, Judged & { times: number }>();
   /** Oldest first. */
   readonly names = new Map<string, string>();
+  readonly about = new Map<string, About>();
+  readonly grades = new Map<string, Grades>();
+  readonly facts = new Map<string, Facts>();
+  readonly numbering = new Numbering();
 
   constructor(decisions: Iterable<MatchDecision> = []) {
     for (const decision of decisions) this.apply(decision);
   }
 
   apply({ changes }: MatchDecision): void {
-    for (const change of changes) {
-      if (change.kind === 'crops') this.crops.set(change.photo, change.crops);
-      else if (change.kind === 'aside') this.aside[change.aside ? 'add' : 'delete'](change.photo);
-      else if (change.kind === 'verdict') this.verdicts.set(pairKey(change.a, change.b), change);
-      else {
-        this.names.delete(change.crop);
-        this.names.set(change.crop, change.name);
+    for (const change of changes) this.change(change);
+    this.numbering.settle();
+  }
+
+  private change(change: MatchChange): unknown {
+    switch (change.kind) {
+      case 'crops':
+        this.framing = {};
+        return this.crops.set(change.photo, change.crops);
+      case 'aside':
+        this.framing = {};
+        return this.aside[change.aside ? 'add' : 'delete'](change.photo);
+      case 'verdict': {
+        const earlier = this.verdicts.get(pairKey(change.a, change.b));
+        this.verdicts.set(pairKey(change.a, change.b), {
+          ...change,
+          times: earlier?.verdict === change.verdict ? earlier.times + 1 : 1,
+        });
+        return this.numbering.link(change.a, change.b, change.verdict === 'same');
       }
+      case 'name':
+        this.names.delete(change.crop);
+        return this.names.set(change.crop, change.name);
+      case 'known':
+        return this.numbering.know(change.crop, change.id);
+      case 'new':
+        return this.numbering.declare(change.crop, change.isNew);
+      case 'about':
+        return this.about.set(change.crop, { ...this.about.get(change.crop), ...change.about });
+      case 'grade':
+        return this.grades.set(change.crop, { ...this.grades.get(change.crop), ...change.grades });
+      case 'facts':
+        return this.facts.set(change.photo, { ...this.facts.get(change.photo), ...change.facts });
     }
   }
 }

@@ -1,4 +1,5 @@
 import { rollup, sum } from 'd3-array';
+import { Identities } from './identities.ts';
 
 export interface Evaluation {
   /** The paper's average precision: the precision at each true pair, summed, over all true pairs. */
@@ -43,4 +44,30 @@ export function evaluate<Photo>(
     truePairs,
     curve,
   };
+}
+
+/**
+ * A reviewer who is never wrong goes down the ranking, and is not asked what earlier verdicts imply. For each verdict
+ * that joins two animals: how many verdicts there have been, and the share of the true pairs that are known by then.
+ */
+export function reviewCurve(
+  ranked: Iterable<readonly [string, string, ...unknown[]]>,
+  truth: Map<string, string>,
+  truePairs: number,
+  budget: number,
+) {
+  const numbers = new Map(Array.from(truth.keys(), (photo, number) => [photo, String(number)]));
+  const identities = new Identities(numbers.values());
+  const curve: [verdicts: number, found: number][] = [[0, 0]];
+  let [verdicts, found] = [0, 0];
+  for (const [first, second] of ranked) {
+    const [a, b] = [numbers.get(first), numbers.get(second)];
+    if (verdicts === budget) break;
+    if (!a || !b || identities.known(a, b)) continue;
+    verdicts++;
+    const same = truth.get(first) === truth.get(second);
+    if (same) curve.push([verdicts, (found += identities.of(a)!.length * identities.of(b)!.length) / truePairs]);
+    identities.add(a, b, same ? 'same' : 'different');
+  }
+  return [...curve, [verdicts, found / (truePairs || 1)] as const];
 }

@@ -1,9 +1,13 @@
+import { range, sort } from 'd3-array';
+import type { Point } from '../math/affine.ts';
+import type { Size } from '../math/box.ts';
+import { sampleAt } from '../math/plane.ts';
 import { normalise, row, type Matrix } from '../math/matrix.ts';
 import { descriptors, takeDescriptors, toByte, type Descriptors } from '../math/neighbours.ts';
 import type { Plane, Simd } from '../math/simd.ts';
 import { adaptShape } from './affine-shape.ts';
-import { harris, hessian, type Detector } from './detectors.ts';
-import { scaleSpace, type Region } from './scale-space.ts';
+import { harris, hessian, type Found } from './detectors.ts';
+import { scaleSpace, type Region, type ScaleSpace } from './scale-space.ts';
 import { describe, orient, SIFT_LENGTH } from './sift.ts';
 
 /** A frame is a feature's x and y, then its scale and angle as one complex number. */
@@ -15,6 +19,11 @@ export interface Features {
   height: number;
   frames: Float32Array<ArrayBuffer>;
   descriptors: Descriptors;
+  /** With a mask: a few features from all over the crop, water included, by which copies are known. */
+  spread?: Features;
+  /** For a fluke with a mask: its trailing edge, and a guess at its pigment class. */
+  edge?: Int8Array;
+  pigment?: number;
 }
 
 export interface SiftOptions {
@@ -23,36 +32,44 @@ export interface SiftOptions {
   /** Whether down is always down, which tells more marks apart but fails on a turned animal. */
   upright: boolean;
   most: number;
-  /** Whether to spend fewer features on the lower corners, where a fluke's box holds only water. */
-  tapered?: boolean;
+  /** A fluke's box holds only water in its lower corners, and has a trailing edge along its top. */
+  fluke?: boolean;
+  /** Over the crop, positive on the animal. */
+  mask?: Plane;
 }
+
+/** Below zero, so that the marks along the animal's outline stay. */
+const MASK_FLOOR = -0.25;
+/** A mask that leaves fewer has missed the animal. */
+const FEWEST_MASKED = 30;
 
 /** In grey levels. It keeps the square root from enlarging the noise in black. */
 const NOISE_FLOOR = 4;
 
 export function siftFeatures(simd: Simd, image: Plane, options: SiftOptions): Features {
-  const { regions, upright, most, tapered } = options;
+  const { regions, upright, most, fluke, mask } = options;
   const { width, height } = image;
   // A square root lifts the shadows, so that marks on a dark animal count as much as glints on the water.
   const values = image.values.slice();
   for (let at = 0; at < values.length; at++) values[at] = Math.sqrt(values[at] + NOISE_FLOOR);
   const space = scaleSpace(simd, { width, height, values });
 
-  function detect(detector: Detector): Region[] {
-    const found = detector(space, simd);
-    if (!tapered) return found;
-    for (const region of found) {
-      const belowEdge = region.y / height - 1.1 + 1.3 * Math.abs(region.x / width - 0.5);
-      region.strength *= Math.exp(-20 * Math.max(0, belowEdge));
-    }
-    return found.sort((a, b) => b.strength - a.strength);
+  const blobs = hessian(space, simd);
+
+  function preferred(found: Found[]): Region[] {
+    const inside = mask ? found.filter(({ x, y }) => sampleAt(mask, x / width, y / height) > MASK_FLOOR) : [];
+    if (inside.length >= FEWEST_MASKED) return inside;
+    if (!fluke) return found;
+    const weigh = ({ x, y, strength }: Found) =>
+      strength * Math.exp(-20 * Math.max(0, y / height - 1.1 + 1.3 * Math.abs(x / width - 0.5)));
+    return sort(found, (region) => -weigh(region));
   }
 
   let kept: Region[] = [];
-  if (regions === 'round') kept = detect(hessian).slice(0, most);
+  if (regions === 'round') kept = preferred(blobs).slice(0, most);
   else {
     // The two responses are not comparable, so the detectors take turns.
-    const lists = [detect(hessian), detect(harris)];
+    const lists = [preferred(blobs), preferred(harris(space, simd))];
     for (let rank = 0; kept.length < most && lists.some(({ length }) => rank < length); rank++) {
       for (const list of lists) {
         const adapted = rank < list.length && kept.length < most && adaptShape(space, list[rank]);
@@ -61,16 +78,23 @@ export function siftFeatures(simd: Simd, image: Plane, options: SiftOptions): Fe
     }
   }
 
+  const features = { width, height, ...described(space, kept, upright, regions === 'round') };
+  if (!mask || regions !== 'round') return features;
+  const spread = spreadOver(image, blobs.length, (i) => [blobs[i].x, blobs[i].y]).map((i) => blobs[i]);
+  return { ...features, spread: { width, height, ...described(space, spread, upright, true) } };
+}
+
+function described(space: ScaleSpace, kept: Region[], upright: boolean, root: boolean) {
   const frames = new Float32Array(FRAME * kept.length);
-  const described = descriptors(kept.length, SIFT_LENGTH);
-  kept.forEach((found, i) => {
-    const region = upright ? found : orient(space, found);
-    describe(space, region, regions === 'round', described.values.subarray(i * SIFT_LENGTH));
+  const found = descriptors(kept.length, SIFT_LENGTH);
+  kept.forEach((detected, i) => {
+    const region = upright ? detected : orient(space, detected);
+    describe(space, region, root, found.values.subarray(i * SIFT_LENGTH));
     const [a, b, c, d] = region.shape;
     const angle = Math.atan2(c - b, a + d);
     frames.set([region.x, region.y, region.sigma * Math.cos(angle), region.sigma * Math.sin(angle)], FRAME * i);
   });
-  return { width, height, frames, descriptors: described };
+  return { frames, descriptors: found };
 }
 
 /** One feature for each position of a network's map (a row of `map`), placed in a working image of that size. */
@@ -100,16 +124,32 @@ const GRID = 6;
 const PER_SQUARE = 4;
 
 /** The strongest few in each part of the crop, so that no one part, such as a caption, can be most of them. */
-export function spreadFeatures(features: Features): Features {
-  const { frames, width, height } = features;
+function spreadOver({ width, height }: Size, count: number, placeOf: (index: number) => Point): number[] {
   const taken = new Uint8Array(GRID * GRID);
-  const indices = [];
-  for (let i = 0; i < features.descriptors.rows; i++) {
-    const square =
-      Math.floor((GRID * frames[FRAME * i + 1]) / height) * GRID + Math.floor((GRID * frames[FRAME * i]) / width);
-    if (taken[square] < PER_SQUARE && ++taken[square]) indices.push(i);
-  }
-  return takeFeatures(features, indices);
+  return range(count).filter((i) => {
+    const [x, y] = placeOf(i);
+    const square = Math.floor((GRID * y) / height) * GRID + Math.floor((GRID * x) / width);
+    return taken[square] < PER_SQUARE && ++taken[square];
+  });
+}
+
+export function spreadFeatures(features: Features): Features {
+  const { frames, spread, descriptors } = features;
+  return (
+    spread ??
+    takeFeatures(
+      features,
+      spreadOver(features, descriptors.rows, (i) => [frames[FRAME * i], frames[FRAME * i + 1]]),
+    )
+  );
+}
+
+export function onAnimal(features: Features, mask?: Plane): Features {
+  const { frames, width, height, descriptors } = features;
+  const inside = range(descriptors.rows).filter(
+    (i) => mask && sampleAt(mask, frames[FRAME * i] / width, frames[FRAME * i + 1] / height) > MASK_FLOOR,
+  );
+  return inside.length >= FEWEST_MASKED ? takeFeatures(features, inside) : features;
 }
 
 /** The SIFT features that the crop's mirror image would have, which are the same values in another order. */

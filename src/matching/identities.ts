@@ -1,26 +1,25 @@
-import { photoOf, type Verdict } from './decisions.ts';
+import { photoOf, type Judged, type Verdict } from './decisions.ts';
 
-export interface Individual {
+interface Group {
   crops: string[];
-  /** Counts from 1 as individuals get their second crop; a merge keeps the lower. 0 for a crop on its own. */
-  number: number;
-}
-
-interface Group extends Individual {
   photos: Set<string>;
   apart: Set<Group>;
 }
 
-/** Individuals are the crops that verdicts of "same" join. Two crops of one photo are always different animals. */
+/** Animals are the crops that verdicts of "same" join. Two crops of one photo are always different animals. */
 export class Identities {
+  /** Pairs that cannot be one animal, and that other verdicts make one all the same. */
+  readonly conflicts: [string, string][] = [];
   private readonly groups = new Map<string, Group>();
-  private founded = 0;
 
-  /** Verdicts on crops that are not listed lie dormant, and one that contradicts those before it is passed over. */
-  constructor(crops: Iterable<string>, verdicts: Iterable<{ a: string; b: string; verdict: Verdict }> = []) {
+  /** The order of the verdicts does not matter. Those on crops that are not listed lie dormant. */
+  constructor(crops: Iterable<string>, verdicts: Iterable<Judged> = []) {
     for (const crop of crops)
-      this.groups.set(crop, { crops: [crop], number: 0, photos: new Set([photoOf(crop)]), apart: new Set() });
-    for (const { a, b, verdict } of verdicts) this.add(a, b, verdict);
+      this.groups.set(crop, { crops: [crop], photos: new Set([photoOf(crop)]), apart: new Set() });
+    const awake = [...verdicts].filter(({ a, b }) => this.groups.has(a) && this.groups.has(b));
+    for (const { a, b, verdict } of awake) if (verdict === 'same') this.join(this.groups.get(a)!, this.groups.get(b)!);
+    for (const { a, b, verdict } of awake)
+      if (verdict === 'different' && !this.add(a, b, verdict)) this.conflicts.push([a, b]);
   }
 
   /** What follows for a pair from all the verdicts so far. */
@@ -39,16 +38,20 @@ export class Identities {
     if (!first || !second || verdict === 'unsure') return true;
     const known = this.known(a, b);
     if (known) return known === verdict;
-
-    if (verdict === 'different') {
+    if (verdict === 'same') this.join(first, second);
+    else {
       first.apart.add(second);
       second.apart.add(first);
-      return true;
     }
+    return true;
+  }
+
+  private join(first: Group, second: Group): void {
+    if (first === second) return;
     const [kept, joined] = first.crops.length < second.crops.length ? [second, first] : [first, second];
-    kept.number = Math.min(kept.number || Infinity, joined.number || Infinity);
-    if (kept.number === Infinity) kept.number = ++this.founded;
     for (const crop of joined.crops) {
+      if (kept.photos.has(photoOf(crop)))
+        this.conflicts.push([crop, kept.crops.find((other) => photoOf(other) === photoOf(crop))!]);
       kept.crops.push(crop);
       kept.photos.add(photoOf(crop));
       this.groups.set(crop, kept);
@@ -58,15 +61,10 @@ export class Identities {
       other.apart.add(kept);
       kept.apart.add(other);
     }
-    return true;
   }
 
-  of(crop: string): Individual | undefined {
-    return this.groups.get(crop);
-  }
-
-  /** Those with more than one crop, by number. */
-  individuals(): Individual[] {
-    return [...new Set(this.groups.values())].filter(({ number }) => number > 0).sort((a, b) => a.number - b.number);
+  /** The same array for all the crops of one animal. */
+  of(crop: string): string[] | undefined {
+    return this.groups.get(crop)?.crops;
   }
 }

@@ -3,7 +3,7 @@ import type { Scoring } from './examiner.ts';
 import type { SiftOptions } from './features.ts';
 import { fisherSearcher } from './fisher.ts';
 import type { Library } from './library.ts';
-import { againstBackground, borda, symmetrise, type Pair, type Search } from './pairs.ts';
+import { againstBackground, borda, symmetrise, withEdges, type Pair, type Search } from './pairs.ts';
 import { euclideanSearcher, hashSearcher, type Searcher, type Tools } from './searchers.ts';
 
 export type Preset = 'flukes' | 'general';
@@ -21,6 +21,8 @@ export interface Tuning {
 export interface MatchOptions extends Partial<Tuning> {
   preset: Preset;
   method: Method;
+  /** Unless this is false, the animal is found in each photo, and only what lies on it is matched. */
+  mask?: boolean;
 }
 
 /** One kind of local feature: SIFT on some regions, or a stage of the network. */
@@ -49,7 +51,7 @@ export const siftOptions = (preset: Preset, regions: SiftOptions['regions']): Si
   regions,
   upright: PRESETS[preset].upright,
   most: 1000,
-  tapered: preset === 'flukes',
+  fluke: preset === 'flukes',
 });
 
 /** About the paper's 224 by 224, so that the three stages give about its 3,136, 784 and 196 features. */
@@ -57,6 +59,10 @@ export function networkSize({ width, height }: Size): Size {
   const shrink = 224 / Math.sqrt(width * height);
   return { width: 16 * Math.round((shrink * width) / 16), height: 16 * Math.round((shrink * height) / 16) };
 }
+
+/** The default weighs a fluke's trailing edge too, which is traced along its mask. */
+export const usesEdges = ({ preset, method, mask }: MatchOptions): boolean =>
+  preset === 'flukes' && method === 'default' && mask !== false;
 
 export function layersOf(method: Method): Layer[] {
   if (method === 'cnn') return [1, 2, 3];
@@ -126,9 +132,9 @@ export const BURST_SCORING: Scoring = {
 /** The share of a crop's spread features that must agree. */
 export const BURST_SHARE = 0.4;
 
-/** The ranked pairs, from each layer's searches. */
+/** The ranked pairs, from each layer's searches and then any of the edges. */
 export function rankPairs(method: Method, layers: Search[][]): Pair[] {
   const rankings = layers.map(symmetrise);
   if (method === 'cnn') return borda(rankings);
-  return method === 'default' ? againstBackground(rankings[0]) : rankings[0];
+  return method === 'default' ? withEdges(againstBackground(rankings[0]), rankings[1]) : rankings[0];
 }

@@ -66,6 +66,20 @@ export function againstBackground(pairs: Pair[]): Pair[] {
   );
 }
 
+/** A pair with no marks in common stands a little under a pair of strangers. */
+const NO_MARKS = 0.2;
+const EDGE_WEIGHT = 0.09;
+
+/** Raises each pair's odds by how surely its trailing edges agree, given in standard deviations. */
+export function withEdges(pairs: Pair[], edges: Pair[] = []): Pair[] {
+  const fused = new Map(pairs.map((pair) => [keyOf(pair.a, pair.b), pair]));
+  for (const { a, b, score: deviations } of edges) {
+    const marks = Math.max(NO_MARKS, fused.get(keyOf(a, b))?.score ?? 0);
+    fused.set(keyOf(a, b), { a, b, score: marks / (marks + (1 - marks) * Math.exp(-EDGE_WEIGHT * deviations ** 2)) });
+  }
+  return bestFirst([...fused.values()]);
+}
+
 /** Borda count: in each ranking a pair earns a point for every place it stands above the end of the longest. */
 export function borda(rankings: Pair[][]): Pair[] {
   const places = Math.max(...rankings.map(({ length }) => length));

@@ -38,6 +38,15 @@ export interface CodeTable {
   release(): void;
 }
 
+/** A trailing edge is described at this many points and scales, and may shift by `EDGE_REACH` points against another. */
+export const [EDGE_POINTS, EDGE_SCALES, EDGE_REACH] = [256, 3, 16];
+
+export interface EdgeTable {
+  /** For each edge of the table, the best sum of products along a warping path that pays `slip` for each shift. */
+  align(edge: Int8Array, slip: number): Int16Array;
+  release(): void;
+}
+
 /** Kernels that exist once, on the CPU, and run on the calling thread. */
 export interface Simd {
   /** The dot product of every row of `a` with every row of `b`: a.rows by b.rows. */
@@ -46,5 +55,6 @@ export interface Simd {
   blur(plane: Plane, sigma: number): Plane;
   /** RANSAC over pairs of correspondences, each hypothesis checked against both their regions before it is counted. */
   consensus(correspondences: Float32Array, options: ConsensusOptions): Consensus;
+  edgeTable(edges: Int8Array[]): EdgeTable;
   codeTable(codes: Uint32Array, bucketStarts: Uint32Array): CodeTable;
 }

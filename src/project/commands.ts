@@ -5,9 +5,11 @@ import type { JobKind } from './jobs.ts';
 import { matchCommands } from './match/commands.ts';
 import type { Project } from './project.ts';
 import { sortCommands } from './sort/commands.ts';
+import { exportAnswers, mergeAnswers } from './team.ts';
 
 const shared = {
   ...{ gatherFiles, surveyFiles, discardFiles, importFiles, importReport, forgetImport, forgetAttachment },
+  ...{ exportAnswers, mergeAnswers },
   thumbnails: ({ images }: Project, wanted: number[]) =>
     Promise.all(wanted.map((image) => images.picture(image, true))),
   configure: (

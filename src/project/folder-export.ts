@@ -26,7 +26,7 @@ type Bytes = Uint8Array<ArrayBuffer>;
 export async function exportFolders(
   { images, jobs }: Project,
   foldersOf: (file: ImportedFile) => string[][],
-  prepare: (bytes: Bytes, image: number) => Promise<Bytes> | Bytes = (bytes) => bytes,
+  fileOf: (image: number) => Promise<Bytes> = (image) => images.bytes(image),
 ): Promise<Blob> {
   const top = new Folder();
   async function* entries(job: Job): AsyncGenerator<ZipInput> {
@@ -35,7 +35,7 @@ export async function exportFolders(
       await job.checkpoint();
       for (const file of files) {
         for (const names of foldersOf(file)) {
-          const input = await prepare(await images.bytes(file.image), file.image);
+          const input = await fileOf(file.image);
           const name = file.id ?? file.path.replace(/.*\//, '');
           const [stem, given] = [name.replace(IMAGE, ''), name.match(IMAGE)?.[0] ?? ''];
           // A TIFF or HEIC is stored converted.

@@ -29,7 +29,7 @@ export class History<Decision extends { changes: unknown[] }> {
   }
 
   /** The decisions in force, oldest first. */
-  standing(): Decision[] {
+  standing(): (Stamp & Decision)[] {
     return [...this.decisions.values()].filter(({ id }) => !this.undone.has(id));
   }
 }

@@ -1,4 +1,4 @@
-export type JobKind = 'import' | 'embed' | 'cluster' | 'compare' | 'train' | 'export' | 'crop' | 'match';
+export type JobKind = 'import' | 'embed' | 'cluster' | 'compare' | 'train' | 'export' | 'find' | 'crop' | 'match';
 
 export interface JobStatus {
   kind: JobKind;

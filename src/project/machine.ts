@@ -47,11 +47,13 @@ export interface Machine {
   sift(source: Source, box: Box, size: Size, options: SiftOptions): Promise<Features>;
   /** The box at that size, ready for the network. */
   view(source: Source, box: Box, size: Size): Promise<Float32Array>;
-  cutOut(photo: Picture, part: Box): Promise<Blob>;
+  cutOut(source: Source, box: Box, side?: number, quality?: number): Promise<Blob>;
   examiners: Tools['examiners'];
   /** How many tasks are worth having under way at once. */
   readonly threads: number;
   openModel(recipe: RecipeChoice, ownFile?: Blob): Promise<Model>;
+  /** For its maps. `check` names an output with a known answer. */
+  openNetwork(file: NetworkFile, check: string): Promise<Model>;
   /** Whether the file is stored here, or within reach. */
   canLoad(network: NetworkFile): Promise<boolean>;
   openTrainer(): Trainer;

@@ -1,9 +1,11 @@
+import type { Facts } from '../matching/decisions.ts';
 import type { Database } from '../storage/database.ts';
 import type { ImageStore } from '../storage/image-store.ts';
 import type { Applied, Attachment, Settings } from '../storage/schema.ts';
 import type { ImportQueue } from './import/queue.ts';
 import { Jobs } from './jobs.ts';
 import type { Machine } from './machine.ts';
+import { Team } from './team.ts';
 
 export interface Parts {
   decisions: Database<'decisions'>;
@@ -24,6 +26,7 @@ export abstract class Project<Own extends Settings = Settings> {
   readonly changed: () => void;
   readonly rehearsal: boolean;
   readonly jobs: Jobs;
+  readonly team = new Team();
   readonly importQueue: ImportQueue = { gathering: [], waiting: [], alreadyThere: 0 };
 
   constructor(
@@ -54,6 +57,12 @@ export abstract class Project<Own extends Settings = Settings> {
 
   /** Applies a table, features or a tree. It throws why, if it cannot use them at all. */
   abstract attach(attachment: Attachment): Promise<Applied>;
+
+  /** What the person has decided, by subjects that are the same on every machine. */
+  abstract answers(): Promise<[subject: string, answer: string][]>;
+  abstract concerns(subject: string): boolean;
+  /** A project that has this keeps what a photo's own file says of it. */
+  readFacts?(bytes: Uint8Array<ArrayBuffer>): Promise<Facts>;
 
   async configure(change: Partial<Own>): Promise<void> {
     const settings = { ...this.settings, ...change };

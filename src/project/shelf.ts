@@ -56,6 +56,7 @@ export async function openProject(
 
   const parts = { decisions, database, images: await ImageStore.open(database), machine, changed };
   const project = settings.kind === 'sort' ? new SortProject(settings, parts) : new MatchProject(settings, parts);
+  for (const file of await decisions.read.getAll('proposals')) project.team.merge(file);
   await project.load();
   await resumeWork(project);
   return project;

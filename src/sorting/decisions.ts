@@ -17,6 +17,8 @@ export type Change<Images = Uint32Array> =
   | BranchChange
   /** The true label of a sampled image, as a cluster that has it; none if no label fits. */
   | { kind: 'audit'; images: Images; truth?: string }
+  /** Someone else's label for these was turned down. */
+  | { kind: 'overrule'; images: Images; label: string }
   /** The two are not duplicates. */
   | { kind: 'apart'; cluster: string; other: string }
   | { kind: 'propose'; round: string; size?: number }
@@ -57,7 +59,8 @@ export type Verb =
   | 'merge'
   | 'dissolve'
   | 'adopt'
-  | 'table';
+  | 'table'
+  | 'settle';
 
 /** One thing a person did, which is undone as a whole. */
 export interface Decision<Images = Uint32Array> {

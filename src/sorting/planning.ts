@@ -10,7 +10,7 @@ export interface Offer {
 }
 
 /** Fewer are judged no faster than singly. */
-const SHORTEST_PAGE = 16;
+const SHORTEST_PAGE = 10;
 /** A pass leaps over images only while each is at least this likely. */
 const SURE = 0.95;
 

@@ -48,6 +48,8 @@ export class SortState {
   readonly audited = new Map<number, string | undefined>();
   /** Images that were kept from a page on which others were rejected. */
   readonly borderline = new Set<number>();
+  /** An image and a label that someone else proposed for it in vain, with a space between. */
+  readonly overruled = new Set<string>();
   /** The latest round. */
   round?: Round;
   /** How many rounds came from a clusterer. */
@@ -139,6 +141,9 @@ export class SortState {
         return this.branches.apply(change);
       case 'audit':
         for (const image of change.images) this.audited.set(image, change.truth);
+        return;
+      case 'overrule':
+        for (const image of change.images) this.overruled.add(`${image} ${change.label}`);
         return;
       case 'settle':
         this.settled.add(change.candidate);

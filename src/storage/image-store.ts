@@ -215,7 +215,12 @@ export class ImageStore {
       source: progress.source,
       ...(images.some(({ id }) => id) && { hashes: BigUint64Array.from(images, ({ hash }) => hash) }),
     };
-    const origins = images.map(({ source, path, id }) => ({ source, path, ...(id && { id }) }));
+    const origins = images.map(({ source, path, id, facts }) => ({
+      source,
+      path,
+      ...(id && { id }),
+      ...(facts && { facts }),
+    }));
     const number = this.packs.length;
 
     await this.database.write(['packs', 'index', 'origins', 'copies', 'skipped', 'imports'], (writing) => [

@@ -14,6 +14,12 @@ function createStores(names: string[]): Step {
   return (database) => names.forEach((name) => database.createObjectStore(name));
 }
 
+/** What was matched before there was a finder stays as it was matched. */
+function unmasked(record: unknown) {
+  const { options, ...rest } = record as { options: object };
+  return { ...rest, options: { ...options, mask: false } };
+}
+
 /** Entry n takes format version n to n + 1. Never edit a released one: add the next, with a fixture. */
 export const MIGRATIONS: readonly Migration[] = [
   {
@@ -35,13 +41,21 @@ export const MIGRATIONS: readonly Migration[] = [
     ]),
   },
   {
-    decisions: createStores([]),
+    async decisions(database, transaction) {
+      createStores(['proposals'])(database, transaction);
+      for await (const settings of transaction.objectStore('settings'))
+        if ('options' in settings.value) await settings.update(unmasked(settings.value));
+    },
     async images(database, transaction) {
-      createStores(['models', 'heads', 'attachments', 'rows', 'columns', 'taxa'])(database, transaction);
+      createStores(['models', 'heads', 'attachments', 'rows', 'columns', 'taxa', 'finder', 'findings'])(
+        database,
+        transaction,
+      );
       for await (const pack of transaction.objectStore('index')) {
         const origins = (await transaction.objectStore('origins').get(pack.key)) as { source: string }[];
         await pack.update({ ...(pack.value as object), source: origins[0].source });
       }
+      for await (const run of transaction.objectStore('runs')) await run.update(unmasked(run.value));
       // Files are counted differently now. An unfinished import starts over, and passes by what is in.
       for await (const pending of transaction.objectStore('imports'))
         await pending.update({ ...(pending.value as object), done: 0 });

@@ -1,11 +1,14 @@
 import type { DBSchema } from 'idb';
 import type { OwnModel, RecipeName } from '../embedding/recipes.ts';
 import type { TableFile } from '../formats/table-rows.ts';
+import type { Answers, Pack } from '../formats/team-files.ts';
 import type { Cleaning } from '../images/cleaning.ts';
 import type { Stretch } from '../images/convert.ts';
-import type { MatchDecision } from '../matching/decisions.ts';
+import type { Facts, MatchDecision } from '../matching/decisions.ts';
 import type { Features } from '../matching/features.ts';
 import type { Recall } from '../matching/hash-index.ts';
+import type { Probe } from '../matching/animal-finder.ts';
+import type { Finding } from '../matching/locating.ts';
 import type { MatchOptions } from '../matching/methods.ts';
 import type { Matrix } from '../math/matrix.ts';
 import type { Decision as SortDecision } from '../sorting/decisions.ts';
@@ -22,6 +25,8 @@ interface SharedSettings {
   /** Stamps this machine's entries in the log. */
   device: string;
   seed: number;
+  /** Signs the files that go to other people. */
+  person?: string;
   stretch?: Stretch;
 }
 
@@ -54,6 +59,10 @@ export interface MatchSettings extends SharedSettings {
   options: MatchOptions;
   /** Matching was asked for and has not finished, so opening the project resumes it. */
   matching: boolean;
+  /** How often the animals were found anew. */
+  findings?: number;
+  /** In a volunteer's project. */
+  pack?: Pack;
 }
 
 export type Settings = SortSettings | MatchSettings;
@@ -101,6 +110,7 @@ export interface Origin {
   path: string;
   /** The object's id, where a table or an instrument gave it one. */
   id?: string;
+  facts?: Facts;
 }
 
 /** Another path to an image that is stored once. */
@@ -217,6 +227,8 @@ interface Guarded extends DBSchema {
 export interface DecisionsSchema extends Guarded {
   settings: { key: 'project'; value: Settings };
   tally: { key: 'project'; value: Tally };
+  /** Other people's files, by their device. */
+  proposals: { key: string; value: Answers };
   log: { key: [time: number, device: string]; value: Entry<StoredDecision> };
 }
 
@@ -248,6 +260,8 @@ export interface ImagesSchema extends Guarded {
   candidates: { key: string; value: Proposal[] };
   comparisons: { key: 'latest'; value: Comparison };
   rankings: { key: string; value: Uint32Array<ArrayBuffer> };
+  finder: { key: 'project'; value: { probe: Probe; corrections: number; photos: number } };
+  findings: { key: string; value: Finding };
   localFeatures: { key: [kind: string, signature: string]; value: Features };
   searches: { key: [pass: string, signature: string]; value: StoredSearch };
   runs: { key: string; value: Run };

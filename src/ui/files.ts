@@ -55,6 +55,11 @@ export function dropped({ items, files }: DataTransfer): Drop | undefined {
   return files.length > 0 ? picked(files) : undefined;
 }
 
+export async function onlyFile(drop: Drop): Promise<Blob> {
+  for await (const [{ file }] of drop.batches()) if (file) return file;
+  throw new Error(`“${drop.name}” could not be opened.`);
+}
+
 export function download(file: Blob, name: string): void {
   const link = Object.assign(document.createElement('a'), { href: URL.createObjectURL(file), download: name });
   link.click();

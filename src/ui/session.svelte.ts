@@ -1,6 +1,7 @@
 import { createContext } from 'svelte';
 import { push } from 'svelte-spa-router';
 import type { Commands, Kind } from '../project/commands.ts';
+import type { Dropped } from '../project/import/queue.ts';
 import type { Survey } from '../project/import/survey.ts';
 import type { MatchOverview } from '../project/match/overview.ts';
 import type { SortOverview } from '../project/sort/overview.ts';
@@ -8,13 +9,14 @@ import { commandsOf, openProject } from '../workers/client.ts';
 import type { Drop } from './files.ts';
 import { messages } from './messages.svelte.ts';
 import { Thumbnails } from './thumbnails.ts';
+import { count } from './wording.ts';
 
 const REFRESH_MS = 200;
 /** Dropped alone, these are not for importing. */
 const OFFERED = /^[^/]*\.(onnx|baleen-head)$/i;
 
 type Overview<Of extends Kind> = { sort: SortOverview; match: MatchOverview }[Of];
-type Step<Of extends Kind> = Overview<Of>['next'] | 'audit';
+type Step<Of extends Kind> = Overview<Of>['next'] | 'audit' | 'team';
 
 interface Choices {
   encoding?: string;
@@ -105,13 +107,30 @@ export class Session<Of extends Kind = Kind> {
     return this.handOver(async () => {
       for await (const files of batches()) {
         const [{ path, file }] = files;
-        if (files.length === 1 && OFFERED.test(path)) return void (this.offered = file as File);
-        await this.commands.gatherFiles(files);
+        if (/\.baleen-pack$/i.test(path))
+          throw new Error('A work pack is a project of its own. Drop it on the first screen.');
+        if (files.length === 1 && OFFERED.test(path) && this.overview.settings.kind === 'sort')
+          return void (this.offered = file as File);
+        const isAnswers = ({ path }: Dropped) => /\.baleen-verdicts$/i.test(path);
+        for (const answers of files.filter(isAnswers)) await this.merge(answers.file!);
+        if (files.every(isAnswers)) continue;
+        await this.commands.gatherFiles(files.filter((other) => !isAnswers(other)));
         this.gathered = (this.gathered ?? 0) + files.length;
       }
+      if (!this.gathered) return;
       const choices = confirmed ?? (await this.confirm(name));
       await (choices ? this.commands.importFiles(choices.encoding) : this.commands.discardFiles());
     });
+  }
+
+  /** Takes someone's answers in as proposals, and shows them. */
+  async merge(file: Blob): Promise<void> {
+    const merged = (await this.run((commands) => commands.mergeAnswers(file)))?.result;
+    if (!merged) return;
+    messages.note(
+      merged.isNews ? `Merged ${count(merged.answers, 'answer')} from ${merged.person}` : 'That file has nothing new.',
+    );
+    await this.go('team');
   }
 
   private async confirm(name: string): Promise<Choices | undefined> {

@@ -20,8 +20,8 @@ export function duration(seconds: number): string {
 
 export const cssColour = (colour: readonly number[] = [255, 255, 255]): string => `rgb(${colour.join(' ')})`;
 
-export const individualName = ({ name, number }: { name: string; number: number }): string =>
-  name || `Individual ${number}`;
+export const individualName = ({ name, id }: { name: string; id: string }): string =>
+  name || (/^\d+$/.test(id) ? `Individual ${id}` : id);
 
 export const today = (): string => new Date().toLocaleDateString('sv'); // The Swedish locale writes year-month-day.
 
@@ -57,6 +57,12 @@ export const VERBS: Record<Verb | MatchDecision['verb'], string> = {
   crop: 'cropping',
   aside: 'setting a photo aside',
   verdict: 'a verdict',
+  settle: 'settling proposed labels',
+  catalogue: 'importing a catalogue',
+  new: 'calling an animal new',
+  describe: 'a change of details',
+  split: 'splitting an individual',
+  accept: 'accepting proposals',
   confirm: 'confirming pairs',
   name: 'naming an individual',
 };

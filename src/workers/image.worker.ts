@@ -8,7 +8,9 @@ import { convert, rangeOf } from '../images/convert.ts';
 import { cropPlanes, toGrey } from '../images/crop.ts';
 import { cutOut, decode, inspect } from '../images/decode.ts';
 import type { Header } from '../images/header.ts';
-import { siftFeatures, type SiftOptions } from '../matching/features.ts';
+import { siftFeatures, type Features, type SiftOptions } from '../matching/features.ts';
+import { guessPigment } from '../matching/pigment.ts';
+import { describeEdge, traceEdge } from '../matching/trailing-edge.ts';
 import type { Box, Size } from '../math/box.ts';
 import { seededRandom } from '../math/random.ts';
 import type { Source } from '../project/machine.ts';
@@ -25,8 +27,18 @@ const api = {
     const prepared = prepare(clean(await decode(file), cleaning), recipeOf(recipe), distort);
     return transfer(prepared, buffersOf(prepared));
   },
-  sift: async ({ blob, covers }: Source, box: Box, size: Size, options: SiftOptions) =>
-    siftFeatures(simd, toGrey(cropPlanes(await decode(blob), covers, box, size), size), options),
+  async sift({ blob, covers }: Source, box: Box, size: Size, options: SiftOptions): Promise<Features> {
+    const { mask, fluke, regions } = options;
+    const colours = cropPlanes(await decode(blob), covers, box, size);
+    const grey = toGrey(colours, size);
+    const features = siftFeatures(simd, grey, options);
+    if (!mask || !fluke || regions !== 'round') return features;
+    return {
+      ...features,
+      edge: describeEdge(simd, traceEdge(simd, grey, colours, mask)),
+      pigment: guessPigment(grey, mask),
+    };
+  },
   async view({ blob, covers }: Source, box: Box, size: Size) {
     const view = cropPlanes(await decode(blob), covers, box, size);
     standardise(view);

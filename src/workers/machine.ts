@@ -1,10 +1,11 @@
-import { proxy, transfer } from 'comlink';
+import { proxy, transfer, type Remote } from 'comlink';
 import type { ModelOptions } from '../embedding/model.ts';
+import type { Provider } from '../embedding/network.ts';
 import { buffersOf } from '../embedding/prepare.ts';
 import { canvasIsFaithful } from '../images/decode.ts';
 import { sizeOf } from '../math/box.ts';
 import type { Compute } from '../math/compute.ts';
-import type { Machine, Source } from '../project/machine.ts';
+import type { Machine, Model, Source } from '../project/machine.ts';
 import type { LearningApi } from '../sorting/learning/api.ts';
 import { examinerPool } from './examiner-pool.ts';
 import { imagePool, THREADS } from './image-pool.ts';
@@ -15,6 +16,26 @@ import { spawn } from './spawn.ts';
 export type MachineOptions = ModelOptions;
 
 const pixelsOf = ({ covers }: Source) => sizeOf(covers).width * sizeOf(covers).height;
+
+/** A new worker each time, because after a lost GPU device only a new one recovers. */
+async function startModel(open: (api: Remote<ModelWorker>) => Promise<Provider>): Promise<Model> {
+  if (!canvasIsFaithful()) {
+    throw new Error('This browser scrambles images to resist fingerprinting. Allow canvas data for this site.');
+  }
+  const worker = spawn<ModelWorker>(new Worker(new URL('./model.worker.ts', import.meta.url), { type: 'module' }));
+  try {
+    return {
+      provider: await worker.call(open),
+      embed: (images) => worker.call((api) => api.embed(transfer(images, images.flatMap(buffersOf)))),
+      time: (batch) => worker.call((api) => api.time(batch)),
+      maps: (...rest) => worker.call((api) => api.maps(...rest)),
+      stop: () => worker.stop(),
+    };
+  } catch (error) {
+    worker.stop();
+    throw error;
+  }
+}
 
 export function workerMachine({ models, forced }: MachineOptions): Machine {
   const pool = imagePool();
@@ -32,7 +53,7 @@ export function workerMachine({ models, forced }: MachineOptions): Machine {
     prepare: ({ blob, width, height }, ...rest) => pool(width * height, (worker) => worker.prepare(blob, ...rest)),
     sift: (source, ...rest) => pool(pixelsOf(source), (worker) => worker.sift(source, ...rest)),
     view: (source, ...rest) => pool(pixelsOf(source), (worker) => worker.view(source, ...rest)),
-    cutOut: ({ blob, width, height }, part) => pool(width * height, (worker) => worker.cutOut(blob, part)),
+    cutOut: (source, ...rest) => pool(pixelsOf(source), (worker) => worker.cutOut(source.blob, source.covers, ...rest)),
     examiners: examinerPool,
     threads: THREADS,
 
@@ -53,24 +74,7 @@ export function workerMachine({ models, forced }: MachineOptions): Machine {
         stop: () => worker.stop(),
       };
     },
-    // A new worker each time, because after a lost GPU device only a new one recovers.
-    async openModel(recipe, ownFile) {
-      if (!canvasIsFaithful()) {
-        throw new Error('This browser scrambles images to resist fingerprinting. Allow canvas data for this site.');
-      }
-      const worker = spawn<ModelWorker>(new Worker(new URL('./model.worker.ts', import.meta.url), { type: 'module' }));
-      try {
-        return {
-          provider: await worker.call((api) => api.open(recipe, { models, forced }, ownFile)),
-          embed: (images) => worker.call((api) => api.embed(transfer(images, images.flatMap(buffersOf)))),
-          time: (batch) => worker.call((api) => api.time(batch)),
-          maps: (...rest) => worker.call((api) => api.maps(...rest)),
-          stop: () => worker.stop(),
-        };
-      } catch (error) {
-        worker.stop();
-        throw error;
-      }
-    },
+    openModel: (recipe, ownFile) => startModel((api) => api.open(recipe, { models, forced }, ownFile)),
+    openNetwork: (file, check) => startModel((api) => api.openNetwork(file, check, { models, forced })),
   };
 }

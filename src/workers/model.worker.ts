@@ -4,7 +4,7 @@ import { probe } from '../embedding/known-answer.ts';
 import { loadModel, loadOwnModel, type ModelOptions } from '../embedding/model.ts';
 import type { Network, Provider } from '../embedding/network.ts';
 import type { Prepared } from '../embedding/prepare.ts';
-import { recipeOf, type Recipe, type RecipeChoice } from '../embedding/recipes.ts';
+import { recipeOf, type NetworkFile, type Recipe, type RecipeChoice } from '../embedding/recipes.ts';
 
 const networks: Pick<Network, 'means'>[] = [];
 let recipe: Recipe;
@@ -21,7 +21,11 @@ const api = {
       networks.push(opened.network);
       provider = opened.provider;
     }
-    mapper = networks[0] as Network;
+    return provider;
+  },
+  async openNetwork(file: NetworkFile, check: string, options: ModelOptions) {
+    const { network, provider } = await loadModel({ network: file, outputs: [check] }, options);
+    mapper = network;
     return provider;
   },
   embed: (images: Prepared[]) => embed(networks, recipe, images),

@@ -1,5 +1,6 @@
-import { copyFile, mkdir, readdir, readFile } from 'node:fs/promises';
-import { max } from 'd3-array';
+import { copyFile, mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
+import { max, mean, rollup } from 'd3-array';
+import Papa from 'papaparse';
 import { basename, join } from 'node:path';
 
 const defined = (object) => Object.fromEntries(Object.entries(object).filter(([, value]) => value !== undefined));
@@ -75,6 +76,39 @@ function clusterChoices({ algorithm, k, iterations, ...options }) {
   return defined({ algorithm, coreShare: options['core-share'], ...numbers, ...plainKmeans });
 }
 
+/** Only once the run file is written: a simulated review, and a search of a catalogue of each animal's first photo. */
+async function scoreRun(app, { truth, out }) {
+  const text = await readFile(truth, 'utf8');
+  const take = (command, text) =>
+    app.page.evaluate(
+      ([command, text]) => window.commands[command]({ path: 'table.csv', blob: new Blob([text]) }),
+      [command, text],
+    );
+  await take('importTruth', text);
+  const [{ evaluation }] = await app.call('listRuns');
+  await writeFile(join(out, 'review.csv'), Papa.unparse([['verdicts', 'found'], ...evaluation.review]));
+  const rows = Papa.parse(text, { header: true, skipEmptyLines: true }).data;
+  await take(
+    'importCatalogue',
+    Papa.unparse([
+      ...rollup(
+        rows,
+        ([first]) => first,
+        (row) => row.individual,
+      ).values(),
+    ]),
+  );
+  const searched = await app.call('scoreCatalogue');
+  const missed = (some) => ({ photos: some.length, missed: mean(some, ({ found }) => +!found) });
+  return {
+    foundIn2000Verdicts: evaluation.review.findLast(([verdicts]) => verdicts <= 2000)[1],
+    catalogue: {
+      ...missed(searched),
+      byPigment: Object.fromEntries(rollup(searched, missed, ({ pigment }) => pigment)),
+    },
+  };
+}
+
 export const jobs = {
   async simulate(app, options) {
     const { plain, clicks, out } = options;
@@ -126,6 +160,8 @@ export const jobs = {
 
   async match(app, options) {
     const { boxes, preset, method, recall, out } = options;
+    // The finder starts with the matching, once any boxes are in.
+    await app.call('setFinding', false);
     const { start, importSeconds, images } = await importImages(app, options);
     await requireImages(app, images);
     if (boxes) {
@@ -135,12 +171,14 @@ export const jobs = {
       );
       if (problems.length > 0) console.error(`${problems.length} rows of the boxes were not used. ${problems[0]}`);
     }
-    await app.call('match', defined({ preset, method, recall }));
+    await app.call('match', defined({ preset, method, recall, mask: options.mask === 'on' && undefined }));
     await app.call('finished', 'match');
     await app.save(`commands.exportRun().then((file) => ({ 'run.txt': file }))`, out);
     const seconds = since(start);
+    await app.save(`commands.exportCatalogue().then((file) => ({ 'crops.csv': file }))`, out);
     const [{ tried, passed, recall: measured }] = await app.call('listRuns');
     const { bursts } = await app.call('overview');
+    const scores = options.truth && (await scoreRun(app, options));
     return {
       seconds,
       importSeconds,
@@ -150,6 +188,7 @@ export const jobs = {
       bursts,
       rejectedEarly: tried > 0 ? 1 - passed / tried : undefined,
       recall: measured,
+      ...scores,
     };
   },
 

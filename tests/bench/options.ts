@@ -53,6 +53,8 @@ const OPTIONS = {
   boxes: v.optional(file),
   preset: v.optional(oneOf('flukes', 'general'), 'flukes'),
   method: v.optional(oneOf('default', 'siftgeo', 'expansion', 'cnn', 'fisher'), 'default'),
+  mask: v.optional(oneOf('on', 'off'), 'on'),
+  truth: v.optional(file),
   recall: v.optional(number),
 };
 

@@ -15,12 +15,18 @@ with open(sys.argv[2]) as file:
     boxes = {row["image"]: row for row in csv.DictReader(file)}
 photos = {name: Image.open(archive.open(name)).convert("RGB") for name in sorted(boxes)}
 
-# Below the box of a colour photo there is water, where a print would have its caption.
+# Below the box of a colour photo there is water, where a print would have its caption. The tail stock is in the middle.
 water = []
 for name, photo in photos.items():
-    top = int(float(boxes[name]["y1"])) + 10
-    if photo.height - top >= 100 and photo.convert("HSV").resize((1, 1)).getpixel((0, 0))[1] > 25:
-        water.append((name, photo.crop((0, top, photo.width, photo.height))))
+    left, right, top = (int(float(boxes[name][side])) for side in ("x0", "x1", "y1"))
+    for start, end in [(0, (3 * left + right) // 4), ((left + 3 * right) // 4, photo.width)]:
+        if photo.height - top < 110 or end - start < 150:
+            continue
+        tile = photo.crop((start, top + 10, end, photo.height))
+        greys = tile.convert("L").histogram()
+        has_border = sum(greys[:6] + greys[250:]) > 0.02 * sum(greys)
+        if tile.convert("HSV").resize((1, 1)).getpixel((0, 0))[1] > 25 and not has_border:
+            water.append((name, tile))
 
 random.seed(0)
 out.mkdir(parents=True, exist_ok=True)

@@ -21,7 +21,7 @@ test.each(['wasm', 'webgpu'])(
   'on %s DINOv2 gives the answer of transformers, for token 0 and a patch',
   async (provider) => {
     const network = await openNetwork(await model('dinov2.onnx'), provider);
-    if (provider === 'wasm') expect(await givesKnownAnswer(network, 'summary')).toBe(true);
+    if (provider === 'wasm') expect(await givesKnownAnswer(network, 'summary12')).toBe(true);
     const [{ map, across }] = await network.maps(probe(168), { width: 168, height: 168 }, ['patches']);
     expect([map.rows, across]).toEqual([144, 12]);
     expect([...row(map, 0).subarray(0, 4)]).toEqual(

@@ -17,17 +17,21 @@ export const test = base.extend({
     await use(server);
     server.close();
   },
-  context: async ({ server, hasTouch, viewport }, use, testInfo) => {
+  openProfile: async ({ server, hasTouch, viewport }, use, testInfo) => {
     const baseURL = `http://localhost:${server.address().port}/`;
-    const options = { ...launchOptions, baseURL, hasTouch, viewport };
-    const context = await chromium.launchPersistentContext(testInfo.outputPath('profile'), options);
-    context.setDefaultTimeout(30_000);
-    const errors = [];
-    context.on('weberror', (error) => errors.push(error.error().stack));
-    await use(context);
-    await context.close();
+    const [contexts, errors] = [[], []];
+    await use(async (name) => {
+      const options = { ...launchOptions, baseURL, hasTouch, viewport };
+      const context = await chromium.launchPersistentContext(testInfo.outputPath(name), options);
+      context.setDefaultTimeout(30_000);
+      context.on('weberror', (error) => errors.push(error.error().stack));
+      contexts.push(context);
+      return context;
+    });
+    for (const context of contexts) await context.close();
     expect(errors).toEqual([]);
   },
+  context: async ({ openProfile }, use) => use(await openProfile('profile')),
 });
 
 export const button = (page, name) => page.getByRole('button', { name });
@@ -78,11 +82,16 @@ export async function shownPaths(page) {
 
 export const tile = (page, position) => page.locator(`[data-position="${position}"]`);
 
-export async function download(page, name) {
+/** The path of the file that a button downloads. */
+export async function saved(page, name) {
   const started = page.waitForEvent('download');
   await button(page, name).click();
-  return readFile(await (await started).path(), 'utf8');
+  const path = test.info().outputPath('saved', (await started).suggestedFilename());
+  await (await started).saveAs(path);
+  return path;
 }
+
+export const download = async (page, name) => readFile(await saved(page, name), 'utf8');
 
 export async function exportedRows(page) {
   await step(page, 'Export');

@@ -1,4 +1,5 @@
 import Papa from 'papaparse';
+import { drawnFlukes, shownPair, whaleOf } from './flukes.ts';
 import {
   ask,
   button,
@@ -15,25 +16,8 @@ import {
   writeFolder,
 } from './harness.ts';
 
-/** The sample's names end in a letter for the whale. */
-const whaleOf = (path) => path.at(-5);
-const shownPair = (page) => page.locator('figcaption .path').allInnerTexts();
 const transforms = (page) =>
   page.locator('.pane img').evaluateAll((images) => images.map((image) => new DOMMatrix(image.style.transform).a));
-
-/** The drawn flukes as files, by name. */
-async function drawnFlukes(page) {
-  await page.goto('/');
-  await button(page, 'Try a sample: drawn flukes').click();
-  await expect(heading(page, '31 photos')).toBeVisible();
-  const photos = await page.evaluate(async () => {
-    const { listPhotos, openPhoto } = window.baleen.commandsOf(location.hash.split('/')[2]);
-    const read = async ({ image, path }) => [path, new Uint8Array(await (await openPhoto(image)).blob.arrayBuffer())];
-    return Promise.all((await listPhotos()).map(read));
-  });
-  await page.getByRole('link', { name: 'All projects' }).click();
-  return photos.map(([path, bytes]) => [path, Buffer.from(bytes)]);
-}
 
 test('dropped photos are matched, reviewed and exported, with a reload in the middle', async ({ page }, testInfo) => {
   const photos = await drawnFlukes(page);
@@ -44,7 +28,7 @@ test('dropped photos are matched, reviewed and exported, with a reload in the mi
   await button(page, 'Go on to matching').click();
   await expectAccessible(page);
   await button(page, 'Find matches').click();
-  await expect(page.getByText(/Finding the marks in each photo · \d+ of/)).toBeVisible();
+  await expect(page.getByText(/Finding the marks in each photo · \d+ of/)).toBeVisible({ timeout: 90_000 });
   await page.reload();
   await expect(heading(page, 'Same whale?')).toBeVisible({ timeout: 90_000 });
   await ask(page, 'finished', 'match');
@@ -83,6 +67,7 @@ test('dropped photos are matched, reviewed and exported, with a reload in the mi
     const [a, b] = await shownPair(page);
     expect(whaleOf(a)).toBe(whaleOf(b));
     await press(page, 's');
+    if (await heading(page, 'Merge these two individuals?').isVisible()) await press(page, 's');
   }
   await press(page, 'c');
 
@@ -154,7 +139,7 @@ test('a 20-megapixel photo is kept as a preview, and its crop in full once the o
 }) => {
   const large = `${import.meta.dirname}/../fixtures/images/20-megapixels.png`;
   async function storedCrop() {
-    await ask(page, 'finished', 'import', 'crop');
+    await ask(page, 'finished', 'import', 'find', 'crop');
     return page.evaluate(async () => {
       const { listCatalogue, cropSource } = window.baleen.commandsOf(location.hash.split('/')[2]);
       const [{ id, box }] = (await listCatalogue()).unmatched;
@@ -166,6 +151,7 @@ test('a 20-megapixel photo is kept as a preview, and its crop in full once the o
   await page.goto('/');
   await start(page, 'match', [large]);
   await expect(heading(page, '1 photo')).toBeVisible();
+  await ask(page, 'setFinding', false);
   await page.reload();
   await expect(heading(page, '1 photo')).toBeVisible();
   const whole = await storedCrop();

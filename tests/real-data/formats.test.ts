@@ -18,14 +18,25 @@ async function imported(folder) {
 
 // The numbers, shapes and pixels are the known answers of pyifcb's own tests.
 test.each([
-  ['D20130526T095207_IFCB013', [7, 11, 13, 21, 32, 33, 47, 49, 54, 61, 66, 68, 73, 78, 80, 92, 99, 102, 114], 99, [34, 64], [172, 168, 172, 166, 171], [172, 168, 167, 173, 176]],
+  [
+    'D20130526T095207_IFCB013',
+    [7, 11, 13, 21, 32, 33, 47, 49, 54, 61, 66, 68, 73, 78, 80, 92, 99, 102, 114],
+    99,
+    [34, 64],
+    [172, 168, 172, 166, 171],
+    [172, 168, 167, 173, 176],
+  ],
   ['IFCB5_2012_028_081515', range(1, 7), 1, [45, 96], [208, 207, 206, 206, 207], [208, 206, 206, 208, 206]],
 ])('%s has pyifcb’s ids and pixels', async (stem, numbers, number, shape, firstRow, firstColumn) => {
   const { images } = (await imported('ifcb')).project;
   const files = (await images.allFiles()).filter(({ id }) => id.startsWith(stem));
   expect(files.map(({ id }) => Number(id.slice(-5)))).toEqual(numbers);
   const { width, height, data } = decode(await images.bytes(files[numbers.indexOf(number)].image));
-  expect([[height, width], [...data.subarray(0, 5)], range(5).map((y) => data[y * width])]).toEqual([shape, firstRow, firstColumn]);
+  expect([[height, width], [...data.subarray(0, 5)], range(5).map((y) => data[y * width])]).toEqual([
+    shape,
+    firstRow,
+    firstColumn,
+  ]);
 });
 
 test('EcoTaxa’s three kinds of export of one project are the same objects', async () => {

@@ -1,8 +1,16 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { MatchState } from '../../src/matching/decisions.ts';
+import { IdentityGraph } from '../../src/matching/identity-graph.ts';
 import { Identities } from '../../src/matching/identities.ts';
 
 const CROPS = ['a', 'a~2', 'b', 'c', 'd', 'e', 'e~2', 'f'];
+
+const verdict = fc.tuple(
+  fc.shuffledSubarray(CROPS, { minLength: 2, maxLength: 2 }),
+  fc.constantFrom('same', 'same', 'different', 'unsure'),
+);
+const decided = ([[a, b], verdict]) => ({ changes: [{ kind: 'verdict', a, b, verdict }] });
 
 /** The same answer by brute force, from the verdicts that were accepted. */
 function plainlyKnown(verdicts, a, b) {
@@ -20,10 +28,6 @@ function plainlyKnown(verdicts, a, b) {
 }
 
 test('what is known of each pair is what follows from the verdicts, and contradictions are refused', () => {
-  const verdict = fc.tuple(
-    fc.shuffledSubarray(CROPS, { minLength: 2, maxLength: 2 }),
-    fc.constantFrom('same', 'same', 'different', 'unsure'),
-  );
   fc.assert(
     fc.property(fc.array(verdict, { maxLength: 15 }), (verdicts) => {
       const identities = new Identities(CROPS);
@@ -39,13 +43,38 @@ test('what is known of each pair is what follows from the verdicts, and contradi
   );
 });
 
-test('a merge keeps the lower number, and renumbers no one else', () => {
-  const identities = new Identities(
-    'abcdefg',
-    ['ab', 'cd', 'cg', 'ef', 'da'].map(([a, b]) => ({ a, b, verdict: 'same' })),
+test('the graph joins what "same" joins, finds every contradiction, and blames a link on its chain', () => {
+  fc.assert(
+    fc.property(fc.array(verdict, { maxLength: 15 }), (verdicts) => {
+      const state = new MatchState(verdicts.map(decided));
+      const [graph, latest] = [new IdentityGraph(CROPS, state), [...state.verdicts.values()]];
+      const joined = (a, b) => plainlyKnown(latest, a, b) === 'same';
+      for (const a of CROPS) for (const b of CROPS) expect(graph.known(a, b) === 'same').toBe(joined(a, b));
+
+      const apart = [
+        ...latest.filter(({ verdict }) => verdict === 'different').map(({ a, b }) => [a, b]),
+        ['a', 'a~2'],
+        ['e', 'e~2'],
+      ];
+      const contradictions = graph.contradictions(() => 0.5);
+      expect(contradictions.length > 0).toBe(apart.some(([a, b]) => joined(a, b)));
+      for (const { chain, weakest } of contradictions) {
+        expect(apart.map((pair) => pair.toSorted().join())).toContain([chain[0], chain.at(-1)].sort().join());
+        expect(chain).toEqual(expect.arrayContaining([weakest.a, weakest.b]));
+      }
+      const ids = graph.individuals.flatMap(({ id, aliases }) => [id, ...aliases]);
+      expect(new Set(ids).size).toBe(ids.length);
+    }),
+    { seed: 8, numRuns: 300 },
   );
-  expect(identities.individuals().map(({ number, crops }) => `${number}:${crops.sort().join('')}`)).toEqual([
-    '1:abcdg',
-    '3:ef',
-  ]);
+});
+
+test('a merge keeps the older id and the other as an alias, and taking it back restores both', () => {
+  const listed = (...verdicts) =>
+    new IdentityGraph('abcdefg', new MatchState(verdicts.map(decided))).individuals.map(
+      ({ id, aliases, crops }) => `${[id, ...aliases]}:${crops.toSorted().join('')}`,
+    );
+  const before = ['ab', 'cd', 'cg', 'ef'].map((pair) => [pair, 'same']);
+  expect(listed(...before, ['da', 'same'])).toEqual(['1,2:abcdg', '3:ef']);
+  expect(listed(...before, ['da', 'same'], ['da', 'unsure'])).toEqual(['1:ab', '2:cdg', '3:ef']);
 });

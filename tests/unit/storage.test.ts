@@ -40,8 +40,14 @@ describe.each(MIGRATIONS.map((_, i) => i + 1))('stored as format version %i', (v
 
   test('a match project opens whole', async () => {
     const { id, exported } = await restore('match', version);
-    const toy = await boundProject('match', () => ({}), id);
-    expect(await (await toy.exportCatalogue()).text()).toBe(exported);
+    const toy = await boundProject('match', () => ({ canLoad: async () => false }), id);
+    // Later versions add columns at the end.
+    const stored = exported
+      .trim()
+      .split('\r\n')
+      .slice(1)
+      .map((line) => line.split(','));
+    expect((await toy.rows()).map((row) => row.slice(0, stored[0].length))).toEqual(stored);
     expect(await toy.overview()).toMatchObject({ images: 5, crops: 5, verdicts: 3, redo: 'name' });
     expect(await toy.listRuns()).toMatchObject([{ evaluation: { truePairs: 1 } }]);
     const turned = (await toy.listCatalogue()).unmatched.find(({ box }) => box.rotate === 5);

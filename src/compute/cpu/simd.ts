@@ -1,6 +1,6 @@
-import { CORRESPONDENCE, type Simd } from '../../math/simd.ts';
+import { CORRESPONDENCE, EDGE_POINTS, EDGE_REACH, EDGE_SCALES, type Simd } from '../../math/simd.ts';
 import { Shard } from './shard.ts';
-import { Arena, view, wasm, withArena } from './wasm.ts';
+import { Arena, BLOCK, view, wasm, withArena } from './wasm.ts';
 
 /** Memory that is kept between calls, for kernels that run millions of times. */
 class Scratch {
@@ -59,6 +59,26 @@ export const simd: Simd = {
       weight: memory[4],
       tried: memory[5],
       passed: memory[6],
+    };
+  },
+
+  edgeTable(edges) {
+    const [blocks, padded] = [Math.ceil(edges.length / BLOCK), EDGE_POINTS + 2 * EDGE_REACH];
+    const packed = new Int16Array(blocks * padded * EDGE_SCALES * BLOCK);
+    edges.forEach((edge, i) =>
+      edge.forEach((value, at) => {
+        const point = Math.floor(i / BLOCK) * padded + EDGE_REACH + (at % EDGE_POINTS);
+        packed[(point * EDGE_SCALES + Math.floor(at / EDGE_POINTS)) * BLOCK + (i % BLOCK)] = value;
+      }),
+    );
+    const held = new Arena();
+    const [table, scores] = [held.copy(packed), held.allocate(2 * BLOCK * blocks)];
+    return {
+      align(edge, slip) {
+        withArena((arena) => wasm.alignEdges(arena.copy(edge), table, blocks, slip, scores));
+        return view(Int16Array, scores, edges.length).slice();
+      },
+      release: () => held.free(),
     };
   },
 

@@ -8,7 +8,10 @@ type Kernel = (...parameters: number[]) => number;
 type Points = 'pack' | 'assign' | 'measure' | 'sumMembers' | 'multiply' | 'nearestPoints';
 type Search = 'packDescriptors' | 'startQueries' | 'searchCell' | 'sortHeaps';
 
-interface Exports extends Record<Points | Search | 'blur' | 'consensus' | 'nearestCodes' | 'free', Kernel> {
+interface Exports extends Record<
+  Points | Search | 'blur' | 'alignEdges' | 'consensus' | 'nearestCodes' | 'free',
+  Kernel
+> {
   memory: WebAssembly.Memory;
   allocate(bytes: number): number;
 }

@@ -75,7 +75,9 @@ async function inspect(project: Project, key: bigint, reading: Read): Promise<Ne
     const bytes = await showable(project, reading.bytes, reading.header);
     const header = bytes === reading.bytes ? reading.header : readHeader(bytes);
     const result = await project.machine.inspect(bytes, header, !!project.linkOriginal);
-    return 'reason' in result ? result : { ...reading, key, bytes, ...result };
+    return 'reason' in result
+      ? result
+      : { ...reading, key, bytes, ...result, facts: await project.readFacts?.(reading.bytes) };
   } catch (error) {
     return { reason: messageOf(error) };
   }

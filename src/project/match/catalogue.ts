@@ -1,114 +1,158 @@
-import { writeCsv } from '../../formats/csv.ts';
-import { swapIfOnItsSide } from '../../formats/photo-tables.ts';
-import type { Verdict } from '../../matching/decisions.ts';
-import type { Individual } from '../../matching/identities.ts';
-import type { Box, Size } from '../../math/box.ts';
+import type { About, Facts, Grades, MatchChange } from '../../matching/decisions.ts';
+import { dateReader } from '../../formats/dates.ts';
 import type { Source } from '../machine.ts';
 import { checkedName } from '../names.ts';
+import { cardMaker, encountersOf, individualCard, type CropCard, type IndividualCard } from './cards.ts';
 import { sourceOf } from './details.ts';
-import type { Crop, MatchProject } from './match-project.ts';
-
-export interface CropCard {
-  id: string;
-  image: number;
-  path: string;
-  box: Box;
-  photo: Size;
-  /** Present once it has been matched with another. */
-  individual?: { number: number; name: string; crops: number };
-}
+import { storedFeatures } from './extracting.ts';
+import type { MatchProject } from './match-project.ts';
+import { rankedPairs } from './results.ts';
+import { chancesOf } from './reviewing.ts';
 
 export interface Catalogue {
-  individuals: { number: number; name: string; crops: CropCard[] }[];
+  individuals: IndividualCard[];
   unmatched: CropCard[];
+  /** Likely pairs between two ids of an existing catalogue. */
+  doubles: { a: CropCard; b: CropCard }[];
 }
 
-/** After a merge of two named individuals, both names stand until the person types one. */
-function nameOf({ journal }: MatchProject, { crops }: Individual): string {
-  return [...new Set(crops.map((crop) => journal.state.names.get(crop)))].filter(Boolean).sort().join(' = ');
-}
-
-export async function cropCard(project: MatchProject, { id, image, box }: Crop): Promise<CropCard> {
-  const { width, height } = project.images.describe(image);
-  const known = project.identities.of(id);
-  const individual = known?.number
-    ? { number: known.number, name: nameOf(project, known), crops: known.crops.length }
-    : undefined;
-  return { id, image, box, photo: { width, height }, path: (await project.images.origin(image)).path, individual };
-}
+const CANDIDATES = 10;
+const LONGEST_NOTES = 5000;
 
 export function cropSource(project: MatchProject, id: string): Promise<Source> {
   return sourceOf(project, project.crop(id));
 }
 
 export async function listCatalogue(project: MatchProject): Promise<Catalogue> {
-  const cards = new Map<string, CropCard>();
-  // In import order, which reads each pack's paths once.
-  for (const crop of [...project.crops.values()].sort((a, b) => a.image - b.image))
-    cards.set(crop.id, await cropCard(project, crop));
+  const [cardOf, { open }] = [await cardMaker(project), await chancesOf(project)];
+  const { graph } = project;
+  const { compare } = new Intl.Collator('en', { numeric: true });
+  const doubles = [];
+  for (const { a, b, chance } of open()) {
+    if (chance < 0.5) break;
+    if ([a, b].every(({ id }) => graph.individualOf(id)?.known.length)) doubles.push({ a: cardOf(a), b: cardOf(b) });
+  }
   return {
-    individuals: project.identities.individuals().map((individual) => ({
-      number: individual.number,
-      name: nameOf(project, individual),
-      crops: individual.crops.flatMap((id) => cards.get(id) ?? []),
-    })),
-    unmatched: [...cards.values()].filter(({ id, individual }) => !individual && !project.crops.get(id)?.aside),
+    individuals: graph.individuals
+      .map((individual) => individualCard(project, individual, cardOf))
+      .sort((a, b) => compare(a.id, b.id)),
+    unmatched: [...project.crops.values()]
+      .filter(({ id }) => !graph.individualOf(id))
+      .sort((a, b) => a.image - b.image)
+      .map(cardOf),
+    doubles,
   };
 }
 
-/** The verdicts that a crop is part of, latest first, so that any can be looked at again. */
-export function verdictsOn(project: MatchProject, id: string): Promise<{ other: CropCard; verdict: Verdict }[]> {
-  const own = [...project.journal.state.verdicts.values()].filter(({ a, b }) => a === id || b === id).reverse();
-  const others = own.flatMap(({ a, b, verdict }) => {
-    const other = project.crops.get(a === id ? b : a);
-    return other ? [{ other, verdict }] : [];
-  });
-  return Promise.all(others.map(async ({ other, verdict }) => ({ other: await cropCard(project, other), verdict })));
+/** The page of the individual that a crop shows. */
+export async function openIndividual(project: MatchProject, crop: string) {
+  const individual = project.graph.individualOf(crop);
+  if (!individual) return;
+  const card = individualCard(project, individual, await cardMaker(project));
+  const merges = project.graph.linksOf(crop).filter(({ times }) => times > 0);
+  const cardWith = (id: string) => card.crops.find((other) => other.id === id)!;
+  return {
+    ...card,
+    encounters: encountersOf(card.crops),
+    merges: merges.map(({ a, b }) => [cardWith(a), cardWith(b)]),
+  };
 }
 
-/** The name is kept on one crop, so that if the individual is ever split only one part has it. */
-export function nameIndividual(project: MatchProject, crop: string, typed: string): Promise<void> {
-  const name = checkedName(typed);
-  return project.journal.decide(({ names }) => {
-    const others = project.identities
+/** The individuals that a crop may be, best first, each by its best pair. With a catalogue, only its individuals count. */
+export async function candidatesFor(project: MatchProject, id: string): Promise<string[]> {
+  const { pairs, groups } = await rankedPairs(project, project.settings.options);
+  const { graph, journal } = project;
+  const membersOf = new Map(groups.map((group) => [group[0].id, group]));
+  const mine = new Set(
+    groups.filter((group) => group.some((crop) => graph.of(crop.id) === graph.of(id))).map(([first]) => first.id),
+  );
+  const found = new Map<string[], string>();
+  const offer = (other: string) => {
+    const eligible = journal.state.numbering.known.size === 0 || graph.individualOf(other);
+    if (eligible && !graph.known(id, other) && !found.has(graph.of(other)!)) found.set(graph.of(other)!, other);
+  };
+  for (const first of mine) for (const crop of membersOf.get(first)!) offer(crop.id);
+  for (const { a, b } of pairs) {
+    if (found.size >= CANDIDATES) break;
+    if (mine.has(a.id) !== mine.has(b.id))
+      for (const crop of membersOf.get((mine.has(a.id) ? b : a).id)!) offer(crop.id);
+  }
+  return [...found.values()].slice(0, CANDIDATES);
+}
+
+/** A photo's card, its candidates, and the verdicts that it is part of, latest first. */
+export async function openCrop(project: MatchProject, id: string) {
+  const cardOf = await cardMaker(project);
+  const crop = project.crop(id);
+  const verdicts = [...project.journal.state.verdicts.values()].reverse().flatMap(({ a, b, verdict }) => {
+    const other = a === id || b === id ? project.crops.get(a === id ? b : a) : undefined;
+    return other ? { other: cardOf(other), verdict } : [];
+  });
+  const candidates = (await candidatesFor(project, id)).map((other) => cardOf(project.crop(other)));
+  const features = await storedFeatures(project, project.settings.options.preset, 'round', crop);
+  return { crop: cardOf(crop), verdicts, candidates, guessedPigment: features?.pigment };
+}
+
+/** What is said of an individual is kept on one crop, so that if it is ever split only one part has it. */
+export function describeIndividual(
+  project: MatchProject,
+  crop: string,
+  { name, ...about }: About & { name?: string },
+): Promise<void> {
+  if ((about.notes?.length ?? 0) > LONGEST_NOTES)
+    throw new Error(`Notes can have at most ${LONGEST_NOTES} characters.`);
+  const blank = Object.fromEntries(Object.keys(about).map((field) => [field, '']));
+  return project.journal.decide(() => ({
+    verb: name === undefined ? 'describe' : 'name',
+    changes: project.graph
       .of(project.crop(crop).id)!
-      .crops.filter((other) => other !== crop && names.get(other));
-    return {
-      verb: 'name',
-      changes: [
-        ...others.map((other) => ({ kind: 'name' as const, crop: other, name: '' })),
-        { kind: 'name', crop, name },
-      ],
-    };
-  });
+      .map((member): MatchChange =>
+        name === undefined
+          ? { kind: 'about', crop: member, about: member === crop ? about : blank }
+          : { kind: 'name', crop: member, name: member === crop ? checkedName(name) : '' },
+      ),
+  }));
 }
 
-export async function pathsByImage({ images }: MatchProject): Promise<string[][]> {
-  const paths: string[][] = [];
-  for await (const files of images.files()) for (const { image, path } of files) (paths[image] ??= []).push(path);
-  return paths;
+export function describePhoto(
+  project: MatchProject,
+  id: string,
+  grades: Grades,
+  { date, ...rest }: Facts = {},
+): Promise<void> {
+  const facts = { ...rest, ...(date !== undefined && (date ? dateReader([])(date) : { date: undefined })) };
+  const changes: MatchChange[] = [
+    { kind: 'grade', crop: id, grades },
+    { kind: 'facts', photo: project.crop(id).photo, facts },
+  ];
+  return project.journal.decide(() => ({ verb: 'describe', changes }));
 }
 
-/** A row for each crop of each path. */
-export async function exportCatalogue(project: MatchProject): Promise<Blob> {
-  const paths = await pathsByImage(project);
-  const rows = [...project.crops.values()].flatMap(({ id, image, aside, ...crop }) => {
-    const box = swapIfOnItsSide(crop.box);
-    const individual = project.identities.of(id)!;
-    const status = individual.number ? 'matched' : aside ? 'set aside' : 'unmatched';
-    const cells = [
-      individual.number || '',
-      nameOf(project, individual),
-      status,
-      box.x0,
-      box.y0,
-      box.x1,
-      box.y1,
-      box.rotate,
+export async function declareNew(project: MatchProject, crop: string, isNew: boolean): Promise<void> {
+  const { standing } = (await cardMaker(project))(project.crop(crop));
+  if (isNew && standing !== 'no match yet')
+    throw new Error('Only a photo that was searched, and matches no other, can be a new animal.');
+  return project.journal.decide(() => ({ verb: 'new', changes: [{ kind: 'new', crop, isNew }] }));
+}
+
+/** Makes some of an individual's crops another animal, and keeps each of the two parts whole. */
+export function splitIndividual(project: MatchProject, leaving: string[]): Promise<void> {
+  return project.journal.decide(({ numbering }) => {
+    const { graph } = project;
+    const staying = graph.of(leaving[0])!.filter((crop) => !leaving.includes(crop));
+    if (staying.length === 0) throw new Error('Leave at least one photo with this individual.');
+    const links = graph.linksOf(leaving[0]);
+    const cut = links.filter(({ a, b }) => leaving.includes(a) !== leaving.includes(b));
+    const kept = new Set(staying.map((crop) => numbering.known.get(crop)));
+    const judged = [
+      ...cut.map(({ a, b }) => ({ a, b, verdict: 'different' as const })),
+      ...[staying, leaving].flatMap(([a, ...others]) => others.map((b) => ({ a, b, verdict: 'same' as const }))),
     ];
-    return paths[image].map((path) => ({ order: individual.number || Infinity, path, cells: [path, ...cells] }));
+    const uncatalogued = leaving.filter((crop) => numbering.known.has(crop) && kept.has(numbering.known.get(crop)));
+    const changes = [
+      ...uncatalogued.map((crop): MatchChange => ({ kind: 'known', crop, id: '' })),
+      ...judged.map((pair): MatchChange => ({ kind: 'verdict', ...pair })),
+    ];
+    return { verb: 'split', changes };
   });
-  rows.sort((a, b) => a.order - b.order || a.path.localeCompare(b.path));
-  const header = ['image', 'individual', 'name', 'status', 'x0', 'y0', 'x1', 'y1', 'rotate'];
-  return writeCsv(header, [rows.map(({ cells }) => cells)], 'spreadsheet');
 }

@@ -1,14 +1,21 @@
 import { drawFlukes } from '../../images/drawn-flukes.ts';
 import { defaultTuning, type Method } from '../../matching/methods.ts';
 import { importDrawn } from '../import/importing.ts';
-import { cropSource, exportCatalogue, listCatalogue, nameIndividual, verdictsOn } from './catalogue.ts';
+import * as catalogue from './catalogue.ts';
+import { exportCatalogue, exportIndividualFolders, exportVerdicts } from './exporting.ts';
+import { findAgain, setFinding } from './finding.ts';
+import * as knownAnimals from './known-animals.ts';
 import type { MatchProject } from './match-project.ts';
 import { match } from './matching.ts';
 import { overview } from './overview.ts';
+import { dealPacks, openPack } from './packs.ts';
+import { viewPair } from './pair-view.ts';
 import { listPhotos, openPhoto, setAside, setCrops } from './photos.ts';
+import { acceptAgreed, teamReport } from './proposals.ts';
 import { activeCrops } from './results.ts';
-import { judge, nextPairs, viewPair } from './reviewing.ts';
-import { exportRun, listRuns } from './runs.ts';
+import { judge, nextPair, nextPairs } from './reviewing.ts';
+import { exportRun, listRuns, scoreCatalogue } from './runs.ts';
+import * as sightings from './sightings.ts';
 import { importBoxes, importTruth } from './tables.ts';
 
 /** Returns what was undone or redone, so that the screen can go there. */
@@ -20,7 +27,11 @@ async function reverse({ journal }: MatchProject, verb: 'undo' | 'redo') {
 export const matchCommands = {
   importSample: async (project: MatchProject) => importDrawn(project, await drawFlukes()),
   defaultTuning: (project: MatchProject, method: Method) => defaultTuning(method, activeCrops(project).length),
-  ...{ overview, reverse, listPhotos, openPhoto, setCrops, setAside, importBoxes, importTruth },
-  ...{ match, listRuns, nextPairs, viewPair, judge },
-  ...{ listCatalogue, cropSource, verdictsOn, nameIndividual, exportCatalogue, exportRun },
+  ...{ overview, reverse, listPhotos, openPhoto, setCrops, setAside, importBoxes, importTruth, findAgain, setFinding },
+  ...{ match, listRuns, scoreCatalogue, nextPair, nextPairs, viewPair, judge },
+  ...{ dealPacks, openPack, teamReport, acceptAgreed },
+  ...{ exportCatalogue, exportIndividualFolders, exportVerdicts, exportRun },
+  ...catalogue,
+  ...knownAnimals,
+  ...sightings,
 };

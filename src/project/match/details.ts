@@ -30,8 +30,11 @@ export async function sourceOf(
 
 function lackingDetail({ crops, images, originals, journal }: MatchProject): Crop[] {
   return [...crops.values()].filter(
-    ({ image, photo, detailed }) =>
-      images.describe(image).isPreview && journal.state.crops.get(photo)?.length && originals.has(photo) && !detailed,
+    ({ image, photo, detailed, proposed }) =>
+      images.describe(image).isPreview &&
+      (proposed || journal.state.crops.get(photo)?.length) &&
+      originals.has(photo) &&
+      !detailed,
   );
 }
 
@@ -41,8 +44,8 @@ export function keepDetails(project: MatchProject): void {
     await job.each(lackingDetail(project), project.machine.threads, async (crop) => {
       const blob = await originalOf(project, crop);
       if (!blob) return;
-      const { width, height } = project.images.describe(crop.image);
-      const detail = await project.machine.cutOut({ blob, width, height }, boundsOf(crop.box, { width, height }));
+      const size = project.images.describe(crop.image);
+      const detail = await project.machine.cutOut({ blob, covers: wholeBox(size) }, boundsOf(crop.box, size));
       const signature = boxSignature(crop.photo, crop.box);
       await project.database.write(['details'], (writing) => [writing.objectStore('details').put(detail, signature)]);
       project.details.add(signature);

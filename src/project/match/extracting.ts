@@ -1,4 +1,4 @@
-import { gridFeatures, type Features } from '../../matching/features.ts';
+import { gridFeatures, onAnimal, type Features } from '../../matching/features.ts';
 import { networkSize, REVISION, siftOptions, workingSize, type Layer, type Preset } from '../../matching/methods.ts';
 import { sizeOf } from '../../math/box.ts';
 import type { Job } from '../jobs.ts';
@@ -30,13 +30,14 @@ export async function extract(
   const source = await sourceOf(project, crop);
   const size = workingSize(preset, sizeOf(crop.box));
   const [first] = layers;
-  if (typeof first === 'string') return [await machine.sift(source, crop.box, size, siftOptions(preset, first))];
+  if (typeof first === 'string')
+    return [await machine.sift(source, crop.box, size, { ...siftOptions(preset, first), mask: crop.mask })];
   const maps = await model!.maps(
     await machine.view(source, crop.box, networkSize(size)),
     networkSize(size),
     layers.map((stage) => `stage${stage}`),
   );
-  return maps.map(({ map, across }) => gridFeatures(map, across, size.width, size.height));
+  return maps.map(({ map, across }) => onAnimal(gridFeatures(map, across, size.width, size.height), crop.mask));
 }
 
 /** Stores the features that are missing, and drops those of boxes that are gone. */
@@ -62,7 +63,7 @@ export async function extractAll(
   if (missing.length === 0) return;
 
   job.describe('Finding the marks in each photo');
-  const model = typeof layers[0] === 'number' ? await machine.openModel('specimen') : undefined;
+  const model = typeof layers[0] === 'number' ? await machine.openNetwork('resnet18-stage3.onnx', 'mean3') : undefined;
   try {
     await job.each(missing, 2 * machine.threads, async (crop) => {
       const features = await extract(project, preset, layers, crop, model);

@@ -1,6 +1,7 @@
 import { crc32 } from 'hash-wasm';
 import { simd } from '../../compute/cpu/simd.ts';
 import { collect } from '../../matching/correspondences.ts';
+import { edgeSearcher } from '../../matching/edge-search.ts';
 import { mirrorFeatures, spreadFeatures, type Features } from '../../matching/features.ts';
 import type { Library } from '../../matching/library.ts';
 import {
@@ -10,12 +11,14 @@ import {
   layersOf,
   openSearcher,
   siftOptions,
+  usesEdges,
   type MatchOptions,
 } from '../../matching/methods.ts';
 import { euclideanSearcher, type Searcher, type Tools } from '../../matching/searchers.ts';
 import { seededRandom } from '../../math/random.ts';
 import type { Run } from '../../storage/schema.ts';
 import type { Job } from '../jobs.ts';
+import { startFinding } from './finding.ts';
 import { extractAll, storedFeatures } from './extracting.ts';
 import type { Crop, MatchProject } from './match-project.ts';
 import { activeCrops, burstGroups, burstPass, MIRRORED, needsSearch, passesOf, runKey } from './results.ts';
@@ -83,11 +86,15 @@ async function search(project: MatchProject, pass: Pass, job: Job, run?: Run): P
   }
 }
 
+const once = (signal: AbortSignal) => new Promise((resolve) => signal.addEventListener('abort', resolve));
+
 async function runMatching(project: MatchProject, job: Job): Promise<void> {
   const { options } = project.settings;
   const { preset } = options;
   const { database } = project;
-  await project.jobs.finished('crop');
+  startFinding(project);
+  await Promise.race([project.jobs.finished('find', 'crop'), once(job.signal)]);
+  await job.checkpoint();
   const run = (await database.read.get('runs', runKey(options))) ?? { options, seconds: 0, tried: 0, passed: 0 };
   const start = performance.now();
 
@@ -114,6 +121,21 @@ async function runMatching(project: MatchProject, job: Job): Promise<void> {
   const crops = (await burstGroups(project, options)).map(([first]) => first);
   const layers = layersOf(options.method);
   await extractAll(project, preset, layers, crops, job);
+  // Edges are quick, and go first so that a crop's pairs are whole as soon as it is searched.
+  if (usesEdges(options)) {
+    const features = async (crop: Crop) => (await storedFeatures(project, preset, 'round', crop))!;
+    async function open(_: Tools, { collection }: Library) {
+      const edges = [];
+      for (const crop of crops) edges.push((await features(crop)).edge);
+      return edgeSearcher(simd, edges, collection.photos);
+    }
+    await search(
+      project,
+      { name: passesOf(options).at(-1)!, doing: 'Comparing trailing edges', crops, features, open, least: 0 },
+      job,
+    );
+  }
+
   for (const [i, layer] of layers.entries()) {
     await search(
       project,
@@ -146,7 +168,7 @@ export async function match(project: MatchProject, options: MatchOptions = proje
   if (length < 2) throw new Error('Matching needs at least two photos.');
   if (length > MOST_CROPS)
     throw new Error(`Baleen matches up to ${MOST_CROPS} crops in a project, and this has ${length}.`);
-  await project.jobs.stop('match');
+  await Promise.all([project.jobs.stop('match'), options.mask === false && project.jobs.stop('find')]);
   await project.configure({ options, matching: true });
   startMatching(project);
 }

@@ -2,6 +2,7 @@ import type { MatchDecision } from '../../matching/decisions.ts';
 import type { MatchSettings } from '../../storage/schema.ts';
 import type { JobStatus } from '../jobs.ts';
 import type { MatchProject } from './match-project.ts';
+import { packQueue } from './packs.ts';
 import { activeCrops, burstGroups, countUnsearched, passesOf } from './results.ts';
 import { openBurstPairs } from './reviewing.ts';
 
@@ -13,8 +14,16 @@ export interface MatchOverview {
   /** Changes with every decision, undo and redo. */
   time: number;
   images: number;
-  /** Photos with no crop drawn. */
+  /** Photos with no box, drawn or found; those with a found one; and boxes drawn since the finder learned. */
   uncropped: number;
+  proposed: number;
+  corrections: number;
+  finderIsMissing: boolean;
+  contradictions: number;
+  /** Changes with every file of verdicts that is merged. */
+  merges: number;
+  /** For a volunteer, the pairs that are left. */
+  toAnswer: number;
   /** Crops that are not set aside. */
   crops: number;
   unsearched: number;
@@ -38,19 +47,35 @@ export async function overview(project: MatchProject): Promise<MatchOverview> {
   const unsearched = await countUnsearched(project, groups);
   const searched = (await project.searches.of(passesOf(settings.options)[0])).size > 0;
   const crops = activeCrops(project).length;
-  const next =
-    crops < 2 || project.jobs.has('import') ? 'photos' : unsearched > 0 && !settings.matching ? 'match' : 'review';
+  const drawn = [...journal.state.crops.values()].filter(({ length }) => length > 0).length;
+  const proposed = [...project.crops.values()].filter((crop) => crop.proposed).length;
+  const toAnswer = settings.pack ? (await packQueue(project)).length : 0;
+  const next = settings.pack
+    ? toAnswer > 0
+      ? 'review'
+      : 'export'
+    : crops < 2 || project.jobs.has('import')
+      ? 'photos'
+      : unsearched > 0 && !settings.matching
+        ? 'match'
+        : 'review';
   return {
     settings,
     time,
     images: images.count,
-    uncropped: images.count - [...journal.state.crops.values()].filter(({ length }) => length > 0).length,
+    uncropped: images.count - drawn - proposed,
+    proposed,
+    corrections: Math.max(0, drawn - project.taughtBy),
+    finderIsMissing: project.finderIsMissing,
+    contradictions: project.graph.conflicts.length,
+    merges: project.team.version,
+    toAnswer,
     crops,
     unsearched,
     searched,
     bursts: openBurstPairs(project, groups).length,
     verdicts: journal.state.verdicts.size,
-    individuals: project.identities.individuals().length,
+    individuals: project.graph.individuals.filter((individual) => individual.crops.length > 1).length,
     next,
     undo: journal.history.next('undo')?.verb,
     redo: journal.history.next('redo')?.verb,

@@ -9,6 +9,8 @@ export interface Photo extends Size {
   path: string;
   /** Empty while the whole photo is used. */
   crops: CropBox[];
+  /** Its box is the finder's. */
+  proposed: boolean;
   aside: boolean;
 }
 
@@ -20,7 +22,17 @@ function describe(project: MatchProject, image: number, path: string): Photo {
   const { width, height } = project.images.describe(image);
   const { crops, aside } = project.journal.state;
   const photo = photoName(project, image);
-  return { image, path, width, height, crops: crops.get(photo) ?? [], aside: aside.has(photo) };
+  const own = project.crops.get(photo);
+  const proposed = !!own?.proposed;
+  return {
+    image,
+    path,
+    width,
+    height,
+    proposed,
+    crops: proposed ? [{ id: photo, box: own!.box }] : (crops.get(photo) ?? []),
+    aside: aside.has(photo),
+  };
 }
 
 /** In the order of their names. */

@@ -1,7 +1,15 @@
 import { greatest } from 'd3-array';
 import { pairKey } from '../../matching/decisions.ts';
 import { Identities } from '../../matching/identities.ts';
-import { BURST_SHARE, layersOf, rankPairs, REVISION, type MatchOptions, type Preset } from '../../matching/methods.ts';
+import {
+  BURST_SHARE,
+  layersOf,
+  rankPairs,
+  REVISION,
+  usesEdges,
+  type MatchOptions,
+  type Preset,
+} from '../../matching/methods.ts';
 import { symmetrise, type Pair, type Search } from '../../matching/pairs.ts';
 import { sizeOf } from '../../math/box.ts';
 import type { StoredSearch } from '../../storage/schema.ts';
@@ -13,18 +21,19 @@ export interface CropPair {
   score: number;
 }
 
-export const runKey = ({ preset, method, m, trials, tolerance, recall }: MatchOptions): string =>
-  [REVISION, preset, method, m, trials, tolerance, recall].join();
+export const runKey = ({ preset, method, m, trials, tolerance, recall, mask }: MatchOptions): string =>
+  [REVISION, preset, method, m, trials, tolerance, recall, ...(mask === false ? [] : ['mask'])].join();
 
 export const passesOf = (options: MatchOptions): string[] =>
-  layersOf(options.method).map((layer) => `${runKey(options)} ${layer}`);
+  [...layersOf(options.method), ...(usesEdges(options) ? ['edges'] : [])].map((layer) => `${runKey(options)} ${layer}`);
 
 export const burstPass = (preset: Preset): string => `${REVISION},${preset} bursts`;
 
 /** Ends the signature of a crop's mirror image, which the search for copies looks through too. */
 export const MIRRORED = ' mirrored';
 
-export const activeCrops = ({ crops }: MatchProject): Crop[] => [...crops.values()].filter(({ aside }) => !aside);
+export const activeCrops = (project: MatchProject, options = project.settings.options): Crop[] =>
+  [...project.cropsFor(options).values()].filter(({ aside }) => !aside);
 
 /** A search made when the collection was under half its size now says too little about rank. */
 export const needsSearch = (search: StoredSearch | undefined, crops: number): boolean =>
@@ -46,7 +55,7 @@ const named = (crops: Crop[], pairs: Pair[]) => pairs.map(({ a, b, score }) => (
 export async function burstGroups(project: MatchProject, options: MatchOptions): Promise<Crop[][]> {
   const stored = await project.searches.of(burstPass(options.preset));
   const searched = await project.searches.of(passesOf(options)[0]);
-  const crops = activeCrops(project);
+  const crops = activeCrops(project, options);
   const { verdicts } = project.journal.state;
   // A person's "different" parts a group; their "same" makes none, since a resighting must be searched for itself.
   const bursts = new Identities(
@@ -60,7 +69,7 @@ export async function burstGroups(project: MatchProject, options: MatchOptions):
   const merit = ({ signature, box }: Crop) =>
     (searched.has(signature) ? 1e12 : 0) + sizeOf(box).width * sizeOf(box).height;
   return [...new Set(crops.map(({ id }) => bursts.of(id)!))].map((burst) => {
-    const members = burst.crops.toSorted().map((id) => project.crop(id));
+    const members = burst.toSorted().map((id) => project.cropsFor(options).get(id)!);
     const best = greatest(members, merit)!;
     return [best, ...members.filter((member) => member !== best)];
   });
@@ -69,7 +78,7 @@ export async function burstGroups(project: MatchProject, options: MatchOptions):
 /** How many crops still have to be searched with. */
 export async function countUnsearched(project: MatchProject, groups: Crop[][]): Promise<number> {
   const { options } = project.settings;
-  const stored = await project.searches.of(passesOf(options).at(-1));
+  const stored = await project.searches.of(passesOf(options)[layersOf(options.method).length - 1]);
   return groups.filter(([{ signature }]) => needsSearch(stored.get(signature), groups.length)).length;
 }
 
@@ -89,27 +98,31 @@ async function mirroredPairs(project: MatchProject, preset: Preset, groups: Crop
   return pairs;
 }
 
-const rankings = new WeakMap<MatchProject, { stamp: string; pairs: Pair[] }>();
+interface Ranking {
+  pairs: CropPair[];
+  /** Each pair's place, by its key. */
+  ranks: Map<string, number>;
+}
+
+const rankings = new WeakMap<MatchProject, Ranking & { stamp: string }>();
 
 /** The pairs of groups' first crops, best first, from whatever has been searched so far. */
 export async function rankedPairs(
   project: MatchProject,
   options: MatchOptions,
-): Promise<{ groups: Crop[][]; pairs: CropPair[] }> {
+): Promise<Ranking & { groups: Crop[][] }> {
   const groups = await burstGroups(project, options);
   const crops = groups.map(([first]) => first);
   const passes = await Promise.all(passesOf(options).map((pass) => project.searches.of(pass)));
-  const stamp = [runKey(options), project.searches.version, ...crops.map(({ signature }) => signature)].join();
+  const stamp = [runKey(options), project.searches.version, ...crops.map(({ id, signature }) => id + signature)].join();
   if (rankings.get(project)?.stamp !== stamp) {
-    rankings.set(project, {
-      stamp,
-      pairs: rankPairs(
-        options.method,
-        passes.map((stored) => searchesAmong(crops, stored)),
-      ),
-    });
+    const mirrored = await mirroredPairs(project, options.preset, groups);
+    const ranked = rankPairs(
+      options.method,
+      passes.map((stored) => searchesAmong(crops, stored)),
+    );
+    const pairs = named(crops, ranked).filter(({ a, b }) => !mirrored.has(pairKey(a.id, b.id)));
+    rankings.set(project, { stamp, pairs, ranks: new Map(pairs.map(({ a, b }, rank) => [pairKey(a.id, b.id), rank])) });
   }
-  const pairs = named(crops, rankings.get(project)!.pairs);
-  const mirrored = await mirroredPairs(project, options.preset, groups);
-  return { groups, pairs: mirrored.size > 0 ? pairs.filter(({ a, b }) => !mirrored.has(pairKey(a.id, b.id))) : pairs };
+  return { ...rankings.get(project)!, groups };
 }

@@ -1,14 +1,10 @@
-import { simd } from '../../compute/cpu/simd.ts';
-import { alignPair } from '../../matching/alignment.ts';
-import { pairKey, type Verdict } from '../../matching/decisions.ts';
-import { Identities } from '../../matching/identities.ts';
-import { applyAffine, compose, invert, type Affine, type Point } from '../../math/affine.ts';
-import { boxToPhoto, wholeBox } from '../../math/box.ts';
-import type { Source } from '../machine.ts';
-import { cropCard, type CropCard } from './catalogue.ts';
-import { originalOf, sourceOf } from './details.ts';
-import { extract, storedFeatures } from './extracting.ts';
+import { fitChances } from '../../matching/chances.ts';
+import { pairKey, type Judged, type MatchChange } from '../../matching/decisions.ts';
+import type { Contradiction } from '../../matching/identity-graph.ts';
+import { cardMaker, type CropCard } from './cards.ts';
 import type { Crop, MatchProject } from './match-project.ts';
+import { packQueue } from './packs.ts';
+import { proposals } from './proposals.ts';
 import { burstGroups, rankedPairs } from './results.ts';
 
 export interface PairCard {
@@ -16,97 +12,75 @@ export interface PairCard {
   b: CropCard;
 }
 
-export interface PairView {
-  /** Each side's images, the sharpest last. */
-  sides: (CropCard & { sources: Source[]; fullResolution: boolean })[];
-  verdict?: Verdict;
-  /** From the second photo's pixels to the first's. */
-  transform: Affine;
-  /** The matching marks, in each photo's pixels. With none, the transform only lays box on box. */
-  marks: [Point, Point][];
-}
-
-export interface Judged {
-  a: string;
-  b: string;
-  verdict: Verdict;
-}
-
-function isOpen({ journal, identities }: MatchProject, a: Crop, b: Crop): boolean {
-  return !journal.state.verdicts.has(pairKey(a.id, b.id)) && !identities.known(a.id, b.id);
+export function isOpen({ journal, graph }: MatchProject, a: string, b: string): boolean {
+  return !journal.state.verdicts.has(pairKey(a, b)) && !graph.known(a, b);
 }
 
 /** Pairs of a burst's first crop and each other one, that have no verdict yet. */
 export function openBurstPairs(project: MatchProject, groups: Crop[][]): { a: Crop; b: Crop }[] {
-  return groups.flatMap(([a, ...others]) => others.map((b) => ({ a, b }))).filter(({ a, b }) => isOpen(project, a, b));
+  return groups
+    .flatMap(([a, ...others]) => others.map((b) => ({ a, b })))
+    .filter(({ a, b }) => isOpen(project, a.id, b.id));
 }
 
-/** The next pairs to judge: the best that earlier verdicts do not settle, or the copies and bursts. */
+/** Chances are only shown once they rest on this many verdicts, with both answers among them. */
+const FEWEST_VERDICTS = 15;
+
+/** The ranking as chances, by the verdicts so far, and the pairs that those leave open. */
+export async function chancesOf(project: MatchProject) {
+  const { pairs, ranks, groups } = await rankedPairs(project, project.settings.options);
+  const judged = [...project.journal.state.verdicts].flatMap(([key, { verdict }]) =>
+    verdict !== 'unsure' && ranks.has(key) ? { rank: ranks.get(key)!, same: verdict === 'same' } : [],
+  );
+  const chanceAt = fitChances(judged, Math.max(1, groups.length));
+  return {
+    learned: judged.length >= FEWEST_VERDICTS && new Set(judged.map(({ same }) => same)).size === 2,
+    of: (a: string, b: string) => chanceAt(ranks.get(pairKey(a, b)) ?? pairs.length),
+    open: function* () {
+      for (const [rank, { a, b }] of pairs.entries())
+        if (isOpen(project, a.id, b.id)) yield { a, b, chance: chanceAt(rank) };
+    },
+  };
+}
+
+export async function contradictions(project: MatchProject): Promise<Contradiction[]> {
+  return project.graph.conflicts.length > 0 ? project.graph.contradictions((await chancesOf(project)).of) : [];
+}
+
+/** The one pair to look at next: a contradiction's weakest link, then a disagreement, then the best that is open. */
+export async function nextPair(project: MatchProject): Promise<{ a: string; b: string } | undefined> {
+  if (project.settings.pack) return (await packQueue(project)).at(0);
+  const urgent = (await contradictions(project)).at(0)?.weakest ?? proposals(project).disputed.at(0);
+  if (urgent) return urgent;
+  for (const { a, b } of (await chancesOf(project)).open()) return { a: a.id, b: b.id };
+}
+
+/** Pairs to confirm in a grid: the best, or the copies and bursts. A merge of two individuals needs a closer look. */
 export async function nextPairs(project: MatchProject, queue: 'best' | 'bursts', count: number): Promise<PairCard[]> {
   const pairs =
     queue === 'bursts'
       ? openBurstPairs(project, await burstGroups(project, project.settings.options))
-      : (await rankedPairs(project, project.settings.options)).pairs;
-  const open = [];
-  for (const pair of pairs) if (isOpen(project, pair.a, pair.b) && open.push(pair) === count) break;
-  return Promise.all(open.map(async ({ a, b }) => ({ a: await cropCard(project, a), b: await cropCard(project, b) })));
+      : (await chancesOf(project)).open();
+  const cardOf = await cardMaker(project);
+  const cards: PairCard[] = [];
+  for (const { a, b } of pairs) {
+    if (queue === 'best' && project.graph.individualOf(a.id) && project.graph.individualOf(b.id)) continue;
+    if (cards.push({ a: cardOf(a), b: cardOf(b) }) === count) break;
+  }
+  return cards;
 }
 
-async function side(project: MatchProject, crop: Crop): Promise<PairView['sides'][number]> {
-  const size = project.images.describe(crop.image);
-  const original = await originalOf(project, crop);
-  const whole = { blob: original ?? (await project.images.picture(crop.image)).blob, covers: wholeBox(size) };
-  const detailed = !original && crop.detailed;
-  const sources = detailed ? [whole, await sourceOf(project, crop)] : [whole];
-  return { ...(await cropCard(project, crop)), sources, fullResolution: !size.isPreview || !!original || detailed };
-}
-
-/** Nothing if either crop is gone. */
-export async function viewPair(project: MatchProject, a: string, b: string): Promise<PairView | undefined> {
-  if (!project.crops.has(a) || !project.crops.has(b)) return;
-  const crops = [project.crop(a), project.crop(b)];
-  const { preset } = project.settings.options;
-  const features = await Promise.all(
-    crops.map(
-      async (crop) =>
-        (await storedFeatures(project, preset, 'round', crop)) ?? (await extract(project, preset, ['round'], crop))[0],
-    ),
-  );
-  const aligned = await alignPair(await project.machine.compute(), simd, features[0], features[1]);
-  const [toFirst, toSecond] = crops.map(({ box }, i) => boxToPhoto(box, features[i]));
-  // Features count from the middle of a pixel, and boxes from its corner.
-  const inPhoto = (transform: Affine, [x, y]: Point) => applyAffine(transform, [x + 0.5, y + 0.5]);
-  return {
-    sides: await Promise.all(crops.map((crop) => side(project, crop))),
-    verdict: project.journal.state.verdicts.get(pairKey(a, b))?.verdict,
-    transform: aligned
-      ? compose(toFirst, compose(aligned.transform, invert(toSecond)))
-      : compose(boxToPhoto(crops[0].box, features[1]), invert(toSecond)),
-    marks: aligned?.inliers.map(([p, q]) => [inPhoto(toFirst, p), inPhoto(toSecond, q)]) ?? [],
-  };
-}
-
-/** Saves verdicts as one step that can be undone. None is saved if any contradicts what else is known. */
-export function judge(project: MatchProject, judged: Judged[]): Promise<void> {
-  return project.journal.decide(async ({ verdicts }) => {
-    const replaced = new Set(judged.map(({ a, b }) => pairKey(a, b)));
-    const standing = [...verdicts].filter(([key]) => !replaced.has(key)).map(([, verdict]) => verdict);
-    const identities = new Identities(project.crops.keys(), standing);
-    for (const { a, b, verdict } of judged) {
-      const crops = [project.crop(a), project.crop(b)];
-      if (identities.add(a, b, verdict)) continue;
-      const [first, second] = await Promise.all(
-        crops.map(async ({ image }) => (await project.images.origin(image)).path),
-      );
-      throw new Error(
-        verdict === 'same'
-          ? `${first} and ${second} cannot be one animal: their photos were judged different, or show both side by side.`
-          : `${first} and ${second} are joined through other confirmed pairs. Change those first, in the catalogue.`,
-      );
-    }
-    return {
-      verb: judged.length > 1 ? 'confirm' : 'verdict',
-      changes: judged.map((pair) => ({ kind: 'verdict', ...pair })),
-    };
-  });
+/** Saves verdicts as one step that can be undone. One that contradicts others is kept, and comes up for review. */
+export function judge(project: MatchProject, judged: Judged[], verb: 'accept' | 'confirm' = 'confirm'): Promise<void> {
+  return project.journal.decide(({ numbering: { known } }) => ({
+    verb: judged.length > 1 || verb === 'accept' ? verb : 'verdict',
+    changes: judged.flatMap((pair): MatchChange[] => {
+      const [a, b] = [project.crop(pair.a), project.crop(pair.b)];
+      if (a.image === b.image && pair.verdict === 'same')
+        throw new Error('Two crops of one photo cannot be one animal.');
+      // Otherwise the catalogue would go on joining the two.
+      const leaves = pair.verdict === 'different' && known.has(b.id) && known.get(a.id) === known.get(b.id);
+      return [{ kind: 'verdict', ...pair }, ...(leaves ? [{ kind: 'known', crop: b.id, id: '' } as const] : [])];
+    }),
+  }));
 }

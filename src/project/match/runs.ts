@@ -1,9 +1,11 @@
 import { cross } from 'd3-array';
 import { writeRunFile } from '../../formats/lifeclef.ts';
-import { evaluate, type Evaluation } from '../../matching/evaluation.ts';
+import { evaluate, reviewCurve, type Evaluation } from '../../matching/evaluation.ts';
 import type { MatchOptions } from '../../matching/methods.ts';
 import type { Run } from '../../storage/schema.ts';
-import { pathsByImage } from './catalogue.ts';
+import { candidatesFor } from './catalogue.ts';
+import { pathsByImage } from './exporting.ts';
+import { storedFeatures } from './extracting.ts';
 import type { Crop, MatchProject } from './match-project.ts';
 import { rankedPairs, runKey } from './results.ts';
 
@@ -11,7 +13,7 @@ export interface RunReport extends Run {
   /** Review and the run file follow this one. */
   current: boolean;
   /** Present once there is a truth table. */
-  evaluation?: Evaluation;
+  evaluation?: Evaluation & { review: ReturnType<typeof reviewCurve> };
 }
 
 /** Copies and bursts go after this many pairs for each group: behind the sure resightings, ahead of the doubtful. */
@@ -46,8 +48,31 @@ export async function listRuns(project: MatchProject): Promise<RunReport[]> {
   const truth = await project.database.read.get('truth', 'project');
   const reports = [];
   for (const run of await project.database.read.getAll('runs')) {
-    const evaluation = truth && evaluate(await pairsOfPaths(project, run.options), truth);
+    const pairs = truth ? await pairsOfPaths(project, run.options) : [];
+    const scores = truth && evaluate(pairs, truth);
+    const evaluation = scores && {
+      ...scores,
+      review: reviewCurve(pairs, truth, scores.truePairs, Math.max(2000, truth.size)),
+    };
     reports.push({ ...run, current: runKey(run.options) === runKey(project.settings.options), evaluation });
   }
   return reports;
+}
+
+/** With a catalogue and a truth table: for each other photo of a catalogued animal, whether that is among its candidates. */
+export async function scoreCatalogue(project: MatchProject): Promise<{ found: boolean; pigment?: number }[]> {
+  const [truth, origins] = [await project.database.read.get('truth', 'project'), await project.origins()];
+  const { known } = project.journal.state.numbering;
+  const ids = new Set(known.values());
+  const scores = [];
+  for (const crop of project.crops.values()) {
+    const animal = truth?.get(origins[crop.image].path);
+    if (known.has(crop.id) || !ids.has(animal ?? '')) continue;
+    const found = (await candidatesFor(project, crop.id)).some((other) => known.get(other) === animal);
+    scores.push({
+      found,
+      pigment: (await storedFeatures(project, project.settings.options.preset, 'round', crop))?.pigment,
+    });
+  }
+  return scores;
 }

@@ -6,6 +6,8 @@ import type { ImportedFile } from '../../storage/image-store.ts';
 import { pathFinder } from '../import/path-finder.ts';
 import { messageOf } from '../jobs.ts';
 import { keepDetails } from './details.ts';
+import { findAgain } from './finding.ts';
+import { importCatalogue } from './known-animals.ts';
 import type { MatchProject } from './match-project.ts';
 import { checkBox, recrop } from './photos.ts';
 
@@ -27,7 +29,7 @@ async function photoFinder({ images }: MatchProject): Promise<(name: string) => 
 }
 
 /** Uses every row that can be, and throws only if none can. */
-async function useRows<Row extends { line: number; image: string }>(
+export async function useRows<Row extends { line: number; image: string }>(
   project: MatchProject,
   rows: Row[],
   use: (row: Row, files: ImportedFile[]) => void,
@@ -67,6 +69,8 @@ export async function importBoxes(project: MatchProject, file: TableFile): Promi
     ),
   }));
   keepDetails(project);
+  // The finder has boxes to learn from now, and may have little left to find.
+  if (project.jobs.has('find')) await findAgain(project);
   return { photos: boxes.size, problems };
 }
 
@@ -82,14 +86,16 @@ export async function importTruth(project: MatchProject, file: TableFile): Promi
   return { photos: truth.size, problems };
 }
 
-/** A dropped table is boxes or truth, by its header. */
+/** A dropped table is boxes, truth, or dates and places, by its header. */
 export async function takeTable(project: MatchProject, file: TableFile): Promise<string[]> {
-  for (const take of [importBoxes, importTruth]) {
+  for (const take of [importBoxes, importTruth, importCatalogue]) {
     try {
       return (await take(project, file)).problems;
     } catch (error) {
       if (!(error instanceof MissingColumns)) throw error;
     }
   }
-  throw new Error('Neither boxes (image, x0, y0, x1, y1) nor known animals (image, individual) were in its header.');
+  throw new Error(
+    'Neither boxes (image, x0, y0, x1, y1), known animals (image, individual) nor dates (image, date) were in its header.',
+  );
 }

@@ -13,6 +13,7 @@ import { exportEcotaxa, previewEcotaxa } from './ecotaxa-export.ts';
 import { exportFeatures, exportFlatLabels, exportLabelFolders, exportLabels } from './exporting.ts';
 import { listColumns, listImages } from './filtering.ts';
 import { listSources, setCleaning } from './sources.ts';
+import { acceptAgreed, nextDispute, settleDispute, teamReport } from './proposals.ts';
 import { exportTree } from './tree-zip.ts';
 import { cacheFiles, offerCache } from './feature-cache.ts';
 import { adoptFolders, listFolders } from './folder-labels.ts';
@@ -36,6 +37,7 @@ export const sortCommands = {
   ...{ exportFlatLabels, exportLabelFolders, exportFeatures, exportTree, previewEcotaxa, exportEcotaxa },
   ...{ countColumns, previewCounts, exportCounts, listColumns, listSources, setCleaning, countHints, proposeHints },
   taxonNames: ({ taxa }: SortProject) => Array.from(taxa.values(), ({ name }) => name),
+  ...{ teamReport, acceptAgreed, nextDispute, settleDispute },
   ...{ exportLabels, cacheFiles, offerCache },
   ...{ previewLeaves, prelabel, sortRemainder, compare, latestComparison, truthSources },
   ...{ nextAudit, answerAudit, auditReport },

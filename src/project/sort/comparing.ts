@@ -6,7 +6,8 @@ import type { Comparison } from '../../storage/schema.ts';
 import type { Job } from '../jobs.ts';
 import { embedImages } from './embedding.ts';
 import type { FeatureSpace } from './feature-space.ts';
-import { foldersByImage } from './folder-labels.ts';
+import { foldersByImage } from '../folders.ts';
+import { labelsByNumber } from './labels.ts';
 import { progressCurve } from './overview.ts';
 import { SimulatedUser, type SimulationOptions } from './simulated-user.ts';
 import type { SortProject } from './sort-project.ts';
@@ -28,10 +29,8 @@ const CLUSTERERS: [string, Partial<ClusterSettings>][] = [
 /** Each image's true label, where it has one. */
 export async function truthFrom(project: SortProject, source: TruthSource): Promise<(string | undefined)[]> {
   if (source === 'folders') return Array.from(await foldersByImage(project), (folder) => folder || undefined);
-  const { state } = project.journal;
-  const labels: string[] = [];
-  for (const cluster of state.clusters.values()) labels[cluster.number] = state.branches.labelOf(cluster);
-  return Array.from(state.owners, (owner) => labels[owner] || undefined);
+  const labels = labelsByNumber(project);
+  return Array.from(project.journal.state.owners, (owner) => labels[owner] || undefined);
 }
 
 /** For each source of labels, how many images and classes it gives. */

@@ -67,7 +67,12 @@ async function plan(project: SortProject, { overwrite, asTyped }: EcotaxaOptions
       annotations.set(id, { id, status, taxon });
     }
   }
-  return { labels: [...labels.values()].filter(({ objects }) => objects > 0).sort((a, b) => b.objects - a.objects), annotations, withoutId, hasIds };
+  return {
+    labels: [...labels.values()].filter(({ objects }) => objects > 0).sort((a, b) => b.objects - a.objects),
+    annotations,
+    withoutId,
+    hasIds,
+  };
 }
 
 export async function previewEcotaxa(project: SortProject, options: EcotaxaOptions) {

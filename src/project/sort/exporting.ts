@@ -4,6 +4,7 @@ import { writeZip } from '../../formats/zip-writer.ts';
 import { takeRows } from '../../math/matrix.ts';
 import type { ImportedFile } from '../../storage/image-store.ts';
 import { exportFolders } from '../folder-export.ts';
+import { labelsByNumber } from './labels.ts';
 import { objectId } from './objects.ts';
 import type { SortProject } from './sort-project.ts';
 import { namesOf } from './taxa.ts';
@@ -14,12 +15,6 @@ export async function* rowsByFile(
   cells: (file: ImportedFile) => Cell[] | undefined,
 ): AsyncGenerator<Cell[][]> {
   for await (const files of images.files()) yield files.map(cells).filter((row) => !!row);
-}
-
-function labelsByNumber({ journal: { state } }: SortProject): string[] {
-  const labels: string[] = [];
-  for (const cluster of state.clusters.values()) labels[cluster.number] = state.branches.labelOf(cluster);
-  return labels;
 }
 
 export function exportLabels(project: SortProject): Promise<Blob> {

@@ -10,7 +10,7 @@ import { spanningTree } from '../../sorting/spanning-tree.ts';
 import { simulate, truthFrom } from './comparing.ts';
 import { moveImages } from './editing.ts';
 import { rowsByFile } from './exporting.ts';
-import { folderOf } from './folder-labels.ts';
+import { folderOf } from '../folders.ts';
 import { objectId } from './objects.ts';
 import type { SimulationOptions } from './simulated-user.ts';
 import type { SortProject } from './sort-project.ts';

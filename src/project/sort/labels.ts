@@ -35,3 +35,10 @@ export function kinOf(project: SortProject, cluster: Cluster): Cluster[] {
 export function offerable({ journal }: SortProject, kin: Cluster[]): (image: number) => boolean {
   return (image) => kin.every((cluster) => journal.state.canOffer(cluster, image));
 }
+
+/** Each cluster's label, empty if it has none. */
+export function labelsByNumber({ journal: { state } }: SortProject): string[] {
+  const labels: string[] = [];
+  for (const cluster of state.clusters.values()) labels[cluster.number] = state.branches.labelOf(cluster);
+  return labels;
+}

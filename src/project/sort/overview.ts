@@ -24,6 +24,8 @@ export interface SortOverview {
   embedded: number;
   clusterable: number;
   sorted: number;
+  /** Changes with every file of labels that is merged. */
+  merges: number;
   clicks: number;
   rounds: number;
   /** Clustering last sorted nothing, or the last mile is under way, so sorting by nearest label is what to suggest. */
@@ -77,6 +79,7 @@ export async function overview(project: SortProject): Promise<SortOverview> {
     embedded: project.space.count,
     clusterable: countClusterable(project),
     sorted: state.sorted,
+    merges: project.team.version,
     clicks: state.clicks,
     rounds: state.clusterings,
     clustersRanOut:

@@ -1,5 +1,6 @@
+import { mean, sort } from 'd3-array';
 import { nanoid } from 'nanoid';
-import { takeRows } from '../../math/matrix.ts';
+import { row, squaredDistance, takeRows } from '../../math/matrix.ts';
 import { seededRandom, sampleRows } from '../../math/random.ts';
 import type { Bookmark } from '../../sorting/decisions.ts';
 import { startSearch } from '../../sorting/page-search.ts';
@@ -50,6 +51,18 @@ async function byChance(project: SortProject, kin: Cluster[], opinion: Opinion):
   return candidates.sort((a, b) => b[1] - a[1]);
 }
 
+/** What lying a usual distance from the likeliest candidate costs, in log odds. */
+const UNLIKENESS = 4.5;
+
+/** A page of look-alikes is right or wrong as a whole more often, and a stranger stands out on it. */
+async function alikeFirst({ space }: SortProject, candidates: [number, number][]): Promise<[number, number][]> {
+  const vectors = await space.vectors();
+  const distances = candidates.map(([image]) => squaredDistance(row(vectors, image), row(vectors, candidates[0][0])));
+  const usual = mean(distances) || 1;
+  const cost = (place: number) => Math.log(1 / candidates[place][1] - 1) + (UNLIKENESS * distances[place]) / usual;
+  return sort(candidates.keys(), cost).map((place) => candidates[place]);
+}
+
 async function byDistance(project: SortProject, kin: Cluster[]): Promise<Uint32Array<ArrayBuffer>> {
   const { space, images } = project;
   const members = membersOf(project, kin);
@@ -74,15 +87,16 @@ export async function startPass(project: SortProject, cluster: Cluster): Promise
   const { pageSize, learning, notes } = project;
   const kin = kinOf(project, cluster);
   const opinion = learning.opinionOf(kin);
-  const likely = opinion ? await byChance(project, kin, opinion) : [];
+  let likely = opinion ? await byChance(project, kin, opinion) : [];
+  const planned = opinion && isWorthGrowing(project, kin, opinion);
+  const offerOf = () =>
+    bestOffer(
+      likely.map(([, chance]) => chance),
+      pageSize,
+    );
+  if (planned && offerOf().length <= pageSize) likely = await alikeFirst(project, likely.slice(0, RECONSIDERED));
+  const offer = planned ? offerOf() : undefined;
   const chosen = likely.map(([image]) => image);
-  const offer =
-    opinion && isWorthGrowing(project, kin, opinion)
-      ? bestOffer(
-          likely.map(([, chance]) => chance),
-          pageSize,
-        )
-      : undefined;
   let images = offer ? Uint32Array.from(chosen.slice(0, offer.length)) : await byDistance(project, kin);
   if (!offer && chosen.length > 0) images = Uint32Array.from(new Set([...chosen, ...images]));
 

@@ -13,6 +13,7 @@ import { applyFeatures } from './feature-import.ts';
 import { FeatureSpace, type SpaceOptions } from './feature-space.ts';
 import { Learning } from './learning.ts';
 import { Notes } from './notes.ts';
+import { imageOf, ownLabels } from './proposals.ts';
 import { applyTable } from './table-import.ts';
 import { applyTree } from './tree-zip.ts';
 
@@ -101,6 +102,14 @@ export class SortProject extends Project<SortSettings> {
   attach({ kind, files, among = 0 }: Attachment): Promise<Applied> {
     if (kind === 'table') return applyTable(this, files[0], among);
     return (kind === 'tree' ? applyTree : applyFeatures)(this, files, among);
+  }
+
+  answers(): Promise<[string, string][]> {
+    return Promise.resolve(ownLabels(this));
+  }
+
+  concerns(subject: string): boolean {
+    return imageOf(this, subject) !== undefined;
   }
 
   async openModel(recipe: RecipeChoice): Promise<Model> {

@@ -11,11 +11,12 @@
     make: () => Promise<Blob>;
     /** The screen's main action, which Enter takes. */
     main?: boolean;
+    keys?: string[];
     disabled?: boolean;
     children: Snippet;
   }
 
-  let { name, make, main = false, disabled = false, children }: Props = $props();
+  let { name, make, main = false, keys = main ? ['Enter'] : [], disabled = false, children }: Props = $props();
   const session = getSession();
 
   async function onclick() {
@@ -24,6 +25,6 @@
   }
 </script>
 
-<Button look={main ? 'primary' : undefined} keys={main ? ['Enter'] : []} disabled={disabled || session.busy} {onclick}>
+<Button look={main ? 'primary' : undefined} {keys} disabled={disabled || session.busy} {onclick}>
   {@render children()}
 </Button>

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { VList } from 'virtua/svelte';
-  import type { CropCard } from '../../project/match/catalogue.ts';
+  import type { CropCard } from '../../project/match/cards.ts';
+  import Banner from '../components/Banner.svelte';
   import CardGrid from '../components/CardGrid.svelte';
   import NameField from '../components/NameField.svelte';
   import Panel from '../components/Panel.svelte';
@@ -8,74 +9,125 @@
   import { messages } from '../messages.svelte.ts';
   import { Query } from '../query.svelte.ts';
   import { getSession } from '../session.svelte.ts';
+  import FolderLabels from '../shell/FolderLabels.svelte';
   import { count, individualName, number } from '../wording.ts';
   import CropPicture from './CropPicture.svelte';
   import NextButton from './NextButton.svelte';
-  import VerdictsDialog from './VerdictsDialog.svelte';
+  import PhotoDialog from './PhotoDialog.svelte';
+  import TableButton from './TableButton.svelte';
 
   const session = getSession<'match'>();
-  const { images } = $derived(session.overview);
+  const { images, individuals: resighted } = $derived(session.overview);
   const listed = new Query(session.commands.listCatalogue, () => [session.time, images]);
-  let showing = $state<'individuals' | 'unmatched'>('individuals');
+
+  const OTHERS = {
+    'no match yet': 'Photos with no match yet',
+    'not searched': 'Not searched',
+    'too poor': 'Too poor to match',
+  };
+  const SHOWN_PHOTOS = 8;
+
+  let showing = $state('individuals');
   let search = $state('');
-  let opened = $state.raw<CropCard>();
+  let opened = $state.raw<{ crops: string[]; start: number }>();
 
   const found = (...texts: string[]) => texts.some((text) => text.toLowerCase().includes(search.trim().toLowerCase()));
+  const {
+    individuals: all,
+    unmatched,
+    doubles,
+  } = $derived(listed.value ?? { individuals: [], unmatched: [], doubles: [] });
   const individuals = $derived(
-    (listed.value?.individuals ?? []).filter((one) => found(individualName(one), ...one.crops.map(({ path }) => path))),
+    all.filter((one) => found(individualName(one), one.id, ...one.aliases, ...one.crops.map(({ path }) => path))),
   );
-  const unmatched = $derived((listed.value?.unmatched ?? []).filter(({ path }) => found(path)));
+  const having = (wanted: string) => unmatched.filter(({ standing }) => standing === wanted);
+  const photos = $derived(having(showing).filter(({ path }) => found(path)));
 </script>
 
-{#snippet picture(crop: CropCard, width: number)}
-  <button class="plain" style:width="{width}px" onclick={() => (opened = crop)}>
+{#snippet picture(crop: CropCard, width: number, among: CropCard[])}
+  <button
+    class="plain"
+    style:width="{width}px"
+    onclick={() => (opened = { crops: among.map(({ id }) => id), start: among.indexOf(crop) })}
+  >
     <CropPicture {crop} {width} height={Math.round(width / 2)} />
     <span class="path clip muted">{crop.path}</span>
   </button>
 {/snippet}
 
+{#if doubles.length > 0}
+  {const [{ a, b }] = $derived(doubles)}
+  <Banner>
+    <span class="grow">
+      The known ids {a.individual?.id} and {b.individual?.id} may be one animal{doubles.length > 1
+        ? `, and so may ${count(doubles.length - 1, 'more pair')}`
+        : ''}.
+    </span>
+    <a href="#{session.path('review', `${a.id},${b.id}`)}">Compare them</a>
+  </Banner>
+{/if}
+
 {#if listed.value}
   <Screen
-    title="{count(listed.value.individuals.length, 'individual')} seen more than once"
-    hint="Confirmed pairs make individuals. Click a photo to see, or change, its verdicts."
+    title={all.length > resighted
+      ? `${count(all.length, 'individual')}, ${number(resighted)} seen more than once`
+      : `${count(resighted, 'individual')} seen more than once`}
+    hint="Confirmed pairs make individuals. Click a photo for its candidates, grades and verdicts."
   >
     {#snippet tools()}
       <input type="search" aria-label="Find a name or photo" placeholder="Find a name or photo" bind:value={search} />
       <select aria-label="Show" bind:value={showing}>
         <option value="individuals">Individuals</option>
-        <option value="unmatched">Photos with no match yet ({number(listed.value?.unmatched.length ?? 0)})</option>
+        {#each Object.entries(OTHERS) as [value, name] (value)}<option {value}>
+            {name} ({number(having(value).length)})
+          </option>{/each}
       </select>
     {/snippet}
-    {#if showing === 'unmatched'}
-      <CardGrid items={unmatched} card={picture} />
-    {:else if listed.value.individuals.length === 0}
+
+    {#if showing !== 'individuals'}
+      <CardGrid items={photos}>{#snippet card(crop, width)}{@render picture(crop, width, photos)}{/snippet}</CardGrid>
+    {:else if all.length === 0}
       <Panel title="No pair has been confirmed yet"><div class="row"><NextButton /></div></Panel>
     {:else}
       <div class="list">
-        <VList data={individuals} getKey={({ number }) => number}>
-          {#snippet children({ number, name, crops })}
+        <VList data={individuals} getKey={({ id }) => id}>
+          {#snippet children({ id, name, aliases, known, crops })}
             <section>
               <div class="words">
                 <NameField
                   value={name}
-                  label="Name of individual {number}"
+                  label="Name of individual {id}"
                   placeholder="Name"
-                  onrename={(typed) => session.commands.nameIndividual(crops[0].id, typed).catch(messages.problem)}
+                  onrename={(name) =>
+                    session.commands.describeIndividual(crops[0].id, { name }).catch(messages.problem)}
                 />
-                <span class="path muted">Individual {number} · {count(crops.length, 'photo')}</span>
+                <a class="path" href="#{session.path('catalogue', crops[0].id)}">
+                  {individualName({ id, name: '' })} · {count(crops.length, 'photo')}
+                </a>
+                {#if aliases.length > 0}
+                  <span class="path muted">
+                    {known.length > 1 ? 'Catalogued twice: also' : 'Was also'}
+                    {aliases.join(', ')}
+                  </span>
+                {/if}
               </div>
               <div class="row crops">
-                {#each crops as crop (crop.id)}{@render picture(crop, 250)}{/each}
+                {#each crops.slice(0, SHOWN_PHOTOS) as crop (crop.id)}{@render picture(crop, 250, crops)}{/each}
               </div>
             </section>
           {/snippet}
         </VList>
       </div>
     {/if}
+
+    {#snippet actions()}
+      <TableButton table="catalogue" />
+      <FolderLabels kind="match" />
+    {/snippet}
   </Screen>
 {/if}
 
-{#if opened}<VerdictsDialog crop={opened} onclose={() => (opened = undefined)} />{/if}
+{#if opened}<PhotoDialog {...opened} onclose={() => (opened = undefined)} />{/if}
 
 <style>
   .list {

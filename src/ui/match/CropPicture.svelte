@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { CropCard } from '../../project/match/catalogue.ts';
+  import type { CropCard } from '../../project/match/cards.ts';
   import { getSession } from '../session.svelte.ts';
   import { fitted, photoToPane } from './framing.ts';
   import PhotoLayers from './PhotoLayers.svelte';

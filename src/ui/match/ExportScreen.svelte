@@ -1,21 +1,19 @@
 <script lang="ts">
   import Button from '../components/Button.svelte';
+  import Download from '../components/Download.svelte';
   import Figures from '../components/Figures.svelte';
   import Panel from '../components/Panel.svelte';
-  import { download } from '../files.ts';
   import { getSession } from '../session.svelte.ts';
-  import { count, number, today } from '../wording.ts';
+  import { number } from '../wording.ts';
+  import Cautions from './Cautions.svelte';
 
   const session = getSession<'match'>();
-  const { images, verdicts, individuals, searched, unsearched, bursts, settings } = $derived(session.overview);
-
-  async function save(make: () => Promise<Blob>, name: string, ending: string) {
-    const done = await session.run(() => make());
-    if (done) download(done.result, `${settings.name} ${name} ${today()}.${ending}`);
-  }
+  const { commands } = session;
+  const { images, verdicts, individuals, searched } = $derived(session.overview);
+  let gps = $state(false);
 </script>
 
-<Panel title="Export">
+<Panel title="Export" wide>
   <Figures
     figures={[
       [number(images), 'photos'],
@@ -23,30 +21,28 @@
       [number(individuals), 'individuals seen again'],
     ]}
   />
-  {#if unsearched > 0}<p class="muted">
-      Still to be <a href="#{session.path('match')}">matched</a>: {count(unsearched, 'photo')}.
-    </p>{/if}
-  {#if bursts > 0}
-    <p class="muted">
-      Still to be confirmed: {count(bursts, 'pair')} of
-      <a href="#{session.path('review', 'bursts')}">copies and bursts</a>.
-    </p>
-  {/if}
+  <Cautions />
   <p>The catalogue has a row for every photo, with its individual and crop. It holds only what you confirmed.</p>
   <div class="row">
-    <Button
-      look="primary"
-      keys={['Enter']}
-      disabled={images === 0}
-      onclick={() => save(session.commands.exportCatalogue, 'catalogue', 'csv')}
-    >
+    <Download name="catalogue.csv" main disabled={images === 0} make={() => commands.exportCatalogue(gps)}>
       Download the catalogue
-    </Button>
+    </Download>
+    <label><input type="checkbox" bind:checked={gps} /> Include GPS positions, here and in the folders</label>
   </div>
-  <p>The run file lists Baleen’s own pairs and scores, best first, in the LifeCLEF format.</p>
-  <div class="row">
-    <Button keys={['R']} disabled={!searched} onclick={() => save(session.commands.exportRun, 'run', 'txt')}>
+  <div class="offers">
+    <Button disabled={images === 0} onclick={() => session.go('export', 'wildbook')}>Wildbook…</Button>
+    <p>A bulk import, with its photos.</p>
+    <Button disabled={images === 0} onclick={() => session.go('export', 'histories')}>MARK and RMark…</Button>
+    <p>Capture histories, on occasions that you choose.</p>
+    <Download name="folders.zip" disabled={images === 0} make={() => commands.exportIndividualFolders(gps)}>
+      Folders
+    </Download>
+    <p>A zip of the photos, with a folder for each individual.</p>
+    <Download name="verdicts.csv" disabled={verdicts === 0} make={commands.exportVerdicts}>Verdict log</Download>
+    <p>Who said what of each pair, and when.</p>
+    <Download name="run.txt" keys={['R']} disabled={!searched} make={commands.exportRun}>
       Download the run file
-    </Button>
+    </Download>
+    <p>Baleen’s own pairs and scores, best first, in the LifeCLEF format.</p>
   </div>
 </Panel>

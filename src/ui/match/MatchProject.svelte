@@ -6,21 +6,36 @@
   import { number, reversal } from '../wording.ts';
   import CatalogueScreen from './CatalogueScreen.svelte';
   import ExportScreen from './ExportScreen.svelte';
+  import HistoriesScreen from './HistoriesScreen.svelte';
+  import IndividualScreen from './IndividualScreen.svelte';
   import MatchScreen from './MatchScreen.svelte';
   import PairGridScreen from './PairGridScreen.svelte';
   import PhotosScreen from './PhotosScreen.svelte';
+  import ReturnScreen from './ReturnScreen.svelte';
   import ReviewScreen from './ReviewScreen.svelte';
+  import TeamScreen from './TeamScreen.svelte';
+  import WildbookScreen from './WildbookScreen.svelte';
 
   let { session: given, step, item }: { session: Session; step?: string | null; item?: string } = $props();
   const session = setSession(untrack(() => given)) as Session<'match'>;
-  const { unsearched, searched, verdicts, individuals } = $derived(session.overview);
-  const steps: [string, string, number?][] = $derived([
-    ['photos', 'Photos'],
-    ['match', 'Match', searched ? unsearched : 0],
-    ['review', 'Review'],
-    ['catalogue', 'Catalogue'],
-    ['export', 'Export'],
-  ]);
+  const { unsearched, searched, verdicts, individuals, settings, toAnswer, contradictions } = $derived(
+    session.overview,
+  );
+  const steps: [string, string, number?][] = $derived(
+    settings.pack
+      ? [
+          ['review', 'Review', toAnswer],
+          ['export', 'Send back'],
+        ]
+      : [
+          ['photos', 'Photos'],
+          ['match', 'Match', searched ? unsearched : 0],
+          ['review', 'Review', contradictions],
+          ['catalogue', 'Catalogue'],
+          ['team', 'Team'],
+          ['export', 'Export'],
+        ],
+  );
 
   /** An undone verdict's pair comes back on screen. */
   async function reverse(direction: 'undo' | 'redo') {
@@ -36,14 +51,21 @@
 
 <ProjectFrame {steps} {step} {reverse} backdrop="var(--sunken)">
   {#snippet score()}
-    <p><strong>{number(verdicts)}</strong> judged · <strong>{number(individuals)}</strong> seen again</p>
+    <p>
+      <strong>{number(verdicts)}</strong> judged{#if !settings.pack}&nbsp;· <strong>{number(individuals)}</strong> seen again{/if}
+    </p>
   {/snippet}
   {#if step === 'photos'}<PhotosScreen />
   {:else if step === 'match'}<MatchScreen />
   {:else if step === 'review' && (item === 'grid' || item === 'bursts')}
     {#key item}<PairGridScreen queue={item === 'grid' ? 'best' : 'bursts'} />{/key}
   {:else if step === 'review'}<ReviewScreen chosen={item} onundo={() => reverse('undo')} />
+  {:else if step === 'catalogue' && item}{#key item}<IndividualScreen crop={item} />{/key}
   {:else if step === 'catalogue'}<CatalogueScreen />
+  {:else if step === 'team'}<TeamScreen />
+  {:else if step === 'export' && settings.pack}<ReturnScreen />
+  {:else if step === 'export' && item === 'wildbook'}<WildbookScreen />
+  {:else if step === 'export' && item === 'histories'}<HistoriesScreen />
   {:else if step === 'export'}<ExportScreen />
   {/if}
 </ProjectFrame>

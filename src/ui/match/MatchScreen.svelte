@@ -6,14 +6,20 @@
   import { Query } from '../query.svelte.ts';
   import { getSession } from '../session.svelte.ts';
   import { count } from '../wording.ts';
-  import { METHODS, PRESETS } from './method-names.ts';
+  import { METHODS, PRESETS, runName } from './method-names.ts';
   import Runs from './Runs.svelte';
 
   const session = getSession<'match'>();
-  const { crops, images, uncropped, searched, unsearched, settings } = $derived(session.overview);
-  const { preset: firstPreset, method: firstMethod, ...firstTuning } = session.overview.settings.options;
+  const { crops, images, uncropped, searched, unsearched, settings, finderIsMissing } = $derived(session.overview);
+  const {
+    preset: firstPreset,
+    method: firstMethod,
+    mask: firstMask,
+    ...firstTuning
+  } = session.overview.settings.options;
   let preset = $state(firstPreset);
   let method = $state(firstMethod);
+  let masked = $state(firstMask !== false);
   let typed = $state.raw<Partial<Tuning>>(firstTuning);
   const defaults = new Query(
     () => session.commands.defaultTuning(method),
@@ -31,9 +37,10 @@
   const options: MatchOptions = $derived({
     preset,
     method,
+    ...(!masked && { mask: false }),
     ...Object.fromEntries(Object.entries(typed).filter(([field]) => field in labels)),
   });
-  const unchanged = $derived(JSON.stringify(options) === JSON.stringify(settings.options));
+  const unchanged = $derived(runName(options) === runName(settings.options));
   const action = $derived.by(() => {
     if (!unchanged || !searched) return 'Find matches';
     return unsearched > 0 && !settings.matching ? `Match ${count(unsearched, 'new photo')}` : 'Review the pairs';
@@ -58,7 +65,7 @@
       </label>
     {/each}
   </fieldset>
-  {#if uncropped > images / 2}
+  {#if uncropped > images / 2 && (!masked || finderIsMissing)}
     <p class="muted">
       Most of these photos have no crop. Unless the animal fills the frame, <a href="#{session.path('photos')}">
         cropping them
@@ -75,6 +82,9 @@
         {#each Object.entries(METHODS) as [value, name] (value)}<option {value}>{value}: {name}</option>{/each}
       </select>
     </label>
+    <label class="mask">
+      <input type="checkbox" bind:checked={masked} /> Find the animal in each photo, and match only what is on it
+    </label>
     <NumberFields {labels} defaults={defaults.value} bind:typed />
     <Runs />
   </details>
@@ -87,6 +97,10 @@
     margin: 0;
     padding: 0;
     border: 0;
+  }
+  .mask {
+    display: block;
+    margin-top: 12px;
   }
   legend {
     margin-bottom: 6px;

@@ -4,7 +4,7 @@
   import { select } from 'd3-selection';
   import { zoom, zoomIdentity, type D3ZoomEvent } from 'd3-zoom';
   import { applyAffine, compose, invert, type Affine } from '../../math/affine.ts';
-  import type { PairView } from '../../project/match/reviewing.ts';
+  import type { PairView } from '../../project/match/pair-view.ts';
   import Button from '../components/Button.svelte';
   import { reaches } from '../keys.ts';
   import { count, individualName } from '../wording.ts';
@@ -16,7 +16,8 @@
     /** Lays the second photo on the first, and shows them in turn. */
     blink: boolean;
     marks: boolean;
-    oncrop: (image: number) => void;
+    /** Absent for a volunteer, who is shown nothing but the pictures. */
+    oncrop?: (image: number) => void;
   }
 
   let { view, blink, marks, oncrop }: Props = $props();
@@ -83,18 +84,20 @@
           </svg>
         {/if}
       </div>
-      <figcaption>
-        <span class="grow clip">
-          <span class="path">{side.path}</span>
-          <span class="muted">
-            {#if side.individual}· {individualName(side.individual)}, {count(side.individual.crops, 'photo')}{/if}
-            {#if !side.fullResolution}· preview; drop the original for full resolution{/if}
+      {#if oncrop}<figcaption>
+          <span class="grow clip">
+            <span class="path">{side.path}</span>
+            <span class="muted">
+              {#if side.individual}· {individualName(side.individual)}, {count(side.individual.crops, 'photo')}{/if}
+              {#if side.date}· {side.date}{/if}
+              {#if side.place}· {side.place}{/if}
+              {#if !side.fullResolution}· preview; drop the original for full resolution{/if}
+            </span>
           </span>
-        </span>
-        {#if !blink}<Button look="quiet" aria-label="Crop {side.path}" onclick={() => oncrop(side.image)}>
-            Crop…
-          </Button>{/if}
-      </figcaption>
+          {#if !blink}<Button look="quiet" aria-label="Crop {side.path}" onclick={() => oncrop(side.image)}>
+              Crop…
+            </Button>{/if}
+        </figcaption>{/if}
     </figure>
   {/each}
   <div class="zoom">
@@ -116,8 +119,8 @@
     grid-auto-flow: column;
     grid-auto-columns: minmax(0, 1fr);
     grid-auto-rows: minmax(0, 1fr);
-    gap: 0 8px;
-    padding: 0 8px;
+    gap: 8px;
+    padding: 0 8px 4px;
   }
   @media (aspect-ratio < 1.2) {
     .pair {

@@ -1,5 +1,7 @@
 <script lang="ts">
   import type { Photo } from '../../project/match/photos.ts';
+  import Banner from '../components/Banner.svelte';
+  import Button from '../components/Button.svelte';
   import CardGrid from '../components/CardGrid.svelte';
   import DropZone from '../components/DropZone.svelte';
   import FilePickers from '../components/FilePickers.svelte';
@@ -19,19 +21,51 @@
   const FILTERS: Record<string, (photo: Photo) => boolean> = {
     All: () => true,
     'Not cropped': ({ crops, aside }) => crops.length === 0 && !aside,
+    'Found by Baleen': ({ proposed }) => proposed,
     'Set aside': ({ aside }) => aside,
   };
   let filter = $state('All');
   /** The photos to step through, fixed while the editor is open so that cropping one does not move the rest. */
   let editing = $state.raw<{ images: number[]; start: number }>();
-  const { images, next, jobs } = $derived(session.overview);
+  const { images, next, jobs, proposed, corrections, finderIsMissing, settings } = $derived(session.overview);
   const importing = $derived(jobs.some(({ kind }) => kind === 'import'));
-  const listed = new Query(session.commands.listPhotos, () => [images, session.time]);
+  const finding = $derived(jobs.some(({ kind }) => kind === 'find'));
+  const listed = new Query(session.commands.listPhotos, () => [
+    images,
+    session.time,
+    finding ? proposed >> 4 : proposed,
+  ]);
   const photos = $derived((listed.value ?? []).filter(FILTERS[filter]));
   const onfiles = (drop: Drop) => session.add(drop);
 </script>
 
 <ImportNotes {importing} />
+{#if settings.options.mask === false && images > 0}
+  <Banner>
+    <span class="grow">Photos with no box are matched whole, water and all.</span>
+    <Button look="quiet" onclick={() => session.run((commands) => commands.setFinding(true))}>Find the animals</Button>
+  </Banner>
+{:else if finderIsMissing}
+  <Banner>
+    <span class="grow">
+      Finding the animals needs a download of 104 MB, once. Until then, photos with no box are matched whole.
+    </span>
+    <Button look="quiet" onclick={() => session.run((commands) => commands.setFinding(true))}>Try again</Button>
+  </Banner>
+{:else if corrections > 0 && proposed > 0 && !finding}
+  <Banner>
+    <span class="grow">
+      Baleen can learn from the {corrections === 1 ? 'box' : `${corrections} boxes`} that you drew, and redo its own.
+    </span>
+    <Button
+      look="quiet"
+      title="The photos then need matching again"
+      onclick={() => session.run((commands) => commands.findAgain())}
+    >
+      Find again
+    </Button>
+  </Banner>
+{/if}
 
 {#if images === 0 && (importing || session.gathered !== undefined)}
   <Panel title="Reading your photos…" />
@@ -40,7 +74,7 @@
 {:else}
   <Screen
     title={count(images, 'photo')}
-    hint="Matching works best on the animal alone. Click a photo to crop it, level it or set it aside."
+    hint="Dashed boxes are Baleen’s. Drag over an animal to fix a wrong one, or click a photo to level it or set it aside."
   >
     {#snippet tools()}
       <select aria-label="Show" bind:value={filter}>

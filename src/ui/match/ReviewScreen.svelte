@@ -6,8 +6,11 @@
   import { getSession } from '../session.svelte.ts';
   import { count, VERDICTS } from '../wording.ts';
   import CropEditor from './CropEditor.svelte';
+  import MergeDialog from './MergeDialog.svelte';
   import NoPairs from './NoPairs.svelte';
   import { pairQuery } from './pair-queue.svelte.ts';
+  import PairNotes from './PairNotes.svelte';
+  import ReturnScreen from './ReturnScreen.svelte';
   import PairViewer from './PairViewer.svelte';
   import ReviewModes from './ReviewModes.svelte';
 
@@ -18,14 +21,16 @@
   const wanted = $derived(chosen);
   let blink = $state(false);
   let marks = $state(false);
+  let merging = $state(false);
+  const isVolunteer = $derived(!!session.overview.settings.pack);
   let editing = $state<number>();
 
   const query = pairQuery(session, async () => {
     const [a, b] = wanted?.split(',') ?? [];
     const picked = a && b && (await commands.viewPair(a, b));
     if (picked) return picked;
-    const [best] = await commands.nextPairs('best', 1);
-    return best && commands.viewPair(best.a.id, best.b.id);
+    const next = await commands.nextPair();
+    return next && commands.viewPair(next.a, next.b);
   });
   const view = $derived(query.value);
   const animal = $derived(session.overview.settings.options.preset === 'flukes' ? 'whale' : 'animal');
@@ -34,12 +39,18 @@
     if (blink) return 'One photo is laid on the other. On the same animal, the marks hold still.';
     if (marks)
       return view?.marks.length ? `${count(view.marks.length, 'mark')} in the same arrangement.` : 'No marks agree.';
+    if (isVolunteer) return 'Look for the same marks and the same edge. Scroll or pinch to zoom both photos.';
+    if (view?.chance !== undefined)
+      return `Going by your verdicts, about ${Math.round(100 * view.chance)}% of pairs like this are the same.`;
     return 'The likeliest pair comes first. Scroll or pinch to zoom both photos, and drag to move them.';
   });
 
   async function judge(verdict: Verdict) {
     if (!view || query.loading) return;
     const [a, b] = view.sides.map(({ id }) => id);
+    const [first, second] = view.sides.map(({ individual }) => individual?.id);
+    merging = !merging && !isVolunteer && verdict === 'same' && !!first && !!second && first !== second;
+    if (merging) return;
     await session.run(async () => {
       await commands.judge([{ a, b, verdict }]);
       if (wanted) await replace(session.path('review'));
@@ -54,13 +65,15 @@
 </script>
 
 {#if view}
+  {#if !isVolunteer}<PairNotes {view} />{/if}
+  {#if merging}<MergeDialog sides={view.sides} onmerge={() => judge('same')} onclose={() => (merging = false)} />{/if}
   <Screen title="Same {animal}?" {hint} busy={session.busy || query.loading}>
     {#snippet tools()}
       <Button look="quiet" keys={['B']} aria-pressed={blink} onclick={() => (blink = !blink)}>Blink</Button>
       <Button look="quiet" keys={['M']} aria-pressed={marks} onclick={() => (marks = !marks)}>Marks</Button>
-      <ReviewModes />
+      {#if !isVolunteer}<ReviewModes />{/if}
     {/snippet}
-    {#key [view, blink]}<PairViewer {view} {blink} {marks} oncrop={crop} />{/key}
+    {#key [view, blink]}<PairViewer {view} {blink} {marks} oncrop={isVolunteer ? undefined : crop} />{/key}
     {#snippet actions()}
       <Button look="quiet" keys={['U']} disabled={!session.overview.undo} onclick={onundo}>Undo</Button>
       <Button keys={['C']} onclick={() => judge('unsure')}>{VERDICTS.unsure}</Button>
@@ -69,7 +82,7 @@
     {/snippet}
   </Screen>
 {:else if query.answered}
-  <NoPairs />
+  {#if isVolunteer}<ReturnScreen />{:else}<NoPairs />{/if}
 {/if}
 
 {#if editing !== undefined}<CropEditor images={[editing]} start={0} onclose={() => (editing = undefined)} />{/if}

@@ -48,6 +48,16 @@
         runs.map(({ evaluation }, index) => ({ colour: curveColour(index), points: evaluation?.curve ?? [] })),
       )}
       <SharePlot {curves} across="recall" up="precision" height={240} />
+      <SharePlot
+        curves={runs.map(({ evaluation }, index) => ({
+          colour: curveColour(index),
+          points: evaluation!.review.map(([verdicts, found]) => [verdicts, found]),
+        }))}
+        end={Math.max(...runs.map(({ evaluation }) => evaluation!.review.at(-1)![0]))}
+        across="verdicts of a reviewer who is never wrong"
+        up="true pairs found"
+        height={240}
+      />
     {/if}
     <div class="row"><TableButton table="truth" onimport={() => tables++} /></div>
   </section>

@@ -7,23 +7,21 @@
   import { getSession } from '../session.svelte.ts';
   import { count } from '../wording.ts';
 
-  let { table, onimport }: { table: 'boxes' | 'truth'; onimport?: () => void } = $props();
   const session = getSession<'match'>();
-  const { label, columns, outcome, command } = $derived(
-    table === 'boxes'
-      ? {
-          label: 'Import boxes…',
-          columns: 'image, x0, y0, x1, y1, rotate',
-          outcome: 'Cropped',
-          command: session.commands.importBoxes,
-        }
-      : {
-          label: 'Score against known animals…',
-          columns: 'image, individual',
-          outcome: 'Read the animal in',
-          command: session.commands.importTruth,
-        },
-  );
+  const { importBoxes, importTruth, importCatalogue } = session.commands;
+  const TABLES = {
+    boxes: ['Import boxes…', 'image, x0, y0, x1, y1, rotate', 'Cropped', importBoxes],
+    truth: ['Score against known animals…', 'image, individual', 'Read the animal in', importTruth],
+    catalogue: [
+      'Import a catalogue table…',
+      'image and individual, and any of date, place and photographer',
+      'Catalogued',
+      importCatalogue,
+    ],
+  } as const;
+
+  let { table, onimport }: { table: keyof typeof TABLES; onimport?: () => void } = $props();
+  const [label, columns, outcome, command] = $derived(TABLES[table]);
   let report = $state.raw<TableReport>();
 
   async function onfile(file: File) {

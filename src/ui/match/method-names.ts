@@ -13,6 +13,11 @@ export const METHODS: Record<Method, string> = {
   fisher: 'Fisher vectors, with no geometry',
 };
 
-export function runName({ method, preset, ...tuning }: MatchOptions): string {
-  return [method, preset, ...Object.entries(tuning).map((setting) => setting.join(' '))].join(', ');
+export function runName({ method, preset, mask, ...tuning }: MatchOptions): string {
+  return [
+    method,
+    preset,
+    ...(mask === false ? ['no mask'] : []),
+    ...Object.entries(tuning).map((setting) => setting.join(' ')),
+  ].join(', ');
 }

@@ -9,7 +9,9 @@ import type { Session } from '../session.svelte.ts';
 export function pairQuery<T>(session: Session<'match'>, ask: () => Promise<T | undefined>): Query<T | undefined> {
   let retries = $state(0);
   const query = new Query(ask, () => [session.time, retries]);
-  const progress = $derived([session.overview.unsearched, session.overview.settings.matching].join());
+  const progress = $derived(
+    [session.overview.unsearched, session.overview.settings.matching, session.overview.images].join(),
+  );
   let asked = untrack(() => progress);
   $effect(() => {
     if (query.loading || query.value || progress === asked) return;

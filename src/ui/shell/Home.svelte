@@ -6,12 +6,13 @@
   import Dialog from '../components/Dialog.svelte';
   import DropTarget from '../components/DropTarget.svelte';
   import DropZone from '../components/DropZone.svelte';
-  import type { Drop } from '../files.ts';
+  import { onlyFile, type Drop } from '../files.ts';
   import { messages } from '../messages.svelte.ts';
   import { Query } from '../query.svelte.ts';
   import { forgetSession, sessionFor, type Session } from '../session.svelte.ts';
   import Card from './Card.svelte';
   import { JOBS } from './jobs.ts';
+  import PackDialog from './PackDialog.svelte';
   import StartDialog from './StartDialog.svelte';
   import { offline } from './offline.svelte.ts';
 
@@ -37,12 +38,21 @@
 
   const onfiles = (drop: Drop) => (waiting = drop);
 
+  async function openPack(drop: Drop, person: string) {
+    waiting = undefined;
+    const id = await createProject(drop.name, 'match');
+    const session = sessionFor(id) as Session<'match'>;
+    await session.opened;
+    const opened = await session.run(async (commands) => commands.openPack(await onlyFile(drop), person));
+    await (opened ? session.go('review') : remove({ id }));
+  }
+
   function startWith(drop: Drop, kind: Kind, encoding?: string) {
     waiting = undefined;
     void start(drop.name, kind, (session) => session.add(drop, { encoding }));
   }
 
-  async function remove({ id }: ProjectCard) {
+  async function remove({ id }: { id: string }) {
     doomed = undefined;
     forgetSession(id);
     await deleteProject(id).catch(messages.problem);
@@ -89,11 +99,18 @@
 
 {#if waiting}
   {const drop = $derived(waiting)}
-  <StartDialog
-    {drop}
-    onstart={(kind, encoding) => startWith(drop, kind, encoding)}
-    onclose={() => (waiting = undefined)}
-  />
+  {#if /\.baleen-pack$/i.test(drop.name)}
+    <PackDialog
+      onstart={(person) => openPack(drop, person).catch(messages.problem)}
+      onclose={() => (waiting = undefined)}
+    />
+  {:else}
+    <StartDialog
+      {drop}
+      onstart={(kind, encoding) => startWith(drop, kind, encoding)}
+      onclose={() => (waiting = undefined)}
+    />
+  {/if}
 {/if}
 
 {#if doomed}

@@ -15,6 +15,7 @@
       compare: 'Comparing',
       train: 'Training',
       export: 'Exporting',
+      find: 'Finding the animals',
       crop: 'Storing crops',
       match: 'Matching',
     }[job.kind],

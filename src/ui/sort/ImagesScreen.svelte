@@ -13,7 +13,7 @@
   import { Query } from '../query.svelte.ts';
   import { getSession } from '../session.svelte.ts';
   import { count, number } from '../wording.ts';
-  import FolderLabels from './FolderLabels.svelte';
+  import FolderLabels from '../shell/FolderLabels.svelte';
   import ImportNotes from '../shell/ImportNotes.svelte';
   import MoveButton from './MoveButton.svelte';
   import NextButton from './NextButton.svelte';
@@ -106,7 +106,7 @@
         <Button look="primary" keys={['C']} onclick={startCluster}>Start a cluster</Button>
       {:else}
         <FilePickers verb="Add" {onfiles} />
-        {#if !importing}<FolderLabels />{/if}
+        {#if !importing}<FolderLabels kind="sort" />{/if}
         {#if next !== 'images'}<NextButton />{/if}
       {/if}
     {/snippet}

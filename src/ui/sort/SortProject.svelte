@@ -10,6 +10,7 @@
   import ClusterScreen from './ClusterScreen.svelte';
   import CompareScreen from './CompareScreen.svelte';
   import CountsScreen from './CountsScreen.svelte';
+  import DisputesScreen from './DisputesScreen.svelte';
   import EcotaxaScreen from './EcotaxaScreen.svelte';
   import ExportScreen from './ExportScreen.svelte';
   import FeaturesScreen from './FeaturesScreen.svelte';
@@ -18,6 +19,7 @@
   import MembersScreen from './MembersScreen.svelte';
   import NameScreen from './NameScreen.svelte';
   import Offered from './Offered.svelte';
+  import TeamScreen from './TeamScreen.svelte';
   import ValidateScreen from './ValidateScreen.svelte';
 
   let { session: given, step, item }: { session: Session; step?: string | null; item?: string } = $props();
@@ -37,6 +39,7 @@
     ['grow', 'Grow', toGrow],
     ['name', 'Name', unnamed],
     ['audit', 'Audit'],
+    ['team', 'Team'],
     ['export', 'Export'],
   ]);
 
@@ -66,6 +69,8 @@
   {:else if step === 'grow'}<GrowScreen cluster={item} />
   {:else if step === 'name' && item}{#key item}<MembersScreen id={item} />{/key}
   {:else if step === 'name'}<NameScreen />
+  {:else if step === 'team' && item}<DisputesScreen />
+  {:else if step === 'team'}<TeamScreen />
   {:else if step === 'audit' && item}<AuditScreen />
   {:else if step === 'audit'}<AuditResults />
   {:else if step === 'export' && item === 'ecotaxa'}<EcotaxaScreen />

@@ -9,7 +9,23 @@
   import { getSession } from '../session.svelte.ts';
   import { count, number } from '../wording.ts';
 
-  const session = getSession<'sort'>();
+  let { kind }: { kind: 'sort' | 'match' } = $props();
+  const session = getSession();
+  const { title, about, verb, noun } = $derived(
+    kind === 'sort'
+      ? {
+          title: 'Use folder names as labels',
+          about:
+            'The unsorted images of each ticked folder join a cluster with its name. Until you do this, folders have no effect on sorting.',
+          ...{ verb: 'Label', noun: 'image' },
+        }
+      : {
+          title: 'Use folders as known individuals',
+          about:
+            'Each ticked folder holds one animal, and its name is that animal’s id. Untick the folders of new photos.',
+          ...{ verb: 'Catalogue', noun: 'photo' },
+        },
+  );
   let open = $state(false);
   const leftOut = new SvelteSet<string>();
   const listed = new Query(session.commands.listFolders, () => session.time);
@@ -18,7 +34,7 @@
   const images = $derived(
     count(
       sum(chosen, (folder) => folder.images),
-      'image',
+      noun,
     ),
   );
 
@@ -28,20 +44,17 @@
   }
 
   async function adopt() {
-    const note = `Labelled ${images} by folder`;
+    const note = `${kind === 'sort' ? 'Labelled' : 'Catalogued'} ${images} by folder`;
     open = false;
     if (await session.run((commands) => commands.adoptFolders(chosen.map(({ name }) => name)))) messages.note(note);
   }
 </script>
 
-{#if folders.length > 0}<Button onclick={() => (open = true)}>Use folder names as labels…</Button>{/if}
+{#if folders.length > 0}<Button onclick={() => (open = true)}>{title}…</Button>{/if}
 
 {#if open}
-  <Dialog title="Use folder names as labels" size="large" onclose={() => (open = false)}>
-    <p class="muted">
-      The unsorted images of each ticked folder join a cluster with its name. Until you do this, folders have no effect
-      on sorting.
-    </p>
+  <Dialog {title} size="large" onclose={() => (open = false)}>
+    <p class="muted">{about}</p>
     <VList data={folders}>
       {#snippet children({ name, images })}
         <label class="row">
@@ -57,7 +70,7 @@
     </VList>
     {#snippet actions()}
       <Button look="quiet" onclick={toggleAll}>{leftOut.size > 0 ? 'Tick all' : 'Tick none'}</Button>
-      <Button look="primary" disabled={chosen.length === 0} onclick={adopt}>Label {images}</Button>
+      <Button look="primary" disabled={chosen.length === 0} onclick={adopt}>{verb} {images}</Button>
     {/snippet}
   </Dialog>
 {/if}

@@ -1,0 +1,30 @@
+/** Dates, both included. */
+export interface Occasion {
+  from: string;
+  to: string;
+}
+
+export function checkOccasions(occasions: Occasion[]): Occasion[] {
+  const sorted = occasions.toSorted((a, b) => a.from.localeCompare(b.from));
+  if (sorted.length < 2) throw new Error('Capture histories need at least two occasions.');
+  sorted.forEach(({ from, to }, i) => {
+    if (![from, to].every((date) => /^\d{4}-\d\d-\d\d$/.test(date)) || to < from)
+      throw new Error('Each occasion needs a first day, and a last day that is not before it.');
+    if (i > 0 && from <= sorted[i - 1].to) throw new Error(`Two occasions overlap on ${from}.`);
+  });
+  return sorted;
+}
+
+/** A date that is known only to the month or year belongs to an occasion that covers all of it. */
+export function occasionOf(date: string, occasions: Occasion[]): number {
+  const month = Number(date.slice(5, 7) || 12);
+  const days = month === 2 ? 28 : 30 + ((month + (month >> 3)) % 2);
+  const [first, last] = [date + '-01-01'.slice(date.length - 4), date + `-12-${days}`.slice(date.length - 4)];
+  return occasions.findIndex(({ from, to }) => from <= first && last <= to);
+}
+
+/** A 1 for each occasion on which the animal was seen, however often. */
+export function historyOf(dates: string[], occasions: Occasion[]): string {
+  const seen = new Set(dates.map((date) => occasionOf(date, occasions)));
+  return occasions.map((_, occasion) => +seen.has(occasion)).join('');
+}

@@ -1,0 +1,121 @@
+import { applyAffine, compose, invert } from '../math/affine.ts';
+import { boundsOf, boxToPhoto, sizeOf, wholeBox, type Box, type Size } from '../math/box.ts';
+import { DisjointSets } from '../math/disjoint-sets.ts';
+import { planeOf, sampleAt } from '../math/plane.ts';
+import type { Plane } from '../math/simd.ts';
+
+/** Whatever its shape, a window is stretched over this many patches. */
+export const PATCHES = { width: 16, height: 9 };
+const MASK = { width: 32, height: 16 };
+const UNIT = { width: 1, height: 1 };
+const ENLARGEMENT = 6;
+
+/** A box, and over it a score that is positive on the animal. */
+export interface Finding {
+  box: Box;
+  mask: Plane;
+}
+
+export function widened(box: Box, share: number): Box {
+  const [dx, dy] = [share * sizeOf(box).width, share * sizeOf(box).height];
+  return { ...box, x0: box.x0 - dx, y0: box.y0 - dy, x1: box.x1 + dx, y1: box.y1 + dy };
+}
+
+/** From places in one box to places in another, both from 0 to 1. */
+const between = (from: Box, to: Box) => compose(invert(boxToPhoto(to, UNIT)), boxToPhoto(from, UNIT));
+
+export function maskOf(scores: Plane, window: Box, box: Box): Plane {
+  const transform = between(box, window);
+  return planeOf(MASK.width, MASK.height, (u, v) => sampleAt(scores, ...applyAffine(transform, [u, v])));
+}
+
+/** 1 for each patch of the window that lies clear of all these boxes. */
+export function patchesOutside(window: Box, boxes: Box[]): Uint8Array {
+  const transforms = boxes.map((box) => between(window, widened(box, 0.05)));
+  const isIn = (u: number, v: number) =>
+    transforms.some((transform) => applyAffine(transform, [u, v]).every((at) => at > 0 && at < 1));
+  return Uint8Array.from(planeOf(PATCHES.width, PATCHES.height, (u, v) => +!isIn(u, v)).values);
+}
+
+/** A part joins the strongest one if it has this share of its strength and lies level with it, as when spray cuts a fluke. */
+const COMPANION = 0.1;
+
+/** The box around the strongest positive part of the scores, in the photo's pixels. */
+export function strongestPart(scores: Plane, window: Box): Box {
+  const { width, height, values } = planeOf(ENLARGEMENT * scores.width, ENLARGEMENT * scores.height, (u, v) =>
+    sampleAt(scores, u, v),
+  );
+  // An animal smaller than a patch never scores above zero, but it still scores best.
+  const floor = Math.min(0, Math.max(...scores.values) - 0.5);
+  const sets = new DisjointSets(values.length);
+  values.forEach((value, at) => {
+    for (const other of value > floor ? [at % width ? at - 1 : -1, at - width] : [])
+      if (values[other] > floor && sets.find(other) !== sets.find(at)) sets.join(sets.find(other), sets.find(at));
+  });
+  const parts = new Map<number, Box & { strength: number }>();
+  values.forEach((value, at) => {
+    if (value <= floor) return;
+    const [x, y] = [at % width, Math.floor(at / width)];
+    const part = parts.get(sets.find(at)) ?? { x0: x, y0: y, x1: x, y1: y, rotate: 0, strength: 0 };
+    parts.set(sets.find(at), {
+      ...joined(part, { x0: x, y0: y, x1: x + 1, y1: y + 1, rotate: 0 }),
+      strength: part.strength + (value - floor) ** 2,
+    });
+  });
+  const [best, ...others] = [...parts.values()].sort((a, b) => b.strength - a.strength);
+  if (!best) return window;
+  const isBeside = (part: Box) =>
+    part.y0 < best.y1 && part.y1 > best.y0 && Math.max(part.x0 - best.x1, best.x0 - part.x1) < sizeOf(best).width / 2;
+  const all = others
+    .filter((part) => part.strength > COMPANION * best.strength && isBeside(part))
+    .reduce<Box>(joined, best);
+  const toPhoto = boxToPhoto(window, { width, height });
+  const [[x0, y0], [x1, y1]] = [applyAffine(toPhoto, [all.x0, all.y0]), applyAffine(toPhoto, [all.x1, all.y1])];
+  return { x0, y0, x1, y1, rotate: 0 };
+}
+
+function joined(a: Box, b: Box): Box {
+  return {
+    x0: Math.min(a.x0, b.x0),
+    y0: Math.min(a.y0, b.y0),
+    x1: Math.max(a.x1, b.x1),
+    y1: Math.max(a.y1, b.y1),
+    rotate: 0,
+  };
+}
+
+export const CONTEXT = 0.15;
+const MOST_LOOKS = 4;
+const SMALLEST_WINDOW = 48;
+
+const area = (box: Box) => sizeOf(box).width * sizeOf(box).height;
+
+export function windowAround(box: Box, photo: Size): Box {
+  const shortest = Math.min(...Object.values(sizeOf(box)));
+  return boundsOf(widened(box, Math.max(CONTEXT, (SMALLEST_WINDOW / shortest - 1) / 2)), photo);
+}
+
+/** A part that spans this much of its window has been seen well enough to be the whole animal. */
+const WELL_SEEN = 0.4;
+
+/** Looks at the whole photo, then again around what it found, until another look would show much the same. */
+export async function locate(photo: Size, look: (window: Box) => Promise<Plane>): Promise<Finding> {
+  let window = wholeBox(photo);
+  let wellSeen: Box | undefined;
+  for (let looks = 1; ; looks++) {
+    const scores = await look(window);
+    let part = strongestPart(scores, window);
+    // Close up, a plain patch of the animal can pass for water, and what is left is not a smaller animal.
+    if (wellSeen && sizeOf(part).width < 0.7 * sizeOf(wellSeen).width) part = wellSeen;
+    const next = windowAround(part, photo);
+    const cutOff = (['x0', 'y0', 'x1', 'y1'] as const).some(
+      (side) => Math.abs(part[side] - window[side]) < 1 && next[side] !== window[side],
+    );
+    if (looks === MOST_LOOKS || (!cutOff && (wellSeen || area(next) > 0.6 * area(window)))) {
+      const box = boundsOf(widened(part, 0.02), photo);
+      return { box, mask: maskOf(scores, window, box) };
+    }
+    if (sizeOf(part).width > WELL_SEEN * sizeOf(window).width) wellSeen = part;
+    window = next;
+  }
+}

@@ -1,0 +1,135 @@
+import { strFromU8, unzipSync } from 'fflate';
+import Papa from 'papaparse';
+import { expect, test } from 'vitest';
+import { boundProject, tableOf } from './bound-project.ts';
+import { drawingMachine, HERD, judge, matchAgain, matched, photos } from './toy-whales.ts';
+
+const TABLE = tableOf(
+  'Image;Catalogue ID;Date;Place;Lat;Long;Photographer;Sex;Quality',
+  '1-1-0.gif;MN007;25/07/2014;Bay;-17,5;49,8;A. Boat;F;5',
+  '1-2-0.gif;MN009;03/08/2015;Bay;;;;;2',
+  '2-1-0.gif;MN012;25/07/2014;Cape;;;;male;4',
+  '1-3-0.gif;;03/08/2015;Bay;;;;;4',
+  '2-2-0.gif;;2016;;;;;;4',
+  '3-1-0.gif;;2016-07-01;;;;;;4',
+);
+const YEARS = [2014, 2015, 2016].map((year) => ({ from: `${year}-01-01`, to: `${year}-12-31` }));
+
+async function catalogued() {
+  const toy = await matched(HERD);
+  expect(await toy.importCatalogue(TABLE)).toEqual({ photos: 6, problems: [] });
+  return toy;
+}
+
+async function cardOf(toy, name) {
+  const { individuals, unmatched } = await toy.listCatalogue();
+  return [...unmatched, ...individuals.flatMap(({ crops }) => crops)].find(({ path }) => path === `${name}.gif`);
+}
+const listed = async (toy) =>
+  (await toy.listCatalogue()).individuals.map(({ id, aliases, crops }) => `${[id, ...aliases]}:${crops.length}`);
+const unzipped = async (blob) => unzipSync(new Uint8Array(await blob.arrayBuffer()));
+
+test('known ids stay, new ones continue them, candidates are individuals, and two ids of one whale are flagged', async () => {
+  const toy = await catalogued();
+  const { doubles } = await toy.listCatalogue();
+  expect(doubles.map(({ a, b }) => [a, b].map(({ individual }) => individual.id).sort())).toEqual([['MN007', 'MN009']]);
+  const { candidates } = await toy.openCrop((await cardOf(toy, '2-2-0')).id);
+  expect(candidates[0].individual.id).toBe('MN012');
+  expect(candidates.every(({ individual }) => individual)).toBe(true);
+
+  await toy.declareNew((await cardOf(toy, '3-1-0')).id, true);
+  await judge(toy, '1-2-0', '1-1-0', 'same');
+  expect(await listed(await toy.reload())).toEqual(['MN007,MN009:2', 'MN012:1', 'MN013:1']);
+});
+
+test('a photo that was not searched cannot be called new', async () => {
+  const toy = await (await catalogued()).drop(photos('8-1-0'));
+  const { id, standing } = await cardOf(toy, '8-1-0');
+  expect(standing).toBe('not searched');
+  await expect(toy.declareNew(id, true)).rejects.toThrow(/was searched/);
+  await matchAgain(toy);
+  expect((await cardOf(toy, '8-1-0')).standing).toBe('no match yet');
+});
+
+test('one day is one encounter, and a split keeps each part whole', async () => {
+  const toy = await catalogued();
+  await judge(toy, '1-1-0', '1-2-0', 'same');
+  await judge(toy, '1-1-0', '1-3-0', 'same');
+  const [first, second, third] = await Promise.all(['1-1-0', '1-2-0', '1-3-0'].map((name) => cardOf(toy, name)));
+  const { encounters, sex } = await toy.openIndividual(first.id);
+  expect(encounters.map((crops) => crops.map(({ date }) => date))).toEqual([
+    ['2014-07-25'],
+    ['2015-08-03', '2015-08-03'],
+  ]);
+  expect(sex).toBe('female');
+
+  await toy.splitIndividual([second.id, third.id]);
+  expect(await listed(toy)).toEqual(['MN007:1', 'MN009:2', 'MN012:1']);
+  expect((await toy.overview()).contradictions).toBe(0);
+});
+
+test('folders become known individuals', async () => {
+  const toy = await boundProject('match', drawingMachine);
+  const inFolder = (folder, ...names) =>
+    Object.entries(photos(...names)).map(([path, bytes]) => [`${folder}/${path}`, bytes]);
+  await toy.drop(
+    Object.fromEntries([
+      ...inFolder('0042', '1-1-0', '1-2-0'),
+      ...inFolder('0050', '2-1-0'),
+      ...inFolder('new', '3-1-0'),
+    ]),
+  );
+  await toy.adoptFolders(['0042', '0050']);
+  expect(await listed(toy)).toEqual(['0042:2', '0050:1']);
+});
+
+test('capture histories follow the occasions and the quality threshold', async () => {
+  const toy = await catalogued();
+  await judge(toy, '1-1-0', '1-2-0', 'same');
+  await judge(toy, '2-1-0', '2-2-0', 'same');
+  const lines = async (options, format) =>
+    (await (await toy.exportHistories({ occasions: YEARS, ...options }, format)).text()).trim().split('\r\n').slice(1);
+
+  expect(await toy.usualOccasions()).toEqual(YEARS);
+  expect(await lines({ quality: 0, singles: false }, 'mark')).toEqual(['110 1; /* MN007 */', '101 1; /* MN012 */']);
+  expect(await lines({ quality: 3, singles: true }, 'rmark')).toEqual([
+    '100 1 F MN007',
+    '010 1 U 1_3_0.gif',
+    '101 1 M MN012',
+    '001 1 U 3_1_0.gif',
+  ]);
+  const overlapping = [YEARS[0], { from: '2014-12-31', to: '2015-06-01' }];
+  await expect(lines({ occasions: overlapping }, 'mark')).rejects.toThrow(/overlap on 2014-12-31/);
+});
+
+test('Wildbook gets a state for every encounter, its photos, and positions only by choice', async () => {
+  const toy = await catalogued();
+  await judge(toy, '1-2-0', '1-3-0', 'same');
+  const choices = { genus: 'Megaptera', epithet: 'novaeangliae', submitter: 'me', place: 'At sea', year: 2020 };
+  async function exported(gps) {
+    const files = await unzipped(await toy.exportWildbook({ ...choices, gps }));
+    return { files, rows: Papa.parse(strFromU8(files['encounters.csv']), { header: true, skipEmptyLines: true }).data };
+  }
+  await expect(toy.exportWildbook({ ...choices, year: undefined })).rejects.toThrow(/needs a year .* 4 have none/);
+
+  const { files, rows } = await exported(false);
+  expect(rows.map((row) => row['Encounter.state']).sort()).toEqual([
+    ...Array(3).fill('approved'),
+    ...Array(6).fill('unapproved'),
+  ]);
+  const both = rows.find((row) => row['MarkedIndividual.individualID'] === 'MN009');
+  expect([0, 1].map((i) => `photos/${both[`Encounter.mediaAsset${i}`]}` in files)).toEqual([true, true]);
+  expect(both).toMatchObject({ 'Encounter.year': '2015', 'Encounter.month': '8', 'Encounter.day': '3' });
+  expect(JSON.stringify(rows) + (await (await toy.exportCatalogue()).text())).not.toContain('17.5');
+  expect((await exported(true)).rows[0]['Encounter.decimalLatitude']).toBe('-17.5');
+});
+
+test('the verdict log keeps a replaced verdict, and folders go by individual', async () => {
+  const toy = await catalogued();
+  await judge(toy, '2-1-0', '2-2-0', 'different');
+  await judge(toy, '2-1-0', '2-2-0', 'same');
+  const [first, second] = Papa.parse(await (await toy.exportVerdicts()).text(), { header: true }).data;
+  expect([first.decision, second.decision, second.supersedes]).toEqual(['nomatch', 'match', first.verdict_id]);
+  const paths = Object.keys(await unzipped(await toy.exportIndividualFolders(false)));
+  expect(paths.filter((path) => path.startsWith('MN012/')).sort()).toEqual(['MN012/2-1-0.gif', 'MN012/2-2-0.gif']);
+});
