@@ -16,7 +16,7 @@ try {
   ] as const) {
     const weights = await loadWeights(manifest);
     for (const [file, depth] of Object.entries(manifest.cuts))
-      await writeFile(join(folder, file), convert(weights, depth));
+      await writeFile(join(folder, file), convert(weights, depth, file.includes('-int8')));
   }
 } catch (error) {
   console.error(error instanceof Error ? error.message : error);

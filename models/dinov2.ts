@@ -1,4 +1,6 @@
 import { matrix, transpose } from '../src/math/matrix.ts';
+import { PATCHES as finderGrid } from '../src/matching/locating.ts';
+import { toBytes } from './bytes.ts';
 import { Graph } from './graph.ts';
 import type { Weights } from './weights.ts';
 
@@ -7,8 +9,10 @@ const [WIDTH, HEADS, PATCH, TRAINED_GRID] = [384, 6, 14, 37];
 /**
  * DINOv2-small (Oquab et al. 2023) cut after `blocks` blocks, for images whose sides are multiples of 14. It gives
  * `summary<blocks>`, which is token 0; `patches`, a map of the other tokens; and token 0's last `attention` to them.
+ * With `inBytes`, the linear layers multiply in integers, each input rounded across its own range.
+ * That one is the finder's, and takes only its grid, so that the runtime resizes the position embeddings once.
  */
-export function dinov2(weights: Weights, blocks: number): Uint8Array {
+export function dinov2(weights: Weights, blocks: number, inBytes: boolean): Uint8Array {
   const graph = new Graph();
   const stored = (name: string) => graph.constant(weights(name));
   const scalar = (value: number) => graph.constant({ shape: [], values: Float32Array.of(value) });
@@ -23,9 +27,17 @@ export function dinov2(weights: Weights, blocks: number): Uint8Array {
   function linear(input: string, name: string, gain: (output: number) => number = () => 1): string {
     const { shape, values } = weights(`${name}.weight`);
     const [outputs, inputs] = shape;
-    const turned = transpose(matrix(outputs, inputs, values)).values.map((value, at) => value * gain(at % outputs));
+    const gained = values.map((value, at) => value * gain(Math.floor(at / inputs)));
     const bias = weights(`${name}.bias`).values.map((value, output) => value * gain(output));
-    const product = graph.node('MatMul', [input, graph.constant({ shape: [inputs, outputs], values: turned })]);
+    const turned = (rows: ArrayLike<number>) => transpose(matrix(outputs, inputs, Float32Array.from(rows))).values;
+    let product: string;
+    if (inBytes) {
+      const { scales, bytes } = toBytes({ shape, values: gained });
+      const [levels, step, zero] = graph.fork('DynamicQuantizeLinear', [input], 3);
+      const kernel = graph.constant({ shape: [inputs, outputs], values: Int8Array.from(turned(bytes)) });
+      const sums = graph.node('Cast', [graph.node('MatMulInteger', [levels, kernel, zero])], { to: 1 });
+      product = graph.node('Mul', [sums, graph.node('Mul', [step, graph.constant({ shape: [outputs], values: scales })])]);
+    } else product = graph.node('MatMul', [input, graph.constant({ shape: [inputs, outputs], values: turned(gained) })]);
     return graph.node('Add', [product, graph.constant({ shape: [outputs], values: bias })]);
   }
 
@@ -52,7 +64,9 @@ export function dinov2(weights: Weights, blocks: number): Uint8Array {
     shape: [1, WIDTH, TRAINED_GRID, TRAINED_GRID],
     values: transpose(matrix(TRAINED_GRID ** 2, WIDTH, positions.slice(WIDTH))).values,
   });
-  const sizes = graph.node('Concat', [graph.integers([1]), slice(gridShape, 0, 1, 4)], { axis: 0 });
+  const sizes = inBytes
+    ? graph.integers([1, WIDTH, finderGrid.height, finderGrid.width])
+    : graph.node('Concat', [graph.integers([1]), slice(gridShape, 0, 1, 4)], { axis: 0 });
   const placed = graph.node('Add', [grid, graph.node('Resize', [trained, '', '', sizes], { mode: 'cubic' })]);
   const first = weights('embeddings.cls_token').values.map((value, j) => value + positions[j]);
   const firsts = graph.node('Expand', [

@@ -6,7 +6,6 @@ import {
   type NodeProtoSchema,
   type TensorProtoSchema,
 } from 'onnx-buf';
-import type { Tensor } from './weights.ts';
 
 /** Named axes are dynamic. */
 export type Shapes = Record<string, (number | string)[]>;
@@ -33,15 +32,17 @@ function typed(value: Attribute) {
   return Number.isInteger(value) ? { type: INT, i: BigInt(value) } : { type: FLOAT, f: value };
 }
 
-/** Builds a float32 ONNX graph. Each method returns the name of the value it adds. */
+/** Builds an ONNX graph with float32 inputs and outputs. Each method returns the name of the value it adds. */
 export class Graph {
   private readonly nodes: MessageInitShape<typeof NodeProtoSchema>[] = [];
   private readonly constants: MessageInitShape<typeof TensorProtoSchema>[] = [];
 
-  constant({ shape, values }: Tensor): string {
+  constant({ shape, values }: { shape: number[]; values: Float32Array | Int8Array | Uint8Array | Int32Array }): string {
     const name = `constant${this.constants.length}`;
-    const rawData = new Uint8Array(values.buffer, values.byteOffset, values.byteLength);
-    this.constants.push({ name, dims: shape.map(BigInt), dataType: TensorProto_DataType.FLOAT, rawData });
+    const rawData = new Uint8Array(values.buffer as ArrayBuffer, values.byteOffset, values.byteLength);
+    const { FLOAT, INT8, UINT8, INT32 } = TensorProto_DataType;
+    const dataType = { Float32Array: FLOAT, Int8Array: INT8, Uint8Array: UINT8, Int32Array: INT32 }[values[Symbol.toStringTag]];
+    this.constants.push({ name, dims: shape.map(BigInt), dataType, rawData });
     return name;
   }
 
@@ -57,6 +58,13 @@ export class Graph {
     const attribute = Object.entries(attributes).map(([name, value]) => ({ name, ...typed(value) }));
     this.nodes.push({ opType, input, output: [name], attribute });
     return name;
+  }
+
+  /** A node with several outputs. */
+  fork(opType: string, input: string[], outputs: number): string[] {
+    const output = Array.from({ length: outputs }, (_, i) => `value${this.nodes.length}.${i}`);
+    this.nodes.push({ opType, input, output });
+    return output;
   }
 
   encode(name: string, inputs: Shapes, outputs: Shapes): Uint8Array {

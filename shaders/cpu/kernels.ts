@@ -3,6 +3,9 @@
 export { pack } from './block';
 export { alignEdges } from './warp';
 export { blur } from './blur';
+export { gradients, hessian, maxima, samplePatch, vote } from './regions';
+export { resample, shrink } from './resample';
+export { bestPath } from './path';
 export { consensus } from './consensus';
 export { nearestCodes } from './hamming';
 export { packDescriptors, searchCell, startQueries } from './neighbours';

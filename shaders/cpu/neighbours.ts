@@ -15,18 +15,25 @@ export function packDescriptors(source: usize, rows: usize, columns: usize, pack
   }
 }
 
-function insert(distances: v128, first: usize, start: usize, end: usize, heap: usize, k: usize): void {
-  const lanes = memory.data(16, 16);
-  v128.store(lanes, distances);
-  for (let row = max(first, start); row < min(first + 4, end); row++) {
-    const key = ((<u64>load<u32>(lanes + (row - first) * 4)) << 32) | row;
-    if (key < load<u64>(heap)) replaceTop(heap, k, key);
+const lanes = memory.data(32, 16);
+
+function insert(wanted: i32, first: usize, start: usize, end: usize, heap: usize, k: usize): void {
+  for (; wanted; wanted &= wanted - 1) {
+    const row = first + <usize>ctz(wanted);
+    const key = ((<u64>load<u32>(lanes + ctz(wanted) * 4)) << 32) | row;
+    if (row >= start && row < end && key < load<u64>(heap)) replaceTop(heap, k, key);
   }
 }
 
-function offer(dots: v128, lengths: v128, first: usize, start: usize, end: usize, heap: usize, k: usize): void {
-  const distances = i32x4.sub(lengths, i32x4.add(dots, dots));
-  if (v128.any_true(i32x4.le_u(distances, v128.load32_splat(heap, 4)))) insert(distances, first, start, end, heap, k);
+/** Which of eight rows may be among a query's nearest. Their distances are left in `lanes`. */
+function offer(a: v128, b: v128, low: v128, high: v128, own: v128, heap: usize): i32 {
+  const first = i32x4.sub(i32x4.add(low, own), i32x4.add(a, a)),
+    second = i32x4.sub(i32x4.add(high, own), i32x4.add(b, b));
+  const limit = v128.load32_splat(heap, 4);
+  if (!v128.any_true(i32x4.le_u(i32x4.min_u(first, second), limit))) return 0;
+  v128.store(lanes, first);
+  v128.store(lanes, second, 16);
+  return i32x4.bitmask(i32x4.le_u(first, limit)) | (i32x4.bitmask(i32x4.le_u(second, limit)) << 4);
 }
 
 /**
@@ -55,6 +62,10 @@ export function searchCell(
       q1 = queries + i1 * (bytes + 4),
       q2 = queries + i2 * (bytes + 4),
       q3 = queries + i3 * (bytes + 4);
+    const h0 = heaps + i0 * k * 8,
+      h1 = heaps + i1 * k * 8,
+      h2 = heaps + i2 * k * 8,
+      h3 = heaps + i3 * k * 8;
     for (let first = start - (start % BLOCK); first < end; first += BLOCK) {
       const zero = i32x4.splat(0);
       let a0 = zero,
@@ -83,18 +94,14 @@ export function searchCell(
       }
       const low = v128.load(lengths + first * 4),
         high = v128.load(lengths + first * 4, 16);
-      let own = v128.load32_splat(q0 + bytes);
-      offer(a0, i32x4.add(low, own), first, start, end, heaps + i0 * k * 8, k);
-      offer(b0, i32x4.add(high, own), first + 4, start, end, heaps + i0 * k * 8, k);
-      own = v128.load32_splat(q1 + bytes);
-      offer(a1, i32x4.add(low, own), first, start, end, heaps + i1 * k * 8, k);
-      offer(b1, i32x4.add(high, own), first + 4, start, end, heaps + i1 * k * 8, k);
-      own = v128.load32_splat(q2 + bytes);
-      offer(a2, i32x4.add(low, own), first, start, end, heaps + i2 * k * 8, k);
-      offer(b2, i32x4.add(high, own), first + 4, start, end, heaps + i2 * k * 8, k);
-      own = v128.load32_splat(q3 + bytes);
-      offer(a3, i32x4.add(low, own), first, start, end, heaps + i3 * k * 8, k);
-      offer(b3, i32x4.add(high, own), first + 4, start, end, heaps + i3 * k * 8, k);
+      let wanted = offer(a0, b0, low, high, v128.load32_splat(q0 + bytes), h0);
+      if (wanted) insert(wanted, first, start, end, h0, k);
+      wanted = offer(a1, b1, low, high, v128.load32_splat(q1 + bytes), h1);
+      if (wanted) insert(wanted, first, start, end, h1, k);
+      wanted = offer(a2, b2, low, high, v128.load32_splat(q2 + bytes), h2);
+      if (wanted) insert(wanted, first, start, end, h2, k);
+      wanted = offer(a3, b3, low, high, v128.load32_splat(q3 + bytes), h3);
+      if (wanted) insert(wanted, first, start, end, h3, k);
     }
   }
 }

@@ -14,7 +14,7 @@ export interface ModelOptions {
 
 async function fetchModel(url: URL): Promise<Uint8Array> {
   const response = await fetch(url).catch(() => undefined);
-  if (!response?.ok) throw new Error('The model could not be loaded. Check the connection, then try again.');
+  if (!response?.ok) throw new Error('it could not be fetched, so check the connection');
   return new Uint8Array(await response.arrayBuffer());
 }
 
@@ -43,15 +43,18 @@ async function onFirstProvider<T>({ forced }: ModelOptions, open: (provider: Pro
   throw new Error(`The model does not run${forced === 'gpu' ? ' on WebGPU' : ''} here: ${why}.`, { cause });
 }
 
+/** Integer networks are twice as fast on a processor, and go wrong on some graphics drivers. */
+const isInBytes = (file: string) => file.includes('-int8');
+
 /** Opens the network on the first provider that gives the known answer. */
 export async function loadModel(
-  { network: file, outputs }: Pick<Look, 'network' | 'outputs'>,
+  { network: usual, onCpu = usual, outputs }: Pick<Look, 'network' | 'onCpu' | 'outputs'>,
   options: ModelOptions,
 ): Promise<{ network: Network; provider: Provider }> {
-  const model = await fetchModel(new URL(file, options.models));
-  return onFirstProvider(options, async (provider) => {
-    const network = await openNetwork(model, provider);
-    if (await givesKnownAnswer(network, outputs.at(-1)!)) return network;
+  return onFirstProvider(isInBytes(usual) ? { ...options, forced: 'cpu' } : options, async (provider) => {
+    const file = provider === 'wasm' ? onCpu : usual;
+    const network = await openNetwork(await fetchModel(new URL(file, options.models)), provider);
+    if (await givesKnownAnswer(network, outputs.at(-1)!, isInBytes(file))) return network;
     await network.release();
     throw new Error('it gave a wrong answer to a known question');
   });

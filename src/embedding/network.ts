@@ -34,7 +34,7 @@ export async function openNetwork(model: Uint8Array, provider: Provider): Promis
       return names.map((name) => {
         const { dims, data } = outputs[name];
         return {
-          map: transpose(matrix(dims[1], dims[2] * dims[3], data as Float32Array<ArrayBuffer>)),
+          map: transpose(matrix(dims[1], data.length / dims[1], data as Float32Array<ArrayBuffer>)),
           across: dims[3],
         };
       });

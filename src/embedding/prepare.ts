@@ -24,11 +24,11 @@ export function standardise(view: Float32Array, { mean, deviation }: Normalisati
 const SIZE_SPREAD = 0.6;
 
 /** With `distort`, each look gives one augmented view instead. */
-export function prepare(image: Pixels, recipe: Recipe, distort?: { simd: Simd; random: Random }): Prepared {
+export function prepare(simd: Simd, image: Pixels, recipe: Recipe, distort?: Random): Prepared {
   const framed = recipe.looks.map((look) => {
-    const { views, sizes } = look.framing(image, look.side);
+    const { views, sizes } = look.framing(simd, image, look.side);
     const shown = distort
-      ? [augment(distort.simd, views[0], look.side, findBackground(image).colour, look.turn, distort.random)]
+      ? [augment(simd, views[0], look.side, findBackground(image).colour, look.turn, distort)]
       : views;
     for (const view of shown) standardise(view, look);
     return { views: shown, sizes };
@@ -36,7 +36,7 @@ export function prepare(image: Pixels, recipe: Recipe, distort?: { simd: Simd; r
   const sizes = framed[0].sizes.slice(0, recipe.sizes);
   return {
     views: framed.map(({ views }) => views),
-    sizes: distort ? sizes.map((size) => size + SIZE_SPREAD * (2 * distort.random() - 1)) : sizes,
+    sizes: distort ? sizes.map((size) => size + SIZE_SPREAD * (2 * distort() - 1)) : sizes,
   };
 }
 

@@ -25,6 +25,8 @@ export type RecipeChoice = RecipeName | OwnModel;
 /** One network's look at an image. */
 export interface Look extends Normalisation {
   network: NetworkFile | 'own';
+  /** The same network in integers. Its features differ too little to be kept apart. */
+  onCpu?: NetworkFile | 'own';
   framing: Framing;
   side: number;
   /** The outputs that are joined, then averaged over the views. */
@@ -62,6 +64,7 @@ const wholeDinov2 = { ...upright, network: 'dinov2.onnx' as const, outputs: ['su
 const resnetSpecimen: Look = {
   ...upright,
   network: 'resnet18-stage3.onnx',
+  onCpu: 'resnet18-stage3-int8.onnx',
   framing: levelled,
   side: 64,
   outputs: ['mean2', 'mean3'],

@@ -2,7 +2,6 @@ import { randomUniform } from 'd3-random';
 import type { Random } from '../math/random.ts';
 import type { Simd } from '../math/simd.ts';
 import type { Colour } from './pixels.ts';
-import { resample } from './resample.ts';
 
 /**
  * Another look at the same thing, with the paper's distortions: rotation, flip, affine, blur, intensity and contrast.
@@ -31,7 +30,7 @@ export function augment(
     right: [wide * cos, wide * sin],
     down: [tall * (shear * cos - sin), tall * (shear * sin + cos)],
   } as const;
-  const planes = resample({ width: side, height: side, data }, window, background);
+  const planes = simd.resample({ width: side, height: side, data }, window, background);
 
   const [sigma, contrast, intensity] = [(side / 128) * (1.2 + within(1)), Math.exp(within(0.25)), within(4)];
   background.forEach((level, channel) => {

@@ -1,17 +1,16 @@
 import { applyAffine, compose, invert } from '../math/affine.ts';
 import { boxToPhoto, type Box, type Size } from '../math/box.ts';
-import type { Plane } from '../math/simd.ts';
+import type { Plane, Simd } from '../math/simd.ts';
 import { findBackground } from './background.ts';
 import type { Pixels } from './pixels.ts';
-import { resample } from './resample.ts';
 
 /** The box's colour planes at that size, from an image that shows the part of the photo that it `covers`. */
-export function cropPlanes(image: Pixels, covers: Box, box: Box, size: Size): Float32Array<ArrayBuffer> {
+export function cropPlanes(simd: Simd, image: Pixels, covers: Box, box: Box, size: Size): Float32Array<ArrayBuffer> {
   const transform = compose(invert(boxToPhoto(covers, image)), boxToPhoto(box, size));
   const [a, b, c, d] = transform;
   const centre = applyAffine(transform, [size.width / 2, size.height / 2]);
   const window = { columns: size.width, rows: size.height, centre, right: [a, b], down: [c, d] } as const;
-  return resample(image, window, findBackground(image).colour);
+  return simd.resample(image, window, findBackground(image).colour);
 }
 
 /** Rec. 601 luma, from 0 to 255. */

@@ -8,16 +8,17 @@ const ROUND_ENOUGH = 0.9;
 /** A longer region is an edge, which slides along itself. */
 const LONGEST = 5;
 
-const patch = new Float32Array(SIDE * SIDE);
-const WINDOW = patch.map((_, i) =>
+const WINDOW = new Float32Array(SIDE * SIDE).map((_, i) =>
   Math.exp(-(((i % SIDE) - 8) ** 2 + (Math.floor(i / SIDE) - 8) ** 2) / (2 * 3.5 ** 2)),
 );
 
 /** Stretches a region until its gradients are the same in all directions (Baumberg 2000); nothing if that diverges. */
 export function adaptShape(space: ScaleSpace, start: Region): Region | undefined {
   const region = { ...start };
+  const held = space.planes.blank(SIDE, SIDE);
+  const patch = held.values;
   for (let iteration = 0; iteration < MOST_ITERATIONS; iteration++) {
-    samplePatch(space, region, SIDE, STEP, 0.6, patch);
+    samplePatch(space, region, STEP, 0.6, held);
     let [xx, xy, yy] = [0, 0, 0];
     for (let y = 1; y < SIDE - 1; y++) {
       for (let at = y * SIDE + 1; at < (y + 1) * SIDE - 1; at++) {

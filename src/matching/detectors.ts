@@ -1,31 +1,19 @@
-import type { Plane, Simd } from '../math/simd.ts';
+import type { Plane, Planes } from '../math/simd.ts';
 import { LEVELS_PER_OCTAVE, sigmaOf, type Region, type ScaleSpace } from './scale-space.ts';
 
 export type Found = Region & { strength: number };
 
 /** Finds regions with no threshold, strongest first. */
-export type Detector = (space: ScaleSpace, simd: Simd) => Found[];
+export type Detector = (space: ScaleSpace) => Found[];
 
 const BORDER = 3;
 /** Only keeps rounding in a flat area from counting as structure. */
 const FLAT = 1e-9;
 const HARRIS_ALPHA = 0.05;
 
-/** The determinant of the Hessian, normalised for scale. */
-function hessianResponse({ width, height, values }: Plane, sigma: number): Float32Array {
-  const response = new Float32Array(values.length);
-  const gain = sigma ** 4;
-  for (let at = width + 1; at < (height - 1) * width - 1; at++) {
-    const xx = values[at - 1] - 2 * values[at] + values[at + 1];
-    const yy = values[at - width] - 2 * values[at] + values[at + width];
-    const xy = (values[at + width + 1] - values[at + width - 1] - values[at - width + 1] + values[at - width - 1]) / 4;
-    response[at] = gain * (xx * yy - xy * xy);
-  }
-  return response;
-}
-
-function harrisResponse(simd: Simd, { width, height, values }: Plane, sigma: number): Float32Array {
-  const products = [0, 1, 2].map(() => ({ width, height, values: new Float32Array(values.length) }));
+function harrisResponse(planes: Planes, level: Plane, sigma: number): Plane {
+  const products = [0, 1, 2].map(() => planes.blank(level.width, level.height));
+  const { width, height, values } = level;
   const [dxx, dxy, dyy] = products.map((plane) => plane.values);
   for (let y = 1; y < height - 1; y++) {
     for (let at = y * width + 1; at < (y + 1) * width - 1; at++) {
@@ -36,19 +24,13 @@ function harrisResponse(simd: Simd, { width, height, values }: Plane, sigma: num
       dyy[at] = dy * dy;
     }
   }
-  const [xx, xy, yy] = products.map((plane) => simd.blur(plane, sigma).values);
+  const sums = products.map((plane) => planes.blur(plane, sigma));
+  const [xx, xy, yy] = sums.map((plane) => plane.values);
   const gain = sigma ** 4;
   for (let at = 0; at < xx.length; at++) {
     xx[at] = gain * (xx[at] * yy[at] - xy[at] * xy[at] - HARRIS_ALPHA * (xx[at] + yy[at]) ** 2);
   }
-  return xx;
-}
-
-function tops(value: number, response: Float32Array, at: number, width: number): boolean {
-  for (let line = at - width; line <= at + width; line += width) {
-    if (response[line - 1] > value || response[line] > value || response[line + 1] > value) return false;
-  }
-  return true;
+  return sums[0];
 }
 
 /** Where a parabola through three values peaks, from the middle one. */
@@ -59,59 +41,53 @@ const peak = (before: number, at: number, after: number) => (after - before) / (
  * scale is not the characteristic one. Large regions are favoured, since they survive blur and compression.
  */
 function maxima(
-  space: ScaleSpace,
+  { planes, octaves }: ScaleSpace,
   examine: (levels: Plane[]) => {
-    response: (level: number) => Float32Array;
+    response: (level: number) => Plane;
+    beside?: (level: number) => [Plane, Plane];
     selectScale: (level: number, at: number) => number | undefined;
   },
 ): Found[] {
   const found: Found[] = [];
-  space.forEach((levels, octave) => {
-    const { width, height } = levels[0];
-    const { response, selectScale } = examine(levels);
+  octaves.forEach((levels, octave) => {
+    const { response, beside, selectScale } = examine(levels);
+    const stride = 1 << octave;
     for (let level = 1; level <= LEVELS_PER_OCTAVE; level++) {
-      const values = response(level);
-      for (let y = BORDER; y < height - BORDER; y++) {
-        for (let x = BORDER, at = y * width + x; x < width - BORDER; x++, at++) {
-          const value = values[at];
-          if (value <= FLAT || value <= values[at - 1] || value < values[at + 1]) continue;
-          if (value <= values[at - width] || !tops(value, values, at, width)) continue;
-          const offset = selectScale(level, at);
-          if (offset === undefined) continue;
-          const sigma = sigmaOf(level + offset) * 2 ** octave;
-          found.push({
-            x: (x + peak(values[at - 1], value, values[at + 1])) * 2 ** octave,
-            y: (y + peak(values[at - width], value, values[at + width])) * 2 ** octave,
-            sigma,
-            shape: [1, 0, 0, 1],
-            strength: value * sigma * sigma,
-          });
-        }
+      const plane = response(level);
+      const places = planes.maxima(plane, BORDER, FLAT, beside?.(level));
+      const { width, values } = plane;
+      for (const at of places) {
+        const offset = selectScale(level, at);
+        if (offset === undefined) continue;
+        const sigma = sigmaOf(level + offset) * stride;
+        found.push({
+          x: ((at % width) + peak(values[at - 1], values[at], values[at + 1])) * stride,
+          y: (Math.floor(at / width) + peak(values[at - width], values[at], values[at + width])) * stride,
+          sigma,
+          shape: [1, 0, 0, 1],
+          strength: values[at] * sigma * sigma,
+        });
       }
     }
   });
   return found.sort((a, b) => b.strength - a.strength);
 }
 
-/** Blobs: maxima of the Hessian's determinant over position and scale. */
+/** Blobs: maxima of the Hessian's determinant, normalised for scale, over position and scale. */
 export const hessian: Detector = (space) =>
   maxima(space, (levels) => {
-    const responses = levels.map((plane, level) => hessianResponse(plane, sigmaOf(level)));
-    const { width } = levels[0];
+    const responses = levels.map((plane, level) => space.planes.hessian(plane, sigmaOf(level) ** 4));
     return {
       response: (level) => responses[level],
-      selectScale(level, at) {
-        const value = responses[level][at];
-        const isPeak = tops(value, responses[level - 1], at, width) && tops(value, responses[level + 1], at, width);
-        return isPeak ? peak(responses[level - 1][at], value, responses[level + 1][at]) : undefined;
-      },
+      beside: (level) => [responses[level - 1], responses[level + 1]],
+      selectScale: (level, at) => peak(responses[level - 1].values[at], responses[level].values[at], responses[level + 1].values[at]),
     };
   });
 
 /** Corners: Harris maxima, at the scale where the Laplacian peaks (Mikolajczyk and Schmid 2004). */
-export const harris: Detector = (space, simd) =>
+export const harris: Detector = (space) =>
   maxima(space, (levels) => ({
-    response: (level) => harrisResponse(simd, levels[level - 1], sigmaOf(level)),
+    response: (level) => harrisResponse(space.planes, levels[level - 1], sigmaOf(level)),
     selectScale(level, at) {
       const [finer, here, coarser] = [level - 1, level, level + 1].map((near) => {
         const { width, values } = levels[near];

@@ -1,7 +1,7 @@
 import { deviation, mean } from 'd3-array';
 import { EDGE_SCALES, type Simd } from '../math/simd.ts';
 import { KEPT_MATCHES } from './examiner.ts';
-import type { Searcher } from './searchers.ts';
+import { eachOf, type Searcher } from './searchers.ts';
 import { EDGE_STEPS } from './trailing-edge.ts';
 
 /** What slipping one point costs an alignment, where a point that agrees well gains about 1. */
@@ -12,7 +12,7 @@ export function edgeSearcher(simd: Simd, edges: (Int8Array | undefined)[], photo
   const traced = [...edges.keys()].filter((crop) => edges[crop]);
   const table = simd.edgeTable(traced.map((crop) => edges[crop]!));
   return {
-    search(crop) {
+    search: eachOf((crop) => {
       const scores = edges[crop] ? table.align(edges[crop], Math.round(SLIP * EDGE_SCALES * EDGE_STEPS ** 2)) : [];
       const others = Array.from(scores, (score, i) => ({ crop: traced[i], score })).filter(
         (other) => photos[other.crop] !== photos[crop],
@@ -27,7 +27,7 @@ export function edgeSearcher(simd: Simd, edges: (Int8Array | undefined)[], photo
         tried: 0,
         passed: 0,
       });
-    },
+    }),
     release: () => table.release(),
   };
 }

@@ -8,7 +8,7 @@ import type { Plane, Simd } from '../math/simd.ts';
 import { adaptShape } from './affine-shape.ts';
 import { harris, hessian, type Found } from './detectors.ts';
 import { scaleSpace, type Region, type ScaleSpace } from './scale-space.ts';
-import { describe, orient, SIFT_LENGTH } from './sift.ts';
+import { SIFT_LENGTH, siftOf } from './sift.ts';
 
 /** A frame is a feature's x and y, then its scale and angle as one complex number. */
 export const FRAME = 4;
@@ -47,14 +47,17 @@ const FEWEST_MASKED = 30;
 const NOISE_FLOOR = 4;
 
 export function siftFeatures(simd: Simd, image: Plane, options: SiftOptions): Features {
-  const { regions, upright, most, fluke, mask } = options;
-  const { width, height } = image;
-  // A square root lifts the shadows, so that marks on a dark animal count as much as glints on the water.
-  const values = image.values.slice();
-  for (let at = 0; at < values.length; at++) values[at] = Math.sqrt(values[at] + NOISE_FLOOR);
-  const space = scaleSpace(simd, { width, height, values });
+  return simd.withPlanes((planes) => {
+    const lifted = planes.hold(image);
+    // A square root lifts the shadows, so that marks on a dark animal count as much as glints on the water.
+    for (let at = 0, { values } = lifted; at < values.length; at++) values[at] = Math.sqrt(values[at] + NOISE_FLOOR);
+    return featuresIn(scaleSpace(planes, lifted), image, options);
+  });
+}
 
-  const blobs = hessian(space, simd);
+function featuresIn(space: ScaleSpace, image: Size, { regions, upright, most, fluke, mask }: SiftOptions): Features {
+  const { width, height } = image;
+  const blobs = hessian(space);
 
   function preferred(found: Found[]): Region[] {
     const inside = mask ? found.filter(({ x, y }) => sampleAt(mask, x / width, y / height) > MASK_FLOOR) : [];
@@ -69,7 +72,7 @@ export function siftFeatures(simd: Simd, image: Plane, options: SiftOptions): Fe
   if (regions === 'round') kept = preferred(blobs).slice(0, most);
   else {
     // The two responses are not comparable, so the detectors take turns.
-    const lists = [preferred(blobs), preferred(harris(space, simd))];
+    const lists = [preferred(blobs), preferred(harris(space))];
     for (let rank = 0; kept.length < most && lists.some(({ length }) => rank < length); rank++) {
       for (const list of lists) {
         const adapted = rank < list.length && kept.length < most && adaptShape(space, list[rank]);
@@ -87,9 +90,10 @@ export function siftFeatures(simd: Simd, image: Plane, options: SiftOptions): Fe
 function described(space: ScaleSpace, kept: Region[], upright: boolean, root: boolean) {
   const frames = new Float32Array(FRAME * kept.length);
   const found = descriptors(kept.length, SIFT_LENGTH);
+  const { orient, describe } = siftOf(space);
   kept.forEach((detected, i) => {
-    const region = upright ? detected : orient(space, detected);
-    describe(space, region, root, found.values.subarray(i * SIFT_LENGTH));
+    const region = upright ? detected : orient(detected);
+    describe(region, root, found.values.subarray(i * SIFT_LENGTH));
     const [a, b, c, d] = region.shape;
     const angle = Math.atan2(c - b, a + d);
     frames.set([region.x, region.y, region.sigma * Math.cos(angle), region.sigma * Math.sin(angle)], FRAME * i);
@@ -161,7 +165,8 @@ export function mirrorFeatures(features: Features, upright: boolean): Features {
     return upright ? 8 * (cell ^ 3) + ((12 - direction) & 7) : 8 * (cell ^ 12) + ((8 - direction) & 7);
   });
   const flipped = upright ? 3 : 2;
-  const values = described.values.map((_, at) => described.values[at - (at % SIFT_LENGTH) + order[at % SIFT_LENGTH]]);
+  const values = new Int8Array(described.values.length);
+  for (let at = 0; at < values.length; at++) values[at] = described.values[at - (at % SIFT_LENGTH) + order[at % SIFT_LENGTH]];
   return {
     ...features,
     frames: frames.map((value, at) => (at % FRAME === 0 ? width - 1 - value : at % FRAME === flipped ? -value : value)),

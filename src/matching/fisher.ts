@@ -6,7 +6,7 @@ import { fitPca, project } from '../math/pca.ts';
 import type { Random } from '../math/random.ts';
 import { KEPT_MATCHES } from './examiner.ts';
 import { sampleDescriptors, type Library } from './library.ts';
-import type { Searcher, Tools } from './searchers.ts';
+import { eachOf, type Searcher, type Tools } from './searchers.ts';
 
 /** Gaussians with diagonal covariance. */
 export interface Mixture {
@@ -119,13 +119,13 @@ export async function fisherSearcher({ compute, random }: Tools, library: Librar
 
   const resident = await compute.load(vectors);
   return {
-    async search(query) {
+    search: eachOf(async (query) => {
       const cosines = await resident.multiply(matrix(1, vectors.columns, row(vectors, query)));
       const matches = Array.from(cosines.values, (cosine, crop) => ({ crop, score: Math.min(1, cosine) }))
         .filter(({ crop, score }) => photos[crop] !== photos[query] && score > 0)
         .sort((a, b) => b.score - a.score);
       return { matches: matches.slice(0, KEPT_MATCHES), tried: 0, passed: 0 };
-    },
+    }),
     release: () => resident.release(),
   };
 }

@@ -85,18 +85,29 @@ function joined(a: Box, b: Box): Box {
 }
 
 export const CONTEXT = 0.15;
-const MOST_LOOKS = 4;
+const MOST_LOOKS = 5;
 const SMALLEST_WINDOW = 48;
 
 const area = (box: Box) => sizeOf(box).width * sizeOf(box).height;
 
-export function windowAround(box: Box, photo: Size): Box {
-  const shortest = Math.min(...Object.values(sizeOf(box)));
-  return boundsOf(widened(box, Math.max(CONTEXT, (SMALLEST_WINDOW / shortest - 1) / 2)), photo);
-}
-
 /** A part that spans this much of its window has been seen well enough to be the whole animal. */
 const WELL_SEEN = 0.4;
+/** Around any other part, this many patches are looked at again, since thin tips do not show from afar. */
+const DOUBT = { width: 2.5, height: 1.5 };
+
+const isWellSeen = (part: Box, window: Box) => sizeOf(part).width > WELL_SEEN * sizeOf(window).width;
+
+/** Where to look next, for a part that was seen in this window. */
+export function windowAround(part: Box, window: Box, photo: Size): Box {
+  const [dx, dy] = (['width', 'height'] as const).map((side) =>
+    Math.max(
+      CONTEXT * sizeOf(part)[side],
+      (SMALLEST_WINDOW - sizeOf(part)[side]) / 2,
+      isWellSeen(part, window) ? 0 : (DOUBT[side] * sizeOf(window)[side]) / PATCHES[side],
+    ),
+  );
+  return boundsOf({ ...part, x0: part.x0 - dx, y0: part.y0 - dy, x1: part.x1 + dx, y1: part.y1 + dy }, photo);
+}
 
 /** Looks at the whole photo, then again around what it found, until another look would show much the same. */
 export async function locate(photo: Size, look: (window: Box) => Promise<Plane>): Promise<Finding> {
@@ -107,7 +118,7 @@ export async function locate(photo: Size, look: (window: Box) => Promise<Plane>)
     let part = strongestPart(scores, window);
     // Close up, a plain patch of the animal can pass for water, and what is left is not a smaller animal.
     if (wellSeen && sizeOf(part).width < 0.7 * sizeOf(wellSeen).width) part = wellSeen;
-    const next = windowAround(part, photo);
+    const next = windowAround(part, window, photo);
     const cutOff = (['x0', 'y0', 'x1', 'y1'] as const).some(
       (side) => Math.abs(part[side] - window[side]) < 1 && next[side] !== window[side],
     );
@@ -115,7 +126,7 @@ export async function locate(photo: Size, look: (window: Box) => Promise<Plane>)
       const box = boundsOf(widened(part, 0.02), photo);
       return { box, mask: maskOf(scores, window, box) };
     }
-    if (sizeOf(part).width > WELL_SEEN * sizeOf(window).width) wellSeen = part;
+    if (isWellSeen(part, window)) wellSeen = part;
     window = next;
   }
 }

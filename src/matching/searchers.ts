@@ -3,7 +3,7 @@ import type { Compute } from '../math/compute.ts';
 import {
   descriptors,
   MOST_NEIGHBOURS,
-  sliceDescriptors,
+  takeDescriptors,
   toByte,
   toMatrix,
   type Descriptors,
@@ -20,9 +20,9 @@ import { invertedFile } from '../math/inverted-file.ts';
 import { descriptorsOf, forEachSlab, sampleDescriptors, type Library } from './library.ts';
 import { CODE_WORDS } from './rmmh.ts';
 
-/** Searches the whole collection with one crop at a time, so memory does not grow with the neighbour lists. */
+/** Searches the whole collection with a few crops at a time, so memory does not grow with the neighbour lists. */
 export interface Searcher {
-  search(crop: number): Promise<Findings>;
+  search(crops: number[]): Promise<Findings[]>;
   recall?: Recall;
   release(): void;
 }
@@ -41,8 +41,13 @@ export interface Tools {
   examiners(collection: Collection, scoring: Scoring, index?: HashIndex): Promise<Examiners>;
 }
 
+export const eachOf =
+  (search: (crop: number) => Promise<Findings>): Searcher['search'] =>
+  (crops) => Promise.all(crops.map(search));
+
 const PCA_SAMPLE = 20_000;
 const REDUCED_LENGTH = 64;
+const PROBES = 10;
 /** Brings the principal components within a byte. */
 const REDUCED_SCALE = 0.6;
 
@@ -78,14 +83,20 @@ export async function euclideanSearcher(
     }
   });
 
-  const index = await invertedFile(compute, reduced, random);
+  const index = await invertedFile(compute, reduced, random, PROBES);
   const examiners = await tools.examiners(collection, scoring);
   return {
-    async search(crop) {
-      const queries = sliceDescriptors(reduced, collection.starts[crop], collection.starts[crop + 1]);
-      return examiners.examine(
-        featuresOf(collection, crop),
-        await index.nearest(queries, withOwn(scoring.m, collection)),
+    async search(crops) {
+      // Together, so that each cell of the index is read once for all of them.
+      const asked = crops.map((crop) => featuresOf(collection, crop));
+      const queries = takeDescriptors(reduced, asked.flatMap((features) => [...features]));
+      const { k, rows, distances } = await index.nearest(queries, withOwn(scoring.m, collection));
+      let end = 0;
+      return Promise.all(
+        asked.map((features) => {
+          const span = [end, (end += k * features.length)];
+          return examiners.examine(features, { k, rows: rows.slice(...span), distances: distances.slice(...span) });
+        }),
       );
     },
     release() {
@@ -129,7 +140,7 @@ export async function hashSearcher(
 
   return {
     recall,
-    async search(crop) {
+    search: eachOf(async (crop) => {
       const { matches, regions = [], ...counts } = await ask(featuresOf(collection, crop), expand);
       const scores = new Map(matches.map((match) => [match.crop, match.score]));
       for (const region of regions) {
@@ -141,7 +152,7 @@ export async function hashSearcher(
       }
       const merged = Array.from(scores, ([crop, score]) => ({ crop, score })).sort((a, b) => b.score - a.score);
       return { ...counts, matches: merged.slice(0, KEPT_MATCHES) };
-    },
+    }),
     release: () => examiners.stop(),
   };
 }

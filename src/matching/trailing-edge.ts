@@ -6,20 +6,26 @@ const [SHADES, TINTS] = [16, 8];
 /** Against one pixel of strong edge: a pixel of climb, and a pixel of fluke above the path or of water below it. */
 const [CLIMB, MISPLACED] = [0.15, 0.03];
 
-/** Each pixel's log odds of being fluke, from the mask and from how the mask's two sides are coloured in this photo. */
-function flukeOdds(lightness: Plane, colours: Float32Array, mask: Plane): Float32Array {
-  const { width, height, values } = lightness;
-  const scores = planeOf(width, height, (u, v) => sampleAt(mask, u, v)).values;
-  const bins = new Uint8Array(values.length);
+/** The odds need no more detail than one pixel in this many, each way. */
+const COARSE = 2;
+
+/** Coarse pixels' log odds of being fluke, from the mask and from how the mask's two sides are coloured in this photo. */
+function flukeOdds({ width, height, values }: Plane, colours: Float32Array, mask: Plane): Plane {
+  const coarse = planeOf(Math.ceil(width / COARSE), Math.ceil(height / COARSE), (u, v) => sampleAt(mask, u, v));
+  const scores = coarse.values;
+  const bins = new Uint8Array(scores.length);
   const [fluke, water] = [0, 1].map(() => new Float32Array(SHADES * TINTS).fill(1));
-  for (let at = 0; at < values.length; at++) {
-    const [red, green, blue] = [colours[at], colours[at + values.length], colours[at + 2 * values.length]];
-    const tint = Math.max(0, Math.min(TINTS - 1, (24 * (blue - red)) / (red + green + blue + 30) + 3));
-    bins[at] = Math.min(SHADES - 1, values[at] | 0) * TINTS + (tint | 0);
-    if (scores[at] > 0.5) fluke[bins[at]]++;
-    // Only the top matters, so everything under the fluke counts as fluke.
-    if (at >= width && scores[at - width] > scores[at]) scores[at] = scores[at - width];
-    if (scores[at] < -0.1) water[bins[at]]++;
+  for (let y = 0, at = 0; y < height; y += COARSE) {
+    for (let pixel = y * width; pixel < (y + 1) * width; pixel += COARSE, at++) {
+      const red = colours[pixel];
+      const blue = colours[pixel + 2 * values.length];
+      const tint = ((24 * (blue - red)) / (red + colours[pixel + values.length] + blue + 30) + 3) | 0;
+      bins[at] = Math.min(SHADES - 1, values[pixel] | 0) * TINTS + Math.max(0, Math.min(TINTS - 1, tint));
+      if (scores[at] > 0.5) fluke[bins[at]]++;
+      // Only the top matters, so everything under the fluke counts as fluke.
+      if (y > 0 && scores[at - coarse.width] > scores[at]) scores[at] = scores[at - coarse.width];
+      if (scores[at] < -0.1) water[bins[at]]++;
+    }
   }
   const [on, off] = [fluke, water].map((counts) => {
     const total = counts.reduce((sum, count) => sum + count);
@@ -27,7 +33,7 @@ function flukeOdds(lightness: Plane, colours: Float32Array, mask: Plane): Float3
   });
   const odds = on.map((value, bin) => Math.max(-2.5, Math.min(2.5, value - off[bin])));
   for (let at = 0; at < scores.length; at++) scores[at] = odds[bins[at]] + 2 * (Math.min(scores[at], 1.2) - 0.3);
-  return scores;
+  return coarse;
 }
 
 /**
@@ -39,42 +45,27 @@ export function traceEdge(simd: Simd, grey: Plane, colours: Float32Array, mask: 
   const { width, height, values } = lightness;
   for (let at = 0; at < values.length; at++) values[at] = Math.sqrt(values[at] + 4);
   const odds = flukeOdds(lightness, colours, mask);
-  const steps = new Float32Array(values.length);
   // The rim is usually darker than the water behind it.
-  for (let at = width; at < values.length - width; at++) {
-    const step = values[at - width] - values[at + width];
-    steps[at] = step > 0 ? step : -step / 2;
+  function stepAt(at: number): number {
+    const step = at >= width && at < values.length - width ? values[at - width] - values[at + width] : 0;
+    return 0.75 * Math.abs(step) + 0.25 * step;
   }
-  const strong =
-    quantile(
-      Array.from({ length: 4000 }, (_, i) => steps[(i * 7919) % steps.length]),
-      0.98,
-    )! + 0.1;
+  const strong = quantile(new Float32Array(4000).map((_, i) => stepAt((i * 7919) % values.length)), 0.98)! + 0.1;
 
-  const totals = new Float32Array(height);
-  const cameFrom = new Uint16Array(values.length);
-  for (let x = 0; x < width; x++) {
-    const from = cameFrom.subarray(x * height, (x + 1) * height);
-    for (let y = 0; y < height; y++) {
-      const climbs = y > 0 && totals[y - 1] - CLIMB > totals[y];
-      from[y] = climbs ? from[y - 1] : y;
-      if (climbs) totals[y] = totals[y - 1] - CLIMB;
+  const gains = new Float32Array(values.length);
+  const above = new Float32Array(odds.width);
+  for (let y = 0; y < height; y++) {
+    for (let x = 0, line = Math.floor(y / COARSE) * odds.width; x < odds.width; x++) above[x] += odds.values[line + x];
+    for (let x = 0, at = y * width; x < width; x++, at++) {
+      const edge = stepAt(at) / strong;
+      gains[at] = (edge < 2 ? edge : 2) - MISPLACED * above[(x / COARSE) | 0];
     }
-    for (let y = height - 2; y >= 0; y--) {
-      if (totals[y + 1] - CLIMB <= totals[y]) continue;
-      totals[y] = totals[y + 1] - CLIMB;
-      from[y] = from[y + 1];
-    }
-    for (let y = 0, above = 0; y < height; y++)
-      totals[y] += Math.min(2, steps[y * width + x] / strong) - MISPLACED * (above += odds[y * width + x]);
   }
 
-  const heights = new Float32Array(width);
-  for (let x = width - 1, y = totals.indexOf(Math.max(...totals)); x >= 0; y = cameFrom[x-- * height + y]) {
-    const [before, here, after] = [-1, 0, 1].map((down) => (steps[(y + down) * width + x] ?? 0) / strong);
-    heights[x] = y + Math.max(-0.5, Math.min(0.5, (after - before) / (2 * Math.max(2 * here - before - after, 0.05))));
-  }
-  return heights;
+  return Float32Array.from(simd.bestPath({ width, height, values: gains }, CLIMB), (y, x) => {
+    const [before, here, after] = [-1, 0, 1].map((down) => stepAt((y + down) * width + x) / strong);
+    return y + Math.max(-0.5, Math.min(0.5, (after - before) / (2 * Math.max(2 * here - before - after, 0.05))));
+  });
 }
 
 /** Past a tip the path falls to the water, by more than this many pixels. */

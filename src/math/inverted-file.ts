@@ -13,10 +13,11 @@ import { sampleRows, type Random } from './random.ts';
 
 export interface InvertedFile {
   nearest(queries: Descriptors, k: number): Promise<Neighbours>;
+  /** The rows, cell by cell. */
+  order: Uint32Array;
   release(): void;
 }
 
-const PROBES = 16;
 const TRAINING_ROWS_PER_CELL = 32;
 const ITERATIONS = 5;
 const SLAB_ROWS = 65_536;
@@ -24,16 +25,16 @@ const SLAB_ROWS = 65_536;
 /** A counting sort: the rows of cell c are `order[starts[c]]` to `order[starts[c + 1]]`. */
 export function sortByCell(cells: Int32Array, count: number) {
   const starts = new Uint32Array(count + 1);
-  for (const cell of cells) starts[cell + 1]++;
+  for (let row = 0; row < cells.length; row++) starts[cells[row] + 1]++;
   for (let cell = 0; cell < count; cell++) starts[cell + 1] += starts[cell];
   const next = starts.slice();
   const order = new Uint32Array(cells.length);
-  cells.forEach((cell, row) => (order[next[cell]++] = row));
+  for (let row = 0; row < cells.length; row++) order[next[cells[row]]++] = row;
   return { starts, order };
 }
 
 /** Approximate Euclidean search: k-means cuts the rows into cells, and a query looks in the cells nearest to it. */
-export async function invertedFile(compute: Compute, points: Descriptors, random: Random): Promise<InvertedFile> {
+export async function invertedFile(compute: Compute, points: Descriptors, random: Random, probes = 16): Promise<InvertedFile> {
   // A small collection gets few enough cells that a query sees much of it.
   const k = Math.ceil(Math.min(1.4 * Math.sqrt(points.rows), points.rows / 500));
   const sample = toMatrix(takeDescriptors(points, sampleRows(points.rows, k * TRAINING_ROWS_PER_CELL, random)));
@@ -50,8 +51,9 @@ export async function invertedFile(compute: Compute, points: Descriptors, random
     const { starts, order } = sortByCell(cells, centres.rows);
     const fine = await compute.loadDescriptors(takeDescriptors(points, order), starts);
     return {
+      order,
       async nearest(queries, k) {
-        const found = await fine.nearest(queries, k, (await coarse.nearest(queries, PROBES)).rows);
+        const found = await fine.nearest(queries, k, (await coarse.nearest(queries, probes)).rows);
         for (let at = 0; at < found.rows.length; at++) if (found.rows[at] >= 0) found.rows[at] = order[found.rows[at]];
         return found;
       },

@@ -7,7 +7,7 @@ import { subtractRow } from './slabs.ts';
 const SAMPLE_PER_CENTRE = 24;
 const LEAST_SAMPLE = 4096;
 /** The distances that seeding aims to compute in all. A large k gets fewer trials, and then a thinner sample. */
-const DISTANCE_BUDGET = 2 ** 28;
+const DISTANCE_BUDGET = 2 ** 26;
 const LEAST_SAMPLE_PER_CENTRE = 2;
 const MOST_PRODUCTS_PER_CALL = 2 ** 22;
 /** A squared distance below this share of the squared lengths is only the rounding of a dot product. */

@@ -2,6 +2,7 @@ import { withResident, type Compute, type Partition } from './compute.ts';
 import { seedCentres } from './kmeans-seeds.ts';
 import { meanRow, type Matrix } from './matrix.ts';
 import type { Random } from './random.ts';
+import { sampledKmeans } from './sampled-kmeans.ts';
 
 export interface KmeansOptions {
   /** Fewer centres are made if there are fewer points. */
@@ -16,8 +17,10 @@ export interface KmeansOptions {
 /** Progress and cancelling happen between calls, and each call costs one more assignment. */
 const STEPS_PER_CALL = 5;
 const SEEDING_SHARE = 0.25;
+/** Past this many distances a step, the CPU path works on samples. */
+const MOST_EXACT = 2 ** 26;
 
-/** Lloyd's algorithm from k-means++ starts, in O(rows x k x columns) a step. The labels agree with the centres. */
+/** Lloyd's algorithm from k-means++ starts, in O(rows x k x columns) a step. A label is the nearest centre. */
 export async function kmeans(compute: Compute, points: Matrix, options: KmeansOptions): Promise<Partition> {
   const { k, iterations, random, onProgress, signal } = options;
   if (points.rows > 0 && !(k >= 1)) throw new Error(`k-means needs at least one cluster, not ${k}.`);
@@ -33,6 +36,11 @@ export async function kmeans(compute: Compute, points: Matrix, options: KmeansOp
   report(0);
   const count = Math.min(Math.floor(k), points.rows);
   let centres = await seedCentres(compute, points, count, random, (share) => report(share * SEEDING_SHARE));
+  const reportSteps = (share: number) => report(SEEDING_SHARE + (1 - SEEDING_SHARE) * share);
+  if (compute.path === 'cpu' && points.rows * count > MOST_EXACT && iterations > 0) {
+    const partition = await sampledKmeans(compute, points, centres, iterations, random, reportSteps);
+    if (partition) return partition;
+  }
   return withResident(compute, points, async (resident) => {
     for (let done = 0; ;) {
       const steps = Math.min(STEPS_PER_CALL, iterations - done);
@@ -42,7 +50,7 @@ export async function kmeans(compute: Compute, points: Matrix, options: KmeansOp
         report(1);
         return partition;
       }
-      report(SEEDING_SHARE + ((1 - SEEDING_SHARE) * done) / iterations);
+      reportSteps(done / iterations);
       centres = partition.centres;
     }
   });

@@ -77,15 +77,25 @@ export function squaredDistance(a: ArrayLike<number>, b: ArrayLike<number>): num
   return sum;
 }
 
-/** The mean row of each label from 0 to `count` - 1, and how many rows it has. Other labels are passed over. */
-export function meansByLabel({ rows, columns, values }: Matrix, labels: ArrayLike<number>, count: number) {
+/** The squared distance between row i of `a` and row j of `b`, for loops too long to make views in. */
+export function distanceBetween({ columns, values }: Matrix, i: number, { values: others }: Matrix, j: number): number {
+  let sum = 0;
+  for (let at = i * columns, other = j * columns; at < (i + 1) * columns; at++, other++) sum += (values[at] - others[other]) ** 2;
+  return sum;
+}
+
+/**
+ * The mean row of each label from 0 to `count` - 1, and how many rows it has. Other labels are passed over.
+ * With `among`, the labels are those of these rows.
+ */
+export function meansByLabel({ rows, columns, values }: Matrix, labels: ArrayLike<number>, count: number, among?: Uint32Array) {
   const sums = new Float64Array(count * columns);
   const sizes = new Uint32Array(count);
-  for (let i = 0; i < rows; i++) {
-    const label = labels[i];
+  for (let i = 0; i < (among?.length ?? rows); i++) {
+    const [label, first] = [labels[i], (among ? among[i] : i) * columns];
     if (!(label >= 0 && label < count)) continue;
     sizes[label]++;
-    for (let j = 0; j < columns; j++) sums[label * columns + j] += values[i * columns + j];
+    for (let j = 0; j < columns; j++) sums[label * columns + j] += values[first + j];
   }
   const means = Float32Array.from(sums, (sum, at) => sum / (sizes[Math.floor(at / columns)] || 1));
   return { means: matrix(count, columns, means), sizes };

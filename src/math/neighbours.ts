@@ -36,8 +36,9 @@ export function sliceDescriptors({ columns, values }: Descriptors, first: number
 
 export function takeDescriptors({ columns, values }: Descriptors, rows: ArrayLike<number>): Descriptors {
   const taken = descriptors(rows.length, columns);
-  for (let i = 0; i < rows.length; i++)
-    taken.values.set(values.subarray(rows[i] * columns, (rows[i] + 1) * columns), i * columns);
+  const [from, to] = [values, taken.values].map(({ buffer, byteOffset, length }) => new Int32Array(buffer, byteOffset, length / 4));
+  const words = columns / 4;
+  for (let i = 0, out = 0; i < rows.length; i++) for (let j = 0, at = rows[i] * words; j < words; j++) to[out++] = from[at++];
   return taken;
 }
 
@@ -45,7 +46,8 @@ export function noNeighbours(queries: number, k: number): Neighbours {
   return { k, rows: new Int32Array(queries * k).fill(-1), distances: new Int32Array(queries * k) };
 }
 
-export const toByte = (value: number): number => Math.max(-127, Math.min(127, Math.round(value)));
+/** Rounds by truncating a positive number, which is several times as fast as `Math.round`. */
+export const toByte = (value: number): number => (value > 127 ? 127 : value < -127 ? -127 : ((value + 128.5) | 0) - 128);
 
 /** A view, not a copy. */
 export function descriptorRow({ columns, values }: Descriptors, index: number): Int8Array<ArrayBuffer> {

@@ -1,3 +1,5 @@
+import type { Point } from './affine.ts';
+import type { Size } from './box.ts';
 import type { Matrix } from './matrix.ts';
 
 /** Grey values, row by row. */
@@ -5,6 +7,35 @@ export interface Plane {
   readonly width: number;
   readonly height: number;
   readonly values: Float32Array<ArrayBuffer>;
+}
+
+/**
+ * Planes in the kernels' memory, which spares copying between steps. These functions take only planes that they made.
+ * Read `values` anew after any call that makes one.
+ */
+export interface Planes {
+  blank: (width: number, height: number) => Plane;
+  hold: (plane: Plane) => Plane;
+  blur: (plane: Plane, sigma: number) => Plane;
+  /** The determinant of the Hessian, times `gain`. */
+  hessian: (plane: Plane, gain: number) => Plane;
+  /** The places inside the border, above `least`, that no neighbour tops, in this plane or in those `beside` it. */
+  maxima: (plane: Plane, border: number, least: number, beside?: [Plane, Plane]) => Uint32Array;
+  /** Fills a square patch from (x, y), stepping by (a, c) across and by (b, d) down. */
+  sample: (plane: Plane, x: number, y: number, a: number, b: number, c: number, d: number, patch: Plane) => void;
+  /** For a square patch: each gradient's length times the window, and its direction in eighths of a turn. */
+  gradients: (patch: Plane, window: Plane, lengths: Plane, directions: Plane) => void;
+  /** Shares out the gradients of five cells a side, and a border, among 6 by 6 cells of 8 directions. */
+  vote: (lengths: Plane, directions: Plane, votes: Plane) => void;
+}
+
+/** A window on an image: its size, where its middle is, and how far one of its pixels reaches each way. */
+export interface Window {
+  columns: number;
+  rows: number;
+  centre: Point;
+  right: Point;
+  down: Point;
 }
 
 /**
@@ -53,8 +84,17 @@ export interface Simd {
   multiply(a: Matrix, b: Matrix): Matrix;
   /** Gaussian, with the edges repeated. */
   blur(plane: Plane, sigma: number): Plane;
+  /** The planes last as long as the work. */
+  withPlanes<T>(work: (planes: Planes) => T): T;
+  /**
+   * The red, green and blue planes of a window on RGBA pixels, with `fill` beyond the image. Browsers scale images
+   * differently, so everything a model sees goes through here. Bilinear, with several samples a pixel when shrinking.
+   */
+  resample(image: Size & { data: Uint8ClampedArray }, window: Window, fill: readonly number[]): Float32Array<ArrayBuffer>;
   /** RANSAC over pairs of correspondences, each hypothesis checked against both their regions before it is counted. */
   consensus(correspondences: Float32Array, options: ConsensusOptions): Consensus;
+  /** A row for each column: the path from left to right with the most gain, less `climb` for each row moved. */
+  bestPath(gains: Plane, climb: number): Int32Array;
   edgeTable(edges: Int8Array[]): EdgeTable;
   codeTable(codes: Uint32Array, bucketStarts: Uint32Array): CodeTable;
 }

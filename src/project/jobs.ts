@@ -18,7 +18,7 @@ export interface Job {
   /** Waits while the job is paused, and throws once it has been stopped. */
   checkpoint(): Promise<void>;
   /** Works through items, several at a time, with progress and a checkpoint before each. */
-  each<T>(items: T[], atOnce: number, work: (item: T) => Promise<void>): Promise<void>;
+  each<T>(items: T[], atOnce: number, work: (item: T) => Promise<void>, counts?: (item: T) => number): Promise<void>;
 }
 
 interface Running {
@@ -110,14 +110,15 @@ export class Jobs {
         }
         signal.throwIfAborted();
       },
-      each: async (items, atOnce, work) => {
+      each: async (items, atOnce, work, counts = () => 1) => {
+        const total = items.reduce((sum, item) => sum + counts(item), 0);
         let [next, done] = [0, 0];
         async function lane(): Promise<void> {
           while (next < items.length) {
             const item = items[next++];
             await job.checkpoint();
             await work(item);
-            job.report(++done, items.length);
+            job.report((done += counts(item)), total);
           }
         }
         // After a failure the other lanes finish their item and take no more.

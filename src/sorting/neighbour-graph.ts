@@ -1,7 +1,8 @@
 import { withResident, type Compute, type NearestPoints } from '../math/compute.ts';
 import { invertedFile } from '../math/inverted-file.ts';
-import { meanRow, row, squaredDistance, type Matrix } from '../math/matrix.ts';
-import { descriptors, sliceDescriptors, toByte, type Descriptors } from '../math/neighbours.ts';
+import { distanceBetween, type Matrix } from '../math/matrix.ts';
+import { takeDescriptors } from '../math/neighbours.ts';
+import { quantiser } from '../math/quantise.ts';
 import type { Random } from '../math/random.ts';
 import { slabs } from '../math/slabs.ts';
 
@@ -13,26 +14,6 @@ export interface GraphOptions {
   random: Random;
   /** May throw, to cancel. */
   onProgress?: (share: number) => void;
-}
-
-function quantise(points: Matrix): Descriptors {
-  const { rows, columns, values } = points;
-  const mean = meanRow(points);
-  const widest = Math.max(
-    ...mean.map((centre, j) => {
-      let sum = 0;
-      for (let i = 0; i < rows; i++) sum += (values[i * columns + j] - centre) ** 2;
-      return sum / rows;
-    }),
-  );
-  // Four deviations of the widest column fill a byte.
-  const scale = 127 / (4 * Math.sqrt(widest) || 1);
-  const bytes = descriptors(rows, 4 * Math.ceil(columns / 4));
-  for (let i = 0; i < rows; i++) {
-    for (let j = 0; j < columns; j++)
-      bytes.values[i * bytes.columns + j] = toByte(scale * (values[i * columns + j] - mean[j]));
-  }
-  return bytes;
 }
 
 /**
@@ -58,23 +39,28 @@ export async function neighbourGraph(
     return graph;
   }
 
-  const bytes = quantise(points);
+  const bytes = quantiser(points)(points);
   const index = await invertedFile(compute, bytes, options.random);
+  // Points of one cell look in much the same cells, so they are asked for together.
+  const batch = (first: number) => index.order.subarray(first, first + 4 * QUERIES_AT_ONCE);
+  const ask = (first: number) => index.nearest(takeDescriptors(bytes, batch(first)), k + 4);
   try {
-    for (const { first, rows } of slabs(points, QUERIES_AT_ONCE)) {
+    for (let first = 0, next = ask(0); first < points.rows; first += 4 * QUERIES_AT_ONCE) {
+      const proposed = await next;
       options.onProgress?.(first / points.rows);
-      const proposed = await index.nearest(sliceDescriptors(bytes, first, first + rows), k + 4);
-      for (let i = first; i < first + rows; i++) {
-        const own = row(points, i);
-        const found = [...proposed.rows.subarray((i - first) * proposed.k, (i - first + 1) * proposed.k)]
-          .filter((other) => other >= 0)
-          .map((other) => ({ other, distance: squaredDistance(own, row(points, other)) }))
-          .sort((a, b) => a.distance - b.distance);
-        found.slice(0, k).forEach(({ other, distance }, rank) => {
-          graph.rows[i * k + rank] = other;
-          graph.distances[i * k + rank] = distance;
-        });
-      }
+      next = ask(first + 4 * QUERIES_AT_ONCE);
+      batch(first).forEach((point, i) => {
+        // They come nearly in order, which suits an insertion sort.
+        const [start, { rows, distances }] = [point * k, graph];
+        for (let rank = 0; rank < proposed.k && proposed.rows[i * proposed.k + rank] >= 0; rank++) {
+          const other = proposed.rows[i * proposed.k + rank];
+          const distance = distanceBetween(points, point, points, other);
+          let at = start + Math.min(rank, k);
+          for (; at > start && distances[at - 1] > distance; at--)
+            if (at < start + k) [rows[at], distances[at]] = [rows[at - 1], distances[at - 1]];
+          if (at < start + k) [rows[at], distances[at]] = [other, distance];
+        }
+      });
     }
   } finally {
     index.release();

@@ -23,13 +23,13 @@ const api = {
   glance: async (file: Blob) => glance(await decode(file)),
   background: async (file: Blob) => findBackground(await decode(file)),
   async prepare(file: Blob, recipe: RecipeChoice, cleaning: Cleaning, seed?: number) {
-    const distort = seed === undefined ? undefined : { simd, random: seededRandom(seed) };
-    const prepared = prepare(clean(await decode(file), cleaning), recipeOf(recipe), distort);
+    const distort = seed === undefined ? undefined : seededRandom(seed);
+    const prepared = prepare(simd, clean(await decode(file), cleaning), recipeOf(recipe), distort);
     return transfer(prepared, buffersOf(prepared));
   },
   async sift({ blob, covers }: Source, box: Box, size: Size, options: SiftOptions): Promise<Features> {
     const { mask, fluke, regions } = options;
-    const colours = cropPlanes(await decode(blob), covers, box, size);
+    const colours = cropPlanes(simd, await decode(blob), covers, box, size);
     const grey = toGrey(colours, size);
     const features = siftFeatures(simd, grey, options);
     if (!mask || !fluke || regions !== 'round') return features;
@@ -40,7 +40,7 @@ const api = {
     };
   },
   async view({ blob, covers }: Source, box: Box, size: Size) {
-    const view = cropPlanes(await decode(blob), covers, box, size);
+    const view = cropPlanes(simd, await decode(blob), covers, box, size);
     standardise(view);
     return view;
   },

@@ -192,6 +192,15 @@ export const jobs = {
     };
   },
 
+  async features(app, options) {
+    await app.call('setFinding', false);
+    const { images } = await importImages(app, options);
+    await requireImages(app, images);
+    const start = Date.now();
+    await app.call('findMarks', options.preset);
+    return { seconds: since(start), images };
+  },
+
   async cluster(app, options) {
     const { inputs, exact, out } = options;
     const chosen = clusterChoices(options);

@@ -5,6 +5,7 @@ import { openApp } from './app.ts';
 import { jobs } from './jobs.ts';
 import { watchMemory } from './memory.ts';
 import { readOptions } from './options.ts';
+import { runPeers } from './peers.ts';
 
 const PROGRESS_MS = 2000;
 
@@ -18,7 +19,7 @@ async function showProgress(app) {
 
 async function run(options) {
   await mkdir(options.out, { recursive: true });
-  const app = await openApp(options.compute, options.job === 'match' ? 'match' : 'sort');
+  const app = await openApp(options.compute, ['match', 'features'].includes(options.job) ? 'match' : 'sort');
   const memory = watchMemory(app);
   const timer = setInterval(() => showProgress(app).catch(() => undefined), PROGRESS_MS);
   try {
@@ -31,8 +32,8 @@ async function run(options) {
       cores: availableParallelism(),
       peakMemoryMb: await memory.peak(),
     };
-    await writeFile(join(options.out, 'result.json'), `${JSON.stringify(result, null, 2)}\n`);
     console.error(`Done in ${result.seconds.toFixed(2)} s`);
+    return result;
   } finally {
     clearInterval(timer);
     memory.stop();
@@ -41,7 +42,11 @@ async function run(options) {
 }
 
 try {
-  await run(readOptions(Object.keys(jobs)));
+  const options = readOptions(Object.keys(jobs));
+  const write = (result) => writeFile(join(options.out, 'result.json'), `${JSON.stringify(result, null, 2)}\n`);
+  const result = await run(options);
+  await write(result);
+  if (options.peers) await write({ ...result, peers: runPeers(options, result) });
 } catch (error) {
   // Playwright wraps what the app threw; a person would see only the sentence.
   console.error(error.message.split('\n')[0].replace(/^page\.evaluate: (Error: )?/, ''));

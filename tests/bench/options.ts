@@ -24,7 +24,7 @@ function encodingNamed(name) {
   }
 }
 
-const FLAGS = ['exact', 'plain'];
+const FLAGS = ['exact', 'plain', 'peers'];
 
 const OPTIONS = {
   out: path,
@@ -47,6 +47,8 @@ const OPTIONS = {
   'min-cluster-size': v.optional(number),
   'min-samples': v.optional(number),
   exact: v.optional(v.boolean()),
+  peers: v.optional(v.boolean()),
+  objects: v.optional(whole(1000, 3e6), '100000'),
   plain: v.optional(v.boolean()),
   clicks: v.optional(whole(0, 1e9)),
   train: v.optional(file),
@@ -66,7 +68,7 @@ export function readOptions(jobs) {
     ),
   });
   const [job, ...inputs] = positionals;
-  if (!jobs.includes(job) || inputs.length === 0 || !values.out) {
+  if (!jobs.includes(job) || (inputs.length === 0 && job !== 'scale') || !values.out) {
     throw new Error(`Usage: npm run -s bench -- ${jobs.join('|')} INPUT... [options] --out DIR`);
   }
   const missing = inputs.find((input) => !existsSync(fromCaller(input)));

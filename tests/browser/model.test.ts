@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { simd } from '../../src/compute/cpu/simd.ts';
 import { embed } from '../../src/embedding/embed.ts';
 import { givesKnownAnswer, probe } from '../../src/embedding/known-answer.ts';
 import { openNetwork } from '../../src/embedding/network.ts';
@@ -6,7 +7,7 @@ import { prepare } from '../../src/embedding/prepare.ts';
 import { RECIPES } from '../../src/embedding/recipes.ts';
 import { decode } from '../../src/images/decode.ts';
 import { drawPlankton } from '../../src/images/drawn-plankton.ts';
-import { meanRow, row } from '../../src/math/matrix.ts';
+import { dot, meanRow, normalise, row } from '../../src/math/matrix.ts';
 
 const model = async (name) => new Uint8Array(await (await fetch(`/models/${name}`)).arrayBuffer());
 
@@ -56,11 +57,25 @@ test.each([
     recipe.looks.map(async ({ network }) => openNetwork(await model(network), 'wasm')),
   );
   const drawn = await drawPlankton();
-  const images = await Promise.all([0, 150, 300].map(async (i) => prepare(await decode(drawn[i].file), recipe)));
+  const images = await Promise.all([0, 150, 300].map(async (i) => prepare(simd, await decode(drawn[i].file), recipe)));
   const together = await embed(networks, recipe, images);
   const alone = await embed(networks, recipe, [images[1]]);
   expect(together.columns).toBe(columns);
   expect([...row(together, 1)]).toEqual([...alone.values].map((value) => expect.closeTo(value, 3)));
   expect(row(together, 0)).not.toEqual(row(together, 1));
   for (const network of networks) await network.release();
+});
+
+test('the integer network gives nearly the features of the full one', async () => {
+  const recipe = RECIPES.specimen;
+  const drawn = await drawPlankton();
+  const images = await Promise.all([0, 150, 300].map(async (i) => prepare(simd, await decode(drawn[i].file), recipe)));
+  const features = [];
+  for (const file of [recipe.looks[0].network, recipe.looks[0].onCpu])
+    features.push(await embed([await openNetwork(await model(file), 'wasm')], recipe, images));
+  for (const image of images.keys()) {
+    const [full, rounded] = features.map((all) => row(all, image).slice(0, 384));
+    [full, rounded].forEach(normalise);
+    expect(dot(full, rounded)).toBeGreaterThan(0.99);
+  }
 });

@@ -1,9 +1,9 @@
 import { mean } from 'd3-array';
 import { expect, test } from 'vitest';
+import { simd } from '../../src/compute/cpu/simd.ts';
 import { findBackground } from '../../src/images/background.ts';
 import { cropPlanes, toGrey } from '../../src/images/crop.ts';
 import { findPose } from '../../src/images/pose.ts';
-import { resample } from '../../src/images/resample.ts';
 import { filled, levelled, padded } from '../../src/images/views.ts';
 import { wholeBox } from '../../src/math/box.ts';
 
@@ -36,21 +36,21 @@ test('the pose of a plain bar is its length, area and contrast', () => {
 });
 
 test.each([0.5, 2, 3.5, 5])('a specimen turned by %f, or mirrored, gives the same view', (angle) => {
-  const [upright, halfTurned] = levelled(club(0), 32).views;
+  const [upright, halfTurned] = levelled(simd, club(0), 32).views;
   expect(difference(upright, halfTurned)).toBeGreaterThan(15);
-  expect(difference(upright, levelled(club(angle), 32).views[0])).toBeLessThan(3);
-  expect(difference(upright, levelled(club(angle, true), 32).views[0])).toBeLessThan(3);
+  expect(difference(upright, levelled(simd, club(angle), 32).views[0])).toBeLessThan(3);
+  expect(difference(upright, levelled(simd, club(angle, true), 32).views[0])).toBeLessThan(3);
 });
 
 test('a blank image and a single pixel still give finite values', () => {
   for (const image of [paint(30, 20, () => 255), paint(1, 1, () => 0)]) {
-    const { views, sizes } = levelled(image, 16);
+    const { views, sizes } = levelled(simd, image, 16);
     expect([...views[0], ...sizes].every(Number.isFinite)).toBe(true);
   }
 });
 
 test('the paper’s framing copies a small image exactly onto its background', () => {
-  const [view] = padded(
+  const [view] = padded(simd, 
     paint(3, 3, (x, y) => (x === 1.5 && y === 1.5 ? 7 : 200)),
     8,
   ).views;
@@ -58,7 +58,7 @@ test('the paper’s framing copies a small image exactly onto its background', (
 });
 
 test('a photograph stays upright and fills the frame', () => {
-  const [view] = filled(
+  const [view] = filled(simd, 
     paint(400, 100, (x, y) => (x < 200 && y < 50 ? 0 : 100)),
     2,
   ).views;
@@ -67,7 +67,7 @@ test('a photograph stays upright and fills the frame', () => {
 
 test.each([2, 3, 7.3, 20])('shrinking %f times averages fine stripes instead of aliasing them', (step) => {
   const stripes = paint(200, 200, (x) => (Math.floor(x) % 2) * 200);
-  const planes = resample(
+  const planes = simd.resample(
     stripes,
     { columns: 8, rows: 8, centre: [100, 100], right: [step, 0], down: [0, step] },
     WHITE,
@@ -82,10 +82,10 @@ test('a turned box is cut out upright, also from an image that holds only a part
   const size = { width: 4, height: 2 };
   const expected = [0, 200, 200, 200, 200, 200, 200, 200].map((grey) => expect.closeTo(grey, -1.6));
   expect([
-    ...toGrey(cropPlanes(paint(80, 80, photo), wholeBox({ width: 80, height: 80 }), box, size), size).values,
+    ...toGrey(cropPlanes(simd, paint(80, 80, photo), wholeBox({ width: 80, height: 80 }), box, size), size).values,
   ]).toEqual(expected);
   const part = paint(30, 60, (x, y) => photo(x + 25, y + 10));
-  expect([...toGrey(cropPlanes(part, { x0: 25, y0: 10, x1: 55, y1: 70, rotate: 0 }, box, size), size).values]).toEqual(
+  expect([...toGrey(cropPlanes(simd, part, { x0: 25, y0: 10, x1: 55, y1: 70, rotate: 0 }, box, size), size).values]).toEqual(
     expected,
   );
 });

@@ -3,7 +3,8 @@ import { kmeans as mlKmeans } from 'ml-kmeans';
 import { expect, test } from 'vitest';
 import { inProcessCompute } from '../../src/compute/cpu/in-process.ts';
 import { kmeans } from '../../src/math/kmeans.ts';
-import { matrix, stackRows } from '../../src/math/matrix.ts';
+import { sampledKmeans } from '../../src/math/sampled-kmeans.ts';
+import { matrix, row, squaredDistance, stackRows } from '../../src/math/matrix.ts';
 import { seededRandom } from '../../src/math/random.ts';
 import { assertClose, fromRows, randomMatrix, toRows } from '../kernels/reference.ts';
 
@@ -84,4 +85,14 @@ test.each([0.1, 0.4])('stops when cancelled at %f of the way', async (when) => {
 test('refuses no clusters, and vectors that are not finite', async () => {
   await expect(run(matrix(3, 2), 0)).rejects.toThrow('at least one cluster');
   await expect(run(fromRows([[0], [NaN], [1]]), 2)).rejects.toThrow('finite');
+});
+
+test('on samples of bytes it comes within 3% of Lloyd’s inertia, and declines points that bytes would blur', async () => {
+  const points = randomMatrix(20_000, 8, 7);
+  const seeds = (await run(points, 50, { iterations: 0 })).centres;
+  const sampled = (rows) => sampledKmeans(inProcessCompute(2), rows, seeds, 20, seededRandom(1), () => undefined);
+  const { distances, labels, centres } = await sampled(points);
+  expect(sum(distances) / sum((await run(points, 50)).distances)).toBeLessThan(1.03);
+  expect(distances[7]).toBeCloseTo(squaredDistance(row(points, 7), row(centres, labels[7])));
+  expect(await sampled(stackRows([points, randomMatrix(10, 8, 8, (u) => 1e4 * u)]))).toBeUndefined();
 });

@@ -43,35 +43,24 @@ test.each([
 });
 
 describe('regions', () => {
-  const blob = (across, down) =>
-    scaleSpace(
-      simd,
-      paint(
-        160,
-        160,
-        (x, y) => 200 * Math.exp(-((x - 80.3) ** 2) / (2 * across ** 2) - (y - 77.6) ** 2 / (2 * down ** 2)),
-      ),
-    );
+  const blob = (across, down) => (x, y) => 200 * Math.exp(-((x - 80.3) ** 2) / (2 * across ** 2) - (y - 77.6) ** 2 / (2 * down ** 2));
+  const inSpace = (shade, work) => simd.withPlanes((planes) => work(scaleSpace(planes, planes.hold(paint(160, 160, shade)))));
 
   test.each([2.5, 4, 9])('a Gaussian blob of sigma %f is found at its place and scale', (sigma) => {
     for (const detector of [hessian, harris]) {
-      const [best] = detector(blob(sigma, sigma), simd);
+      const [best] = inSpace(blob(sigma, sigma), detector);
       expect(Math.hypot(best.x - 80.3, best.y - 77.6)).toBeLessThan(0.1 * sigma);
       expect(best.sigma / sigma).toBeCloseTo(1, 0.7);
     }
   });
 
   test('a long blob gets a long shape, and an edge none', () => {
-    const space = blob(8, 4);
-    const [a, b, c, d] = adaptShape(space, hessian(space, simd)[0]).shape;
+    const [a, b, c, d] = inSpace(blob(8, 4), (space) => adaptShape(space, hessian(space)[0]).shape);
     expect([a * d - b * c, b, c]).toEqual([1, 0, 0].map((value) => expect.closeTo(value, 1)));
     expect(a / d).toBeGreaterThan(1.5);
     expect(a / d).toBeLessThan(2.2);
-    const edge = scaleSpace(
-      simd,
-      paint(160, 160, (x) => (x < 80 ? 0 : 200)),
-    );
-    expect(adaptShape(edge, { x: 80, y: 80, sigma: 3, shape: [1, 0, 0, 1] })).toBeUndefined();
+    const onEdge = (space) => adaptShape(space, { x: 80, y: 80, sigma: 3, shape: [1, 0, 0, 1] });
+    expect(inSpace((x) => (x < 80 ? 0 : 200), onEdge)).toBeUndefined();
   });
 
   test('a flat image has none', () => {

@@ -1,3 +1,4 @@
+import { sortByCell } from '../../math/inverted-file.ts';
 import type { Descriptors } from '../../math/neighbours.ts';
 import { Arena, BLOCK, view, wasm, withArena } from './wasm.ts';
 
@@ -19,8 +20,10 @@ export class Cells {
   nearest({ rows, columns, values }: Descriptors, k: number, probes: Int32Array): Int32Array<ArrayBuffer> {
     const starts = this.#starts;
     const each = probes.length / rows;
-    const askers: number[][] = [];
-    probes.forEach((cell, i) => starts[cell] < starts[cell + 1] && (askers[cell] ??= []).push(Math.floor(i / each)));
+    // Each query's first cell goes ahead of the rest, since near rows found early spare the heap many changes.
+    const cells = starts.length - 1;
+    const turns = probes.map((cell, i) => (cell < 0 ? 2 * cells : i % each === 0 ? cell : cells + cell));
+    const askers = sortByCell(turns, 2 * cells + 1);
 
     return withArena((arena) => {
       const queries = arena.allocate((rows + 1) * (2 * columns + 4));
@@ -28,12 +31,13 @@ export class Cells {
       const list = arena.allocate((rows + 3) * 4);
       wasm.startQueries(arena.copy(values), rows, columns, queries, heaps, k);
       const listed = view(Uint32Array, list, rows + 3);
-      askers.forEach((asking, cell) => {
-        listed.set(asking);
-        listed.fill(rows, asking.length, asking.length + 3);
+      for (let turn = 0; turn < 2 * cells; turn++) {
+        const [cell, first, count] = [turn % cells, askers.starts[turn], askers.starts[turn + 1] - askers.starts[turn]];
+        if (count === 0 || starts[cell] === starts[cell + 1]) continue;
+        for (let i = 0; i < count + 3; i++) listed[i] = i < count ? askers.order[first + i] / each : rows;
         // prettier-ignore
-        wasm.searchCell(this.#packed, this.#lengths, columns, starts[cell], starts[cell + 1], queries, list, asking.length, heaps, k);
-      });
+        wasm.searchCell(this.#packed, this.#lengths, columns, starts[cell], starts[cell + 1], queries, list, count, heaps, k);
+      }
       wasm.sortHeaps(heaps, rows, k);
       return view(Int32Array, heaps, 2 * rows * k).slice();
     });

@@ -1,6 +1,8 @@
 import { transfer } from 'comlink';
+import { range } from 'd3-array';
 import type { Compute } from '../../math/compute.ts';
 import { stackRows, type Matrix } from '../../math/matrix.ts';
+import { sliceDescriptors } from '../../math/neighbours.ts';
 import { copyMatrix, slabs } from '../../math/slabs.ts';
 import { checkedCompute, type CheckedResident } from '../checked.ts';
 import { joinAssignments } from '../join-assignments.ts';
@@ -21,28 +23,37 @@ export interface Thread {
 
 /** Keeps every block well under the 1 GiB that the kernels' allocator can give. */
 const SHARD_BYTES = 2 ** 27;
-/** Fewer rows than this are not worth another thread. */
-const SMALLEST_PART = 64;
+/** Every thread gets a copy of descriptors this small, and a share of the queries, which leaves nothing to merge. */
+const COPIED_BYTES = 2 ** 25;
+/** Fewer queries are not worth another thread, and more would not stay in cache. */
+const [FEWEST_QUERIES, MOST_QUERIES] = [64, 16_384];
 
 /** Deals the rows out evenly to the threads, and joins their answers. */
 export function poolCompute(threads: readonly Thread[]): Compute {
   let dealt = 0;
 
   const loadDescriptors: Compute['loadDescriptors'] = (points, cellStarts) => {
-    const partRows = Math.max(SMALLEST_PART, Math.ceil(points.rows / threads.length));
-    return searchInParts(
-      points,
-      cellStarts,
-      Math.min(partRows, Math.floor(SHARD_BYTES / points.columns)),
-      async (part, starts) => {
-        const thread = threads[dealt++ % threads.length];
-        const id = await thread.call(async (host) => host.loadCells(transfer(part, [part.values.buffer]), starts));
-        return {
-          nearest: (queries, k, probes) => thread.call(async (host) => host.nearest(id, queries, k, probes)),
-          release: () => void thread.call(async (host) => host.release(id)).catch(() => {}),
-        };
-      },
-    );
+    const isSmall = points.values.length <= COPIED_BYTES;
+    const partRows = Math.min(Math.ceil(points.rows / threads.length), Math.floor(SHARD_BYTES / points.columns));
+    return searchInParts(points, cellStarts, isSmall ? points.rows : partRows, async (part, starts) => {
+      const holders = isSmall ? threads : [threads[dealt++ % threads.length]];
+      const ids = await Promise.all(holders.map((thread) => thread.call(async (host) => host.loadCells(part, starts))));
+      return {
+        async nearest(queries, k, probes) {
+          const share = Math.min(MOST_QUERIES, Math.max(FEWEST_QUERIES, Math.ceil(queries.rows / holders.length)));
+          const [pairs, each] = [new Int32Array(2 * k * queries.rows), probes.length / queries.rows];
+          const shares = range(0, queries.rows, share).map(async (first) => {
+            const holder = dealt++ % holders.length;
+            const [own, cells] = [sliceDescriptors(queries, first, first + share), probes.slice(first * each, (first + share) * each)];
+            const found = await holders[holder].call(async (host) => host.nearest(ids[holder], transfer(own, [own.values.buffer]), k, cells));
+            pairs.set(found, 2 * k * first);
+          });
+          await Promise.all(shares);
+          return pairs;
+        },
+        release: () => holders.forEach((thread, i) => void thread.call(async (host) => host.release(ids[i])).catch(() => {})),
+      };
+    });
   };
 
   const load = async (points: Matrix) => {

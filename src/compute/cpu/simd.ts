@@ -1,4 +1,6 @@
 import { CORRESPONDENCE, EDGE_POINTS, EDGE_REACH, EDGE_SCALES, type Simd } from '../../math/simd.ts';
+import { withPlanes } from './planes.ts';
+import { resample } from './resample.ts';
 import { Shard } from './shard.ts';
 import { Arena, BLOCK, view, wasm, withArena } from './wasm.ts';
 
@@ -18,7 +20,6 @@ class Scratch {
 }
 
 const scratch = new Scratch();
-const BLUR_SPARE = 16;
 
 export const simd: Simd = {
   multiply(a, b) {
@@ -30,21 +31,11 @@ export const simd: Simd = {
     }
   },
 
-  blur({ width, height, values }, sigma) {
-    const radius = Math.ceil(3 * sigma);
-    const bell = Float32Array.from({ length: 2 * radius + 1 }, (_, i) =>
-      Math.exp(-((i - radius) ** 2) / (2 * sigma ** 2)),
-    );
-    const total = bell.reduce((sum, weight) => sum + weight);
-    return withArena((arena) => {
-      const weights = arena.copy(bell.map((weight) => weight / total));
-      const bytes = 4 * (values.length + BLUR_SPARE);
-      const source = scratch.reserve(2 * bytes);
-      view(Float32Array, source, values.length).set(values);
-      wasm.blur(source, width, height, weights, radius, source + bytes);
-      return { width, height, values: view(Float32Array, source + bytes, values.length).slice() };
-    });
-  },
+  withPlanes,
+  resample,
+
+  blur: (plane, sigma) =>
+    withPlanes(({ hold, blur }) => ({ ...plane, values: blur(hold(plane), sigma).values.slice() })),
 
   consensus(correspondences, { trials, tolerance, scaleGate, angleGate }) {
     const count = correspondences.length / CORRESPONDENCE;
@@ -61,6 +52,13 @@ export const simd: Simd = {
       passed: memory[6],
     };
   },
+
+  bestPath: ({ width, height, values }, climb) =>
+    withArena((arena) => {
+      const path = arena.allocate(4 * width);
+      wasm.bestPath(arena.copy(values), width, height, climb, arena.allocate(4 * (width + 1) * height), path);
+      return view(Int32Array, path, width).slice();
+    }),
 
   edgeTable(edges) {
     const [blocks, padded] = [Math.ceil(edges.length / BLOCK), EDGE_POINTS + 2 * EDGE_REACH];

@@ -3,6 +3,7 @@ import { defaultTuning, type Method } from '../../matching/methods.ts';
 import { importDrawn } from '../import/importing.ts';
 import * as catalogue from './catalogue.ts';
 import { exportCatalogue, exportIndividualFolders, exportVerdicts } from './exporting.ts';
+import { findMarks } from './extracting.ts';
 import { findAgain, setFinding } from './finding.ts';
 import * as knownAnimals from './known-animals.ts';
 import type { MatchProject } from './match-project.ts';
@@ -28,7 +29,7 @@ export const matchCommands = {
   importSample: async (project: MatchProject) => importDrawn(project, await drawFlukes()),
   defaultTuning: (project: MatchProject, method: Method) => defaultTuning(method, activeCrops(project).length),
   ...{ overview, reverse, listPhotos, openPhoto, setCrops, setAside, importBoxes, importTruth, findAgain, setFinding },
-  ...{ match, listRuns, scoreCatalogue, nextPair, nextPairs, viewPair, judge },
+  ...{ findMarks, match, listRuns, scoreCatalogue, nextPair, nextPairs, viewPair, judge },
   ...{ dealPacks, openPack, teamReport, acceptAgreed },
   ...{ exportCatalogue, exportIndividualFolders, exportVerdicts, exportRun },
   ...catalogue,

@@ -11,7 +11,7 @@ import {
   type Finding,
 } from '../../matching/locating.ts';
 import { simd } from '../../compute/cpu/simd.ts';
-import { boundsOf, wholeBox, type Box } from '../../math/box.ts';
+import { boundsOf, sizeOf, wholeBox, type Box } from '../../math/box.ts';
 import { stackRows, type Matrix } from '../../math/matrix.ts';
 import type { Job } from '../jobs.ts';
 import type { Model } from '../machine.ts';
@@ -56,34 +56,39 @@ async function learn(project: MatchProject, student: Model, job: Job): Promise<P
   );
   const teacher = await machine.openNetwork('dinov2.onnx', 'summary12');
 
-  async function glimpse(windows: Box[]) {
-    const seen: (Glimpse & { early: Matrix; window: Box })[] = [];
-    await job.each([...sample.keys()], 2, async (i) => {
-      const [image, window] = [sample[i], windows[i]];
+  type Look = Glimpse & { early: Matrix; window: Box; image: number };
+  async function glimpse(asked: { image: number; window: Box }[]) {
+    const seen: Look[] = [];
+    await job.each([...asked.keys()], 2, async (i) => {
+      const { image, window } = asked[i];
       const [tokens, attention] = await mapsOf(project, teacher, image, window, ['patches', 'attention']);
       const [early] = await mapsOf(project, student, image, window, ['patches']);
-      const boxes = drawn.get(image);
-      seen[i] = { tokens, early, window, attention: attention.values, outside: boxes && patchesOutside(window, boxes) };
+      const outside = drawn.has(image) ? patchesOutside(window, drawn.get(image)!) : undefined;
+      seen[i] = { tokens, early, window, image, outside, attention: attention.values };
     });
     return seen;
   }
-  const partIn = (probe: Probe, { tokens, window }: { tokens: Matrix; window: Box }) =>
-    strongestPart({ ...PATCHES, values: scoresOf(probe, tokens) }, window);
 
   try {
     job.describe('Learning what the animals look like');
-    const whole = await glimpse(sample.map((image) => wholeBox(images.describe(image))));
-    const rough = fitTeacher(simd, whole);
+    let latest = await glimpse(sample.map((image) => ({ image, window: wholeBox(images.describe(image)) })));
+    const all = [...latest];
     job.describe('Learning what the animals look like, close up');
-    const close = await glimpse(
-      sample.map((image, i) => {
+    for (let round = 0; round < 2 && latest.length > 0; round++) {
+      const probe = fitTeacher(simd, all);
+      const asked = latest.flatMap((look) => {
+        const { image, window, tokens } = look;
         const size = images.describe(image);
-        return windowAround(drawn.has(image) ? boundsOf(drawn.get(image)![0], size) : partIn(rough, whole[i]), size);
-      }),
-    );
-    // What lay outside the close look was not the animal, however much it stood out.
-    whole.forEach((seen, i) => (seen.outside ??= patchesOutside(seen.window, [close[i].window])));
-    const all = [...whole, ...close];
+        const part = drawn.has(image)
+          ? boundsOf(drawn.get(image)![0], size)
+          : strongestPart({ ...PATCHES, values: scoresOf(probe, tokens) }, window);
+        const next = windowAround(part, window, size);
+        // What lies outside the next look is not the animal, however much it stands out.
+        look.outside ??= patchesOutside(window, [next]);
+        return round === 0 || sizeOf(next).width < 0.8 * sizeOf(window).width ? { image, window: next } : [];
+      });
+      all.push(...(latest = await glimpse(asked)));
+    }
     const fine = fitTeacher(simd, all);
     const scores = all.flatMap(({ tokens, outside }) =>
       Array.from(scoresOf(fine, tokens), (score, patch) => (outside?.[patch] ? -1 : score)),
@@ -110,10 +115,10 @@ async function findAll(project: MatchProject, job: Job): Promise<void> {
   if (wanted(project).length === 0) return;
   const stored = await database.read.get('finder', 'project');
   project.finderIsMissing =
-    !(await machine.canLoad('dinov2-early.onnx')) || !(stored || (await machine.canLoad('dinov2.onnx')));
+    !(await machine.canLoad('dinov2-early-int8.onnx')) || !(stored || (await machine.canLoad('dinov2.onnx')));
   if (project.finderIsMissing) return;
 
-  const student = await machine.openNetwork('dinov2-early.onnx', 'summary2');
+  const student = await machine.openNetwork('dinov2-early-int8.onnx', 'summary2');
   try {
     const corrections = drawnPhotos(project).size;
     // New photos get the benefit of corrections, and of a fuller sample. A mask alone is not worth learning again for.

@@ -1,3 +1,4 @@
+import { range } from 'd3-array';
 import { crc32 } from 'hash-wasm';
 import { simd } from '../../compute/cpu/simd.ts';
 import { collect } from '../../matching/correspondences.ts';
@@ -16,7 +17,7 @@ import {
 } from '../../matching/methods.ts';
 import { euclideanSearcher, type Searcher, type Tools } from '../../matching/searchers.ts';
 import { seededRandom } from '../../math/random.ts';
-import type { Run } from '../../storage/schema.ts';
+import type { Run, StoredSearch } from '../../storage/schema.ts';
 import type { Job } from '../jobs.ts';
 import { startFinding } from './finding.ts';
 import { extractAll, storedFeatures } from './extracting.ts';
@@ -27,6 +28,7 @@ import { activeCrops, burstGroups, burstPass, MIRRORED, needsSearch, passesOf, r
 const MOST_CROPS = 10_000;
 /** With fewer features in all, there is nothing to index. */
 const FEWEST_FEATURES = 32;
+const CROPS_AT_ONCE = 8;
 
 interface Pass {
   name: string;
@@ -72,14 +74,26 @@ async function search(project: MatchProject, pass: Pass, job: Job, run?: Run): P
   try {
     job.describe(pass.doing);
     const among = await crc32(crops.map(({ signature }) => signature).join());
-    await job.each(due, 2 * machine.threads, async (crop) => {
-      const found = collection.starts[crop] < collection.starts[crop + 1] ? await searcher?.search(crop) : undefined;
-      const matches = found?.matches.filter(({ score }) => score > pass.least) ?? [];
-      const others = matches.map((match) => crops[match.crop].signature);
-      const scores = Float32Array.from(matches, ({ score }) => score);
-      await searches.add(pass.name, crops[crop].signature, { among, size: crops.length, others, scores });
-      if (run && found) Object.assign(run, { tried: run.tried + found.tried, passed: run.passed + found.passed });
-    });
+    const hasFeatures = (crop: number) => collection.starts[crop] < collection.starts[crop + 1];
+    const size = Math.min(CROPS_AT_ONCE, Math.ceil(due.length / 16));
+    const batches = range(0, due.length, size).map((first) => due.slice(first, first + size));
+    await job.each(
+      batches,
+      2,
+      async (batch) => {
+        const asked = batch.filter(hasFeatures);
+        const findings = (await searcher?.search(asked)) ?? [];
+        const results = batch.map((crop): [string, StoredSearch] => {
+          const { matches = [], tried = 0, passed = 0 } = findings[asked.indexOf(crop)] ?? {};
+          if (run) Object.assign(run, { tried: run.tried + tried, passed: run.passed + passed });
+          const kept = matches.filter(({ score }) => score > pass.least);
+          const others = kept.map((match) => crops[match.crop].signature);
+          return [crops[crop].signature, { among, size: crops.length, others, scores: Float32Array.from(kept, ({ score }) => score) }];
+        });
+        await searches.add(pass.name, results);
+      },
+      ({ length }) => length,
+    );
     if (run) run.recall = searcher?.recall;
   } finally {
     searcher?.release();

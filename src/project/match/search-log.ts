@@ -25,12 +25,12 @@ export class SearchLog {
     return new Map(keys.map(([, signature], i) => [signature, searches[i]]));
   }
 
-  async add(pass: string, signature: string, search: StoredSearch): Promise<void> {
+  async add(pass: string, searches: [signature: string, StoredSearch][]): Promise<void> {
     const known = await this.of(pass);
-    await this.database.write(['searches'], (writing) => [
-      writing.objectStore('searches').put(search, [pass, signature]),
-    ]);
-    known.set(signature, search);
+    await this.database.write(['searches'], (writing) =>
+      searches.map(([signature, search]) => writing.objectStore('searches').put(search, [pass, signature])),
+    );
+    for (const [signature, search] of searches) known.set(signature, search);
     this.version++;
   }
 }

@@ -1,31 +1,32 @@
-"""The Python HDBSCANs beside a `bench cluster` result: hdbscan_peers.py VECTORS.npy DIR sklearn|hdbscan."""
+"""The Python HDBSCANs beside a `bench cluster` result: hdbscan_peers.py VECTORS.npy DIR [sklearn|hdbscan|fast_hdbscan...]."""
 import json
 import sys
 import time
 from pathlib import Path
 
+import fast_hdbscan
+import hdbscan
 import numpy as np
+from sklearn.cluster import HDBSCAN
 from sklearn.metrics import adjusted_rand_score
 
 vectors, folder = np.load(sys.argv[1]), Path(sys.argv[2])
-ours = json.loads((folder / "result.json").read_text())
-size, samples = ours["settings"]["minClusterSize"], ours["settings"]["minSamples"]
+settings = json.loads((folder / "result.json").read_text())["settings"]
+shared = {"min_cluster_size": settings["minClusterSize"], "cluster_selection_method": "leaf"}
+# Only scikit-learn counts the point itself.
+samples = settings["minSamples"]
+PEERS = {
+    "sklearn": lambda: HDBSCAN(min_samples=samples, copy=True, n_jobs=-1, **shared),
+    "hdbscan": lambda: hdbscan.HDBSCAN(min_samples=samples - 1, core_dist_n_jobs=-1, **shared),
+    "fast_hdbscan": lambda: fast_hdbscan.HDBSCAN(min_samples=samples - 1, **shared),
+}
 
-if sys.argv[3] == "sklearn":
-    from sklearn.cluster import HDBSCAN
-
-    peer = HDBSCAN(min_cluster_size=size, min_samples=samples, cluster_selection_method="leaf", copy=True, n_jobs=-1)
-else:
-    from hdbscan import HDBSCAN
-
-    # This package does not count the point itself.
-    peer = HDBSCAN(min_cluster_size=size, min_samples=samples - 1, cluster_selection_method="leaf", core_dist_n_jobs=-1)
-
-start = time.perf_counter()
-labels = peer.fit_predict(vectors)
-seconds = time.perf_counter() - start
-print(json.dumps({
-    "seconds": round(ours["seconds"], 2),
-    "peerSeconds": round(seconds, 2),
-    "adjustedRand": round(adjusted_rand_score(labels, np.load(folder / "labels.npy")), 4),
-}))
+results = {}
+for name in sys.argv[3:] or ["hdbscan", "fast_hdbscan"]:
+    if name == "fast_hdbscan":
+        PEERS[name]().fit(vectors[:20_000])  # Compiling is not clustering.
+    start = time.perf_counter()
+    labels = PEERS[name]().fit_predict(vectors)
+    seconds = time.perf_counter() - start
+    results[name] = {"seconds": seconds, "adjustedRand": adjusted_rand_score(labels, np.load(folder / "labels.npy"))}
+print(json.dumps(results))
