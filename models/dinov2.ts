@@ -36,8 +36,12 @@ export function dinov2(weights: Weights, blocks: number, inBytes: boolean): Uint
       const [levels, step, zero] = graph.fork('DynamicQuantizeLinear', [input], 3);
       const kernel = graph.constant({ shape: [inputs, outputs], values: Int8Array.from(turned(bytes)) });
       const sums = graph.node('Cast', [graph.node('MatMulInteger', [levels, kernel, zero])], { to: 1 });
-      product = graph.node('Mul', [sums, graph.node('Mul', [step, graph.constant({ shape: [outputs], values: scales })])]);
-    } else product = graph.node('MatMul', [input, graph.constant({ shape: [inputs, outputs], values: turned(gained) })]);
+      product = graph.node('Mul', [
+        sums,
+        graph.node('Mul', [step, graph.constant({ shape: [outputs], values: scales })]),
+      ]);
+    } else
+      product = graph.node('MatMul', [input, graph.constant({ shape: [inputs, outputs], values: turned(gained) })]);
     return graph.node('Add', [product, graph.constant({ shape: [outputs], values: bias })]);
   }
 
@@ -47,7 +51,10 @@ export function dinov2(weights: Weights, blocks: number, inBytes: boolean): Uint
       reshape(linear(input, `${name}.${part}`, gain), 0, 0, HEADS, WIDTH / HEADS);
     const queries = heads('query', () => (WIDTH / HEADS) ** -0.5);
     const scores = graph.node('MatMul', [permute(queries, 0, 2, 1, 3), permute(heads('key'), 0, 2, 3, 1)]);
-    const mixed = graph.node('MatMul', [(attention = graph.node('Softmax', [scores])), permute(heads('value'), 0, 2, 1, 3)]);
+    const mixed = graph.node('MatMul', [
+      (attention = graph.node('Softmax', [scores])),
+      permute(heads('value'), 0, 2, 1, 3),
+    ]);
     return reshape(permute(mixed, 0, 2, 1, 3), 0, 0, WIDTH);
   }
 
@@ -93,6 +100,10 @@ export function dinov2(weights: Weights, blocks: number, inBytes: boolean): Uint
   return graph.encode(
     'dinov2',
     { image: ['batch', 3, 'height', 'width'] },
-    { [`summary${blocks}`]: ['batch', WIDTH], attention: ['batch', 1, 'down', 'across'], patches: ['batch', WIDTH, 'down', 'across'] },
+    {
+      [`summary${blocks}`]: ['batch', WIDTH],
+      attention: ['batch', 1, 'down', 'across'],
+      patches: ['batch', WIDTH, 'down', 'across'],
+    },
   );
 }

@@ -41,7 +41,9 @@ export class Graph {
     const name = `constant${this.constants.length}`;
     const rawData = new Uint8Array(values.buffer as ArrayBuffer, values.byteOffset, values.byteLength);
     const { FLOAT, INT8, UINT8, INT32 } = TensorProto_DataType;
-    const dataType = { Float32Array: FLOAT, Int8Array: INT8, Uint8Array: UINT8, Int32Array: INT32 }[values[Symbol.toStringTag]];
+    const dataType = { Float32Array: FLOAT, Int8Array: INT8, Uint8Array: UINT8, Int32Array: INT32 }[
+      values[Symbol.toStringTag]
+    ];
     this.constants.push({ name, dims: shape.map(BigInt), dataType, rawData });
     return name;
   }

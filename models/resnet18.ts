@@ -19,7 +19,9 @@ export function resnet18(weights: Weights, stages: number, inBytes: boolean): Ui
     if (!inBytes) return graph.node('Identity', [map], {}, name);
     const [least, most] = RANGES[rangeOf as keyof typeof RANGES];
     const step = (most - least) / 255;
-    const levels = [Float32Array.of(step), Uint8Array.of(Math.round(-least / step))].map((values) => graph.constant({ shape: [], values }));
+    const levels = [Float32Array.of(step), Uint8Array.of(Math.round(-least / step))].map((values) =>
+      graph.constant({ shape: [], values }),
+    );
     steps.set(name, step);
     return graph.node('DequantizeLinear', [graph.node('QuantizeLinear', [map, ...levels]), ...levels], {}, name);
   }
@@ -39,11 +41,26 @@ export function resnet18(weights: Weights, stages: number, inBytes: boolean): Ui
     const units = scales.map((unit) => unit * steps.get(input)!);
     const scaled = (shape: number[], values: Int8Array | Int32Array, by: Float32Array) => {
       const zeros = values.slice(0, channels).fill(0);
-      const parts = [{ shape, values }, { shape: [channels], values: by }, { shape: [channels], values: zeros }];
-      return graph.node('DequantizeLinear', parts.map((part) => graph.constant(part)), { axis: 0 });
+      const parts = [
+        { shape, values },
+        { shape: [channels], values: by },
+        { shape: [channels], values: zeros },
+      ];
+      return graph.node(
+        'DequantizeLinear',
+        parts.map((part) => graph.constant(part)),
+        { axis: 0 },
+      );
     };
     const constants = inBytes
-      ? [scaled(shape, bytes, scales), scaled([channels], Int32Array.from(offset.values, (b, c) => Math.round(b / units[c])), units)]
+      ? [
+          scaled(shape, bytes, scales),
+          scaled(
+            [channels],
+            Int32Array.from(offset.values, (b, c) => Math.round(b / units[c])),
+            units,
+          ),
+        ]
       : [graph.constant(kernel), graph.constant(offset)];
     return graph.node('Conv', [input, ...constants], {
       kernel_shape: [side, side],
@@ -55,7 +72,10 @@ export function resnet18(weights: Weights, stages: number, inBytes: boolean): Ui
   function block(input: string, name: string, stride: number, output: string): string {
     const first = keep(graph.node('Relu', [convolve(input, `${name}.conv1`, `${name}.bn1`, stride)]), `${name}.first`);
     const second = keep(convolve(first, `${name}.conv2`, `${name}.bn2`, 1), `${name}.second`);
-    const shortcut = stride === 1 ? input : keep(convolve(input, `${name}.downsample.0`, `${name}.downsample.1`, stride), `${name}.shortcut`);
+    const shortcut =
+      stride === 1
+        ? input
+        : keep(convolve(input, `${name}.downsample.0`, `${name}.downsample.1`, stride), `${name}.shortcut`);
     return keep(graph.node('Relu', [graph.node('Add', [second, shortcut])]), output);
   }
 

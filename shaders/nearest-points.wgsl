@@ -1,5 +1,6 @@
-// A workgroup finds one query's k nearest points in a chunk, leaving out the groups that it excludes, with each distance
-// raised to both their floors. Twin: cpu/nearest-points.ts.
+// A workgroup offers a slice of a chunk of rows to 64 queries, which are the tile's `points`. Each query keeps its k
+// nearest in a sorted list, without the groups that it excludes, and with each distance raised to both their floors.
+// The tile only marks the rows that may get in, which soon are very few. Twin: cpu/nearest-points.ts.
 
 struct Trait {
   least: f32,
@@ -17,33 +18,86 @@ struct Rules {
   queries: array<Rule>,
 }
 
-@group(0) @binding(0) var<storage, read> points: Chunk;
-@group(0) @binding(1) var<storage, read> queries: Chunk;
 @group(0) @binding(2) var<storage, read> traits: array<Trait>;
 @group(0) @binding(3) var<storage, read> rules: Rules;
 @group(0) @binding(4) var<storage, read> excluded: array<i32>;
-// (row, the bits of the distance), which order as the distances do.
-@group(0) @binding(5) var<storage, read_write> found: array<vec2u>;
+// The first row of the chunk to offer, and the one past the last.
+@group(0) @binding(5) var<storage, read> slice: vec2u;
+// (row, the bits of the distance), which order as the distances do. It starts with every bit set.
+@group(0) @binding(6) var<storage, read_write> found: array<vec2u>;
 
-@compute @workgroup_size(WIDTH)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
-  let columns = points.columns;
-  let rule = rules.queries[queries.first + group.x];
-  start(local);
+// For each query: its k-th distance so far, its first excluded group, and a bit for each marked row of the tile.
+var<workgroup> limits: array<f32, TILE>;
+var<workgroup> barred: array<i32, TILE>;
+var<workgroup> marks: array<array<atomic<u32>, 2>, TILE>;
 
-  for (var first = 0u; first < points.rows; first += WIDTH) {
-    let row = min(first + local, points.rows - 1);
-    let own = traits[row];
-    var allowed = first + local < points.rows;
-    for (var at = rule.start; at < rule.end; at++) {
-      allowed &= excluded[at] != own.group;
+// The tile may round its sums differently from `offer`.
+const SLACK = 1.0001;
+
+fn term(x: f32, rows: vec4f) -> vec4f {
+  let difference = x - rows;
+  return difference * difference;
+}
+
+fn limit_of(query: u32) -> f32 {
+  return bitcast<f32>(min(found[(query + 1) * rules.k - 1].y, bitcast<u32>(1e38f))) * SLACK;
+}
+
+fn offer(query: u32, row: u32, rule: Rule) {
+  let own = traits[row];
+  for (var at = rule.start; at < rule.end; at++) {
+    if (excluded[at] == own.group) {
+      return;
     }
-    var sum = 0.0;
-    for (var j = 0u; j < columns && allowed; j++) {
-      let difference = points.values[row * columns + j] - queries.values[group.x * columns + j];
-      sum += difference * difference;
-    }
-    offer(select(NONE, vec2u(row, bitcast<u32>(max(sum, max(own.least, rule.least)))), allowed), local, rules.k);
   }
-  finish(group.x, local, rules.k);
+  var sum = 0.0;
+  for (var j = 0u; j < points.columns; j++) {
+    let difference = points.values[query * points.columns + j] - others.values[row * points.columns + j];
+    sum += difference * difference;
+  }
+  let bits = bitcast<u32>(max(sum, max(own.least, rule.least)));
+  let first = query * rules.k;
+  var at = first + rules.k - 1;
+  if (bits >= found[at].y) {
+    return;
+  }
+  for (; at > first && found[at - 1].y > bits; at--) {
+    found[at] = found[at - 1];
+  }
+  found[at] = vec2u(others.first + row, bits);
+}
+
+@compute @workgroup_size(ACROSS, DOWN)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local: vec3u, @builtin(local_invocation_index) slot: u32) {
+  let query = group.x * TILE + slot;
+  let keeps_list = slot < TILE && query < points.rows;
+  let rule = rules.queries[points.first + min(query, points.rows - 1)];
+  if (keeps_list) {
+    limits[slot] = limit_of(query);
+    barred[slot] = select(-1, excluded[rule.start], rule.start < rule.end);
+  }
+
+  for (var first = slice.x; first < slice.y; first += TILE) {
+    let squares = compare(group.x * TILE, first, local.xy);
+    let rows = min(first + local.x * 4 + vec4u(0, 1, 2, 3), vec4u(others.rows - 1));
+    let floors = vec4f(traits[rows.x].least, traits[rows.y].least, traits[rows.z].least, traits[rows.w].least);
+    let groups = vec4i(traits[rows.x].group, traits[rows.y].group, traits[rows.z].group, traits[rows.w].group);
+    for (var i = 0u; i < 8; i++) {
+      let asker = local.y * 8 + i;
+      let wanted = (max(squares[i], floors) <= vec4f(limits[asker])) & (groups != vec4i(barred[asker]));
+      if (any(wanted)) {
+        atomicOr(&marks[asker][local.x / 8], dot(vec4u(wanted), vec4u(1, 2, 4, 8)) << (local.x % 8 * 4));
+      }
+    }
+    workgroupBarrier();
+    for (var half = 0u; half < 2 && keeps_list; half++) {
+      for (var marked = atomicExchange(&marks[slot][half], 0); marked != 0; marked &= marked - 1) {
+        let row = first + half * 32 + firstTrailingBit(marked);
+        if (row < slice.y) {
+          offer(query, row, rule);
+          limits[slot] = limit_of(query);
+        }
+      }
+    }
+  }
 }

@@ -35,7 +35,16 @@ function nine(at: usize, line: usize): v128 {
  * Lists the places above `least` that no neighbour tops, in this plane and the two others, and counts them.
  * Of two equal neighbours only the first counts.
  */
-export function maxima(plane: usize, finer: usize, coarser: usize, width: usize, height: usize, border: usize, least: f32, found: usize): usize {
+export function maxima(
+  plane: usize,
+  finer: usize,
+  coarser: usize,
+  width: usize,
+  height: usize,
+  border: usize,
+  least: f32,
+  found: usize,
+): usize {
   const line = width * 4;
   let count: usize = 0;
   for (let y = border; y < height - border; y++) {
@@ -46,15 +55,30 @@ export function maxima(plane: usize, finer: usize, coarser: usize, width: usize,
       const before = f32x4.pmax(f32x4.splat(least), f32x4.pmax(v128.load(at - 4), v128.load(at - line)));
       let lanes = i32x4.bitmask(v128.and(f32x4.gt(value, before), f32x4.ge(value, nine(at, line))));
       if (!lanes) continue;
-      lanes &= i32x4.bitmask(f32x4.ge(value, f32x4.pmax(nine(finer + place * 4, line), nine(coarser + place * 4, line))));
-      for (; lanes && place + <usize>ctz(lanes) < end; lanes &= lanes - 1) store<usize>(found + count++ * 4, place + <usize>ctz(lanes));
+      lanes &= i32x4.bitmask(
+        f32x4.ge(value, f32x4.pmax(nine(finer + place * 4, line), nine(coarser + place * 4, line))),
+      );
+      for (; lanes && place + <usize>ctz(lanes) < end; lanes &= lanes - 1)
+        store<usize>(found + count++ * 4, place + <usize>ctz(lanes));
     }
   }
   return count;
 }
 
 /** A square of bilinear samples from (x, y), stepping by (a, c) across and (b, d) down. The plane's edge is repeated. */
-export function samplePatch(plane: usize, width: i32, height: i32, x: f32, y: f32, a: f32, b: f32, c: f32, d: f32, side: i32, patch: usize): void {
+export function samplePatch(
+  plane: usize,
+  width: i32,
+  height: i32,
+  x: f32,
+  y: f32,
+  a: f32,
+  b: f32,
+  c: f32,
+  d: f32,
+  side: i32,
+  patch: usize,
+): void {
   const zero = f32x4.splat(0),
     lastX = f32x4.splat(<f32>width - 1.001),
     lastY = f32x4.splat(<f32>height - 1.001);
@@ -67,15 +91,26 @@ export function samplePatch(plane: usize, width: i32, height: i32, x: f32, y: f3
         top = f32x4.floor(v);
       const places = i32x4.shl(i32x4.trunc_sat_f32x4_s(f32x4.add(left, f32x4.mul(top, f32x4.splat(<f32>width)))), 2);
       const right = f32x4.sub(u, left);
-      v128.store(patch + 4 * column, between(pairs(plane, places, right), pairs(plane + 4 * width, places, right), f32x4.sub(v, top)));
+      v128.store(
+        patch + 4 * column,
+        between(pairs(plane, places, right), pairs(plane + 4 * width, places, right), f32x4.sub(v, top)),
+      );
     }
   }
 }
 
 /** For four places, the value a share of the way to the next one. */
 function pairs(plane: usize, places: v128, share: v128): v128 {
-  const first = v128.load64_lane(plane + i32x4.extract_lane(places, 1), v128.load64_zero(plane + i32x4.extract_lane(places, 0)), 1);
-  const second = v128.load64_lane(plane + i32x4.extract_lane(places, 3), v128.load64_zero(plane + i32x4.extract_lane(places, 2)), 1);
+  const first = v128.load64_lane(
+    plane + i32x4.extract_lane(places, 1),
+    v128.load64_zero(plane + i32x4.extract_lane(places, 0)),
+    1,
+  );
+  const second = v128.load64_lane(
+    plane + i32x4.extract_lane(places, 3),
+    v128.load64_zero(plane + i32x4.extract_lane(places, 2)),
+    1,
+  );
   return between(i32x4.shuffle(first, second, 0, 2, 4, 6), i32x4.shuffle(first, second, 1, 3, 5, 7), share);
 }
 
@@ -95,7 +130,10 @@ export function gradients(patch: usize, side: usize, window: usize, lengths: usi
     turn = v128.bitselect(f32x4.sub(f32x4.splat(2), turn), turn, f32x4.gt(up, across));
     turn = v128.bitselect(f32x4.sub(f32x4.splat(4), turn), turn, f32x4.lt(dx, zero));
     v128.store(directions + at, v128.bitselect(f32x4.sub(f32x4.splat(8), turn), turn, f32x4.lt(dy, zero)));
-    v128.store(lengths + at, f32x4.mul(v128.load(window + at), f32x4.sqrt(f32x4.add(f32x4.mul(dx, dx), f32x4.mul(dy, dy)))));
+    v128.store(
+      lengths + at,
+      f32x4.mul(v128.load(window + at), f32x4.sqrt(f32x4.add(f32x4.mul(dx, dx), f32x4.mul(dy, dy)))),
+    );
   }
 }
 

@@ -21,7 +21,11 @@ export function alignEdges(edge: usize, table: usize, blocks: usize, slip: i32, 
         c = i16x8.splat(load<i8>(edge + point, 2 * POINTS));
       let before = never,
         here = v128.load(totals);
-      for (let at = totals, other = table + point * POINT_BYTES; at < totals + BAND_BYTES; at += 16, other += POINT_BYTES) {
+      for (
+        let at = totals, other = table + point * POINT_BYTES;
+        at < totals + BAND_BYTES;
+        at += 16, other += POINT_BYTES
+      ) {
         const after = v128.load(at, 16);
         const gain = i16x8.add(
           i16x8.add(i16x8.mul(a, v128.load(other)), i16x8.mul(b, v128.load(other, 16))),

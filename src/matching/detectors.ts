@@ -80,7 +80,8 @@ export const hessian: Detector = (space) =>
     return {
       response: (level) => responses[level],
       beside: (level) => [responses[level - 1], responses[level + 1]],
-      selectScale: (level, at) => peak(responses[level - 1].values[at], responses[level].values[at], responses[level + 1].values[at]),
+      selectScale: (level, at) =>
+        peak(responses[level - 1].values[at], responses[level].values[at], responses[level + 1].values[at]),
     };
   });
 

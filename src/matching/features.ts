@@ -166,7 +166,8 @@ export function mirrorFeatures(features: Features, upright: boolean): Features {
   });
   const flipped = upright ? 3 : 2;
   const values = new Int8Array(described.values.length);
-  for (let at = 0; at < values.length; at++) values[at] = described.values[at - (at % SIFT_LENGTH) + order[at % SIFT_LENGTH]];
+  for (let at = 0; at < values.length; at++)
+    values[at] = described.values[at - (at % SIFT_LENGTH) + order[at % SIFT_LENGTH]];
   return {
     ...features,
     frames: frames.map((value, at) => (at % FRAME === 0 ? width - 1 - value : at % FRAME === flipped ? -value : value)),

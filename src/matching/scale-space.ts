@@ -50,7 +50,13 @@ export interface Region {
  * Fills a square patch from the region, seen through its shape, with `step` sigmas between samples, from the level
  * blurred by about `blur` sigmas. Beyond the image its edge is repeated.
  */
-export function samplePatch({ planes, octaves }: ScaleSpace, region: Region, step: number, blur: number, patch: Plane): void {
+export function samplePatch(
+  { planes, octaves }: ScaleSpace,
+  region: Region,
+  step: number,
+  blur: number,
+  patch: Plane,
+): void {
   const wanted = Math.max(0, Math.round(LEVELS_PER_OCTAVE * Math.log2((blur * region.sigma) / BASE_SIGMA)));
   const octave = Math.max(0, Math.min(octaves.length - 1, Math.floor((wanted - 1) / LEVELS_PER_OCTAVE)));
   const level = octaves[octave][Math.min(LEVELS_PER_OCTAVE + 1, wanted - octave * LEVELS_PER_OCTAVE)];

@@ -43,7 +43,8 @@ export interface Tools {
 
 export const eachOf =
   (search: (crop: number) => Promise<Findings>): Searcher['search'] =>
-  (crops) => Promise.all(crops.map(search));
+  (crops) =>
+    Promise.all(crops.map(search));
 
 const PCA_SAMPLE = 20_000;
 const REDUCED_LENGTH = 64;
@@ -89,7 +90,10 @@ export async function euclideanSearcher(
     async search(crops) {
       // Together, so that each cell of the index is read once for all of them.
       const asked = crops.map((crop) => featuresOf(collection, crop));
-      const queries = takeDescriptors(reduced, asked.flatMap((features) => [...features]));
+      const queries = takeDescriptors(
+        reduced,
+        asked.flatMap((features) => [...features]),
+      );
       const { k, rows, distances } = await index.nearest(queries, withOwn(scoring.m, collection));
       let end = 0;
       return Promise.all(

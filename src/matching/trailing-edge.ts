@@ -50,7 +50,11 @@ export function traceEdge(simd: Simd, grey: Plane, colours: Float32Array, mask: 
     const step = at >= width && at < values.length - width ? values[at - width] - values[at + width] : 0;
     return 0.75 * Math.abs(step) + 0.25 * step;
   }
-  const strong = quantile(new Float32Array(4000).map((_, i) => stepAt((i * 7919) % values.length)), 0.98)! + 0.1;
+  const strong =
+    quantile(
+      new Float32Array(4000).map((_, i) => stepAt((i * 7919) % values.length)),
+      0.98,
+    )! + 0.1;
 
   const gains = new Float32Array(values.length);
   const above = new Float32Array(odds.width);

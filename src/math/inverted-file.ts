@@ -34,7 +34,12 @@ export function sortByCell(cells: Int32Array, count: number) {
 }
 
 /** Approximate Euclidean search: k-means cuts the rows into cells, and a query looks in the cells nearest to it. */
-export async function invertedFile(compute: Compute, points: Descriptors, random: Random, probes = 16): Promise<InvertedFile> {
+export async function invertedFile(
+  compute: Compute,
+  points: Descriptors,
+  random: Random,
+  probes = 16,
+): Promise<InvertedFile> {
   // A small collection gets few enough cells that a query sees much of it.
   const k = Math.ceil(Math.min(1.4 * Math.sqrt(points.rows), points.rows / 500));
   const sample = toMatrix(takeDescriptors(points, sampleRows(points.rows, k * TRAINING_ROWS_PER_CELL, random)));

@@ -80,7 +80,8 @@ export function squaredDistance(a: ArrayLike<number>, b: ArrayLike<number>): num
 /** The squared distance between row i of `a` and row j of `b`, for loops too long to make views in. */
 export function distanceBetween({ columns, values }: Matrix, i: number, { values: others }: Matrix, j: number): number {
   let sum = 0;
-  for (let at = i * columns, other = j * columns; at < (i + 1) * columns; at++, other++) sum += (values[at] - others[other]) ** 2;
+  for (let at = i * columns, other = j * columns; at < (i + 1) * columns; at++, other++)
+    sum += (values[at] - others[other]) ** 2;
   return sum;
 }
 
@@ -88,7 +89,12 @@ export function distanceBetween({ columns, values }: Matrix, i: number, { values
  * The mean row of each label from 0 to `count` - 1, and how many rows it has. Other labels are passed over.
  * With `among`, the labels are those of these rows.
  */
-export function meansByLabel({ rows, columns, values }: Matrix, labels: ArrayLike<number>, count: number, among?: Uint32Array) {
+export function meansByLabel(
+  { rows, columns, values }: Matrix,
+  labels: ArrayLike<number>,
+  count: number,
+  among?: Uint32Array,
+) {
   const sums = new Float64Array(count * columns);
   const sizes = new Uint32Array(count);
   for (let i = 0; i < (among?.length ?? rows); i++) {

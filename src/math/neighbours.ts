@@ -36,9 +36,12 @@ export function sliceDescriptors({ columns, values }: Descriptors, first: number
 
 export function takeDescriptors({ columns, values }: Descriptors, rows: ArrayLike<number>): Descriptors {
   const taken = descriptors(rows.length, columns);
-  const [from, to] = [values, taken.values].map(({ buffer, byteOffset, length }) => new Int32Array(buffer, byteOffset, length / 4));
+  const [from, to] = [values, taken.values].map(
+    ({ buffer, byteOffset, length }) => new Int32Array(buffer, byteOffset, length / 4),
+  );
   const words = columns / 4;
-  for (let i = 0, out = 0; i < rows.length; i++) for (let j = 0, at = rows[i] * words; j < words; j++) to[out++] = from[at++];
+  for (let i = 0, out = 0; i < rows.length; i++)
+    for (let j = 0, at = rows[i] * words; j < words; j++) to[out++] = from[at++];
   return taken;
 }
 
@@ -47,7 +50,8 @@ export function noNeighbours(queries: number, k: number): Neighbours {
 }
 
 /** Rounds by truncating a positive number, which is several times as fast as `Math.round`. */
-export const toByte = (value: number): number => (value > 127 ? 127 : value < -127 ? -127 : ((value + 128.5) | 0) - 128);
+export const toByte = (value: number): number =>
+  value > 127 ? 127 : value < -127 ? -127 : ((value + 128.5) | 0) - 128;
 
 /** A view, not a copy. */
 export function descriptorRow({ columns, values }: Descriptors, index: number): Int8Array<ArrayBuffer> {

@@ -6,7 +6,8 @@ export function quantiser(points: Matrix) {
   const { rows, columns, values } = points;
   const mean = meanRow(points);
   const squares = new Float64Array(columns);
-  for (let i = 0; i < rows; i++) for (let j = 0; j < columns; j++) squares[j] += (values[i * columns + j] - mean[j]) ** 2;
+  for (let i = 0; i < rows; i++)
+    for (let j = 0; j < columns; j++) squares[j] += (values[i * columns + j] - mean[j]) ** 2;
   // Four deviations of the widest column fill a byte.
   const scale = 127 / (4 * Math.sqrt(Math.max(...squares) / rows) || 1);
 

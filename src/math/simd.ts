@@ -90,7 +90,11 @@ export interface Simd {
    * The red, green and blue planes of a window on RGBA pixels, with `fill` beyond the image. Browsers scale images
    * differently, so everything a model sees goes through here. Bilinear, with several samples a pixel when shrinking.
    */
-  resample(image: Size & { data: Uint8ClampedArray }, window: Window, fill: readonly number[]): Float32Array<ArrayBuffer>;
+  resample(
+    image: Size & { data: Uint8ClampedArray },
+    window: Window,
+    fill: readonly number[],
+  ): Float32Array<ArrayBuffer>;
   /** RANSAC over pairs of correspondences, each hypothesis checked against both their regions before it is counted. */
   consensus(correspondences: Float32Array, options: ConsensusOptions): Consensus;
   /** A row for each column: the path from left to right with the most gain, less `climb` for each row moved. */

@@ -6,12 +6,11 @@ import { matchCommands } from './match/commands.ts';
 import type { Project } from './project.ts';
 import { sortCommands } from './sort/commands.ts';
 import { exportAnswers, mergeAnswers } from './team.ts';
+import { thumbnails } from './thumbnails.ts';
 
 const shared = {
   ...{ gatherFiles, surveyFiles, discardFiles, importFiles, importReport, forgetImport, forgetAttachment },
-  ...{ exportAnswers, mergeAnswers },
-  thumbnails: ({ images }: Project, wanted: number[]) =>
-    Promise.all(wanted.map((image) => images.picture(image, true))),
+  ...{ exportAnswers, mergeAnswers, thumbnails },
   configure: (
     project: Project,
     change: Partial<Pick<SortSettings, 'name' | 'seed' | 'dimensions' | 'clickLearning' | 'countColumns'>>,

@@ -1,4 +1,5 @@
-export type JobKind = 'import' | 'embed' | 'cluster' | 'compare' | 'train' | 'export' | 'find' | 'crop' | 'match';
+export type JobKind =
+  'import' | 'embed' | 'cluster' | 'map' | 'compare' | 'train' | 'export' | 'find' | 'crop' | 'match';
 
 export interface JobStatus {
   kind: JobKind;

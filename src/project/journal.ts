@@ -9,6 +9,8 @@ export interface Ledger<State, Decision> {
   fold(decisions: Decision[]): State;
   store(decision: Decision): StoredDecision;
   revive(stored: StoredDecision): Decision;
+  /** Called as each decision begins. */
+  deciding?(): void;
   /** The one number that the home screen shows. */
   tally(state: State): number;
 }
@@ -46,6 +48,7 @@ export class Journal<State extends { apply(decision: Decision): void }, Decision
 
   /** `make` runs in turn with every other decision, so it sees their results. */
   decide(make: (state: State) => Decision | Promise<Decision>): Promise<void> {
+    this.ledger.deciding?.();
     return this.inTurn(async () => {
       const decision = await make(this.state);
       this.history.add({ ...(await this.append(this.ledger.store(decision))), ...decision });

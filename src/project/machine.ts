@@ -25,8 +25,10 @@ export interface Model {
 
 /** A worker that trains heads. Stopping it rejects the calls under way. */
 export type Trainer = {
-  [Name in keyof LearningApi]: (...rest: Parameters<LearningApi[Name]>) => Promise<ReturnType<LearningApi[Name]>>;
-} & { stop(): void };
+  [Name in keyof LearningApi]: (
+    ...rest: Parameters<LearningApi[Name]>
+  ) => Promise<Awaited<ReturnType<LearningApi[Name]>>>;
+} & { stop: () => void; /** Leaves the cores to the screen for a moment. */ makeWay?: () => void };
 
 /** An image file, and the part of the photo that it shows. */
 export interface Source {

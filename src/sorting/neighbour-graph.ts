@@ -29,7 +29,7 @@ export async function neighbourGraph(
   const graph = { k, rows: new Int32Array(points.rows * k).fill(-1), distances: new Float32Array(points.rows * k) };
   if (options.exact) {
     await withResident(compute, points, async (resident) => {
-      for (const slab of slabs(points, QUERIES_AT_ONCE)) {
+      for (const slab of slabs(points, compute.path === 'gpu' ? 16 * QUERIES_AT_ONCE : QUERIES_AT_ONCE)) {
         options.onProgress?.(slab.first / points.rows);
         const { rows, distances } = await resident.nearest(slab, k);
         graph.rows.set(rows, slab.first * k);

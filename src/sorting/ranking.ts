@@ -1,5 +1,19 @@
 import { dot, matrix, meanRow, normalise, row, squaredDistance, type Matrix } from '../math/matrix.ts';
 
+const SAMPLED = 61;
+
+/** A distance within which a few more than `limit` positions pass, going by a sample. */
+function likelyCutOff(distances: Float32Array, eligible: (position: number) => boolean, limit: number): number {
+  const sample: number[] = [];
+  for (let position = 0; position < distances.length; position += SAMPLED)
+    if (eligible(position)) sample.push(distances[position]);
+  return (
+    Float32Array.from(sample)
+      .sort()
+      .at(Math.ceil((1.1 * limit) / SAMPLED) + 20) ?? Infinity
+  );
+}
+
 /** Positions in `distances` that pass the test, nearest first, at most `limit` of them. */
 export function nearestFirst(
   distances: Float32Array,
@@ -9,12 +23,14 @@ export function nearestFirst(
   // Non-negative floats order as their bits do, so one native sort of (bits, position) pairs needs no comparator.
   const bits = new Uint32Array(distances.buffer, distances.byteOffset, distances.length);
   const pairs = new Uint32Array(2 * distances.length);
+  const farthest = limit < distances.length / 4 ? likelyCutOff(distances, eligible, limit) : Infinity;
   let count = 0;
   for (let position = 0; position < distances.length; position++) {
-    if (!eligible(position)) continue;
+    if (distances[position] > farthest || !eligible(position)) continue;
     pairs[2 * count] = position;
     pairs[2 * count++ + 1] = bits[position];
   }
+  if (count < limit && farthest < Infinity) return nearestFirst(distances, eligible).slice(0, limit);
   new BigUint64Array(pairs.buffer, 0, count).sort();
   return new Uint32Array(Math.min(count, limit)).map((_, rank) => pairs[2 * rank]);
 }

@@ -175,7 +175,6 @@ let current: Session | undefined;
 /** A project stays open, and its jobs go on, until another is opened. */
 export function sessionFor(id: string): Session {
   if (current?.id === id && current.status !== 'failed') return current;
-  current?.thumbnails.trim(0);
   return (current = new Session(id));
 }
 

@@ -1,18 +1,12 @@
 import type { Commands } from '../project/commands.ts';
-import type { Picture } from '../storage/image-store.ts';
+import type { Thumbnail } from '../project/thumbnails.ts';
 
-export interface Thumbnail {
-  url: string;
-  width: number;
-  height: number;
-}
+const KEPT = 1000;
 
-const KEPT = 2000;
-
-/** Object URLs for the images lately on screen. Those asked for together are fetched in one message. */
+/** The images lately on screen. Those asked for together are fetched in one message. */
 export class Thumbnails {
   private readonly cache = new Map<number, Promise<Thumbnail>>();
-  private batch?: { images: number[]; pictures: Promise<Picture[]> };
+  private batch?: { images: number[]; answer: Promise<Thumbnail[]> };
 
   constructor(private readonly commands: Commands) {}
 
@@ -20,32 +14,25 @@ export class Thumbnails {
     const thumbnail = this.cache.get(image) ?? this.fetch(image);
     this.cache.delete(image);
     this.cache.set(image, thumbnail);
-    this.trim(KEPT);
+    if (this.cache.size > KEPT) this.cache.delete(this.cache.keys().next().value!);
     return thumbnail;
   }
 
-  trim(size: number): void {
-    for (const [image, thumbnail] of this.cache) {
-      if (this.cache.size <= size) break;
-      this.cache.delete(image);
-      thumbnail.then(
-        ({ url }) => URL.revokeObjectURL(url),
-        () => undefined,
-      );
-    }
+  /** Starts on images that are about to be shown. A failure surfaces where they are. */
+  expect(images: Iterable<number>): void {
+    for (const image of images) this.get(image).catch(() => undefined);
   }
 
   private async fetch(image: number): Promise<Thumbnail> {
     if (!this.batch) {
       const images: number[] = [];
-      const pictures = Promise.resolve().then(() => {
+      const answer = Promise.resolve().then(() => {
         this.batch = undefined;
         return this.commands.thumbnails(images);
       });
-      this.batch = { images, pictures };
+      this.batch = { images, answer };
     }
     const slot = this.batch.images.push(image) - 1;
-    const { blob, width, height } = (await this.batch.pictures)[slot];
-    return { url: URL.createObjectURL(blob), width, height };
+    return (await this.batch.answer)[slot];
   }
 }

@@ -1,6 +1,7 @@
 import { proxy } from 'comlink';
 import pLimit from 'p-limit';
 import type { Commands, Kind } from '../project/commands.ts';
+import type { Finding } from '../project/device-test.ts';
 import { IMAGE, isSystem, type Dropped } from '../project/import/queue.ts';
 import type { MachineOptions } from './machine.ts';
 import type { Notice, ProjectWorker } from './project.worker.ts';
@@ -17,6 +18,9 @@ function machineOptions(): MachineOptions {
 }
 
 export const listProjects = () => worker.call((api) => api.listProjects());
+
+export const testDevice = (points: number, report: (finding: Finding) => void) =>
+  worker.call((api) => api.testDevice(machineOptions(), points, proxy(report)));
 
 /** What a drop holds, before there is a project for it. Loose images are only counted, which spares opening them. */
 export async function survey(batches: AsyncIterable<Dropped[]> | Iterable<Dropped[]>) {

@@ -6,9 +6,9 @@ import { canvasIsFaithful } from '../images/decode.ts';
 import { sizeOf } from '../math/box.ts';
 import type { Compute } from '../math/compute.ts';
 import type { Machine, Model, Source } from '../project/machine.ts';
-import type { LearningApi } from '../sorting/learning/api.ts';
 import { examinerPool } from './examiner-pool.ts';
 import { imagePool, THREADS } from './image-pool.ts';
+import type { LearningWorker } from './learning.worker.ts';
 import type { ModelWorker } from './model.worker.ts';
 import { openCompute } from './open-compute.ts';
 import { spawn } from './spawn.ts';
@@ -63,13 +63,16 @@ export function workerMachine({ models, forced }: MachineOptions): Machine {
         () => false,
       ),
     openTrainer() {
-      const worker = spawn<LearningApi>(
+      const worker = spawn<LearningWorker>(
         new Worker(new URL('./learning.worker.ts', import.meta.url), { type: 'module' }),
       );
       return {
         trainLayers: (lesson, onProgress) => worker.call((api) => api.trainLayers(lesson, proxy(onProgress))),
+        layOut: (graph, start, seed, onProgress) =>
+          worker.call((api) => api.layOut(graph, start, seed, proxy(onProgress))),
         start: (...rest) => worker.call((api) => api.start(...rest)),
         setInputs: (...rest) => worker.call((api) => api.setInputs(...rest)),
+        makeWay: () => void worker.call((api) => api.makeWay()).catch(() => undefined),
         learn: (...rest) => worker.call((api) => api.learn(...rest)),
         stop: () => worker.stop(),
       };

@@ -1,5 +1,6 @@
 import { expose } from 'comlink';
 import { runCommand } from '../project/commands.ts';
+import { testDevice, type Finding } from '../project/device-test.ts';
 import { survey } from '../project/import/survey.ts';
 import type { Machine } from '../project/machine.ts';
 import type { Project } from '../project/project.ts';
@@ -23,6 +24,8 @@ const api = {
   listProjects,
   survey,
   createProject,
+  testDevice: (options: MachineOptions, points: number, report: (finding: Finding) => void) =>
+    testDevice((machine ??= workerMachine(options)), points, report),
 
   async deleteProject(id: string): Promise<void> {
     if (open?.id === id) close();

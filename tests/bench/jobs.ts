@@ -2,6 +2,7 @@ import { copyFile, mkdir, readdir, readFile, writeFile } from 'node:fs/promises'
 import { max, mean, rollup } from 'd3-array';
 import Papa from 'papaparse';
 import { basename, join } from 'node:path';
+import { scale } from './scale.ts';
 
 const defined = (object) => Object.fromEntries(Object.entries(object).filter(([, value]) => value !== undefined));
 const since = (start) => (Date.now() - start) / 1000;
@@ -110,6 +111,8 @@ async function scoreRun(app, { truth, out }) {
 }
 
 export const jobs = {
+  scale,
+
   async simulate(app, options) {
     const { plain, clicks, out } = options;
     const embedded = await embedImages(app, { ...(plain && { model: 'paper', dimensions: 32 }), ...defined(options) });

@@ -9,7 +9,7 @@ import { RECIPES } from '../../src/embedding/recipes.ts';
 import { row } from '../../src/math/matrix.ts';
 import { randomMatrix } from '../kernels/reference.ts';
 import { kernelCases, largeCases, SMALL_CHUNKS } from '../kernels/suite.ts';
-import { milliseconds, timeKernels } from './timings.ts';
+import { milliseconds, timeKernels } from '../../src/compute/timings.ts';
 
 const packed = (name) => readFileSync(`${import.meta.dirname}/${name}`);
 const counts = { passed: 0, failed: 0 };
@@ -42,7 +42,7 @@ for (const [name, check] of kernelCases) await attempt(`${name}, in small chunks
 console.log(`Kernel suite: ${counts.passed} passed, ${counts.failed} failed`);
 
 await attempt('kernel timings', async () => {
-  for await (const [name, time] of timeKernels(compute, software ? 0.002 : 1)) {
+  for await (const [name, time] of timeKernels(compute, software ? 2000 : 1e6)) {
     console.log(`${time.toFixed(1).padStart(9)} ms  ${name}`);
   }
 });

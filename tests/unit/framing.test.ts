@@ -50,7 +50,8 @@ test('a blank image and a single pixel still give finite values', () => {
 });
 
 test('the paper’s framing copies a small image exactly onto its background', () => {
-  const [view] = padded(simd, 
+  const [view] = padded(
+    simd,
     paint(3, 3, (x, y) => (x === 1.5 && y === 1.5 ? 7 : 200)),
     8,
   ).views;
@@ -58,7 +59,8 @@ test('the paper’s framing copies a small image exactly onto its background', (
 });
 
 test('a photograph stays upright and fills the frame', () => {
-  const [view] = filled(simd, 
+  const [view] = filled(
+    simd,
     paint(400, 100, (x, y) => (x < 200 && y < 50 ? 0 : 100)),
     2,
   ).views;
@@ -85,9 +87,9 @@ test('a turned box is cut out upright, also from an image that holds only a part
     ...toGrey(cropPlanes(simd, paint(80, 80, photo), wholeBox({ width: 80, height: 80 }), box, size), size).values,
   ]).toEqual(expected);
   const part = paint(30, 60, (x, y) => photo(x + 25, y + 10));
-  expect([...toGrey(cropPlanes(simd, part, { x0: 25, y0: 10, x1: 55, y1: 70, rotate: 0 }, box, size), size).values]).toEqual(
-    expected,
-  );
+  expect([
+    ...toGrey(cropPlanes(simd, part, { x0: 25, y0: 10, x1: 55, y1: 70, rotate: 0 }, box, size), size).values,
+  ]).toEqual(expected);
 });
 
 test('a background is plain even where the object touches the edge, and a gradient is not', () => {

@@ -43,8 +43,10 @@ test.each([
 });
 
 describe('regions', () => {
-  const blob = (across, down) => (x, y) => 200 * Math.exp(-((x - 80.3) ** 2) / (2 * across ** 2) - (y - 77.6) ** 2 / (2 * down ** 2));
-  const inSpace = (shade, work) => simd.withPlanes((planes) => work(scaleSpace(planes, planes.hold(paint(160, 160, shade)))));
+  const blob = (across, down) => (x, y) =>
+    200 * Math.exp(-((x - 80.3) ** 2) / (2 * across ** 2) - (y - 77.6) ** 2 / (2 * down ** 2));
+  const inSpace = (shade, work) =>
+    simd.withPlanes((planes) => work(scaleSpace(planes, planes.hold(paint(160, 160, shade)))));
 
   test.each([2.5, 4, 9])('a Gaussian blob of sigma %f is found at its place and scale', (sigma) => {
     for (const detector of [hessian, harris]) {

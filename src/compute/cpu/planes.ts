@@ -18,7 +18,9 @@ class Held implements Plane {
 
   /** A view is emptied whenever the memory grows. */
   get values(): Float32Array<ArrayBuffer> {
-    return this.#values?.length ? this.#values : (this.#values = view(Float32Array, this.address, this.width * this.height));
+    return this.#values?.length
+      ? this.#values
+      : (this.#values = view(Float32Array, this.address, this.width * this.height));
   }
 }
 

@@ -37,21 +37,31 @@ export function poolCompute(threads: readonly Thread[]): Compute {
     const partRows = Math.min(Math.ceil(points.rows / threads.length), Math.floor(SHARD_BYTES / points.columns));
     return searchInParts(points, cellStarts, isSmall ? points.rows : partRows, async (part, starts) => {
       const holders = isSmall ? threads : [threads[dealt++ % threads.length]];
-      const ids = await Promise.all(holders.map((thread) => thread.call(async (host) => host.loadCells(part, starts))));
+      const ids = await Promise.all(
+        holders.map((thread) =>
+          thread.call(async (host) => host.loadCells(isSmall ? part : transfer(part, [part.values.buffer]), starts)),
+        ),
+      );
       return {
         async nearest(queries, k, probes) {
           const share = Math.min(MOST_QUERIES, Math.max(FEWEST_QUERIES, Math.ceil(queries.rows / holders.length)));
           const [pairs, each] = [new Int32Array(2 * k * queries.rows), probes.length / queries.rows];
           const shares = range(0, queries.rows, share).map(async (first) => {
             const holder = dealt++ % holders.length;
-            const [own, cells] = [sliceDescriptors(queries, first, first + share), probes.slice(first * each, (first + share) * each)];
-            const found = await holders[holder].call(async (host) => host.nearest(ids[holder], transfer(own, [own.values.buffer]), k, cells));
+            const [own, cells] = [
+              sliceDescriptors(queries, first, first + share),
+              probes.slice(first * each, (first + share) * each),
+            ];
+            const found = await holders[holder].call(async (host) =>
+              host.nearest(ids[holder], transfer(own, [own.values.buffer]), k, cells),
+            );
             pairs.set(found, 2 * k * first);
           });
           await Promise.all(shares);
           return pairs;
         },
-        release: () => holders.forEach((thread, i) => void thread.call(async (host) => host.release(ids[i])).catch(() => {})),
+        release: () =>
+          holders.forEach((thread, i) => void thread.call(async (host) => host.release(ids[i])).catch(() => {})),
       };
     });
   };

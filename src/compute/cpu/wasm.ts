@@ -7,9 +7,13 @@ export const BLOCK = 8;
 type Kernel = (...parameters: number[]) => number;
 type Points = 'pack' | 'assign' | 'measure' | 'sumMembers' | 'multiply' | 'nearestPoints';
 type Search = 'packDescriptors' | 'startQueries' | 'searchCell' | 'sortHeaps';
-type Pictures = 'blur' | 'hessian' | 'maxima' | 'samplePatch' | 'gradients' | 'vote' | 'shrink' | 'resample' | 'bestPath';
+type Pictures =
+  'blur' | 'hessian' | 'maxima' | 'samplePatch' | 'gradients' | 'vote' | 'shrink' | 'resample' | 'bestPath';
 
-interface Exports extends Record<Points | Search | Pictures | 'alignEdges' | 'consensus' | 'nearestCodes' | 'free', Kernel> {
+interface Exports extends Record<
+  Points | Search | Pictures | 'alignEdges' | 'consensus' | 'nearestCodes' | 'free',
+  Kernel
+> {
   memory: WebAssembly.Memory;
   allocate(bytes: number): number;
 }

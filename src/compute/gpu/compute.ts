@@ -26,8 +26,9 @@ export function gpuCompute(device: GPUDevice, chunkRows = CHUNK_ROWS): Compute {
     const fitting = Math.ceil(CHUNK_VALUES / points.columns);
     const buffers = new Buffers(device);
     try {
-      const chunks = await kernels.operation(() => buffers.upload(points, Math.min(chunkRows.points, fitting)));
-      return new GpuResident(device, kernels, buffers, chunks, Math.min(chunkRows.others, fitting));
+      const rows = Math.min(chunkRows.points, fitting);
+      const chunks = await kernels.operation(() => buffers.upload(points, rows));
+      return new GpuResident(device, kernels, buffers, chunks, rows, Math.min(chunkRows.others, fitting));
     } catch (error) {
       buffers.free();
       throw error;

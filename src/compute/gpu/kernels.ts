@@ -17,7 +17,7 @@ const SOURCES = {
   sumMembers,
   moveCentres,
   neighbours: topK + neighbours,
-  nearestPoints: topK + nearestPoints,
+  nearestPoints: tile + nearestPoints,
 };
 const ERROR_FILTERS = ['validation', 'out-of-memory', 'internal'] as const;
 /** A long queue would hold up the page's own drawing, so it drains after this many submissions. */

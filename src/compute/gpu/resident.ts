@@ -9,6 +9,8 @@ import { workgroups, type Kernels } from './kernels.ts';
 /** With few centres, each one's members are summed in up to this many segments, so that the GPU stays full. */
 const MOST_SEGMENTS = 32;
 const WANTED_WORKGROUPS = 1024;
+/** For one dispatch of the neighbour search: the terms that it sums, and the entries of its lists. */
+const [MOST_TERMS, MOST_LISTED] = [2 ** 32, 2 ** 22];
 
 interface Labelled extends Chunk {
   readonly labels: GPUBuffer;
@@ -22,6 +24,7 @@ export class GpuResident implements CheckedResident {
     private readonly kernels: Kernels,
     private readonly buffers: Buffers,
     private readonly points: readonly Chunk[],
+    private readonly pointChunkRows: number,
     private readonly otherChunkRows: number,
   ) {}
 
@@ -89,32 +92,38 @@ export class GpuResident implements CheckedResident {
     });
   }
 
+  /** The queries take the points' place in the tile, so that many workgroups run, and their lists stay on the device. */
   nearest(queries: Matrix, k: number, restrictions: Restrictions): Promise<NearestPoints> {
     const { floors, groups, queryFloors, excluded, excludedStarts } = restrictions;
-    return this.#withUploaded(queries, async (chunks, scratch) => {
+    const work = async (chunks: Chunk[], scratch: Buffers) => {
       const [floorBits, queryBits] = [floors, queryFloors].map((values) => new Int32Array(values.slice().buffer));
       const byQuery = new Int32Array(3 * queries.rows);
       queryBits.forEach((bits, i) => byQuery.set([bits, excludedStarts[i], excludedStarts[i + 1]], 3 * i));
       const rules = scratch.fill([k], byQuery);
       // A binding cannot be empty.
       const lists = scratch.fill([], excluded.length > 0 ? excluded.slice() : new Int32Array(1));
-      const output = scratch.create(8 * k * chunks[0].rows);
+      const outputs = chunks.map(({ rows }) => scratch.fill([], new Int32Array(2 * k * rows).fill(-1)));
+      const sliceRows = 64 * workgroups(MOST_TERMS / queries.columns / chunks[0].rows);
 
-      const parts = [];
       for (const { first, rows, buffer } of this.points) {
         const traits = scratch.fill(
           [],
           new Int32Array(2 * rows).map((_, at) => (at % 2 ? groups : floorBits)[first + (at >> 1)]),
         );
-        const pairs = new Int32Array(2 * k * queries.rows);
-        for (const asked of chunks) {
-          await this.kernels.run('nearestPoints', [buffer, asked.buffer, traits, rules, lists, output], asked.rows);
-          pairs.set(new Int32Array(await read(this.device, output, 0, 8 * k * asked.rows)), 2 * k * asked.first);
+        for (let start = 0; start < rows; start += sliceRows) {
+          const slice = scratch.fill([], Uint32Array.of(start, Math.min(rows, start + sliceRows)));
+          for (const [i, asked] of chunks.entries()) {
+            const bindings = [asked.buffer, buffer, traits, rules, lists, slice, outputs[i]];
+            await this.kernels.run('nearestPoints', bindings, workgroups(asked.rows));
+          }
         }
-        parts.push({ first, pairs });
       }
-      return asPoints(mergeNeighbours(parts, queries.rows, k));
-    });
+      const pairs = new Int32Array(2 * k * queries.rows);
+      for (const [i, { first }] of chunks.entries())
+        pairs.set(new Int32Array(await read(this.device, outputs[i])), 2 * k * first);
+      return asPoints(mergeNeighbours([{ first: 0, pairs }], queries.rows, k));
+    };
+    return this.#withUploaded(queries, work, Math.min(this.pointChunkRows, Math.floor(MOST_LISTED / k)));
   }
 
   release(): void {
@@ -122,11 +131,15 @@ export class GpuResident implements CheckedResident {
   }
 
   /** One operation, with its argument on the device and scratch buffers that last as long as it does. */
-  #withUploaded<T>(argument: Matrix, work: (chunks: Chunk[], scratch: Buffers) => Promise<T>): Promise<T> {
+  #withUploaded<T>(
+    argument: Matrix,
+    work: (chunks: Chunk[], scratch: Buffers) => Promise<T>,
+    chunkRows = this.otherChunkRows,
+  ): Promise<T> {
     return this.kernels.operation(async () => {
       const scratch = new Buffers(this.device);
       try {
-        return await work(scratch.upload(argument, this.otherChunkRows), scratch);
+        return await work(scratch.upload(argument, chunkRows), scratch);
       } finally {
         scratch.free();
       }

@@ -78,5 +78,7 @@ export async function extractAll(
 
 /** The first step of matching by itself, for the benchmark. */
 export function findMarks(project: MatchProject, preset: Preset): Promise<void> {
-  return project.jobs.runOnce('match', (job) => extractAll(project, preset, ['round'], [...project.crops.values()], job));
+  return project.jobs.runOnce('match', (job) =>
+    extractAll(project, preset, ['round'], [...project.crops.values()], job),
+  );
 }

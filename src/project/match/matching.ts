@@ -88,7 +88,10 @@ async function search(project: MatchProject, pass: Pass, job: Job, run?: Run): P
           if (run) Object.assign(run, { tried: run.tried + tried, passed: run.passed + passed });
           const kept = matches.filter(({ score }) => score > pass.least);
           const others = kept.map((match) => crops[match.crop].signature);
-          return [crops[crop].signature, { among, size: crops.length, others, scores: Float32Array.from(kept, ({ score }) => score) }];
+          return [
+            crops[crop].signature,
+            { among, size: crops.length, others, scores: Float32Array.from(kept, ({ score }) => score) },
+          ];
         });
         await searches.add(pass.name, results);
       },
@@ -115,6 +118,15 @@ async function runMatching(project: MatchProject, job: Job): Promise<void> {
   const all = activeCrops(project);
   const mirrors = new Map(all.map((crop) => [{ ...crop, signature: crop.signature + MIRRORED }, crop]));
   await extractAll(project, preset, ['round'], all, job);
+  // The quick passes need a small part of each crop's record, several times over.
+  const briefs = new Map<Crop, Features>();
+  async function briefOf(crop: Crop): Promise<Features> {
+    if (!briefs.has(crop)) {
+      const features = (await storedFeatures(project, preset, 'round', crop))!;
+      briefs.set(crop, { ...spreadFeatures(features), edge: features.edge });
+    }
+    return briefs.get(crop)!;
+  }
   await search(
     project,
     {
@@ -123,7 +135,7 @@ async function runMatching(project: MatchProject, job: Job): Promise<void> {
       crops: all,
       decoys: [...mirrors.keys()],
       async features(crop) {
-        const features = spreadFeatures((await storedFeatures(project, preset, 'round', mirrors.get(crop) ?? crop))!);
+        const features = await briefOf(mirrors.get(crop) ?? crop);
         return mirrors.has(crop) ? mirrorFeatures(features, siftOptions(preset, 'round').upright) : features;
       },
       open: (tools, library) => euclideanSearcher(tools, library, BURST_SCORING, 0),
@@ -137,19 +149,19 @@ async function runMatching(project: MatchProject, job: Job): Promise<void> {
   await extractAll(project, preset, layers, crops, job);
   // Edges are quick, and go first so that a crop's pairs are whole as soon as it is searched.
   if (usesEdges(options)) {
-    const features = async (crop: Crop) => (await storedFeatures(project, preset, 'round', crop))!;
     async function open(_: Tools, { collection }: Library) {
       const edges = [];
-      for (const crop of crops) edges.push((await features(crop)).edge);
+      for (const crop of crops) edges.push((await briefOf(crop)).edge);
       return edgeSearcher(simd, edges, collection.photos);
     }
     await search(
       project,
-      { name: passesOf(options).at(-1)!, doing: 'Comparing trailing edges', crops, features, open, least: 0 },
+      { name: passesOf(options).at(-1)!, doing: 'Comparing trailing edges', crops, features: briefOf, open, least: 0 },
       job,
     );
   }
 
+  briefs.clear();
   for (const [i, layer] of layers.entries()) {
     await search(
       project,

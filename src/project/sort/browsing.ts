@@ -40,12 +40,14 @@ export function summarise(
     };
     return tallies[number].summary;
   });
-  state.owners.forEach((owner, image) => {
-    if (!(owner in tallies)) return;
-    const { summary } = tallies[owner];
-    summary.seen += state.seen[image];
-    if (tallies[owner].passed++ * examples >= summary.examples.length * summary.size) summary.examples.push(image);
-  });
+  const wanted = Uint8Array.from(tallies, (tally) => +!!tally);
+  for (let image = 0, { owners, seen } = state; image < owners.length; image++) {
+    if (owners[image] >= wanted.length || !wanted[owners[image]]) continue;
+    const tally = tallies[owners[image]];
+    tally.summary.seen += seen[image];
+    if (tally.passed++ * examples >= tally.summary.examples.length * tally.summary.size)
+      tally.summary.examples.push(image);
+  }
   return summaries;
 }
 

@@ -17,9 +17,11 @@ import { acceptAgreed, nextDispute, settleDispute, teamReport } from './proposal
 import { exportTree } from './tree-zip.ts';
 import { cacheFiles, offerCache } from './feature-cache.ts';
 import { adoptFolders, listFolders } from './folder-labels.ts';
+import { generateObjects } from './generated.ts';
 import { growPage, judgePage, rankAgain, setPageByPage, stopGrowing } from './growing.ts';
 import * as hierarchy from './hierarchy.ts';
 import * as inspection from './inspection.ts';
+import { drawMap, lassoed, makeMap } from './map.ts';
 import { overview, progressCurve } from './overview.ts';
 import type { SortProject } from './sort-project.ts';
 import { countHints, prelabel, proposeHints, sortRemainder } from './suggesting.ts';
@@ -40,6 +42,7 @@ export const sortCommands = {
   ...{ teamReport, acceptAgreed, nextDispute, settleDispute },
   ...{ exportLabels, cacheFiles, offerCache },
   ...{ previewLeaves, prelabel, sortRemainder, compare, latestComparison, truthSources },
+  ...{ makeMap, drawMap, lassoed, generateObjects },
   ...{ nextAudit, answerAudit, auditReport },
   ...hierarchy,
   ...editing,

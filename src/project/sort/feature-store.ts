@@ -10,7 +10,8 @@ export const chunksOf = (key: string): IDBKeyRange => IDBKeyRange.bound([key, 0]
 export class FeatureStore {
   chunks: Keys[] = [];
   count = 0;
-  private embedded = new Uint8Array();
+  /** 1 for each image that is here. */
+  embedded = new Uint8Array();
   private readonly storing = pLimit(1);
 
   constructor(

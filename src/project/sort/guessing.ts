@@ -8,15 +8,15 @@ const LEAST_CHANCE = 0.4;
 
 /** The label that the classifier thinks these unsorted images have, as its largest cluster. */
 export function likelyLabel(project: SortProject, images: Uint32Array): Cluster | undefined {
-  const asked = new Set(images);
+  const asked = new Uint8Array(project.images.count);
+  for (const image of images) asked[image] = 1;
   const guesses = labelsOf(project).flatMap(({ clusters }) => {
     const opinion = project.learning.opinionOf(clusters);
     if (!opinion || !project.journal.state.branches.labelOf(clusters[0])) return [];
     const calibrate = project.learning.calibrated(clusters[0].id, opinion);
-    const total = opinion.images.reduce(
-      (sum, image, place) => sum + (asked.has(image) ? calibrate(opinion.chances[place]) : 0),
-      0,
-    );
+    let total = 0;
+    for (let place = 0; place < opinion.images.length; place++)
+      if (asked[opinion.images[place]]) total += calibrate(opinion.chances[place]);
     return total >= LEAST_CHANCE * images.length ? { cluster: clusters[0], total } : [];
   });
   return greatest(guesses, ({ total }) => total)?.cluster;

@@ -1,5 +1,5 @@
 import { group } from 'd3-array';
-import type { Cluster } from '../../sorting/state.ts';
+import { UNSORTED, type Cluster } from '../../sorting/state.ts';
 import type { SortProject } from './sort-project.ts';
 
 /** The clusters that share a label, largest first. One without a label stands alone, under its number. */
@@ -33,7 +33,8 @@ export function kinOf(project: SortProject, cluster: Cluster): Cluster[] {
 
 /** Whether an image is unsorted, and was never taken out of one of these. */
 export function offerable({ journal }: SortProject, kin: Cluster[]): (image: number) => boolean {
-  return (image) => kin.every((cluster) => journal.state.canOffer(cluster, image));
+  const [{ owners }, rejected] = [journal.state, new Set(kin.flatMap((cluster) => [...cluster.rejected]))];
+  return (image) => owners[image] === UNSORTED && !rejected.has(image);
 }
 
 /** Each cluster's label, empty if it has none. */

@@ -59,6 +59,10 @@ export class Learning {
     if (opinion) this.calibration.observe(kin[0].id, leadingChance(opinion), expected, found);
   }
 
+  makeWay(): void {
+    if (!this.project.rehearsal) this.loaded?.trainer.makeWay?.();
+  }
+
   private get due(): boolean {
     const { journal, space, jobs } = this.project;
     const { clicks, clusters, round } = journal.state;

@@ -64,14 +64,14 @@ async function alikeFirst({ space }: SortProject, candidates: [number, number][]
 }
 
 async function byDistance(project: SortProject, kin: Cluster[]): Promise<Uint32Array<ArrayBuffer>> {
-  const { space, images } = project;
+  const { space } = project;
   const members = membersOf(project, kin);
   if (members.length === 0) return new Uint32Array();
   // Images embedded during the ranking have no distance yet.
-  const eligible = new Uint8Array(images.count).map((_, image) => +space.has(image));
+  const embedded = space.embedded.slice();
   const distances = await space.distancesTo((vectors) => centreOf(takeRows(vectors, members)));
   const open = offerable(project, kin);
-  const ranked = nearestFirst(distances, (image) => eligible[image] === 1 && open(image), LONGEST_RANKING);
+  const ranked = nearestFirst(distances, (image) => embedded[image] === 1 && open(image), LONGEST_RANKING);
   const raised = (await suspicionsOf(project, kin, ranked)).map(
     (suspicion, place) => suspicion * distances[ranked[place]],
   );
@@ -98,7 +98,13 @@ export async function startPass(project: SortProject, cluster: Cluster): Promise
   const offer = planned ? offerOf() : undefined;
   const chosen = likely.map(([image]) => image);
   let images = offer ? Uint32Array.from(chosen.slice(0, offer.length)) : await byDistance(project, kin);
-  if (!offer && chosen.length > 0) images = Uint32Array.from(new Set([...chosen, ...images]));
+  if (!offer && chosen.length > 0) {
+    const listed = new Uint8Array(project.images.count);
+    for (const image of chosen) listed[image] = 1;
+    const rest = images.filter((image) => !listed[image]);
+    (images = new Uint32Array(chosen.length + rest.length)).set(chosen);
+    images.set(rest, chosen.length);
+  }
 
   // Ids sort by age, so the oldest are the first keys.
   const ranking = `${Date.now().toString(36).padStart(10, '0')}-${nanoid(6)}`;

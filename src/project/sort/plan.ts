@@ -13,13 +13,18 @@ export function* candidatesOf(project: SortProject, kin: Cluster[], opinion: Opi
   const calibrate = project.learning.calibrated(kin[0].id, opinion);
   const open = offerable(project, kin);
   const refused = (image: number) => !opinion.known.doubted.has(image) && kin.some(({ doubted }) => doubted.has(image));
-  for (const [place, image] of opinion.images.entries())
-    if (open(image) && !refused(image)) yield [image, calibrate(opinion.chances[place])];
+  for (let place = 0, { images, chances } = opinion; place < images.length; place++)
+    if (open(images[place]) && !refused(images[place])) yield [images[place], calibrate(chances[place])];
 }
 
-export function offerOf(project: SortProject, kin: Cluster[], opinion: Opinion): Offer {
+function offerOf(project: SortProject, kin: Cluster[], opinion: Opinion): Offer {
   function* chances() {
-    for (const [, chance] of candidatesOf(project, kin, opinion)) yield chance;
+    // What the first page promises is all that choosing among labels goes by.
+    let room = project.pageSize;
+    for (const [, chance] of candidatesOf(project, kin, opinion)) {
+      yield chance;
+      if (--room === 0) return;
+    }
   }
   return bestOffer(chances(), project.pageSize);
 }

@@ -44,6 +44,7 @@ export class SortProject extends Project<SortSettings> {
           this.namesMissingImages ||= images.length < keys.length;
           return images;
         }),
+      deciding: () => this.learning.makeWay(),
       tally: ({ sorted }) => sorted,
     },
     this.settings.device,

@@ -1,16 +1,23 @@
 import type { Matrix } from '../../math/matrix.ts';
 import type { Simd } from '../../math/simd.ts';
+import { layOut } from '../map.ts';
 import { Learner, type Feedback } from './learner.ts';
 import { trainLayers, type Lesson } from './training.ts';
 
-/** All training, as a worker offers it. */
-export function learningApi(simd: Simd) {
+/** All training, as a worker offers it. Learning from clicks waits for `turn` between its steps. */
+export function learningApi(simd: Simd, turn?: () => Promise<void>) {
   let learner: Learner;
   return {
     trainLayers: (lesson: Lesson, onProgress: (share: number) => void) => trainLayers(simd, lesson, onProgress),
+    layOut,
     start: (images: number, columns: number, seed: number) => void (learner = new Learner(simd, images, columns, seed)),
     setInputs: (images: Uint32Array, inputs: Matrix) => learner.setInputs(images, inputs),
-    learn: (feedback: Feedback, order: Uint32Array) => learner.learn(feedback, order),
+    async learn(feedback: Feedback, order: Uint32Array) {
+      for (const steps = learner.learn(feedback, order); ; await turn?.()) {
+        const { done, value } = steps.next();
+        if (done) return value;
+      }
+    },
   };
 }
 

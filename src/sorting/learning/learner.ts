@@ -64,8 +64,8 @@ export class Learner {
     });
   }
 
-  /** `order` lists the images in a way that their names and import order do not affect. */
-  learn(feedback: Feedback, order: Uint32Array): Shortlist[] {
+  /** `order` lists the images in a way that their names and import order do not affect. It yields after each step. */
+  *learn(feedback: Feedback, order: Uint32Array): Generator<void, Shortlist[]> {
     const images = order.filter((image) => this.present[image]);
     const against = new Map<number, [number, number][]>();
     const note = (image: number, label: number, chance: number) =>
@@ -95,8 +95,9 @@ export class Learner {
       const passed = activations(this.simd, this.layers, this.noisy(unpack(takeDescriptors(this.inputs, batch))));
       const { slopes } = feedbackLoss(passed.at(-1)!, evidence);
       update(parametersOf(backward(this.simd, this.layers, passed, slopes)), RATE * (1 - step / steps));
+      yield;
     }
-    return this.judge(
+    return yield* this.judge(
       images.filter((image) => members[image] < 0),
       feedback.labels.length,
       against,
@@ -118,7 +119,11 @@ export class Learner {
     this.columnOf = new Map(labels.flatMap((ids, label) => ids.map((id) => [id, label + 1])));
   }
 
-  private judge(unsorted: Uint32Array, labels: number, against: Map<number, [number, number][]>): Shortlist[] {
+  private *judge(
+    unsorted: Uint32Array,
+    labels: number,
+    against: Map<number, [number, number][]>,
+  ): Generator<void, Shortlist[]> {
     const shortlists = new Shortlists(labels);
     for (let first = 0; first < unsorted.length; first += SCORED_AT_ONCE) {
       const images = unsorted.subarray(first, first + SCORED_AT_ONCE);
@@ -128,6 +133,7 @@ export class Learner {
         for (const [column, chance] of against.get(image) ?? []) chances[column] *= chance > 0 ? 0.5 : 0;
         shortlists.add(image, chances.subarray(1));
       });
+      yield;
     }
     return shortlists.sorted();
   }

@@ -19,6 +19,7 @@
   const session = getSession<'sort'>();
   /** Room for a scroll bar and the cursor's outline. */
   const MARGIN = 24;
+  const FIRST_SCREEN = 50;
   let element: HTMLElement;
   let list = $state<VirtualizerHandle>();
   let width = $state(0);
@@ -32,6 +33,9 @@
   const fullLength = new Query(async () =>
     session.trueSize ? session.commands.fullTileLength(selection.images) : undefined,
   );
+
+  // The tiles take a frame to be laid out, which the images can spend loading.
+  $effect.pre(() => session.thumbnails.expect(selection.images.subarray(0, FIRST_SCREEN)));
 
   /** By place and not by target, since a touch keeps the target that it began on. */
   function tileAt({ clientX, clientY }: MouseEvent) {

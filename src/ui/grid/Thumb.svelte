@@ -1,7 +1,7 @@
 <script lang="ts">
+  import type { Thumbnail } from '../../project/thumbnails.ts';
   import { messages } from '../messages.svelte.ts';
   import { getSession } from '../session.svelte.ts';
-  import type { Thumbnail } from '../thumbnails.ts';
 
   interface Props {
     image: number;

@@ -1,3 +1,9 @@
+<script lang="ts" module>
+  import { MediaQuery } from 'svelte/reactivity';
+
+  const touch = new MediaQuery('hover: none');
+</script>
+
 <script lang="ts">
   import ZoomIn from '@lucide/svelte/icons/zoom-in';
   import type { Selection } from './selection.svelte.ts';
@@ -27,7 +33,9 @@
   class={{ selected, beyond, cursor: selection.cursor === position }}
 >
   <Thumb {image} {side} {fullLength} onseen={() => selection.seen.add(image)} />
-  <span class="zoom" data-zoom title="Zoom (Z)"><ZoomIn size={16} /></span>
+  {#if touch.current || selection.cursor === position}<span class="zoom" data-zoom title="Zoom (Z)">
+      <ZoomIn size={16} />
+    </span>{/if}
 </div>
 
 <style>

@@ -94,6 +94,7 @@
   <footer class="muted">
     Projects are stored in this browser, so clearing its site data deletes them.
     {#if offline.ready}Ready to work offline.{/if}
+    <a href="#/device">Test this device</a>
   </footer>
 </main>
 

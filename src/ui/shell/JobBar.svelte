@@ -12,6 +12,7 @@
       import: 'Importing',
       embed: 'Embedding',
       cluster: 'Clustering',
+      map: 'Drawing the map',
       compare: 'Comparing',
       train: 'Training',
       export: 'Exporting',
@@ -24,7 +25,7 @@
   const facts = $derived.by(() => {
     const { done, total, rate, state, detail } = job;
     const pace = rate && state === 'running' ? rate : 0;
-    const counted = job.kind !== 'cluster' && detail !== 'Fitting the head' && total > 0;
+    const counted = job.kind !== 'cluster' && job.kind !== 'map' && detail !== 'Fitting the head' && total > 0;
     return [
       detail,
       counted && `${number(done)} of ${number(total)}`,
@@ -45,7 +46,7 @@
     <span class="grow clip">{facts.join(' · ') || 'Starting…'}</span>
     {#if job.state === 'paused'}
       <Button look="quiet" onclick={() => commands.resume(job.kind)}>Resume</Button>
-    {:else if job.kind !== 'cluster' && job.kind !== 'crop' && job.kind !== 'train'}
+    {:else if !['cluster', 'map', 'crop', 'train'].includes(job.kind)}
       <Button look="quiet" onclick={() => commands.pause(job.kind)}>Pause</Button>
     {/if}
   {/if}

@@ -93,6 +93,7 @@
         <option value="unseen">Sorted, unseen</option>
       </select>
       <Button look="quiet" aria-pressed={filtering} onclick={toggleFilters}>Filter</Button>
+      <Button look="quiet" disabled={embedded === 0} onclick={() => session.go('images', 'map')}>Map</Button>
       <RecipeChoice />
       <Button look="quiet" onclick={() => session.go('images', 'features')}>Features…</Button>
       <TrueSizeButton />

@@ -16,6 +16,7 @@
   import FeaturesScreen from './FeaturesScreen.svelte';
   import GrowScreen from './GrowScreen.svelte';
   import ImagesScreen from './ImagesScreen.svelte';
+  import MapScreen from './MapScreen.svelte';
   import MembersScreen from './MembersScreen.svelte';
   import NameScreen from './NameScreen.svelte';
   import Offered from './Offered.svelte';
@@ -62,6 +63,7 @@
     </p>
   {/snippet}
   {#if step === 'images' && item === 'features'}<FeaturesScreen />
+  {:else if step === 'images' && item === 'map'}<MapScreen />
   {:else if step === 'images'}<ImagesScreen />
   {:else if step === 'cluster' && item === 'compare'}<CompareScreen />
   {:else if step === 'cluster'}<ClusterScreen />
