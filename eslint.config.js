@@ -44,7 +44,7 @@ const boundaries = Object.entries(layers).map(([folder, { values = [], types = [
 }));
 
 export default defineConfig(
-  globalIgnores(['dist', 'test-results', 'tests/dawn/out']),
+  globalIgnores(['dist', 'build', 'test-results', 'tests/dawn/out']),
   js.configs.recommended,
   ts.configs.recommended,
   svelte.configs.recommended,

@@ -1,24 +1,52 @@
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
 import { svelte } from '@sveltejs/vite-plugin-svelte';
-import { defineConfig } from 'vite';
+import { defineConfig, type Plugin, type UserConfig } from 'vite';
 import { VitePWA } from 'vite-plugin-pwa';
 import { assemblyScript } from './shaders/assemblyscript.ts';
-import { ISOLATION_HEADERS } from './src/cli/site.ts';
+import { CONTENT_POLICY, ISOLATION_HEADERS } from './src/cli/site.ts';
 
-export default defineConfig({
+/** For hosts that send no headers. The development server's inline styles would break it. */
+const contentPolicy: Plugin = {
+  name: 'content-policy',
+  apply: 'build',
+  transformIndexHtml: () => [
+    { tag: 'meta', attrs: { 'http-equiv': 'Content-Security-Policy', content: CONTENT_POLICY } },
+  ],
+};
+
+/** With its hash, the service worker refuses a damaged model, and stores a missing one again. */
+function withIntegrity<Entry extends { url: string }>(entry: Entry): Entry {
+  if (!entry.url.endsWith('.onnx')) return entry;
+  return {
+    ...entry,
+    integrity: `sha256-${createHash('sha256')
+      .update(readFileSync(`public/${entry.url}`))
+      .digest('base64')}`,
+  };
+}
+
+/** The `baleen` command, in one file that needs no package. */
+const command: UserConfig = { publicDir: false, ssr: { noExternal: true }, build: { outDir: 'build/cli' } };
+
+const app = (): UserConfig => ({
   base: './',
-  build: { rolldownOptions: { checks: { pluginTimings: false } } },
+  build: { chunkSizeWarningLimit: 8000, rolldownOptions: { checks: { pluginTimings: false } } },
   plugins: [
     svelte({ configFile: false }),
     assemblyScript(),
+    contentPolicy,
     VitePWA({
       strategies: 'injectManifest',
       srcDir: 'src/workers',
       filename: 'service-worker.ts',
       injectManifest: {
         rollupFormat: 'iife',
-        globPatterns: ['**/*.{html,js,css,wasm,onnx,svg,png}'],
+        globPatterns: ['**/*.{html,js,json,css,wasm,onnx,svg,png}'],
         globIgnores: ['**/dinov2*.onnx'],
         maximumFileSizeToCacheInBytes: 64e6,
+        manifestTransforms: [(entries) => ({ manifest: entries.map(withIntegrity) })],
+        buildPlugins: { vite: [{ name: 'quiet', config: () => ({ logLevel: 'warn' }) }] },
       },
       manifest: {
         name: 'Baleen',
@@ -39,3 +67,5 @@ export default defineConfig({
   // Dependencies that only workers import are found too late, and the page would reload mid-test.
   optimizeDeps: { exclude: ['onnxruntime-web'], entries: ['src/**/*.ts', 'tests/browser/**/*.ts'] },
 });
+
+export default defineConfig(({ isSsrBuild }) => (isSsrBuild ? command : app()));

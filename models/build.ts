@@ -1,5 +1,6 @@
-import { mkdir, writeFile } from 'node:fs/promises';
+import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { crc32 } from 'hash-wasm';
 import dinov2Manifest from './dinov2.json';
 import { dinov2 } from './dinov2.ts';
 import resnet18Manifest from './resnet18.json';
@@ -9,15 +10,21 @@ import { loadWeights } from './weights.ts';
 const folder = join(import.meta.dirname, '../public/models');
 
 try {
+  const checksums: Record<string, string> = {};
+  await rm(folder, { recursive: true, force: true });
   await mkdir(folder, { recursive: true });
   for (const [manifest, convert] of [
     [resnet18Manifest, resnet18],
     [dinov2Manifest, dinov2],
   ] as const) {
     const weights = await loadWeights(manifest);
-    for (const [file, depth] of Object.entries(manifest.cuts))
-      await writeFile(join(folder, file), convert(weights, depth, file.includes('-int8')));
+    for (const [file, depth] of Object.entries(manifest.cuts)) {
+      const model = convert(weights, depth, file.includes('-int8'));
+      checksums[file] = await crc32(model);
+      await writeFile(join(folder, file), model);
+    }
   }
+  await writeFile(join(folder, 'checksums.json'), JSON.stringify(checksums));
 } catch (error) {
   console.error(error instanceof Error ? error.message : error);
   process.exitCode = 1;

@@ -20,6 +20,9 @@ export const launchOptions = {
   args: [
     // Without a GPU this gives a software adapter, so every shader still executes.
     '--enable-unsafe-webgpu',
+    // A name for this machine that the browser does not trust, as it would not a workshop's address.
+    '--host-resolver-rules=MAP workshop.test localhost',
+    '--no-proxy-server',
     '--disable-quic',
     '--no-first-run',
     '--disable-background-networking',

@@ -10,6 +10,8 @@ export default defineConfig({
   reporter: 'list',
   projects: [
     { name: 'e2e', testDir: 'e2e' },
+    { name: 'firefox', testDir: 'firefox' },
+    { name: 'install', testDir: 'install' },
     { name: 'real-data', testDir: 'real-data', testMatch: '*.spec.ts' },
   ],
 });

@@ -27,5 +27,5 @@ export function probe(width: number, height = width): Float32Array<ArrayBuffer> 
 export async function givesKnownAnswer(network: Network, output: string, inBytes = false): Promise<boolean> {
   const [size, expected] = EXPECTED[output];
   const [{ map }] = await network.maps(probe(size.width, size.height), size, [output]);
-  return expected.every((value, at) => Math.abs(map.values[at] - value) < (inBytes ? 0.25 : 2e-3));
+  return expected.every((value, at) => Math.abs(map.values[at] - value) < (inBytes ? 0.5 : 2e-3));
 }

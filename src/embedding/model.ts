@@ -1,5 +1,6 @@
 import { env } from 'onnxruntime-web/webgpu';
 import { givesKnownAnswer } from './known-answer.ts';
+import { fetchModel, ModelFileError } from './model-files.ts';
 import { openNetwork, type Network, type Provider } from './network.ts';
 import { openOwnNetwork } from './own-network.ts';
 import type { Look } from './recipes.ts';
@@ -10,12 +11,6 @@ export interface ModelOptions {
   /** The URL of the folder that holds the ONNX files. */
   models: string;
   forced?: 'gpu' | 'cpu';
-}
-
-async function fetchModel(url: URL): Promise<Uint8Array> {
-  const response = await fetch(url).catch(() => undefined);
-  if (!response?.ok) throw new Error('it could not be fetched, so check the connection');
-  return new Uint8Array(await response.arrayBuffer());
 }
 
 /** A software adapter runs models some fifty times slower than WebAssembly does. */
@@ -36,6 +31,7 @@ async function onFirstProvider<T>({ forced }: ModelOptions, open: (provider: Pro
     try {
       return { network: await open(provider), provider };
     } catch (error) {
+      if (error instanceof ModelFileError) throw error;
       cause = error;
     }
   }
@@ -53,7 +49,7 @@ export async function loadModel(
 ): Promise<{ network: Network; provider: Provider }> {
   return onFirstProvider(isInBytes(usual) ? { ...options, forced: 'cpu' } : options, async (provider) => {
     const file = provider === 'wasm' ? onCpu : usual;
-    const network = await openNetwork(await fetchModel(new URL(file, options.models)), provider);
+    const network = await openNetwork(await fetchModel(file, options.models), provider);
     if (await givesKnownAnswer(network, outputs.at(-1)!, isInBytes(file))) return network;
     await network.release();
     throw new Error('it gave a wrong answer to a known question');

@@ -4,13 +4,15 @@ import { discardFiles, forgetImport, gatherFiles, importFiles, importReport, sur
 import type { JobKind } from './jobs.ts';
 import { matchCommands } from './match/commands.ts';
 import type { Project } from './project.ts';
+import { latestBackup } from './shelf.ts';
 import { sortCommands } from './sort/commands.ts';
 import { exportAnswers, mergeAnswers } from './team.ts';
 import { thumbnails } from './thumbnails.ts';
 
 const shared = {
   ...{ gatherFiles, surveyFiles, discardFiles, importFiles, importReport, forgetImport, forgetAttachment },
-  ...{ exportAnswers, mergeAnswers, thumbnails },
+  ...{ exportAnswers, mergeAnswers, thumbnails, latestBackup },
+  resetLesson: ({ journal, settings }: Project) => journal.returnTo(settings.lesson ?? Infinity),
   configure: (
     project: Project,
     change: Partial<Pick<SortSettings, 'name' | 'seed' | 'dimensions' | 'clickLearning' | 'countColumns'>>,

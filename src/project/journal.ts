@@ -51,7 +51,8 @@ export class Journal<State extends { apply(decision: Decision): void }, Decision
     this.ledger.deciding?.();
     return this.inTurn(async () => {
       const decision = await make(this.state);
-      this.history.add({ ...(await this.append(this.ledger.store(decision))), ...decision });
+      const [{ id, device, time, at }] = await this.append(this.ledger.store(decision));
+      this.history.add({ id, device, time, at, ...decision });
       this.state.apply(decision);
       this.advance();
     });
@@ -62,24 +63,48 @@ export class Journal<State extends { apply(decision: Decision): void }, Decision
     return this.inTurn(async () => {
       const target = this.history.next(verb);
       if (!target) return;
-      const reversal = { verb, target: target.id };
-      this.history.add({ ...(await this.append(reversal)), ...reversal });
-      this.state = this.ledger.fold(this.history.standing());
-      this.advance();
+      await this.reverseAll([{ verb, target: target.id }]);
       return target;
     });
   }
 
-  private async append(body: StoredDecision | Reversal): Promise<Stamp> {
-    const stamp = { id: nanoid(), device: this.device, time: this.time + 1, at: Date.now() };
-    await this.database?.write(['log'], (writing) => [
-      writing.objectStore('log').add({ ...stamp, ...body }, [stamp.time, stamp.device]),
-    ]);
-    return stamp;
+  /** Undoes and redoes until the decisions in force are those that were at that time. */
+  returnTo(time: number): Promise<void> {
+    return this.inTurn(async () => {
+      const then = new History();
+      for (const entry of await this.database!.read.getAll('log', IDBKeyRange.upperBound([time, []]))) then.add(entry);
+      const [wanted, standing] = [then, this.history].map((history) => new Set(history.standing().map(({ id }) => id)));
+      const reversals = [
+        ...[...standing].reverse().flatMap((target) => (wanted.has(target) ? [] : ({ verb: 'undo', target } as const))),
+        ...[...wanted].flatMap((target) => (standing.has(target) ? [] : ({ verb: 'redo', target } as const))),
+      ];
+      await this.reverseAll(reversals);
+    });
   }
 
-  private advance(): void {
-    this.time++;
+  private async reverseAll(reversals: Reversal[]): Promise<void> {
+    for (const entry of await this.append(...reversals)) this.history.add(entry);
+    this.state = this.ledger.fold(this.history.standing());
+    this.advance(reversals.length);
+  }
+
+  /** All of them or none. */
+  private async append<Body extends StoredDecision | Reversal>(...bodies: Body[]): Promise<(Stamp & Body)[]> {
+    const entries = bodies.map((body, i) => ({
+      id: nanoid(),
+      device: this.device,
+      time: this.time + 1 + i,
+      at: Date.now(),
+      ...body,
+    }));
+    await this.database?.write(['log'], (writing) =>
+      entries.map((entry) => writing.objectStore('log').add(entry, [entry.time, entry.device])),
+    );
+    return entries;
+  }
+
+  private advance(entries = 1): void {
+    this.time += entries;
     this.changed();
     const tally = { done: this.ledger.tally(this.state), at: Date.now() };
     // Only the home screen reads it, so a decision neither waits for it nor fails with it.

@@ -44,6 +44,8 @@ export abstract class Project<Own extends Settings = Settings> {
     this.jobs = new Jobs(this.changed);
   }
 
+  abstract readonly journal: { returnTo(time: number): Promise<void> };
+
   abstract load(): Promise<void>;
 
   /** Starts whatever work the images need, once no import is under way. */

@@ -1,14 +1,11 @@
 import { nanoid } from 'nanoid';
-import { Database, storedProjects } from '../storage/database.ts';
-import { ImageStore, pictureIn } from '../storage/image-store.ts';
-import type { Settings } from '../storage/schema.ts';
+import { Database, deleteDatabases, storedProjects } from '../storage/database.ts';
+import { pictureIn } from '../storage/image-store.ts';
+import { deleteMirror, mirroredProjects } from '../storage/mirror.ts';
+import type { Backup, Settings, Tally } from '../storage/schema.ts';
 import type { Kind } from './commands.ts';
-import { resumeWork } from './import/importing.ts';
 import { messageOf } from './jobs.ts';
-import type { Machine } from './machine.ts';
-import { MatchProject } from './match/match-project.ts';
 import type { Project } from './project.ts';
-import { SortProject } from './sort/sort-project.ts';
 
 export interface ProjectCard {
   id: string;
@@ -21,11 +18,14 @@ export interface ProjectCard {
   at: number;
   cover: Blob[];
   background?: readonly number[];
-  /** Why it cannot be opened. */
+  backup?: Backup;
+  /** Why it cannot be opened, and whether a copy of its decisions is left. */
   problem?: string;
+  recoverable?: boolean;
 }
 
 const COVER_IMAGES = 4;
+const LOST = 'The browser has lost its decisions, or restoring it was cut short.';
 
 export async function createProject(name: string, kind: Kind = 'sort'): Promise<string> {
   const id = nanoid(10);
@@ -35,39 +35,38 @@ export async function createProject(name: string, kind: Kind = 'sort'): Promise<
       ? { ...shared, kind, dimensions: 64 }
       : { ...shared, kind, options: { preset: 'flukes', method: 'default' }, matching: false };
   const database = await Database.open(id, 'decisions');
-  await database.claim(nanoid());
-  await database.write(['settings'], (writing) => [writing.objectStore('settings').put(settings, 'project')]);
-  database.close();
+  try {
+    await database.claim(nanoid());
+    // Safari's private windows refuse Blobs, which is better found out before an import.
+    await database.putAll('writer', [['probe', new Blob(['probe'])]]);
+    await database.write(['settings', 'writer'], (writing) => [
+      writing.objectStore('writer').delete('probe' as never),
+      writing.objectStore('settings').put(settings, 'project'),
+    ]);
+  } catch (error) {
+    await deleteDatabases(id);
+    throw error;
+  } finally {
+    database.close();
+  }
   return id;
 }
 
-/** Opening makes this the one writer, and resumes the project's work. */
-export async function openProject(
-  id: string,
-  machine: Machine,
-  changed: () => void = () => undefined,
-): Promise<Project> {
-  const decisions = await Database.open(id, 'decisions');
-  const database = await Database.open(id, 'images');
-  const token = nanoid();
-  await Promise.all([decisions.claim(token), database.claim(token)]);
-  const settings = await decisions.read.get('settings', 'project');
-  if (!settings) throw new Error('This project is damaged: the browser has lost its settings.');
-
-  const parts = { decisions, database, images: await ImageStore.open(database), machine, changed };
-  const project = settings.kind === 'sort' ? new SortProject(settings, parts) : new MatchProject(settings, parts);
-  for (const file of await decisions.read.getAll('proposals')) project.team.merge(file);
-  await project.load();
-  await resumeWork(project);
-  return project;
+export async function deleteProject(id: string): Promise<void> {
+  await deleteMirror(id);
+  await deleteDatabases(id);
 }
+
+export const latestBackup = ({ decisions }: Pick<Project, 'decisions'>) =>
+  decisions.read.get('tally', 'backup') as Promise<Backup | undefined>;
 
 async function readCard(id: string): Promise<ProjectCard> {
   const decisions = await Database.open(id, 'decisions');
   const settings = await decisions.read.get('settings', 'project');
-  const tally = await decisions.read.get('tally', 'project');
+  const tally = (await decisions.read.get('tally', 'project')) as Tally | undefined;
+  const backup = await latestBackup({ decisions });
   decisions.close();
-  if (!settings) throw new Error('The browser has lost this project’s settings.');
+  if (!settings) throw new Error(LOST);
 
   const database = await Database.open(id, 'images');
   const indexes = await database.read.getAll('index');
@@ -90,6 +89,7 @@ async function readCard(id: string): Promise<ProjectCard> {
     done: tally?.done ?? 0,
     at: tally?.at ?? settings.created,
     cover,
+    backup,
     background: settings.kind === 'sort' ? settings.recognised?.background : undefined,
   };
 }
@@ -97,8 +97,12 @@ async function readCard(id: string): Promise<ProjectCard> {
 /** The stored projects, latest first. There is no list of them to lose: each is found by its database. */
 export async function listProjects(): Promise<ProjectCard[]> {
   const unreadable = { name: 'Unreadable project', images: 0, done: 0, at: 0, cover: [] };
-  const cards = (await storedProjects()).map((id) =>
-    readCard(id).catch((error: unknown) => ({ id, ...unreadable, problem: messageOf(error) })),
+  const mirrored = await mirroredProjects();
+  const cards = [...new Set([...(await storedProjects()), ...mirrored])].map((id) =>
+    readCard(id).catch((error: unknown) => {
+      const problem = messageOf(error);
+      return { id, ...unreadable, problem, recoverable: problem === LOST && mirrored.includes(id) };
+    }),
   );
   return (await Promise.all(cards)).sort((a, b) => b.at - a.at);
 }

@@ -1,5 +1,5 @@
 import { deleteDB, openDB, type IDBPDatabase, type IDBPTransaction, type StoreNames } from 'idb';
-import { MIGRATIONS, type Part } from './migrations.ts';
+import { MIGRATIONS, type Migration, type Part } from './migrations.ts';
 import type { DecisionsSchema, ImagesSchema } from './schema.ts';
 
 interface Schemas {
@@ -15,79 +15,114 @@ export async function storedProjects(): Promise<string[]> {
   return (await indexedDB.databases()).flatMap(({ name }) => name?.match(/^baleen\/(.+)\/decisions$/)?.[1] ?? []);
 }
 
-export async function deleteDatabases(project: string): Promise<void> {
-  // Decisions go last: they are what lists a project, so an interrupted deletion leaves nothing hidden.
-  for (const part of ['images', 'decisions'] as const) await deleteDB(nameOf(project, part));
+/** Decisions go last: they are what lists a project, so an interrupted deletion leaves nothing hidden. */
+export async function deleteDatabases(project: string, parts: Part[] = ['images', 'decisions']): Promise<void> {
+  for (const part of parts) await deleteDB(nameOf(project, part));
 }
 
-function explain(error: unknown): unknown {
+export const NEWER_FORMAT = 'A newer Baleen saved this project. Update Baleen to open it; nothing was changed.';
+
+function explain(error: unknown): never {
   const messages: Record<string, string> = {
-    VersionError: 'A newer Baleen saved this project. Update Baleen to open it; nothing was changed.',
+    VersionError: NEWER_FORMAT,
     QuotaExceededError:
       'The browser’s storage is full. Free some disk space or delete a project, then try again. Earlier work is safe.',
     InvalidStateError: 'The browser closed this project’s storage. Reload the page; earlier work is safe.',
     UnknownError: 'The browser could not store this. If this is a private window, use a normal one.',
   };
   const message = error instanceof Error ? messages[error.name] : undefined;
-  return message ? new Error(message, { cause: error }) : error;
+  throw message ? new Error(message, { cause: error }) : error;
+}
+
+function connect(
+  project: string,
+  part: Part,
+  migrations: readonly Migration[],
+  onYield: () => void,
+): Promise<IDBPDatabase> {
+  return openDB(nameOf(project, part), migrations.length, {
+    upgrade(database, from, _to, transaction) {
+      // A failed step aborts the upgrade, and opening then rejects.
+      transaction.done.catch(() => undefined);
+      void (async () => {
+        for (const migration of migrations.slice(from)) await migration[part](database, transaction);
+      })().catch(() => transaction.abort());
+    },
+    // Another tab is upgrading or deleting the project.
+    blocking: onYield,
+  });
 }
 
 /** One of a project's two databases. Anyone may read; only the holder of the latest claim can write. */
 export class Database<P extends Part> {
+  untyped!: IDBPDatabase;
+  /** Hears which stores each write has changed. */
+  written?: (database: IDBPDatabase, stores: string[]) => unknown;
   private token?: string;
+  private closed = false;
 
   private constructor(
-    readonly read: IDBPDatabase<Schemas[P]>,
+    private readonly project: string,
     private readonly part: P,
+    private readonly migrations: readonly Migration[],
   ) {}
 
   static async open<P extends Part>(project: string, part: P, migrations = MIGRATIONS): Promise<Database<P>> {
-    try {
-      const database: IDBPDatabase = await openDB(nameOf(project, part), migrations.length, {
-        upgrade(database, from, _to, transaction) {
-          // A failed step aborts the upgrade, and opening then rejects.
-          transaction.done.catch(() => undefined);
-          void (async () => {
-            for (const migration of migrations.slice(from)) await migration[part](database, transaction);
-          })().catch(() => transaction.abort());
-        },
-        // Another tab is upgrading or deleting the project.
-        blocking: () => database.close(),
-      });
-      return new Database(database as unknown as IDBPDatabase<Schemas[P]>, part);
-    } catch (error) {
-      throw explain(error);
-    }
+    const database = new Database(project, part, migrations);
+    await database.connect().catch(explain);
+    return database;
   }
 
-  private get untyped(): IDBPDatabase {
-    return this.read as unknown as IDBPDatabase;
+  private async connect(): Promise<void> {
+    this.untyped = await connect(this.project, this.part, this.migrations, () => this.close());
+    // Safari cuts the connection of a tab in the background.
+    this.untyped.addEventListener('close', () => void this.connect().catch(() => undefined));
+  }
+
+  get read(): IDBPDatabase<Schemas[P]> {
+    return this.untyped as unknown as IDBPDatabase<Schemas[P]>;
   }
 
   async claim(token: string): Promise<void> {
-    await this.untyped.put('writer', token, 'token');
+    await this.untyped.put('writer', token, 'token').catch(explain);
     this.token = token;
   }
 
   /** One transaction, which stores nothing unless this is still the writer. Decisions are flushed to disk. */
   async write(stores: StoreNames<Schemas[P]>[], work: (writing: Writing<P>) => Promise<unknown>[]): Promise<void> {
-    try {
+    const attempt = async () => {
       const durability = this.part === 'decisions' ? 'strict' : 'default';
       const transaction = this.untyped.transaction(['writer', ...(stores as string[])], 'readwrite', { durability });
       const guarded = async () => {
-        if (!this.token || (await transaction.objectStore('writer').get('token')) !== this.token) {
+        const writer: unknown = await transaction.objectStore('writer').get('token');
+        if (!writer) throw new Error('The browser has lost this project’s storage. Recover it from the first screen.');
+        if (writer !== this.token)
           throw new Error('This project is now open in another tab, so that was not saved. Reload to use it here.');
-        }
         // A failed request aborts the transaction, whose error names the real cause.
         await Promise.allSettled(work(transaction as unknown as Writing<P>));
       };
       await Promise.all([guarded(), transaction.done]);
-    } catch (error) {
-      throw explain(error);
-    }
+    };
+    await attempt()
+      .catch((error: Error) => {
+        // The connection was cut before the transaction began, so the write is kept for a new one.
+        if (error.name !== 'InvalidStateError' || this.closed) throw error;
+        return this.connect().then(attempt);
+      })
+      .catch(explain);
+    this.written?.(this.untyped, stores as string[]);
+  }
+
+  /** For records of any format version. */
+  putAll(store: string, records: [IDBValidKey, unknown][]): Promise<void> {
+    const name = store as StoreNames<Schemas[P]>;
+    return this.write([name], (writing) =>
+      records.map(([key, value]) => writing.objectStore(name).put(value as never, key as never)),
+    );
   }
 
   close(): void {
-    this.read.close();
+    this.closed = true;
+    this.untyped.close();
   }
 }

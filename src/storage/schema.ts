@@ -28,6 +28,8 @@ interface SharedSettings {
   /** Signs the files that go to other people. */
   person?: string;
   stretch?: Stretch;
+  /** In a lesson: the time in the log that it starts from. */
+  lesson?: number;
 }
 
 export interface SortSettings extends SharedSettings {
@@ -89,6 +91,11 @@ export interface Tally {
   /** Images sorted, or pairs confirmed. */
   done: number;
   at: number;
+}
+
+export interface Backup {
+  at: number;
+  holds: 'whole' | 'decisions';
 }
 
 /** One entry an image. Image i is bytes [ends[2i - 1], ends[2i]) of the pack; its thumbnail, if any, follows it. */
@@ -226,7 +233,7 @@ interface Guarded extends DBSchema {
 
 export interface DecisionsSchema extends Guarded {
   settings: { key: 'project'; value: Settings };
-  tally: { key: 'project'; value: Tally };
+  tally: { key: 'project' | 'backup'; value: Tally | Backup };
   /** Other people's files, by their device. */
   proposals: { key: string; value: Answers };
   log: { key: [time: number, device: string]; value: Entry<StoredDecision> };

@@ -6,6 +6,8 @@ export interface Drop {
   batches: () => AsyncIterable<Dropped[]> | Iterable<Dropped[]>;
 }
 
+export const BACKUP = /\.baleen-(backup|lesson)$/i;
+
 const BATCH = 200;
 
 function nameFor(items: string[]): string {

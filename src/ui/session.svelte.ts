@@ -107,8 +107,8 @@ export class Session<Of extends Kind = Kind> {
     return this.handOver(async () => {
       for await (const files of batches()) {
         const [{ path, file }] = files;
-        if (/\.baleen-pack$/i.test(path))
-          throw new Error('A work pack is a project of its own. Drop it on the first screen.');
+        if (/\.baleen-(pack|backup|lesson)$/i.test(path))
+          throw new Error('That file is a project of its own. Drop it on the first screen.');
         if (files.length === 1 && OFFERED.test(path) && this.overview.settings.kind === 'sort')
           return void (this.offered = file as File);
         const isAnswers = ({ path }: Dropped) => /\.baleen-verdicts$/i.test(path);
@@ -177,6 +177,11 @@ export function sessionFor(id: string): Session {
   if (current?.id === id && current.status !== 'failed') return current;
   return (current = new Session(id));
 }
+
+/** Whether a reload would cut something short that cannot resume by itself. */
+export const isMidway = (): boolean =>
+  !!current &&
+  (current.busy || current.gathered !== undefined || !!current.overview?.jobs.some(({ kind }) => kind === 'import'));
 
 export function forgetSession(id: string): void {
   if (current?.id === id) current = undefined;

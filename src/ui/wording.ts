@@ -1,5 +1,6 @@
 import type { MatchDecision } from '../matching/decisions.ts';
 import type { Verb } from '../sorting/decisions.ts';
+import type { Backup } from '../storage/schema.ts';
 
 export const number = (value: number): string => Math.round(value).toLocaleString('en');
 
@@ -24,6 +25,11 @@ export const individualName = ({ name, id }: { name: string; id: string }): stri
   name || (/^\d+$/.test(id) ? `Individual ${id}` : id);
 
 export const today = (): string => new Date().toLocaleDateString('sv'); // The Swedish locale writes year-month-day.
+
+export const day = (at: number): string => new Date(at).toLocaleDateString(undefined, { dateStyle: 'medium' });
+
+export const lastBackup = (backup?: Backup): string =>
+  backup ? `${backup.holds === 'whole' ? 'Backed up' : 'Decisions backed up'} ${day(backup.at)}` : 'Never backed up';
 
 export const RECIPES = {
   specimen: 'Specimens on a plain background',

@@ -1,5 +1,6 @@
 import { proxy } from 'comlink';
 import pLimit from 'p-limit';
+import type { Manifest } from '../formats/backup.ts';
 import type { Commands, Kind } from '../project/commands.ts';
 import type { Finding } from '../project/device-test.ts';
 import { IMAGE, isSystem, type Dropped } from '../project/import/queue.ts';
@@ -36,6 +37,11 @@ export async function survey(batches: AsyncIterable<Dropped[]> | Iterable<Droppe
 }
 
 export const createProject = (name: string, kind: Kind) => worker.call((api) => api.createProject(name, kind));
+export const backUp = (id: string, holds: Manifest['holds'], onProgress: (share: number) => void) =>
+  worker.call((api) => api.backUp(id, holds, proxy(onProgress)));
+export const restore = (file: Blob, onProgress: (share: number) => void) =>
+  worker.call((api) => api.restore(file, proxy(onProgress)));
+export const recover = (id: string) => worker.call((api) => api.recover(id));
 export const deleteProject = (id: string) => inTurn(() => worker.call((api) => api.deleteProject(id)));
 
 /** Resolves to false if another tab has the project. */

@@ -41,7 +41,7 @@ export function workerMachine({ models, forced }: MachineOptions): Machine {
   const pool = imagePool();
   let compute: Promise<Compute> | undefined;
   return {
-    compute: () => (compute ??= openCompute(forced)),
+    compute: () => (compute ??= openCompute(forced, () => (compute = undefined))),
     inspect: (bytes, header, previews) =>
       pool(header.width * header.height, async (worker) => await worker.inspect(bytes, header, previews)),
     convert: (bytes, header, stretch) =>

@@ -8,14 +8,15 @@ import { spawn } from './spawn.ts';
 /** Past this, memory bandwidth and messages eat what another core would add. */
 const MOST_WORKERS = 8;
 
-/** The GPU if there is a real one that computes correctly, or else the CPU. A forced GPU may be a software one. */
-export async function openCompute(forced?: Compute['path']): Promise<Compute> {
-  if (forced === 'cpu') return openCpu();
-  if (forced === 'gpu') return openGpu({ allowSoftware: true });
-  return openGpu({ allowSoftware: false }).catch(openCpu);
+/** The GPU if there is a real one that computes correctly, or else the CPU. A forced GPU may be a software one.
+ * `onLost` hears when the device or a worker has gone, and another must be opened. */
+export async function openCompute(forced?: Compute['path'], onLost?: () => void): Promise<Compute> {
+  if (forced === 'cpu') return openCpu(onLost);
+  if (forced === 'gpu') return openGpu({ allowSoftware: true }, onLost);
+  return openGpu({ allowSoftware: false }, onLost).catch(() => openCpu(onLost));
 }
 
-async function openGpu({ allowSoftware }: { allowSoftware: boolean }): Promise<Compute> {
+async function openGpu({ allowSoftware }: { allowSoftware: boolean }, onLost?: () => void): Promise<Compute> {
   const adapter = await navigator.gpu?.requestAdapter({ powerPreference: 'high-performance' });
   if (!adapter || (adapter.info.isFallbackAdapter && !allowSoftware)) {
     throw new Error('This browser cannot use a graphics card (WebGPU). Run Baleen on the processor instead.');
@@ -24,6 +25,7 @@ async function openGpu({ allowSoftware }: { allowSoftware: boolean }): Promise<C
   try {
     const compute = gpuCompute(device);
     await checkKnownAnswer(compute);
+    void device.lost.then(onLost);
     return compute;
   } catch (error) {
     device.destroy();
@@ -31,7 +33,13 @@ async function openGpu({ allowSoftware }: { allowSoftware: boolean }): Promise<C
   }
 }
 
-function openCpu(): Compute {
-  const start = () => spawn<ShardHost>(new Worker(new URL('./kernel.worker.ts', import.meta.url), { type: 'module' }));
-  return poolCompute(Array.from({ length: Math.min(navigator.hardwareConcurrency || 2, MOST_WORKERS) }, start));
+function openCpu(onLost?: () => void): Compute {
+  function lose() {
+    for (const worker of workers) worker.stop();
+    onLost?.();
+  }
+  const start = () =>
+    spawn<ShardHost>(new Worker(new URL('./kernel.worker.ts', import.meta.url), { type: 'module' }), lose);
+  const workers = Array.from({ length: Math.min(navigator.hardwareConcurrency || 2, MOST_WORKERS) }, start);
+  return poolCompute(workers);
 }

@@ -1,18 +1,18 @@
 import { expose } from 'comlink';
-import { runCommand } from '../project/commands.ts';
-import { testDevice, type Finding } from '../project/device-test.ts';
-import { survey } from '../project/import/survey.ts';
+import type { Finding } from '../project/device-test.ts';
 import type { Machine } from '../project/machine.ts';
 import type { Project } from '../project/project.ts';
-import { createProject, listProjects, openProject } from '../project/shelf.ts';
-import { deleteDatabases, storedProjects } from '../storage/database.ts';
+import { createProject, deleteProject, listProjects } from '../project/shelf.ts';
+import { storedProjects } from '../storage/database.ts';
 import { lockProject } from '../storage/tab-lock.ts';
-import { workerMachine, type MachineOptions } from './machine.ts';
+import type { MachineOptions } from './machine.ts';
+import type * as Work from './project-work.ts';
 
 export type Notice = 'changed' | 'taken';
 
+const work = () => import('./project-work.ts');
 let machine: Machine | undefined;
-let open: { id: string; project: Project; unlock: () => void } | undefined;
+let open: { id: string; project: Project; run: typeof Work.runCommand; unlock: () => void } | undefined;
 
 function close(): void {
   open?.project.close();
@@ -22,21 +22,28 @@ function close(): void {
 
 const api = {
   listProjects,
-  survey,
   createProject,
-  testDevice: (options: MachineOptions, points: number, report: (finding: Finding) => void) =>
-    testDevice((machine ??= workerMachine(options)), points, report),
+  survey: async (...rest: Parameters<typeof Work.survey>) => (await work()).survey(...rest),
+  backUp: async (...rest: Parameters<typeof Work.backUp>) => (await work()).backUp(...rest),
+  restore: async (...rest: Parameters<typeof Work.restore>) => (await work()).restore(...rest),
+  recover: async (id: string) => (await work()).recover(id),
+
+  async testDevice(options: MachineOptions, points: number, report: (finding: Finding) => void): Promise<void> {
+    const { testDevice, workerMachine } = await work();
+    return testDevice((machine ??= workerMachine(options)), points, report);
+  },
 
   async deleteProject(id: string): Promise<void> {
     if (open?.id === id) close();
     const unlock = await lockProject(id, false, () => undefined);
     if (!unlock) throw new Error('This project is open in another tab. Close it there first.');
-    await deleteDatabases(id).finally(unlock);
+    await deleteProject(id).finally(unlock);
   },
 
   /** Resolves to false if another tab has the project and `takeOver` is not set. */
   async open(id: string, options: MachineOptions, takeOver: boolean, notify: (notice: Notice) => void) {
     close();
+    const { openProject, runCommand, workerMachine } = await work();
     if (!(await storedProjects()).includes(id)) throw new Error('This browser has no such project.');
     const unlock = await lockProject(id, takeOver, () => {
       close();
@@ -45,7 +52,7 @@ const api = {
     if (!unlock) return false;
     try {
       machine ??= workerMachine(options);
-      open = { id, project: await openProject(id, machine, () => notify('changed')), unlock };
+      open = { id, project: await openProject(id, machine, () => notify('changed')), run: runCommand, unlock };
     } catch (error) {
       unlock();
       throw error;
@@ -55,7 +62,7 @@ const api = {
 
   command(id: string, name: string, rest: unknown[]): unknown {
     if (open?.id !== id) throw new Error('The project is no longer open in this tab.');
-    return runCommand(open.project, name, rest);
+    return open.run(open.project, name, rest);
   },
 };
 

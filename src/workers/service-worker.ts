@@ -2,15 +2,15 @@
 import { addPlugins, precacheAndRoute } from 'workbox-precaching';
 import { registerRoute } from 'workbox-routing';
 import { CacheFirst } from 'workbox-strategies';
-import { ISOLATION_HEADERS } from '../cli/site.ts';
+import { HEADERS } from '../cli/site.ts';
 
 declare const self: ServiceWorkerGlobalScope;
 
-// A static host may not send the headers that threads need.
+// A static host may not send the headers that threads and the workers' policy need.
 addPlugins([
   {
     handlerWillRespond({ response }) {
-      const headers = { ...Object.fromEntries(response.headers), ...ISOLATION_HEADERS };
+      const headers = { ...Object.fromEntries(response.headers), ...HEADERS };
       return Promise.resolve(new Response(response.body, { status: response.status, headers }));
     },
   },

@@ -6,7 +6,7 @@ export interface Spawned<Api> {
   stop(): void;
 }
 
-export function spawn<Api>(worker: Worker): Spawned<Api> {
+export function spawn<Api>(worker: Worker, onFailure?: () => void): Spawned<Api> {
   const api = wrap<Api>(worker);
   const waiting = new Set<(error: Error) => void>();
   let failure: Error | undefined;
@@ -17,9 +17,12 @@ export function spawn<Api>(worker: Worker): Spawned<Api> {
     for (const reject of waiting) reject(failure);
     waiting.clear();
   }
-  worker.addEventListener('error', ({ message }) =>
-    end(`A background task stopped${message ? ` (${message})` : ''}. Reload the page to carry on.`),
-  );
+  worker.addEventListener('error', ({ message }) => {
+    end(
+      `A background task stopped${message ? ` (${message})` : ''}. Try again, or else reload the page. Your work is saved.`,
+    );
+    onFailure?.();
+  });
 
   return {
     call: (work) =>

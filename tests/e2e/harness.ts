@@ -4,11 +4,15 @@ import AxeBuilder from '@axe-core/playwright';
 import { test as base, chromium, expect } from '@playwright/test';
 import Papa from 'papaparse';
 import { serve } from '../../src/cli/serve.ts';
+import { PORT } from '../../src/cli/site.ts';
 import { launchOptions } from '../chromium.ts';
 
 export { expect };
 
-/** The built app and an on-disk profile, since a private one stores differently. Any uncaught error fails the test. */
+/**
+ * The built app and an on-disk profile, since a private one stores differently.
+ * Any uncaught error fails the test, and so does any request, or refused attempt, to go elsewhere.
+ */
 export const test = base.extend({
   hasTouch: false,
   // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern
@@ -19,12 +23,21 @@ export const test = base.extend({
   },
   openProfile: async ({ server, hasTouch, viewport }, use, testInfo) => {
     const baseURL = `http://localhost:${server.address().port}/`;
-    const [contexts, errors] = [[], []];
-    await use(async (name) => {
-      const options = { ...launchOptions, baseURL, hasTouch, viewport };
+    const [contexts, errors, ports] = [[], [], [server.address().port, PORT]];
+    await use(async (name, extra) => {
+      const options = { ...launchOptions, baseURL, hasTouch, viewport, ...extra };
       const context = await chromium.launchPersistentContext(testInfo.outputPath(name), options);
       context.setDefaultTimeout(30_000);
-      context.on('weberror', (error) => errors.push(error.error().stack));
+      context.on('weberror', (error) => error.page()?.expectsErrors || errors.push(error.error().stack));
+      context.on('console', (message) => {
+        if (message.text().includes('Content Security Policy') && !message.page()?.expectsRefusals)
+          errors.push(message.text());
+      });
+      context.on('request', (request) => {
+        const { protocol, hostname, port } = new URL(request.url());
+        const isOurs = ['localhost', 'workshop.test'].includes(hostname) && ports.includes(Number(port));
+        if (/^(http|ws)/.test(protocol) && !isOurs) errors.push(`Asked for ${request.url()}`);
+      });
       contexts.push(context);
       return context;
     });

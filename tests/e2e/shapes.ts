@@ -1,3 +1,6 @@
+import { zipOf } from '../zips.ts';
+import { button, embedded, heading, settled, start } from './harness.ts';
+
 /** PNGs by path: `count` rings and `count` crosses on white, all slightly different, or else shaded `photos`. */
 export async function shapes(page, count, { first = 0, photos = false } = {}) {
   const drawn = await page.evaluate(
@@ -30,4 +33,17 @@ export async function shapes(page, count, { first = 0, photos = false } = {}) {
     [count, first, photos],
   );
   return Object.fromEntries(drawn.map(([path, data]) => [path, Buffer.from(data, 'base64')]));
+}
+
+export async function shapesZip(page, count) {
+  return { name: 'shapes.zip', mimeType: 'application/zip', buffer: await zipOf(await shapes(page, count)) };
+}
+
+/** From the first screen to the first cluster of a small project. */
+export async function sortFew(page) {
+  await start(page, 'sort', await shapesZip(page, 12));
+  await embedded(page);
+  await button(page, 'Find clusters').click();
+  await heading(page, /belong together/).waitFor();
+  await settled(page);
 }

@@ -1,33 +1,14 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { unzipSync } from 'fflate';
 import Papa from 'papaparse';
-import { drawnFlukes, shownPair, whaleOf } from './flukes.ts';
-import {
-  ask,
-  button,
-  download,
-  drop,
-  expect,
-  expectAccessible,
-  heading,
-  press,
-  saved,
-  start,
-  step,
-  test,
-  writeFolder,
-} from './harness.ts';
+import { matchFew, shownPair, whaleOf } from './flukes.ts';
+import { ask, button, download, drop, expect, expectAccessible, heading, press, saved, step, test } from './harness.ts';
 
 test('a curator deals packs, two volunteers disagree offline, and the curator settles it', async ({
   page,
   openProfile,
 }, testInfo) => {
-  const photos = (await drawnFlukes(page)).filter(([path]) => 'efghk'.includes(whaleOf(path)));
-  await start(page, 'match', await writeFolder(testInfo.outputPath('season'), Object.fromEntries(photos)));
-  await button(page, 'Go on to matching').click();
-  await button(page, 'Find matches').click();
-  await expect(page).toHaveURL(/review$/);
-  await ask(page, 'finished', 'match');
+  await matchFew(page, { whales: 'efghk', finding: false });
   await step(page, 'Team');
   await page.getByLabel('pairs', { exact: true }).fill('2');
   const packs = Object.values(unzipSync(await readFile(await saved(page, 'Download the packs'))));

@@ -1,25 +1,22 @@
-import { readFileSync } from 'node:fs';
-import { gunzipSync } from 'node:zlib';
-import { parse } from 'devalue';
 import { deleteDB, openDB } from 'idb';
 import { describe, expect, test } from 'vitest';
 import { createProject, listProjects } from '../../src/project/shelf.ts';
 import { Database } from '../../src/storage/database.ts';
 import { MIGRATIONS } from '../../src/storage/migrations.ts';
 import { boundProject } from './bound-project.ts';
+import { fixture } from './fixtures.ts';
 import { toyFiles, toyProject } from './toy-project.ts';
 
-const FIXTURES = `${import.meta.dirname}/../fixtures/projects`;
 const choose = (...selected) => ({ selected, seen: [], clicks: 1 });
 
 /** Puts a fixture's databases in place, just as its version left them. */
 async function restore(kind, version) {
-  const { databases, ...rest } = parse(gunzipSync(readFileSync(`${FIXTURES}/${kind}-${version}.json.gz`)).toString());
+  const { databases, ...rest } = fixture(kind, version);
   for (const { name, version, stores } of databases) {
     const upgrade = (database) => Object.keys(stores).forEach((store) => database.createObjectStore(store));
     const database = await openDB(name, version, { upgrade });
     for (const [store, records] of Object.entries(stores)) {
-      for (const [key, value] of records) await database.put(store, value.blob ? new Blob([value.blob]) : value, key);
+      for (const [key, value] of records) await database.put(store, value, key);
     }
     database.close();
   }

@@ -47,7 +47,7 @@ export class Kernels {
       const error = errors.find(Boolean);
       if (!error && outcome.status === 'fulfilled') return outcome.value;
       const cause: unknown = error ?? (outcome as PromiseRejectedResult).reason;
-      throw new Error(`The graphics card failed (${(cause as Error).message}). Reload the page to carry on.`, {
+      throw new Error(`The graphics card failed (${(cause as Error).message}). Try again, or else reload the page.`, {
         cause,
       });
     });

@@ -36,6 +36,7 @@
   bind:value
   aria-label={label}
   placeholder={shortcut ? `${placeholder} · N` : placeholder}
+  aria-keyshortcuts={shortcut ? 'N' : undefined}
   list="names"
   maxlength="200"
   autocomplete="off"

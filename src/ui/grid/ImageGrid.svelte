@@ -108,6 +108,7 @@
   role="listbox"
   tabindex="0"
   aria-label="Images"
+  data-keys="Arrow keys: Move among the images|Space: Select an image|Shift+arrows: Select a run|Z: Zoom|Esc: Select none"
   aria-multiselectable="true"
   aria-activedescendant={keyboard ? `tile-${selection.cursor}` : undefined}
   onkeyup={({ key }) => (keyboard ||= key === 'Tab')}

@@ -64,7 +64,7 @@
 
 <svelte:window {onkeydown} />
 
-<div class={['pair', { blink }]}>
+<div class={['pair', { blink }]} data-keys="Arrow keys: Move both photos">
   {#each view.sides as side, index (index)}
     <figure>
       <div

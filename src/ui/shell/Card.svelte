@@ -3,9 +3,9 @@
   import type { ProjectCard } from '../../project/shelf.ts';
   import BlobImage from '../components/BlobImage.svelte';
   import Button from '../components/Button.svelte';
-  import { count, cssColour, percent } from '../wording.ts';
+  import { count, cssColour, day, lastBackup, percent } from '../wording.ts';
 
-  let { card, ondelete }: { card: ProjectCard; ondelete: () => void } = $props();
+  let { card, ondelete, onrecover }: { card: ProjectCard; ondelete: () => void; onrecover: () => void } = $props();
 </script>
 
 <li>
@@ -23,10 +23,11 @@
             ? `${count(card.images, 'photo')} · ${count(card.done, 'pair')} confirmed`
             : `${count(card.images, 'image')} · ${percent(card.done, card.images)} sorted`}
         </span>
-        <span class="muted">{new Date(card.at).toLocaleDateString(undefined, { dateStyle: 'medium' })}</span>
+        <span class="muted">{day(card.at)} · {lastBackup(card.backup)}</span>
       {/if}
     </span>
   </a>
+  {#if card.recoverable}<Button look="primary" onclick={onrecover}>Recover</Button>{/if}
   <Button look="icon" aria-label="Delete {card.name}" onclick={ondelete}><Trash size={17} /></Button>
 </li>
 

@@ -1,33 +1,37 @@
 <script lang="ts">
+  import { push } from 'svelte-spa-router';
   import type { Kind } from '../../project/commands.ts';
   import type { ProjectCard } from '../../project/shelf.ts';
-  import { createProject, deleteProject, listProjects } from '../../workers/client.ts';
+  import { createProject, deleteProject, listProjects, recover, restore } from '../../workers/client.ts';
   import Button from '../components/Button.svelte';
-  import Dialog from '../components/Dialog.svelte';
   import DropTarget from '../components/DropTarget.svelte';
   import DropZone from '../components/DropZone.svelte';
-  import { onlyFile, type Drop } from '../files.ts';
+  import { BACKUP, onlyFile, type Drop } from '../files.ts';
   import { messages } from '../messages.svelte.ts';
   import { Query } from '../query.svelte.ts';
   import { forgetSession, sessionFor, type Session } from '../session.svelte.ts';
   import Card from './Card.svelte';
+  import DeleteDialog from './DeleteDialog.svelte';
+  import HomeFooter from './HomeFooter.svelte';
   import { JOBS } from './jobs.ts';
   import PackDialog from './PackDialog.svelte';
   import StartDialog from './StartDialog.svelte';
-  import { offline } from './offline.svelte.ts';
 
   let waiting = $state.raw<Drop>();
   let deletions = $state(0);
   let doomed = $state.raw<ProjectCard>();
+  let restoring = $state<number>();
   let starting = false;
   const projects = new Query(listProjects, () => deletions);
+
+  /** Asks the browser not to evict projects when the disk fills. */
+  const askToKeep = () => void (navigator as Partial<Navigator>).storage?.persist();
 
   async function start(name: string, kind: Kind, fill: (session: Session) => Promise<void>) {
     if (starting) return;
     starting = true;
     try {
-      // Asks the browser not to evict projects when the disk fills.
-      void (navigator as Partial<Navigator>).storage?.persist();
+      askToKeep();
       const session = sessionFor(await createProject(name, kind));
       await Promise.all([fill(session), session.go(kind === 'sort' ? 'images' : 'photos')]);
     } catch (error) {
@@ -36,10 +40,26 @@
     starting = false;
   }
 
-  const onfiles = (drop: Drop) => (waiting = drop);
+  async function onfiles(drop: Drop) {
+    if (!BACKUP.test(drop.name)) return void (waiting = drop);
+    if (restoring !== undefined) return;
+    askToKeep();
+    restoring = 0;
+    const id = await onlyFile(drop)
+      .then((file) => restore(file, (share) => void (restoring !== undefined && (restoring = share))))
+      .catch(messages.problem);
+    restoring = undefined;
+    if (id) await reopen(id);
+  }
+
+  function reopen(id: string) {
+    forgetSession(id);
+    return push(`/project/${id}`);
+  }
 
   async function openPack(drop: Drop, person: string) {
     waiting = undefined;
+    askToKeep();
     const id = await createProject(drop.name, 'match');
     const session = sessionFor(id) as Session<'match'>;
     await session.opened;
@@ -69,6 +89,9 @@
     <p class="muted">Label a folder of images in your browser, with no install, account or upload.</p>
   </header>
   <DropZone {onfiles} />
+  {#if restoring !== undefined}
+    <label class="row">Restoring… <progress class="grow" value={restoring}></progress></label>
+  {/if}
   <div class="jobs">
     {#each JOBS as { kind, title, about, sample } (kind)}
       <section class="stack">
@@ -87,15 +110,15 @@
     <section class="stack">
       <h2>Your projects</h2>
       <ul>
-        {#each projects.value as card (card.id)}<Card {card} ondelete={() => (doomed = card)} />{/each}
+        {#each projects.value as card (card.id)}<Card
+            {card}
+            ondelete={() => (doomed = card)}
+            onrecover={() => recover(card.id).then(() => reopen(card.id), messages.problem)}
+          />{/each}
       </ul>
     </section>
   {/if}
-  <footer class="muted">
-    Projects are stored in this browser, so clearing its site data deletes them.
-    {#if offline.ready}Ready to work offline.{/if}
-    <a href="#/device">Test this device</a>
-  </footer>
+  <HomeFooter version={projects.value} />
 </main>
 
 {#if waiting}
@@ -116,15 +139,7 @@
 
 {#if doomed}
   {const card = $derived(doomed)}
-  <Dialog title="Delete “{card.name}”?" onclose={() => (doomed = undefined)}>
-    <p>
-      Every decision in it will be gone for good, unless you have exported them. Your original files are not touched.
-    </p>
-    {#snippet actions()}
-      <Button onclick={() => (doomed = undefined)}>Keep it</Button>
-      <Button look="danger" onclick={() => remove(card)}>Delete project</Button>
-    {/snippet}
-  </Dialog>
+  <DeleteDialog {card} ondelete={() => remove(card)} onclose={() => (doomed = undefined)} />
 {/if}
 
 <style>
@@ -161,9 +176,5 @@
     gap: 12px;
     margin: 0;
     padding: 0;
-  }
-  footer {
-    font-size: 0.85rem;
-    text-align: center;
   }
 </style>

@@ -6,8 +6,10 @@
   import { getSession } from '../session.svelte.ts';
   import { count } from '../wording.ts';
   import ConfirmImport from './ConfirmImport.svelte';
+  import Introduction from './Introduction.svelte';
   import JobBar from './JobBar.svelte';
   import TopBar from './TopBar.svelte';
+  import { keepAwake } from './wake-lock.ts';
 
   interface Props extends ComponentProps<typeof TopBar> {
     /** The colour behind images. */
@@ -20,6 +22,9 @@
   const { settings, jobs, next } = $derived(session.overview);
   const step = $derived(bar.step);
 
+  const working = $derived(jobs.some(({ state }) => state === 'running'));
+
+  $effect(() => (working ? keepAwake() : undefined));
   $effect(() => {
     if (!bar.steps.some(([id]) => id === step)) void replace(session.path(next));
   });
@@ -35,6 +40,7 @@
     <Banner><strong>Reading</strong>{session.gathered > 0 ? count(session.gathered, 'file') : '…'}</Banner>
   {/if}
   {#each jobs as job (job.kind)}<JobBar {job} />{/each}
+  {#if step}{#key step}<Introduction {step} />{/key}{/if}
   {@render children()}
 </main>
 {#if session.confirming}<ConfirmImport {...session.confirming} />{/if}

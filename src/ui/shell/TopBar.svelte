@@ -1,4 +1,6 @@
 <script lang="ts">
+  import Help from '@lucide/svelte/icons/keyboard';
+  import Save from '@lucide/svelte/icons/hard-drive-download';
   import Redo from '@lucide/svelte/icons/redo-2';
   import Undo from '@lucide/svelte/icons/undo-2';
   import type { Snippet } from 'svelte';
@@ -7,6 +9,8 @@
   import { Query } from '../query.svelte.ts';
   import { getSession } from '../session.svelte.ts';
   import { number, VERBS } from '../wording.ts';
+  import BackupDialog from './BackupDialog.svelte';
+  import KeysDialog from './KeysDialog.svelte';
 
   interface Props {
     /** Each step's id, name, and how much is waiting there. */
@@ -19,6 +23,7 @@
   let { steps, step, reverse, score }: Props = $props();
   const session = getSession();
   const overview = $derived(session.overview);
+  let dialog = $state<'backup' | 'keys'>();
   const path = new Query(session.commands.computePath);
   const device = $derived.by(() => {
     const model = 'provider' in overview && overview.provider && (overview.provider === 'webgpu' ? 'gpu' : 'cpu');
@@ -80,8 +85,24 @@
     >
       <Redo size={18} />
     </Button>
+    <Button look="icon" aria-label="Back up" title="Back up" onclick={() => (dialog = 'backup')}>
+      <Save size={18} />
+    </Button>
+    <span class="keys">
+      <Button
+        look="icon"
+        keys={['?']}
+        aria-label="List the keys"
+        title="List the keys (?)"
+        onclick={() => (dialog = 'keys')}
+      >
+        <Help size={18} />
+      </Button>
+    </span>
   </div>
 </header>
+{#if dialog === 'backup'}<BackupDialog onclose={() => (dialog = undefined)} />{/if}
+{#if dialog === 'keys'}<KeysDialog onclose={() => (dialog = undefined)} />{/if}
 
 <style>
   header {
@@ -119,7 +140,7 @@
   }
   nav a {
     height: 48px;
-    padding: 3px 12px 0;
+    padding: 3px 9px 0;
     border-bottom: 3px solid transparent;
     color: var(--muted);
     font-weight: 500;
@@ -156,7 +177,7 @@
     font-variant-numeric: tabular-nums;
     white-space: nowrap;
   }
-  @media (width < 1180px) {
+  @media (width < 1270px) {
     header {
       grid-template-columns: minmax(0, 1fr) auto;
     }
@@ -173,7 +194,9 @@
     nav a {
       padding-inline: 3px;
     }
-    .project input {
+    .project input,
+    .status small,
+    .keys {
       display: none;
     }
   }

@@ -1,6 +1,8 @@
 <script lang="ts">
   import Banner from '../components/Banner.svelte';
   import Button from '../components/Button.svelte';
+  import { messages } from '../messages.svelte.ts';
+  import { isMidway } from '../session.svelte.ts';
   import { offline, update } from './offline.svelte.ts';
 </script>
 
@@ -8,6 +10,8 @@
   <Banner>
     <span class="grow">A new version of Baleen is ready. Your projects are kept.</span>
     <Button look="quiet" onclick={() => (offline.updateWaiting = false)}>Later</Button>
-    <Button onclick={() => update()}>Update and reload</Button>
+    <Button onclick={() => (isMidway() ? messages.note('Let the import finish first.') : update())}>
+      Update and reload
+    </Button>
   </Banner>
 {/if}

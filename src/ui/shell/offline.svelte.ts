@@ -1,8 +1,41 @@
 import { registerSW } from 'virtual:pwa-register';
 
-export const offline = $state({ ready: false, updateWaiting: false });
+/** The networks that are fetched only when they are needed. */
+const LARGE_MODEL = ['dinov2.onnx', 'dinov2-early-int8.onnx'].map((file) => `models/${file}`);
+
+export const offline = $state({
+  ready: false,
+  updateWaiting: false,
+  largeModel: 'absent' as 'absent' | 'fetching' | 'stored',
+});
 
 export const update = registerSW({ onNeedRefresh: () => (offline.updateWaiting = true) });
 
+export async function checkLargeModel(): Promise<void> {
+  const stored = await Promise.all(LARGE_MODEL.map((url) => caches.match(url)));
+  offline.largeModel = stored.every(Boolean) ? 'stored' : 'absent';
+}
+
+export async function storeLargeModel(): Promise<void> {
+  offline.largeModel = 'fetching';
+  try {
+    await (await caches.open('baleen-models')).addAll(LARGE_MODEL);
+  } catch (cause) {
+    throw new Error('The large model could not be stored. Check the connection and the free disk space.', { cause });
+  } finally {
+    await checkLargeModel();
+  }
+}
+
 // A service worker is active only once it has stored the whole app. Plain HTTP has none.
-void (navigator as Partial<Navigator>).serviceWorker?.ready.then(() => (offline.ready = true));
+const { serviceWorker } = navigator as Partial<Navigator>;
+const isFirstVisit = !serviceWorker?.controller;
+void serviceWorker?.ready.then(() => {
+  // Its headers give the model more threads from the next load on, which may as well be now if nobody has begun.
+  const isUntouched =
+    !navigator.userActivation.hasBeenActive && !location.hash.includes('project') && !document.querySelector('dialog');
+  if (isFirstVisit && !crossOriginIsolated && isUntouched && !sessionStorage.getItem('baleen/reloaded')) {
+    sessionStorage.setItem('baleen/reloaded', 'yes');
+    location.reload();
+  } else offline.ready = true;
+});

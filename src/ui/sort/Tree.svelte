@@ -85,6 +85,7 @@
   bind:this={element}
   bind:clientWidth={width}
   role="presentation"
+  data-keys="Arrow keys: Move through the tree"
   {onpointerdown}
 >
   {#if width > 0}

@@ -1,0 +1,40 @@
+<script lang="ts">
+  import type { Manifest } from '../../formats/backup.ts';
+  import { backUp } from '../../workers/client.ts';
+  import Button from '../components/Button.svelte';
+  import { download } from '../files.ts';
+  import { messages } from '../messages.svelte.ts';
+  import { today } from '../wording.ts';
+
+  let {
+    id,
+    name,
+    lesson = false,
+    onsaved,
+  }: { id: string; name: string; lesson?: boolean; onsaved?: () => void } = $props();
+  let share = $state<number>();
+
+  async function save(holds: Manifest['holds']) {
+    share = 0;
+    const file = await backUp(id, holds, (done) => void (share !== undefined && (share = done))).catch(
+      messages.problem,
+    );
+    share = undefined;
+    if (!file) return;
+    const ending = holds === 'lesson' ? 'baleen-lesson' : 'baleen-backup';
+    download(file, `${name} ${holds === 'decisions' ? 'decisions ' : ''}${today()}.${ending}`);
+    onsaved?.();
+  }
+</script>
+
+<div class="offers">
+  <Button disabled={share !== undefined} onclick={() => save('whole')}>Back up everything</Button>
+  <p>Images and all. It opens on any machine.</p>
+  <Button disabled={share !== undefined} onclick={() => save('decisions')}>Decisions only</Button>
+  <p>A small file. Restoring it needs the images again.</p>
+  {#if lesson}
+    <Button disabled={share !== undefined} onclick={() => save('lesson')}>Save as a lesson</Button>
+    <p>Opens with nothing to compute, and can be reset to this point.</p>
+  {/if}
+</div>
+{#if share !== undefined}<progress aria-label="Writing the file" value={share} style:width="100%"></progress>{/if}

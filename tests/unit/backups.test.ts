@@ -1,0 +1,103 @@
+import { readFileSync } from 'node:fs';
+import { deleteDB } from 'idb';
+import { expect, test } from 'vitest';
+import { readBackup, writeBackup } from '../../src/formats/backup.ts';
+import { backUp, restore } from '../../src/project/backups.ts';
+import { listProjects } from '../../src/project/shelf.ts';
+import { MIGRATIONS } from '../../src/storage/migrations.ts';
+import { fixture, FIXTURES } from './fixtures.ts';
+import { toyFiles, toyProject } from './toy-project.ts';
+
+const FILES = toyFiles([6, 6]);
+const label = (toy, name, ...selected) => toy.moveImages({ selected, seen: selected, clicks: 1 }, undefined, name);
+
+async function worked() {
+  const toy = await (await toyProject()).drop(FILES);
+  await label(toy, 'egg', 0, 1);
+  await label(toy, 'undone', 7);
+  await toy.reverse('undo');
+  return toy;
+}
+
+test('a whole backup comes back beside newer work, with its images, features and undo', async () => {
+  const toy = await worked();
+  const [before, file] = [await toy.rows(), await backUp(toy.id, 'whole')];
+  expect(await toy.latestBackup()).toMatchObject({ holds: 'whole' });
+  await label(toy, 'newer', 8);
+
+  const copy = await toyProject(await restore(file));
+  expect(await copy.rows()).toEqual(before);
+  expect(await copy.overview()).toMatchObject({ embedded: 12, redo: 'create', settings: { name: 'Toy (restored)' } });
+  expect(copy.machine.embedded).toBe(0);
+  expect(await (await copy.imageDetails(3)).blob.text()).toBe(FILES['kind0/3.gif'].toString());
+  expect(copy.project.settings.device).not.toBe(toy.project.settings.device);
+  expect((await (await toy.reload()).overview()).sorted).toBe(3);
+});
+
+test('decisions alone find their images when those are dropped again, or are still there', async () => {
+  const toy = await worked();
+  const [before, file] = [(await toy.rows()).sort(), await backUp(toy.id, 'decisions')];
+  const elsewhere = await (
+    await toyProject(await restore(file))
+  ).drop(Object.fromEntries(Object.entries(FILES).reverse()));
+  expect((await elsewhere.rows()).sort()).toEqual(before);
+
+  toy.project.close();
+  await deleteDB(`baleen/${toy.id}/decisions`);
+  expect((await (await toyProject(await restore(file))).rows()).sort()).toEqual(before);
+});
+
+test('a backup that is cut short, damaged or from a newer Baleen leaves nothing behind', async () => {
+  const bytes = Buffer.from(await (await backUp((await worked()).id, 'whole')).arrayBuffer());
+  const before = await indexedDB.databases();
+  const flipped = Buffer.from(bytes);
+  flipped[bytes.lastIndexOf('GIF89a')] ^= 1;
+  for (const damaged of [bytes.subarray(0, -30), bytes.subarray(0, 900), flipped, Buffer.from('text')])
+    await expect(restore(new Blob([damaged]))).rejects.toThrow(/damaged or cut short/);
+  const newer = await writeBackup({ id: 'a', holds: 'whole', version: MIGRATIONS.length + 1 }, []);
+  await expect(restore(newer)).rejects.toThrow(/newer Baleen/);
+  expect(await indexedDB.databases()).toEqual(before);
+});
+
+test('records of the first format go through the store’s own migrations', async () => {
+  const { id, databases, exported } = fixture('sort', 1);
+  const batches = databases.flatMap(({ name, stores }) =>
+    Object.entries(stores).flatMap(([store, records]) =>
+      store === 'writer' ? [] : { part: name.split('/')[2], store, records },
+    ),
+  );
+  const toy = await toyProject(await restore(await writeBackup({ id, holds: 'whole', version: 1 }, batches)));
+  expect(await (await toy.exportLabels()).text()).toBe(exported);
+});
+
+test.each(MIGRATIONS.map((_, i) => i + 1).slice(1))('a backup file of format version %i restores', async (version) => {
+  const file = new Blob([readFileSync(`${FIXTURES}/sort-${version}.baleen-backup`)]);
+  expect((await readBackup(file)).version).toBe(version);
+  const toy = await toyProject(await restore(file));
+  expect(await (await toy.exportLabels()).text()).toBe(fixture('sort', version).exported);
+});
+
+test('a lesson opens with its clusters waiting and no name in it, and resets to its start', async () => {
+  const teacher = await worked();
+  await teacher.cluster({ k: 2 });
+  await teacher.exportAnswers('Teacher');
+  const lesson = await toyProject(await restore(await backUp(teacher.id, 'lesson')));
+  const start = await lesson.rows();
+  expect(await lesson.overview()).toMatchObject({ next: 'validate', toValidate: 2 });
+  expect(lesson.project.settings.person).toBeUndefined();
+
+  for (let undos = 0; undos < 2; undos++) await lesson.reverse('undo');
+  await label(lesson, 'mine', 0, 9);
+  await lesson.resetLesson();
+  const again = await lesson.reload();
+  expect(await again.rows()).toEqual(start);
+  expect((await again.overview()).toValidate).toBe(2);
+  expect((await listProjects()).find(({ id }) => id === teacher.id).backup).toBeUndefined();
+});
+
+test('a decision outlives a connection that the browser cuts', async () => {
+  const toy = await worked();
+  toy.project.decisions.read.close();
+  await label(toy, 'worm', 9);
+  expect((await (await toy.reload()).overview()).sorted).toBe(3);
+});
