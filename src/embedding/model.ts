@@ -1,11 +1,9 @@
-import { env } from 'onnxruntime-web/webgpu';
 import { givesKnownAnswer } from './known-answer.ts';
 import { fetchModel, ModelFileError } from './model-files.ts';
-import { openNetwork, type Network, type Provider } from './network.ts';
+import { openNetwork, type Network } from './network.ts';
 import { openOwnNetwork } from './own-network.ts';
 import type { Look } from './recipes.ts';
-
-const MOST_THREADS = 8;
+import type { Provider } from './runtime.ts';
 
 export interface ModelOptions {
   /** The URL of the folder that holds the ONNX files. */
@@ -20,8 +18,6 @@ async function hasRealGpu(): Promise<boolean> {
 }
 
 async function onFirstProvider<T>({ forced }: ModelOptions, open: (provider: Provider) => Promise<T>) {
-  env.wasm.numThreads = crossOriginIsolated ? Math.min(navigator.hardwareConcurrency, MOST_THREADS) : 1;
-  env.webgpu.powerPreference = 'high-performance';
   const providers: Provider[] = [];
   if (forced ? forced === 'gpu' : await hasRealGpu()) providers.push('webgpu');
   if (forced !== 'gpu') providers.push('wasm');

@@ -1,8 +1,6 @@
-import { InferenceSession, Tensor } from 'onnxruntime-web/webgpu';
 import type { Size } from '../math/box.ts';
 import { joinColumns, matrix, transpose, type Matrix } from '../math/matrix.ts';
-
-export type Provider = 'webgpu' | 'wasm';
+import { openSession, type Provider } from './runtime.ts';
 
 export interface Network {
   /** For each view (three normalised planes of `side` by `side`), the values of those outputs, joined. */
@@ -12,12 +10,9 @@ export interface Network {
   release(): Promise<void>;
 }
 
-export const openSession = (model: Uint8Array, provider: Provider): Promise<InferenceSession> =>
-  InferenceSession.create(model, { executionProviders: [provider], logSeverityLevel: 4 });
-
 /** For the networks that `models/` builds. */
 export async function openNetwork(model: Uint8Array, provider: Provider): Promise<Network> {
-  const session = await openSession(model, provider);
+  const { session, Tensor } = await openSession(model, provider);
   return {
     async means(views, side, names) {
       const input = new Float32Array(views.length * 3 * side * side);

@@ -1,7 +1,8 @@
-import { Tensor } from 'onnxruntime-web/webgpu';
+import type { Tensor } from 'onnxruntime-web/webgpu';
 import { matrix, meanRow, stackRows, transpose, type Matrix } from '../math/matrix.ts';
 import { probe } from './known-answer.ts';
-import { openSession, type Network, type Provider } from './network.ts';
+import type { Network } from './network.ts';
+import { openSession, type Provider } from './runtime.ts';
 
 const MOST_VALUES = 4096;
 
@@ -21,7 +22,7 @@ export async function openOwnNetwork(
   provider: Provider,
   side: number,
 ): Promise<Pick<Network, 'means'>> {
-  const session = await openSession(model, provider).catch((cause: Error) => {
+  const { session, Tensor } = await openSession(model, provider).catch((cause: Error) => {
     throw new Error(`it is not a whole ONNX model that ONNX Runtime Web can load (${cause.message})`, { cause });
   });
   const [input, ...others] = session.inputMetadata;

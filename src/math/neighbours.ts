@@ -3,7 +3,7 @@ import { matrix, type Matrix } from './matrix.ts';
 /** Row-major signed bytes: a quarter of the memory, and distances that are exact on every path. */
 export interface Descriptors {
   readonly rows: number;
-  /** A multiple of 4, up to 1,024. */
+  /** For searching, a multiple of 4, up to 1,024. */
   readonly columns: number;
   readonly values: Int8Array<ArrayBuffer>;
 }
@@ -36,10 +36,11 @@ export function sliceDescriptors({ columns, values }: Descriptors, first: number
 
 export function takeDescriptors({ columns, values }: Descriptors, rows: ArrayLike<number>): Descriptors {
   const taken = descriptors(rows.length, columns);
+  const Word = columns % 4 === 0 ? Int32Array : Int8Array;
   const [from, to] = [values, taken.values].map(
-    ({ buffer, byteOffset, length }) => new Int32Array(buffer, byteOffset, length / 4),
+    ({ buffer, byteOffset, length }) => new Word(buffer, byteOffset, length / Word.BYTES_PER_ELEMENT),
   );
-  const words = columns / 4;
+  const words = columns / Word.BYTES_PER_ELEMENT;
   for (let i = 0, out = 0; i < rows.length; i++)
     for (let j = 0, at = rows[i] * words; j < words; j++) to[out++] = from[at++];
   return taken;

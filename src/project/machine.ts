@@ -1,4 +1,5 @@
-import type { Network, Provider } from '../embedding/network.ts';
+import type { Network } from '../embedding/network.ts';
+import type { Provider } from '../embedding/runtime.ts';
 import type { Prepared } from '../embedding/prepare.ts';
 import type { NetworkFile, RecipeChoice } from '../embedding/recipes.ts';
 import type { Background } from '../images/background.ts';

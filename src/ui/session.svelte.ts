@@ -62,7 +62,9 @@ export class Session<Of extends Kind = Kind> {
     try {
       const free = await openProject(this.id, takeOver, (notice) => {
         if (notice === 'taken') this.status = 'elsewhere';
-        else this.refreshSoon();
+        else if (notice === 'changed') this.refreshSoon();
+        else
+          [this.status, this.problem] = ['failed', 'Baleen stopped unexpectedly. Reload the page; your work is saved.'];
       });
       if (free) await this.refresh();
       this.status = free ? 'open' : 'elsewhere';

@@ -8,7 +8,11 @@ import type { MachineOptions } from './machine.ts';
 import type { Notice, ProjectWorker } from './project.worker.ts';
 import { spawn } from './spawn.ts';
 
-const worker = spawn<ProjectWorker>(new Worker(new URL('./project.worker.ts', import.meta.url), { type: 'module' }));
+let listener: ((notice: Notice) => void) | undefined;
+const worker = spawn<ProjectWorker>(
+  new Worker(new URL('./project.worker.ts', import.meta.url), { type: 'module' }),
+  () => listener?.('dead'),
+);
 /** The worker holds one project, so opening two at once would leave it to chance which. */
 const inTurn = pLimit(1);
 
@@ -46,6 +50,7 @@ export const deleteProject = (id: string) => inTurn(() => worker.call((api) => a
 
 /** Resolves to false if another tab has the project. */
 export function openProject(id: string, takeOver: boolean, notify: (notice: Notice) => void): Promise<boolean> {
+  listener = notify;
   return inTurn(() => worker.call((api) => api.open(id, machineOptions(), takeOver, proxy(notify))));
 }
 

@@ -1,6 +1,6 @@
 import { proxy, transfer, type Remote } from 'comlink';
 import type { ModelOptions } from '../embedding/model.ts';
-import type { Provider } from '../embedding/network.ts';
+import type { Provider } from '../embedding/runtime.ts';
 import { buffersOf } from '../embedding/prepare.ts';
 import { canvasIsFaithful } from '../images/decode.ts';
 import { sizeOf } from '../math/box.ts';

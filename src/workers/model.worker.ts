@@ -2,7 +2,8 @@ import { expose } from 'comlink';
 import { embed } from '../embedding/embed.ts';
 import { probe } from '../embedding/known-answer.ts';
 import { loadModel, loadOwnModel, type ModelOptions } from '../embedding/model.ts';
-import type { Network, Provider } from '../embedding/network.ts';
+import type { Network } from '../embedding/network.ts';
+import type { Provider } from '../embedding/runtime.ts';
 import type { Prepared } from '../embedding/prepare.ts';
 import { recipeOf, type NetworkFile, type Recipe, type RecipeChoice } from '../embedding/recipes.ts';
 
@@ -47,5 +48,4 @@ const api = {
 
 export type ModelWorker = typeof api;
 
-// The runtime's threads run this same bundle, and their messages are not ours.
-if (!self.name.startsWith('em-pthread')) expose(api);
+expose(api);

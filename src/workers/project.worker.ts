@@ -8,7 +8,7 @@ import { lockProject } from '../storage/tab-lock.ts';
 import type { MachineOptions } from './machine.ts';
 import type * as Work from './project-work.ts';
 
-export type Notice = 'changed' | 'taken';
+export type Notice = 'changed' | 'taken' | 'dead';
 
 const work = () => import('./project-work.ts');
 let machine: Machine | undefined;

@@ -17,7 +17,10 @@ export function spawn<Api>(worker: Worker, onFailure?: () => void): Spawned<Api>
     for (const reject of waiting) reject(failure);
     waiting.clear();
   }
-  worker.addEventListener('error', ({ message }) => {
+  worker.addEventListener('error', (event) => {
+    // Otherwise the error would go on to end the worker that started this one.
+    event.preventDefault();
+    const { message } = event;
     end(
       `A background task stopped${message ? ` (${message})` : ''}. Try again, or else reload the page. Your work is saved.`,
     );

@@ -27,7 +27,11 @@ await build({
   publicDir: false,
   logLevel: 'warn',
   ssr: { noExternal: true },
-  build: { ssr: 'tests/dawn/main.ts', outDir: folder, rolldownOptions: { output: { entryFileNames: 'main.mjs' } } },
+  build: {
+    ssr: 'tests/dawn/main.ts',
+    outDir: folder,
+    rolldownOptions: { output: { entryFileNames: 'main.mjs', codeSplitting: false } },
+  },
 });
 
 const files = {

@@ -115,11 +115,12 @@ test('after the graphics process dies, the decisions are there and clustering wo
 
 test('a dead worker stops its job with a message, and trying again finishes it', async ({ page }) => {
   await page.goto('/');
-  const input = await shapesZip(page, 150);
+  const input = await shapesZip(page, 250);
   const model = page.waitForEvent('worker', (worker) => worker.url().includes('model.worker'));
   page.expectsErrors = true;
   await start(page, 'sort', input);
   const crash = (worker) => worker.evaluate('setTimeout(() => { throw new Error("Out of luck"); })');
+  await page.getByText(/^[1-9]\d* of 500/).waitFor();
   await crash(await model);
   await expect(page.getByRole('alert')).toContainText(/Embedding stopped.*Out of luck.*Try again/);
   for (const name of ['image.worker', 'kernel.worker'])
@@ -127,6 +128,11 @@ test('a dead worker stops its job with a message, and trying again finishes it',
   await button(page, 'Try again').click();
   await embedded(page);
   await button(page, 'Find clusters').click();
+  await expect(heading(page, /belong together/)).toBeVisible();
+
+  await crash(page.workers().find((worker) => worker.url().includes('project.worker')));
+  await expect(page.getByText('Reload the page; your work is saved')).toBeVisible();
+  await page.reload();
   await expect(heading(page, /belong together/)).toBeVisible();
 });
 

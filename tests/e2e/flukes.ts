@@ -12,11 +12,14 @@ export async function drawnFlukes(page) {
   await ask(page, 'setFinding', false);
   const photos = await page.evaluate(async () => {
     const { listPhotos, openPhoto } = window.baleen.commandsOf(location.hash.split('/')[2]);
-    const read = async ({ image, path }) => [path, new Uint8Array(await (await openPhoto(image)).blob.arrayBuffer())];
+    const read = async ({ image, path }) => [
+      path,
+      new Uint8Array(await (await openPhoto(image)).blob.arrayBuffer()).toBase64(),
+    ];
     return Promise.all((await listPhotos()).map(read));
   });
   await page.getByRole('link', { name: 'All projects' }).click();
-  return photos.map(([path, bytes]) => [path, Buffer.from(bytes)]);
+  return photos.map(([path, text]) => [path, Buffer.from(text, 'base64')]);
 }
 
 /** From the first screen to the first pair of the photos of some of the sample's whales. */

@@ -41,7 +41,8 @@ export async function countColumns({ metadata, settings }: SortProject): Promise
   };
   const [volume, fraction, pixel, area, major, minor] = (Object.keys(USUAL) as (keyof typeof USUAL)[]).map(usual);
   // Under one column name, some instruments give millimetres and others micrometres. No pixel is 0.3 mm.
-  if (median(readNumbers([...(await metadata.column(pixel.column)).values()]))! > 0.3) pixel.unit = 'µm';
+  const sizes = pixel.column.endsWith('_mm') ? [] : [...(await metadata.column(pixel.column)).values()];
+  if (median(readNumbers(sizes))! > 0.3) pixel.unit = 'µm';
   return {
     sample: ['sample_id', 'sample'].find((name) => names.includes(name)) ?? '',
     volume,

@@ -1,5 +1,5 @@
 import { sum } from 'd3-array';
-import type { Provider } from '../../embedding/network.ts';
+import type { Provider } from '../../embedding/runtime.ts';
 import { featureKey, gigaflopsOf, RECIPES, type RecipeChoice, type RecipeName } from '../../embedding/recipes.ts';
 import { chunksOf } from './feature-store.ts';
 import type { SortProject } from './sort-project.ts';

@@ -1,4 +1,4 @@
-import type { Provider } from '../../embedding/network.ts';
+import type { Provider } from '../../embedding/runtime.ts';
 import { featureKey, type RecipeChoice, type RecipeName } from '../../embedding/recipes.ts';
 import { convertImages, type Bookmark, type Decision } from '../../sorting/decisions.ts';
 import { PAPER_PAGE_SIZE, pageSize } from '../../sorting/schedule.ts';

@@ -9,7 +9,13 @@ export const offline = $state({
   largeModel: 'absent' as 'absent' | 'fetching' | 'stored',
 });
 
-export const update = registerSW({ onNeedRefresh: () => (offline.updateWaiting = true) });
+const activate = registerSW({ onNeedRefresh: () => (offline.updateWaiting = true) });
+
+export function update(): Promise<void> {
+  // The library reloads only a page that a service worker served, which a first visit is not.
+  navigator.serviceWorker.addEventListener('controllerchange', () => location.reload());
+  return activate();
+}
 
 export async function checkLargeModel(): Promise<void> {
   const stored = await Promise.all(LARGE_MODEL.map((url) => caches.match(url)));
