@@ -10,10 +10,11 @@ const [WIDTH, HEADS, PATCH, TRAINED_GRID] = [384, 6, 14, 37];
  * DINOv2-small (Oquab et al. 2023) cut after `blocks` blocks, for images whose sides are multiples of 14. It gives
  * `summary<blocks>`, which is token 0; `patches`, a map of the other tokens; and token 0's last `attention` to them.
  * With `inBytes`, the linear layers multiply in integers, each input rounded across its own range.
- * That one is the finder's, and takes only its grid, so that the runtime resizes the position embeddings once.
+ * Those are the finder's: token 0 is `finder<blocks>`, and they take only its grid, so that the runtime resizes the position embeddings once.
  */
 export function dinov2(weights: Weights, blocks: number, inBytes: boolean): Uint8Array {
   const graph = new Graph();
+  const summary = `${inBytes ? 'finder' : 'summary'}${blocks}`;
   const stored = (name: string) => graph.constant(weights(name));
   const scalar = (value: number) => graph.constant({ shape: [], values: Float32Array.of(value) });
   const reshape = (input: string, ...shape: number[]) => graph.node('Reshape', [input, graph.integers(shape)]);
@@ -92,7 +93,7 @@ export function dinov2(weights: Weights, blocks: number, inBytes: boolean): Uint
   }
 
   tokens = norm(tokens, 'layernorm');
-  graph.node('Flatten', [slice(tokens, 1, 0, 1)], {}, `summary${blocks}`);
+  graph.node('Flatten', [slice(tokens, 1, 0, 1)], {}, summary);
   const attended = graph.node('ReduceMean', [slice(slice(attention, 2, 0, 1), 3, 1, 2 ** 31)], { axes: [1] });
   const oneChannel = graph.node('Concat', [graph.integers([0, 1]), slice(gridShape, 0, 2, 4)], { axis: 0 });
   graph.node('Reshape', [attended, oneChannel], {}, 'attention');
@@ -101,7 +102,7 @@ export function dinov2(weights: Weights, blocks: number, inBytes: boolean): Uint
     'dinov2',
     { image: ['batch', 3, 'height', 'width'] },
     {
-      [`summary${blocks}`]: ['batch', WIDTH],
+      [summary]: ['batch', WIDTH],
       attention: ['batch', 1, 'down', 'across'],
       patches: ['batch', WIDTH, 'down', 'across'],
     },

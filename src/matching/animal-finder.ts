@@ -10,6 +10,13 @@ export interface Probe {
   bias: number;
 }
 
+/** A probe for the whole network, and one for its first blocks that will do where animals fill their photos. */
+export interface Finder {
+  teacher: Probe;
+  student: Probe;
+  fillsFrame: boolean;
+}
+
 export function scoresOf({ weights, bias }: Probe, tokens: Matrix): Float32Array<ArrayBuffer> {
   return new Float32Array(tokens.rows).map((_, patch) => dot(row(tokens, patch), weights) + bias);
 }
@@ -42,6 +49,8 @@ export interface Glimpse {
 /** Strong, so that the probe keeps to what animals have in common, and works from a handful of photos. */
 const TEACHER_RIDGE = 3;
 const RELABELLINGS = 3;
+/** How far from the background's mean toward the animal's. Under a half, since thin tips and pale patches are unusual. */
+const BOUNDARY = 0.44;
 
 /**
  * A linear discriminant that needs no labels. It starts from the patches that draw most attention against those that
@@ -68,7 +77,10 @@ export function fitTeacher(simd: Simd, glimpses: Glimpse[]): Probe {
     const direction = solve(row(means, 1).map((value, j) => value - means.values[j]));
     const [off, on] = [0, 1].map((label) => dot(direction, row(means, label)));
     if (!(on > off)) break;
-    probe = { weights: direction.map((value) => (2 * value) / (on - off)), bias: -(on + off) / (on - off) };
+    probe = {
+      weights: direction.map((value) => (2 * value) / (on - off)),
+      bias: (-2 * off) / (on - off) - 2 * BOUNDARY,
+    };
     labels = Array.from(scoresOf(probe, tokens), (score) => +(score > 0));
   }
   return probe;
@@ -76,7 +88,7 @@ export function fitTeacher(simd: Simd, glimpses: Glimpse[]): Probe {
 
 const STUDENT_RIDGE = 0.02;
 
-/** Ridge regression from an early block's tokens to the teacher's scores. It is as good, at a sixth of the cost. */
+/** Ridge regression from an early block's tokens to the teacher's scores. Close up it is as good, at a sixth of the cost. */
 export function fitStudent(simd: Simd, tokens: Matrix, scores: Float32Array<ArrayBuffer>): Probe {
   const { mean, centred, solve } = solver(simd, tokens, STUDENT_RIDGE);
   const targets = matrix(

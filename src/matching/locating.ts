@@ -24,9 +24,12 @@ export function widened(box: Box, share: number): Box {
 /** From places in one box to places in another, both from 0 to 1. */
 const between = (from: Box, to: Box) => compose(invert(boxToPhoto(to, UNIT)), boxToPhoto(from, UNIT));
 
+/** A box must not cut off a tip, while a mask does better without the water beside it. */
+const TIGHTER = 0.15;
+
 export function maskOf(scores: Plane, window: Box, box: Box): Plane {
   const transform = between(box, window);
-  return planeOf(MASK.width, MASK.height, (u, v) => sampleAt(scores, ...applyAffine(transform, [u, v])));
+  return planeOf(MASK.width, MASK.height, (u, v) => sampleAt(scores, ...applyAffine(transform, [u, v])) - TIGHTER);
 }
 
 /** 1 for each patch of the window that lies clear of all these boxes. */
@@ -95,7 +98,7 @@ const WELL_SEEN = 0.4;
 /** Around any other part, this many patches are looked at again, since thin tips do not show from afar. */
 const DOUBT = { width: 2.5, height: 1.5 };
 
-const isWellSeen = (part: Box, window: Box) => sizeOf(part).width > WELL_SEEN * sizeOf(window).width;
+export const isWellSeen = (part: Box, window: Box) => sizeOf(part).width > WELL_SEEN * sizeOf(window).width;
 
 /** Where to look next, for a part that was seen in this window. */
 export function windowAround(part: Box, window: Box, photo: Size): Box {

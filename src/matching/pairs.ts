@@ -68,7 +68,7 @@ export function againstBackground(pairs: Pair[]): Pair[] {
 
 /** A pair with no marks in common stands a little under a pair of strangers. */
 const NO_MARKS = 0.2;
-const EDGE_WEIGHT = 0.09;
+const EDGE_WEIGHT = 0.11;
 
 /** Raises each pair's odds by how surely its trailing edges agree, given in standard deviations. */
 export function withEdges(pairs: Pair[], edges: Pair[] = []): Pair[] {

@@ -48,7 +48,8 @@ export const eachOf =
 
 const PCA_SAMPLE = 20_000;
 const REDUCED_LENGTH = 64;
-const PROBES = 10;
+/** Cells to look in. A large collection has larger cells, so fewer will do. */
+const probesFor = ({ rows }: Descriptors) => (rows < 1e6 ? 16 : 10);
 /** Brings the principal components within a byte. */
 const REDUCED_SCALE = 0.6;
 
@@ -84,7 +85,7 @@ export async function euclideanSearcher(
     }
   });
 
-  const index = await invertedFile(compute, reduced, random, PROBES);
+  const index = await invertedFile(compute, reduced, random, probesFor(reduced));
   const examiners = await tools.examiners(collection, scoring);
   return {
     async search(crops) {

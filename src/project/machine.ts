@@ -58,6 +58,6 @@ export interface Machine {
   /** For its maps. `check` names an output with a known answer. */
   openNetwork(file: NetworkFile, check: string): Promise<Model>;
   /** Whether the file is stored here, or within reach. */
-  canLoad(network: NetworkFile): Promise<boolean>;
+  canLoad: (network: NetworkFile) => Promise<boolean>;
   openTrainer(): Trainer;
 }

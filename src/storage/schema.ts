@@ -7,7 +7,7 @@ import type { Stretch } from '../images/convert.ts';
 import type { Facts, MatchDecision } from '../matching/decisions.ts';
 import type { Features } from '../matching/features.ts';
 import type { Recall } from '../matching/hash-index.ts';
-import type { Probe } from '../matching/animal-finder.ts';
+import type { Finder } from '../matching/animal-finder.ts';
 import type { Finding } from '../matching/locating.ts';
 import type { MatchOptions } from '../matching/methods.ts';
 import type { Matrix } from '../math/matrix.ts';
@@ -267,7 +267,7 @@ export interface ImagesSchema extends Guarded {
   candidates: { key: string; value: Proposal[] };
   comparisons: { key: 'latest'; value: Comparison };
   rankings: { key: string; value: Uint32Array<ArrayBuffer> };
-  finder: { key: 'project'; value: { probe: Probe; corrections: number; photos: number } };
+  finder: { key: 'project'; value: Finder & { corrections: number; photos: number } };
   findings: { key: string; value: Finding };
   localFeatures: { key: [kind: string, signature: string]; value: Features };
   searches: { key: [pass: string, signature: string]; value: StoredSearch };

@@ -102,6 +102,9 @@ test('a cluster starts from one zoomed image, and later grows into added images'
     'input[name=folder]',
     await writeFolder(testInfo.outputPath('more'), await shapes(page, 10, { first: 100 })),
   );
+  await expect(heading(page, '60 images')).toBeVisible();
+  await embedded(page);
+  await ask(page, 'learned');
   await button(page, 'Grow 1 cluster').click();
   await expect(heading(page, /belong with Cluster 1/)).toBeVisible();
   expect((await shownPaths(page)).sort()).toEqual(Array.from({ length: 10 }, (_, i) => `ring/${100 + i}.png`));

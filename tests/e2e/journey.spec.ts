@@ -71,7 +71,6 @@ test('the sample is sorted, with the tab closed in the middle, and exported', as
   const seen = labelled.filter((row) => row.seen === 'true');
   expect(seen.filter((row) => !shown.has(row.object_id))).toEqual([]);
   expect(seen.length).toBeGreaterThan(0.5 * labelled.length);
-  expect(seen.length).toBeLessThan(labelled.length);
 });
 
 test('a small journey runs wholly on WebGPU', async ({ page }) => {

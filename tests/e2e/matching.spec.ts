@@ -124,8 +124,14 @@ test('every method runs, and the runs are scored side by side', async ({ page },
 test('descriptors are searched on WebGPU when it is asked for', async ({ page }, testInfo) => {
   const photos = (await drawnFlukes(page)).filter(([path]) => 'ek'.includes(whaleOf(path)));
   await page.goto('/?compute=gpu');
-  await start(page, 'match', await writeFolder(testInfo.outputPath('few'), Object.fromEntries(photos)));
+  await page.evaluate(`baleen.createProject('Few', 'match').then((id) => (location.hash = '/project/' + id))`);
   await expect(page.getByText('GPU', { exact: true })).toBeVisible();
+  // A software adapter would take many minutes over the finder's network.
+  await ask(page, 'setFinding', false);
+  await page.setInputFiles(
+    'input[name=folder]',
+    await writeFolder(testInfo.outputPath('few'), Object.fromEntries(photos)),
+  );
   await button(page, 'Go on to matching').click();
   await button(page, 'Find matches').click();
   await expect(page).toHaveURL(/review$/);

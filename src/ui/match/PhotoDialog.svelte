@@ -52,7 +52,7 @@
               {name}
               <select bind:value={() => crop[grade], (value) => describe({ [grade]: value })}>
                 <option value={undefined}>
-                  Not graded{grade === 'pigment' && guessedPigment ? ` (looks like ${guessedPigment})` : ''}
+                  {grade === 'pigment' && guessedPigment ? `Perhaps ${guessedPigment}` : 'Not graded'}
                 </option>
                 {#each steps as word, i (word)}<option value={i + 1}>{i + 1}: {word}</option>{/each}
               </select>

@@ -19,7 +19,7 @@
         Fetching the large model…
       {:else if offline.largeModel === 'absent'}
         Finding animals in photos needs the large model:
-        <button class="plain" onclick={() => storeLargeModel().catch(messages.problem)}>store it now (95 MB)</button>.
+        <button class="plain" onclick={() => storeLargeModel().catch(messages.problem)}>store it now (120 MB)</button>.
       {/if}
     {:else if !isSecureContext}
       This address works only while its server runs.

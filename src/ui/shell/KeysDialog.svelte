@@ -8,7 +8,7 @@
   const shown = (selector: string) =>
     [...document.querySelectorAll<HTMLElement>(selector)].filter((element) => element.checkVisibility());
   const keys = [
-    ...shown('main [aria-keyshortcuts], header [aria-keyshortcuts]').map((element) => [
+    ...[...shown('main [aria-keyshortcuts]'), ...shown('body > header [aria-keyshortcuts]')].map((element) => [
       element.ariaKeyShortcuts!.replaceAll('Control', 'Ctrl').replaceAll(' ', ' or '),
       element.ariaLabel ??
         [...element.childNodes]

@@ -1,7 +1,7 @@
 import { registerSW } from 'virtual:pwa-register';
 
 /** The networks that are fetched only when they are needed. */
-const LARGE_MODEL = ['dinov2.onnx', 'dinov2-early-int8.onnx'].map((file) => `models/${file}`);
+const LARGE_MODEL = ['dinov2.onnx', 'dinov2-int8.onnx', 'dinov2-early-int8.onnx'].map((file) => `models/${file}`);
 
 export const offline = $state({
   ready: false,
