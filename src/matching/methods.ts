@@ -134,6 +134,8 @@ export const BURST_SHARE = 0.4;
 
 /** The ranked pairs, from each layer's searches and then any of the edges. */
 export function rankPairs(method: Method, layers: Search[][]): Pair[] {
+  // Edges alone are too weak to put before a person.
+  if (layers[0].length === 0) return [];
   const rankings = layers.map(symmetrise);
   if (method === 'cnn') return borda(rankings);
   return method === 'default' ? withEdges(againstBackground(rankings[0]), rankings[1]) : rankings[0];

@@ -32,6 +32,8 @@ test('dropped photos are matched, reviewed and exported, with a reload in the mi
   await page.reload();
   await expect(heading(page, 'Same whale?')).toBeVisible({ timeout: 90_000 });
   await ask(page, 'finished', 'match');
+  await expect(page.getByRole('progressbar')).toHaveCount(0);
+  await settled(page);
 
   const first = await shownPair(page);
   expect(whaleOf(first[0])).toBe(whaleOf(first[1]));

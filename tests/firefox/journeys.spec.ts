@@ -44,6 +44,7 @@ test('the sample is sorted, with a reload in the middle', async ({ tab }) => {
   await ask(tab, `finished('import', 'embed')`);
   await click(tab, 'Find clusters');
   for (let cluster = 0; cluster < 5; cluster++) await decide(tab, 'belong together', 'a');
+  const { sorted: approved } = await ask(tab, 'overview()');
   await tab.reload();
   await click(tab, 'Grow');
   await decide(tab, 'belong with', 'f');
@@ -53,7 +54,7 @@ test('the sample is sorted, with a reload in the middle', async ({ tab }) => {
   for (const [path, cluster] of await exported(tab, 'exportLabels'))
     if (cluster) clusters.set(cluster, [...(clusters.get(cluster) ?? []), path.replace(/-\d+\.png/, '')]);
   expect(clusters.size).toBe(5);
-  expect([...clusters.values()].flat().length).toBeGreaterThan(5 * 7);
+  expect([...clusters.values()].flat().length).toBeGreaterThan(approved);
   for (const kinds of clusters.values()) expect(new Set(kinds.slice(0, 4)).size).toBe(1);
   expect(await ask(tab, 'computePath()')).toBe('cpu');
 });

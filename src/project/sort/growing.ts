@@ -42,7 +42,8 @@ async function offeredFrom(project: SortProject, cluster: Cluster, { ranking, se
 export async function growPage(project: SortProject, id?: string): Promise<GrowPage | undefined> {
   const toValidate = (await waitingCandidates(project)).length;
   const { state, time } = project.journal;
-  const shown = project.shown?.time === time && (!id || id === project.shown.cluster) ? project.shown : undefined;
+  const stamp = `${time} ${project.space.count}`;
+  const shown = project.shown?.stamp === stamp && (!id || id === project.shown.cluster) ? project.shown : undefined;
   const cluster = state.clusters.get(shown?.cluster ?? id ?? '') ?? plan(project, toValidate).queue.at(0);
   if (!cluster) return;
   const pageAt = async (bookmark: Bookmark) => ({
@@ -53,7 +54,7 @@ export async function growPage(project: SortProject, id?: string): Promise<GrowP
   const bookmark = shown?.bookmark ?? cluster.bookmark;
   const resumed = bookmark && (await pageAt(bookmark));
   const page = resumed?.images.length ? resumed : await pageAt(await startPass(project, cluster));
-  project.shown = { time, cluster: cluster.id, bookmark: page.bookmark };
+  project.shown = { stamp, cluster: cluster.id, bookmark: page.bookmark };
   return page;
 }
 

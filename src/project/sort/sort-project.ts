@@ -24,8 +24,8 @@ export class SortProject extends Project<SortSettings> {
   /** Features computed earlier, by file name. */
   cache: Record<string, Blob> = {};
   space!: FeatureSpace;
-  /** The page of growing that is on screen. It stays there until something is decided, whatever is learned meanwhile. */
-  shown?: { time: number; cluster: string; bookmark: Bookmark };
+  /** The page of growing that is on screen. It stays there until something is decided or embedded, whatever is learned meanwhile. */
+  shown?: { stamp: string; cluster: string; bookmark: Bookmark };
   readonly notes = new Notes(this.rehearsal ? undefined : this.database);
   readonly metadata = new Metadata(this.database);
   taxa: Taxa = new Map();
