@@ -46,7 +46,7 @@ export async function loadModel(
   return onFirstProvider(isInBytes(usual) ? { ...options, forced: 'cpu' } : options, async (provider) => {
     const file = provider === 'wasm' ? onCpu : usual;
     const network = await openNetwork(await fetchModel(file, options.models), provider);
-    if (await givesKnownAnswer(network, outputs.at(-1)!, isInBytes(file))) return network;
+    if (await givesKnownAnswer(network, outputs.at(-1), isInBytes(file))) return network;
     await network.release();
     throw new Error('it gave a wrong answer to a known question');
   });

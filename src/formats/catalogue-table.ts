@@ -32,7 +32,7 @@ const filled = <T extends object>(values: T) =>
   Object.fromEntries(Object.entries(values).filter(([, value]) => value !== '' && value !== undefined)) as Partial<T>;
 
 /** What a curator knows of each photo. Reading a row throws if one of its values cannot be used. */
-export async function readCatalogue(file: TableFile): Promise<{ line: number; image: string; read(): Entry }[]> {
+export async function readCatalogue(file: TableFile): Promise<{ line: number; image: string; read: () => Entry }[]> {
   const columns = Object.keys(HEADINGS) as (keyof typeof HEADINGS)[];
   const table = await openTable(
     file,

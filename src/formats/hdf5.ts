@@ -9,7 +9,8 @@ export async function* readHdf5(blob: Blob): AsyncGenerator<FeatureRows> {
   const { FS } = await ready;
   const folder = `/mount${mounted++}`;
   FS.mkdir(folder);
-  FS.mount(FS.filesystems.WORKERFS, { blobs: [{ name: 'features', data: blob }] }, folder);
+  const { WORKERFS } = FS.filesystems as { WORKERFS: Parameters<typeof FS.mount>[0] };
+  FS.mount(WORKERFS, { blobs: [{ name: 'features', data: blob }] }, folder);
   let file: Hdf5File | undefined;
   try {
     file = new Hdf5File(`${folder}/features`, 'r');

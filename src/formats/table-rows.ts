@@ -80,7 +80,7 @@ async function sheetsOf({ blob }: TableFile): Promise<string[][][]> {
     throw new Error('That is not an xlsx file, or it is damaged or has a password.', { cause });
   });
   const text = (cell: unknown) =>
-    cell instanceof Date ? cell.toISOString().replace(/T00:00:00.000Z|\.000Z/, '') : String((cell ?? '') as string);
+    cell instanceof Date ? cell.toISOString().replace(/T00:00:00.000Z|\.000Z/, '') : String(cell ?? '');
   return sheets.map(({ data }) => data.map((row) => row.map(text)));
 }
 

@@ -5,7 +5,7 @@ import { createCRC32, type IHasher } from 'hash-wasm';
 export interface ZipEntry {
   path: string;
   size: number;
-  read(): Promise<Uint8Array<ArrayBuffer>>;
+  read: () => Promise<Uint8Array<ArrayBuffer>>;
 }
 
 const BLOCK = 1 << 20;

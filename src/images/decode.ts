@@ -90,7 +90,7 @@ export function inspect(bytes: Uint8Array<ArrayBuffer>, header: Header, previews
 /** A JPEG of the box, upright and no larger than it is or than `side`, from an image that `covers` a part of the photo. */
 export function cutOut(file: Blob, covers: Box, box: Box, side = Infinity, quality = 0.93): Promise<Blob> {
   return withBitmap(file, (bitmap) => {
-    const [across, down] = Object.values(sizeOf(box));
+    const { width: across, height: down } = sizeOf(box);
     const scale = Math.min(bitmap.width / sizeOf(covers).width, side / Math.max(across, down));
     const size = { width: Math.max(1, Math.round(scale * across)), height: Math.max(1, Math.round(scale * down)) };
     const transform = compose(invert(boxToPhoto(box, size)), boxToPhoto(covers, bitmap));

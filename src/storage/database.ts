@@ -110,7 +110,7 @@ export class Database<P extends Part> {
         return this.connect().then(attempt);
       })
       .catch(explain);
-    this.written?.(this.untyped, stores as string[]);
+    this.written?.(this.untyped, stores);
   }
 
   /** For records of any format version. */

@@ -156,7 +156,7 @@ async function runMatching(project: MatchProject, job: Job): Promise<void> {
     }
     await search(
       project,
-      { name: passesOf(options).at(-1)!, doing: 'Comparing trailing edges', crops, features: briefOf, open, least: 0 },
+      { name: passesOf(options).at(-1), doing: 'Comparing trailing edges', crops, features: briefOf, open, least: 0 },
       job,
     );
   }

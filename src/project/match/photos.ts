@@ -30,7 +30,7 @@ function describe(project: MatchProject, image: number, path: string): Photo {
     width,
     height,
     proposed,
-    crops: proposed ? [{ id: photo, box: own!.box }] : (crops.get(photo) ?? []),
+    crops: proposed ? [{ id: photo, box: own.box }] : (crops.get(photo) ?? []),
     aside: aside.has(photo),
   };
 }

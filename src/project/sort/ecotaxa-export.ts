@@ -35,8 +35,7 @@ async function plan(project: SortProject, { overwrite, asTyped }: EcotaxaOptions
   const byCluster: LabelUpdate[] = [];
   for (const cluster of state.clusters.values()) {
     const [label, names] = [state.titleOf(cluster), namesOf(project, cluster)];
-    const typed =
-      asTyped && names.length > 0 && !isFormula(names.at(-1)!) ? { name: names.at(-1)!, id: '' } : undefined;
+    const typed = asTyped && names.length > 0 && !isFormula(names.at(-1)) ? { name: names.at(-1), id: '' } : undefined;
     const taxon = nearestTaxon(project, names) ?? typed;
     if (!labels.has(label))
       labels.set(label, { label, taxon, validated: 0, predicted: 0, unchanged: 0, protected: 0, objects: 0 });

@@ -41,8 +41,8 @@ async function offeredFrom(project: SortProject, cluster: Cluster, { ranking, se
 /** The page to judge for that cluster, or for the next one due. */
 export async function growPage(project: SortProject, id?: string): Promise<GrowPage | undefined> {
   const toValidate = (await waitingCandidates(project)).length;
-  const { state, time } = project.journal;
-  const stamp = `${time} ${project.space.count}`;
+  const { state } = project.journal;
+  const { stamp } = project;
   const shown = project.shown?.stamp === stamp && (!id || id === project.shown.cluster) ? project.shown : undefined;
   const cluster = state.clusters.get(shown?.cluster ?? id ?? '') ?? plan(project, toValidate).queue.at(0);
   if (!cluster) return;

@@ -39,7 +39,7 @@ export function labelling(state: SortState, given: Given[]): Change[] {
     const label = names.join('/');
     if (!onBranch.has(label)) {
       const [parent, branch] = [branchFor(names.slice(0, -1)), nanoid(10)];
-      changes.push({ kind: 'branch', branch, name: names.at(-1)! }, { kind: 'place', node: branch, parent });
+      changes.push({ kind: 'branch', branch, name: names.at(-1) }, { kind: 'place', node: branch, parent });
       onBranch.set(label, branch);
     }
     return onBranch.get(label);
@@ -52,7 +52,7 @@ export function labelling(state: SortState, given: Given[]): Change[] {
     changes.push({ kind: 'accept', cluster, images: Uint32Array.from(images) });
     if (seen.length > 0) changes.push({ kind: 'show', cluster, images: Uint32Array.from(seen) });
     if (!old && label)
-      changes.push(naming(cluster, names.at(-1)!), {
+      changes.push(naming(cluster, names.at(-1)), {
         kind: 'place',
         node: cluster,
         parent: branchFor(names.slice(0, -1)),

@@ -24,7 +24,7 @@ export class SortProject extends Project<SortSettings> {
   /** Features computed earlier, by file name. */
   cache: Record<string, Blob> = {};
   space!: FeatureSpace;
-  /** The page of growing that is on screen. It stays there until something is decided or embedded, whatever is learned meanwhile. */
+  /** The page of growing that is on screen. It stays there while the stamp does, whatever is learned meanwhile. */
   shown?: { stamp: string; cluster: string; bookmark: Bookmark };
   readonly notes = new Notes(this.rehearsal ? undefined : this.database);
   readonly metadata = new Metadata(this.database);
@@ -59,6 +59,11 @@ export class SortProject extends Project<SortSettings> {
   get recipe(): RecipeChoice {
     const { chosenRecipe, recognised, ownModel } = this.settings;
     return chosenRecipe === 'own' ? ownModel! : this.resolve(chosenRecipe ?? recognised?.recipe ?? 'specimen');
+  }
+
+  /** Changes whenever something is decided or embedded. */
+  get stamp(): string {
+    return `${this.journal.time} ${this.space.count}`;
   }
 
   get pageSize(): number {

@@ -43,7 +43,7 @@ export function activations(simd: Simd, layers: Layer[], inputs: Matrix): Matrix
 }
 
 export const forward = (simd: Simd, layers: Layer[], inputs: Matrix): Matrix =>
-  activations(simd, layers, inputs).at(-1)!;
+  activations(simd, layers, inputs).at(-1);
 
 /** The loss's slope for every weight and bias, from its slope for the outputs. */
 export function backward(simd: Simd, layers: Layer[], passed: Matrix[], outputSlopes: Matrix): Layer[] {

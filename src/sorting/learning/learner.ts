@@ -93,7 +93,7 @@ export class Learner {
         against: against.get(image),
       }));
       const passed = activations(this.simd, this.layers, this.noisy(unpack(takeDescriptors(this.inputs, batch))));
-      const { slopes } = feedbackLoss(passed.at(-1)!, evidence);
+      const { slopes } = feedbackLoss(passed.at(-1), evidence);
       update(parametersOf(backward(this.simd, this.layers, passed, slopes)), RATE * (1 - step / steps));
       yield;
     }

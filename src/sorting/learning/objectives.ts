@@ -19,7 +19,7 @@ const INPUT_NOISE = 0.5;
 
 export function supervised(simd: Simd, layers: Layer[], inputs: Matrix, labels: Int32Array, random: Random): Objective {
   const classes = labels.reduce((most, label) => Math.max(most, label + 1), 0);
-  const keys = unitRows(newLayers([layers.at(-1)!.bias.length, classes], random)[0].weights);
+  const keys = unitRows(newLayers([layers.at(-1).bias.length, classes], random)[0].weights);
   const noisy = jitter(INPUT_NOISE, random);
   const lossOf = (outputs: Matrix, examples: number[]) =>
     contrastLoss(
@@ -33,7 +33,7 @@ export function supervised(simd: Simd, layers: Layer[], inputs: Matrix, labels: 
     parameters: [...parametersOf(layers), keys.values],
     gradients(batch) {
       const passed = activations(simd, layers, noisy(takeRows(inputs, batch)));
-      const loss = lossOf(passed.at(-1)!, batch);
+      const loss = lossOf(passed.at(-1), batch);
       return [...parametersOf(backward(simd, layers, passed, loss.slopes)), loss.keySlopes().values];
     },
     check: (examples) => lossOf(forward(simd, layers, takeRows(inputs, examples)), examples).loss,
@@ -74,7 +74,7 @@ export function momentumContrast(simd: Simd, layers: Layer[], views: Matrix[], r
       const older = range(Math.min(queue.rows, QUEUE - batch.length, views[0].rows >> 2));
       queue = stackRows([unitRows(forward(simd, slow, second)), takeRows(queue, older)]);
       const passed = activations(simd, layers, first);
-      const { slopes } = contrastLoss(simd, passed.at(-1)!, queue, range(batch.length), VIEW_TEMPERATURE);
+      const { slopes } = contrastLoss(simd, passed.at(-1), queue, range(batch.length), VIEW_TEMPERATURE);
       return parametersOf(backward(simd, layers, passed, slopes));
     },
     check(examples) {

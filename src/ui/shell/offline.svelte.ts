@@ -6,7 +6,7 @@ const LARGE_MODEL = ['dinov2.onnx', 'dinov2-int8.onnx', 'dinov2-early-int8.onnx'
 export const offline = $state({
   ready: false,
   updateWaiting: false,
-  largeModel: 'absent' as 'absent' | 'fetching' | 'stored',
+  largeModel: 'absent',
 });
 
 const activate = registerSW({ onNeedRefresh: () => (offline.updateWaiting = true) });
