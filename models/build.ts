@@ -18,6 +18,12 @@ try {
     [dinov2Manifest, dinov2],
   ] as const) {
     const weights = await loadWeights(manifest);
+    if (!weights) {
+      const lack = `BALEEN_WEIGHTS has no ${manifest.repository}/${manifest.file} with the published SHA-256`;
+      if (manifest === resnet18Manifest) throw new Error(`${lack}.`);
+      console.error(`${lack}, so Baleen is built without ${manifest.name}, and cannot find animals in photos.`);
+      continue;
+    }
     for (const [file, depth] of Object.entries(manifest.cuts)) {
       const model = convert(weights, depth, file.includes('-int8'));
       checksums[file] = await crc32(model);

@@ -46,21 +46,23 @@ function readSafetensors(bytes: Buffer): Weights {
   };
 }
 
-/** The publisher's weights, from BALEEN_WEIGHTS, an earlier download or the hub, and always checked by hash. */
-export async function loadWeights(source: Source): Promise<Weights> {
+const isPublished = (bytes: Buffer, { sha256 }: Source) => createHash('sha256').update(bytes).digest('hex') === sha256;
+
+/** From BALEEN_WEIGHTS, which may lack them, or else from an earlier download or the hub. Always checked by hash. */
+export async function loadWeights(source: Source): Promise<Weights | undefined> {
   const given = process.env.BALEEN_WEIGHTS;
   const cached = join(CACHE, source.repository, source.file);
   const paths = given ? [join(given, source.repository, source.file), join(given, source.file)] : [cached];
-  const path = paths.find(existsSync);
-  if (given && !path) throw new Error(`BALEEN_WEIGHTS is set, but neither ${paths.join(' nor ')} exists.`);
+  for (const path of paths.filter(existsSync)) {
+    const bytes = await readFile(path);
+    if (isPublished(bytes, source)) return readSafetensors(bytes);
+  }
+  if (given) return;
 
-  const bytes = path ? await readFile(path) : await download(source);
-  if (createHash('sha256').update(bytes).digest('hex') !== source.sha256) {
-    throw new Error(`${path ?? 'The download'} is not the published ${source.repository}: its SHA-256 differs.`);
-  }
-  if (!path) {
-    await mkdir(dirname(cached), { recursive: true });
-    await writeFile(cached, bytes);
-  }
+  const bytes = await download(source);
+  if (!isPublished(bytes, source))
+    throw new Error(`The download is not the published ${source.repository}: its SHA-256 differs.`);
+  await mkdir(dirname(cached), { recursive: true });
+  await writeFile(cached, bytes);
   return readSafetensors(bytes);
 }

@@ -16,12 +16,18 @@ const HEADINGS = {
 
 export type ObjectTable = Table<keyof typeof HEADINGS>;
 
+/** The UVP6 writes its bundles in Latin-1. */
+export const prescribedEncoding = (path: string): string | undefined =>
+  /Images(\.zip)?\/ecotaxa_[^/]*$/.test(path) ? 'windows-1252' : undefined;
+
 /** A table with a row for each object or image: EcoTaxa's, MorphoCluster's index, or anyone's labels and metadata. */
 export async function openObjectTable(file: TableFile): Promise<ObjectTable> {
-  // The UVP6 writes its bundles in Latin-1.
-  const encoding = /Images(\.zip)?\/ecotaxa_[^/]*$/.test(file.path) ? 'windows-1252' : undefined;
   return openTable(
-    { ...file, encoding: file.encoding ?? encoding, verbatim: /(^|\/)(ecotaxa[^/]*|index\.csv)$/i.test(file.path) },
+    {
+      ...file,
+      encoding: file.encoding ?? prescribedEncoding(file.path),
+      verbatim: /(^|\/)(ecotaxa[^/]*|index\.csv)$/i.test(file.path),
+    },
     HEADINGS,
     (has) => has('id') || has('file'),
     'object_id, path or filename',

@@ -20,9 +20,12 @@ const LARGEST_TEXT = 4e9;
 const LARGEST_XLSX = 100e6;
 const LONGEST_ROW = 1e6;
 
-export class NotText extends Error {}
+export class NotText extends Error {
+  /** The stretch of the file that could not be decoded. */
+  bytes?: Uint8Array;
+}
 
-async function* textOf({ path, blob, encoding = 'utf-8' }: TableFile): AsyncGenerator<string> {
+export async function* textOf({ path, blob, encoding = 'utf-8' }: TableFile): AsyncGenerator<string> {
   const bytes = /\.gz$/i.test(path) ? blob.stream().pipeThrough(new DecompressionStream('gzip')) : blob.stream();
   const decoder = new TextDecoder(encoding, { fatal: true });
   function decode(chunk?: Uint8Array): string {
@@ -30,7 +33,8 @@ async function* textOf({ path, blob, encoding = 'utf-8' }: TableFile): AsyncGene
       return decoder.decode(chunk, { stream: !!chunk });
     } catch (cause) {
       const remedy = 'Drop it again and choose its encoding, or save it as “CSV UTF-8”.';
-      throw new NotText(`The table is not ${decoder.encoding.toUpperCase()} text. ${remedy}`, { cause });
+      const error = new NotText(`The table is not ${decoder.encoding.toUpperCase()} text. ${remedy}`, { cause });
+      throw Object.assign(error, { bytes: chunk });
     }
   }
   const reader = bytes.getReader();
@@ -79,7 +83,7 @@ async function sheetsOf({ blob }: TableFile): Promise<string[][][]> {
   const sheets = await readXlsx(blob, { parseNumber: String }).catch((cause: unknown) => {
     throw new Error('That is not an xlsx file, or it is damaged or has a password.', { cause });
   });
-  const text = (cell: unknown) =>
+  const text = (cell: (typeof sheets)[0]['data'][0][0]) =>
     cell instanceof Date ? cell.toISOString().replace(/T00:00:00.000Z|\.000Z/, '') : String(cell ?? '');
   return sheets.map(({ data }) => data.map((row) => row.map(text)));
 }

@@ -203,6 +203,14 @@ export interface Comparison {
   /** NCC-F1 of the whole features, and then of each reduction. */
   features: { recipe: string; scores: { dimensions: number; f1: number }[] }[];
   clusterers: { name: string; scores: RoundScores; curve: { clicks: number; sorted: number }[] }[];
+  heads?: HeadScores[];
+}
+
+/** One condition of training: NCC-F1 for each reduction, and how far the simulated user gets. */
+export interface HeadScores {
+  name: string;
+  f1: Partial<Record<'unreduced' | Head['projection'], number>>;
+  scores: RoundScores;
 }
 
 /** What searching with one crop found. Crops are named by signature: their photo and box. */

@@ -57,11 +57,11 @@ export function workerMachine({ models, forced }: MachineOptions): Machine {
     examiners: examinerPool,
     threads: THREADS,
 
-    canLoad: (network) =>
-      fetch(new URL(network, models)).then(
-        (response) => (void response.body?.cancel(), response.ok),
-        () => false,
-      ),
+    async canLoad(network) {
+      const url = new URL(network, models);
+      if ('caches' in globalThis && (await caches.match(url))) return true;
+      return fetch(url, { method: 'HEAD' }).then(({ ok }) => ok, () => false);
+    },
     openTrainer() {
       const worker = spawn<LearningWorker>(
         new Worker(new URL('./learning.worker.ts', import.meta.url), { type: 'module' }),

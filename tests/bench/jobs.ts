@@ -137,6 +137,18 @@ export const jobs = {
     };
   },
 
+  async compare(app, options) {
+    const embedded = await embedImages(app, options);
+    const start = Date.now();
+    await app.give(options.transfer);
+    await app.page.evaluate(`commands.compare('folders', [], Object.values(given))`);
+    await app.call('finished', 'compare');
+    const { clusterers, features, heads } = await app.call('latestComparison');
+    if (options.cache) await app.save('commands.cacheFiles()', options.cache);
+    const scores = clusterers.map(({ name, scores }) => ({ name, scores }));
+    return { ...embedded, seconds: embedded.seconds + since(start), clusterers: scores, features, heads };
+  },
+
   async prelabel(app, options) {
     const embedded = await embedImages(app, options);
     if (options.learn !== 'supervised') await labelExamples(app, options);

@@ -39,6 +39,7 @@ const OPTIONS = {
   learn: v.optional(oneOf('none', 'unsupervised', 'supervised')),
   reduction: v.optional(oneOf('pca', 'single', 'multi'), 'pca'),
   head: v.optional(path),
+  transfer: v.optional(v.array(file), []),
   'click-learning': v.optional(oneOf('on', 'off'), 'on'),
   algorithm: v.optional(oneOf('kmeans', 'shrunken', 'partial', 'hdbscan')),
   k: v.optional(number),
@@ -64,7 +65,10 @@ export function readOptions(jobs) {
   const { values, positionals } = parseArgs({
     allowPositionals: true,
     options: Object.fromEntries(
-      Object.keys(OPTIONS).map((name) => [name, { type: FLAGS.includes(name) ? 'boolean' : 'string' }]),
+      Object.keys(OPTIONS).map((name) => [
+        name,
+        { type: FLAGS.includes(name) ? 'boolean' : 'string', multiple: name === 'transfer' },
+      ]),
     ),
   });
   const [job, ...inputs] = positionals;

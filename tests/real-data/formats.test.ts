@@ -41,5 +41,7 @@ test.each([
 
 test('EcoTaxa’s three kinds of export of one project are the same objects', async () => {
   const toy = await imported('ecotaxa/back/ref_exports');
-  expect([(await toy.overview()).images, (await toy.importReport()).unmatched]).toEqual([11, []]);
+  expect((await toy.overview()).images).toBe(11);
+  // The export without images has one more object than the other two.
+  expect((await toy.importReport()).unmatched.flatMap(({ ids }) => ids)).toEqual(['m106_mn01_n3_sml_1112']);
 });

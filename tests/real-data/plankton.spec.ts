@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { groups } from 'd3-array';
 import { unzipSync, zipSync } from 'fflate';
 import { InferenceSession, Tensor } from 'onnxruntime-web';
-import { PROBE_SIDE, probe } from '../../src/embedding/known-answer.ts';
+import { probe } from '../../src/embedding/known-answer.ts';
 import { ask, button, embedded, expect, exportedRows, start, step, test } from '../e2e/harness.ts';
 import { sorter } from '../e2e/sorter.ts';
 import { readData } from './data.ts';
@@ -39,7 +39,7 @@ test('every channel of the model agrees with torchvision', async () => {
   const session = await InferenceSession.create(
     readFileSync(`${import.meta.dirname}/../../public/models/resnet18.onnx`),
   );
-  const outputs = await session.run({ image: new Tensor(probe(), [1, 3, PROBE_SIDE, PROBE_SIDE]) });
+  const outputs = await session.run({ image: new Tensor(probe(96), [1, 3, 96, 96]) });
   const values = [1, 2, 3, 4].flatMap((stage) => [...outputs[`mean${stage}`].data]);
   const expected = Object.values(answers).flat();
   expect(values).toHaveLength(960);

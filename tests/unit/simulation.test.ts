@@ -66,6 +66,33 @@ test('a comparison runs every clusterer on the person’s own labels alone, and 
   expect(await (await toyProject(toy.id)).overview()).toMatchObject({ sorted: 160, time: 1 });
 });
 
+test('heads are compared under each condition, a saved one among them, and the project keeps its own vectors', async () => {
+  const teacher = await (await toyProject()).drop(toyFiles([40, 40, 40]));
+  await teacher.adoptFolders(['kind0', 'kind1', 'kind2']);
+  await teacher.trainHead({ learned: 'supervised', projection: 'single' });
+  await teacher.finished('train');
+  const saved = new File([await teacher.exportHead()], 'harbour.baleen-head');
+
+  const toy = await (await toyProject()).drop(toyFiles([30, 30, 30]));
+  await toy.compare('folders', [], [saved]);
+  await toy.finished('compare');
+  const { heads } = await toy.latestComparison();
+  expect(heads.map(({ name, f1 }) => [name, Object.keys(f1).join()])).toEqual([
+    ['No head', 'pca,unreduced'],
+    ['Transfer from harbour', 'single'],
+    ['Self-supervised', 'pca,unreduced,single,multi'],
+    ['Supervised', 'pca,unreduced,single,multi'],
+    ['Fully supervised (upper limit)', 'pca,unreduced'],
+  ]);
+  // The toy kinds lie far apart, so labels must tell them apart perfectly.
+  expect(Object.values(heads[3].f1)).toEqual([1, 1, 1, 1]);
+  expect((await toy.overview()).head).toBeUndefined();
+
+  await toy.chooseRecipe('paper');
+  await toy.finished('embed');
+  await expect(toy.compare('folders', [], [saved])).rejects.toThrow('another model’s features');
+});
+
 async function suggestions(toy) {
   const proposals = await toy.project.notes.get('candidates', toy.project.journal.state.round.id);
   return proposals.flatMap(({ images, into }) => [...images].map((image) => [image, toy.project.cluster(into).name]));

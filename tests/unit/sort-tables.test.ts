@@ -116,7 +116,7 @@ test('a table in another encoding is refused until the person names it', async (
     ['windows-1252', expect.stringMatching(/^.uf é$/)],
   ]) {
     await toy.gatherFiles([{ path: 'labels.csv', file }]);
-    expect(await toy.surveyFiles()).toMatchObject({ tables: 1, notUtf8: 'labels.csv' });
+    expect(await toy.surveyFiles()).toMatchObject({ tables: 1, notUtf8: { path: 'labels.csv' } });
     await toy.importFiles(encoding);
     await toy.finished('import');
     expect(await labels(toy)).toEqual({ 'kind0/0.gif': label });

@@ -1,5 +1,5 @@
-import { openObjectTable } from '../../formats/object-table.ts';
-import { NotText } from '../../formats/table-rows.ts';
+import { prescribedEncoding } from '../../formats/object-table.ts';
+import { NotText, textOf } from '../../formats/table-rows.ts';
 import { contentsOf, RAW } from './contents.ts';
 import { IMAGE, sourcesOf, type Dropped } from './queue.ts';
 
@@ -14,7 +14,7 @@ export interface Survey {
   raw: number;
   others: number;
   /** The first table that is not UTF-8, for which the person has to name the encoding. */
-  notUtf8?: string;
+  notUtf8?: { path: string; bytes?: Uint8Array };
 }
 
 export async function survey(dropped: Dropped[]): Promise<Survey> {
@@ -28,11 +28,11 @@ export async function survey(dropped: Dropped[]): Promise<Survey> {
       if (kind !== 'table') found[kind === 'tree' ? 'trees' : kind]++;
       if (kind !== 'table' || path.endsWith('.adc')) continue;
       found[/(^|\/)ecotaxa[^/]*$/i.test(path) ? 'ecotaxa' : 'tables']++;
-      if (found.notUtf8 || /\.xlsx$/i.test(path)) continue;
+      if (found.notUtf8 || /\.xlsx$/i.test(path) || prescribedEncoding(path)) continue;
       try {
-        await (await openObjectTable(files[0])).batches().next();
+        for await (const text of textOf(files[0])) void text;
       } catch (error) {
-        if (error instanceof NotText) found.notUtf8 = path;
+        if (error instanceof NotText) found.notUtf8 = { path, bytes: error.bytes };
       }
     }
   }

@@ -33,13 +33,14 @@ export async function chancesOf(project: MatchProject) {
     verdict !== 'unsure' && ranks.has(key) ? { rank: ranks.get(key)!, same: verdict === 'same' } : [],
   );
   const chanceAt = fitChances(judged, Math.max(1, groups.length));
+  function* open() {
+    for (const [rank, { a, b }] of pairs.entries())
+      if (isOpen(project, a.id, b.id)) yield { a, b, chance: chanceAt(rank) };
+  }
   return {
     learned: judged.length >= FEWEST_VERDICTS && new Set(judged.map(({ same }) => same)).size === 2,
     of: (a: string, b: string) => chanceAt(ranks.get(pairKey(a, b)) ?? pairs.length),
-    open: function* () {
-      for (const [rank, { a, b }] of pairs.entries())
-        if (isOpen(project, a.id, b.id)) yield { a, b, chance: chanceAt(rank) };
-    },
+    open,
   };
 }
 

@@ -6,7 +6,7 @@ import type { Run } from '../../storage/schema.ts';
 import { candidatesFor } from './catalogue.ts';
 import { pathsByImage } from './exporting.ts';
 import { storedFeatures } from './extracting.ts';
-import type { Crop, MatchProject } from './match-project.ts';
+import type { MatchProject } from './match-project.ts';
 import { rankedPairs, runKey } from './results.ts';
 
 export interface RunReport extends Run {
@@ -24,14 +24,14 @@ async function pairsOfPaths(project: MatchProject, options: MatchOptions): Promi
   const { groups, pairs } = await rankedPairs(project, options);
   const paths = await pathsByImage(project);
   const members = new Map(
-    groups.map((group): [Crop, string[]] => [group[0], group.flatMap(({ image }) => paths[image]).sort()]),
+    groups.map((group): [string, string[]] => [group[0].id, group.flatMap(({ image }) => paths[image]).sort()]),
   );
 
   const place = Math.min(pairs.length - 1, Math.ceil(SURE_SHARE * groups.length));
   const bursts = groups.map(([first]) => ({ a: first, b: first, score: pairs[place]?.score ?? 1 }));
   const listed = new Set<string>();
   return pairs.toSpliced(place + 1, 0, ...bursts).flatMap(({ a, b, score }) =>
-    cross(members.get(a)!, members.get(b)!).flatMap(([first, second]): [string, string, number][] => {
+    cross(members.get(a.id)!, members.get(b.id)!).flatMap(([first, second]): [string, string, number][] => {
       const key = first < second ? `${first}\n${second}` : `${second}\n${first}`;
       if (first === second || listed.has(key)) return [];
       listed.add(key);

@@ -1,15 +1,17 @@
 import { nameOf, type RecipeChoice, type RecipeName } from '../../embedding/recipes.ts';
+import { readHead } from '../../formats/head.ts';
 import { takeRows } from '../../math/matrix.ts';
+import type { Head } from '../../sorting/learning/head.ts';
 import { nccF1 } from '../../sorting/ncc.ts';
 import type { ClusterSettings } from '../../sorting/schedule.ts';
 import type { Comparison } from '../../storage/schema.ts';
 import type { Job } from '../jobs.ts';
+import { compareHeads } from './comparing-heads.ts';
 import { embedImages } from './embedding.ts';
-import type { FeatureSpace } from './feature-space.ts';
 import { foldersByImage } from '../folders.ts';
 import { labelsByNumber } from './labels.ts';
 import { progressCurve } from './overview.ts';
-import { SimulatedUser, type SimulationOptions } from './simulated-user.ts';
+import { simulate } from './simulated-user.ts';
 import type { SortProject } from './sort-project.ts';
 
 export type TruthSource = Comparison['source'];
@@ -42,27 +44,11 @@ export async function truthSources(project: SortProject) {
   return Promise.all(sources);
 }
 
-/** The simulated user sorts a rehearsal, so that the person's own decisions are neither seen nor touched. */
-export async function simulate(
-  project: SortProject,
-  space: FeatureSpace,
-  truth: (string | undefined)[],
-  options: SimulationOptions,
-  checkpoint: () => Promise<void>,
-) {
-  const rehearsal = project.rehearse(space, options.plain);
-  const user = new SimulatedUser(rehearsal, truth, options, checkpoint);
-  await user.run().finally(() => {
-    space.release();
-    rehearsal.learning.close();
-  });
-  return { user, rehearsal };
-}
-
 async function runComparison(
   project: SortProject,
   source: TruthSource,
   recipes: RecipeName[],
+  transferred: [name: string, head: Head][] | undefined,
   job: Job,
 ): Promise<void> {
   const { images, database, machine } = project;
@@ -109,16 +95,38 @@ async function runComparison(
     result.features.push({ recipe: nameOf(recipe), scores });
     await save();
   }
+
+  if (!transferred) return;
+  for await (const row of compareHeads(project, scored, truth, transferred, job)) {
+    (result.heads ??= []).push(row);
+    await save();
+  }
 }
 
-/** Starts the paper's comparisons on the labelled images: the clusterers, then these recipes beside the project's own. */
-export async function compare(project: SortProject, source: TruthSource, recipes: RecipeName[]): Promise<void> {
+async function savedHead({ space }: SortProject, file: File): Promise<[string, Head]> {
+  const head = await readHead(file);
+  if (head.featureKey !== space.key)
+    throw new Error(`“${file.name}” was trained on another model’s features. Choose that model first.`);
+  return [file.name.replace(/\.[^.]*$/, ''), head];
+}
+
+/**
+ * Starts the paper's comparisons on the labelled images: the clusterers, then these recipes beside the project's own.
+ * With `heads`, even none, it goes on to train one under each condition and to score those files beside them.
+ */
+export async function compare(
+  project: SortProject,
+  source: TruthSource,
+  recipes: RecipeName[],
+  heads?: File[],
+): Promise<void> {
   if (new Set((await truthFrom(project, source)).filter(Boolean)).size < 2)
     throw new Error('Comparing needs images with at least two different labels.');
   if (project.jobs.has('import') || project.jobs.has('embed'))
     throw new Error('Comparing can start once every image is embedded.');
+  const transferred = heads && (await Promise.all(heads.map((file) => savedHead(project, file))));
   await project.jobs.stop('compare');
-  project.jobs.start('compare', (job) => runComparison(project, source, recipes, job));
+  project.jobs.start('compare', (job) => runComparison(project, source, recipes, transferred, job));
 }
 
 export const latestComparison = ({ database }: SortProject): Promise<Comparison | undefined> =>

@@ -2,7 +2,7 @@ import { group, range } from 'd3-array';
 import { nanoid } from 'nanoid';
 import { featureKey, nameOf, RECIPES, type RecipeName } from '../../embedding/recipes.ts';
 import { readHead, writeHead } from '../../formats/head.ts';
-import { asInputs, type Head } from '../../sorting/learning/head.ts';
+import { asInputs, type Head, type Projection } from '../../sorting/learning/head.ts';
 import { reduce } from '../../sorting/reduction.ts';
 import type { Job } from '../jobs.ts';
 import { chooseRecipe } from './choosing-models.ts';
@@ -28,21 +28,36 @@ export async function augmentedViews({ images, database, space }: SortProject) {
   return { sample, stores: await Promise.all(stores) };
 }
 
-function labelled(project: SortProject) {
+/** Images to learn from, and their classes, from 0. */
+export interface Examples {
+  sample: Uint32Array;
+  labels: Int32Array;
+}
+
+export function examplesOf(images: Uint32Array, classOf: (image: number, place: number) => unknown): Examples {
+  const classes = [...group(images, classOf).values()].map((all) => all.slice(0, MOST_PER_CLASS));
+  const sample = Uint32Array.from(classes.flat());
+  if (classes.length < 2 || sample.length < FEWEST_IMAGES)
+    throw new Error(`Supervised training needs at least two labels, and ${FEWEST_IMAGES} images that have one.`);
+  return { sample, labels: Int32Array.from(classes.flatMap((all, label) => all.map(() => label))) };
+}
+
+function labelled(project: SortProject): Examples {
   const { images, space, journal } = project;
   const members = images.inKeyOrder((image) => space.has(image) && journal.state.owners[image] > 0);
   const numbers = labelNumbers(project, labelsOf(project), members);
-  const classes = [...group(members, (_, place) => numbers[place]).values()].map((all) => all.slice(0, MOST_PER_CLASS));
-  return {
-    classes: classes.length,
-    sample: Uint32Array.from(classes.flat()),
-    labels: Int32Array.from(classes.flatMap((all, label) => all.map(() => label))),
-  };
+  return examplesOf(members, (_, place) => numbers[place]);
 }
 
-async function runTraining(project: SortProject, { learned, projection }: Training, job: Job): Promise<void> {
+/** With no examples, it is self-supervised. */
+export async function fitHead(
+  project: SortProject,
+  known: Examples | undefined,
+  projection: Projection,
+  dimensions: number,
+  job: Job,
+): Promise<Head> {
   const { space, machine, settings } = project;
-  const known = learned === 'supervised' ? labelled(project) : undefined;
   const { sample, stores } = known ? { ...known, stores: [] } : await augmentedViews(project);
   for (const [i, store] of stores.entries()) {
     job.describe(`Embedding distorted views${stores.length > 1 ? `, ${i + 1} of ${stores.length}` : ''}`);
@@ -58,20 +73,13 @@ async function runTraining(project: SortProject, { learned, projection }: Traini
     views.push(asInputs(await reduce(await machine.compute(), input, await store.features(sample))));
   const trainer = machine.openTrainer();
   job.signal.addEventListener('abort', () => trainer.stop());
-  const lesson = { views, labels: known?.labels, projection, dimensions: settings.dimensions, seed: settings.seed };
+  const lesson = { views, labels: known?.labels, projection, dimensions, seed: settings.seed };
   await job.checkpoint();
   const layers = await trainer
     .trainLayers(lesson, (share) => job.report(Math.round(100 * share), 100))
     .finally(() => trainer.stop());
-  await useHead(project, {
-    id: nanoid(10),
-    featureKey: space.key,
-    learned,
-    projection,
-    images: sample.length,
-    input,
-    layers,
-  });
+  const learned = known ? 'supervised' : 'unsupervised';
+  return { id: nanoid(10), featureKey: space.key, learned, projection, images: sample.length, input, layers };
 }
 
 /** Starts training a head. Until it is done, and if it is cancelled, the project keeps the vectors that it has. */
@@ -79,15 +87,13 @@ export async function trainHead(project: SortProject, training: Training): Promi
   if (project.jobs.has('import') || project.jobs.has('embed'))
     throw new Error('Training can start once every image is embedded.');
   if (project.space.count < FEWEST_IMAGES) throw new Error(`Training needs at least ${FEWEST_IMAGES} images.`);
-  if (training.learned === 'supervised') {
-    const { classes, sample } = labelled(project);
-    if (classes < 2 || sample.length < FEWEST_IMAGES)
-      throw new Error(`Supervised training needs at least two labels, and ${FEWEST_IMAGES} images that have one.`);
-  }
+  const known = training.learned === 'supervised' ? labelled(project) : undefined;
   if (training.learned === 'unsupervised' && project.recipe === 'imported')
     throw new Error('Self-supervised training runs a model on distorted images, so imported features cannot have it.');
   await project.jobs.stop('train');
-  project.jobs.start('train', (job) => runTraining(project, training, job));
+  project.jobs.start('train', async (job) =>
+    useHead(project, await fitHead(project, known, training.projection, project.settings.dimensions, job)),
+  );
 }
 
 /** With none, the project goes back to PCA of the network's features. */

@@ -2,6 +2,7 @@ import { greatest, mean, rollup, sum } from 'd3-array';
 import { plainSettings, type ClusterSettings } from '../../sorting/schedule.ts';
 import type { RoundScores } from '../../storage/schema.ts';
 import { cluster, countClusterable } from './clustering.ts';
+import type { FeatureSpace } from './feature-space.ts';
 import { growPage, judgePage, setPageByPage, stopGrowing } from './growing.ts';
 import { overview } from './overview.ts';
 import type { SortProject } from './sort-project.ts';
@@ -21,6 +22,8 @@ export interface SimulationOptions {
   clicks?: number;
   /** The paper's schedules, in place of those that follow the data. */
   plain?: boolean;
+  /** False keeps clicks from teaching it, whatever the project does. */
+  learning?: boolean;
 }
 
 export interface Action {
@@ -163,4 +166,21 @@ export class SimulatedUser {
       clusterSeconds: this.clusterSeconds,
     };
   }
+}
+
+/** The simulated user sorts a rehearsal, so that the person's own decisions are neither seen nor touched. */
+export async function simulate(
+  project: SortProject,
+  space: FeatureSpace,
+  truth: (string | undefined)[],
+  options: SimulationOptions,
+  checkpoint: () => Promise<void>,
+) {
+  const rehearsal = project.rehearse(space, options);
+  const user = new SimulatedUser(rehearsal, truth, options, checkpoint);
+  await user.run().finally(() => {
+    space.release();
+    rehearsal.learning.close();
+  });
+  return { user, rehearsal };
 }

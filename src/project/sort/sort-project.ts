@@ -71,9 +71,9 @@ export class SortProject extends Project<SortSettings> {
   }
 
   /** The same images with nothing decided, in a space of their own. `plain` has the paper's pages and no learning. */
-  rehearse(space: FeatureSpace, plain = false): SortProject {
+  rehearse(space: FeatureSpace, { plain = false, learning = true }): SortProject {
     const { decisions, database, images, machine } = this;
-    const settings = { ...this.settings, algorithm: undefined, ...(plain && { clickLearning: false }) };
+    const settings = { ...this.settings, algorithm: undefined, ...((plain || !learning) && { clickLearning: false }) };
     const rehearsal = new SortProject(settings, {
       decisions,
       database,

@@ -48,7 +48,7 @@
 {:else if finderIsMissing}
   <Banner>
     <span class="grow">
-      Finding the animals needs a download of 104 MB, once. Until then, photos with no box are matched whole.
+      Finding the animals needs a download of 31 MB, once. Until then, photos with no box are matched whole.
     </span>
     <Button look="quiet" onclick={() => session.run((commands) => commands.setFinding(true))}>Try again</Button>
   </Banner>

@@ -18,6 +18,16 @@
         ].filter(Boolean)
       : ['Looking through the files…'],
   );
+
+  /** Only the words with letters past ASCII can show whether the choice is right. */
+  const preview = $derived.by(() => {
+    const words = new TextDecoder(encoding).decode(found?.notUtf8?.bytes).split(/[\t\r\n,;|]/);
+    const telling = words.filter((word) => /[^ -~]/.test(word));
+    return [...new Set(telling.length > 0 ? telling : words)]
+      .slice(0, 6)
+      .map((word) => word.slice(0, 40))
+      .join(' · ');
+  });
 </script>
 
 <div class="stack" role="status">
@@ -27,7 +37,7 @@
   {#if found && found.ecotaxa + found.tables > 0}
     <label class="field">
       {#if found.notUtf8}
-        <strong>“{found.notUtf8}” is not UTF-8. Which encoding do the tables have?</strong>
+        <strong>“{found.notUtf8.path}” is not UTF-8. Which encoding do the tables have?</strong>
       {:else}Encoding of the tables{/if}
       <select bind:value={encoding}>
         <option value={undefined}>UTF-8</option>
@@ -38,6 +48,7 @@
         <option value="shift_jis">Japanese (Shift JIS)</option>
       </select>
     </label>
+    {#if preview}<p>It then reads: <samp>{preview}</samp></p>{/if}
   {/if}
 </div>
 
