@@ -6,13 +6,11 @@ import type { Finding } from '../project/device-test.ts';
 import { IMAGE, isSystem, type Dropped } from '../project/import/queue.ts';
 import type { MachineOptions } from './machine.ts';
 import type { Notice, ProjectWorker } from './project.worker.ts';
+import { launch } from './launch.ts';
 import { spawn } from './spawn.ts';
 
 let listener: ((notice: Notice) => void) | undefined;
-const worker = spawn<ProjectWorker>(
-  new Worker(new URL('./project.worker.ts', import.meta.url), { type: 'module' }),
-  () => listener?.('dead'),
-);
+const worker = spawn<ProjectWorker>('project', () => listener?.('dead'), launch);
 /** The worker holds one project, so opening two at once would leave it to chance which. */
 const inTurn = pLimit(1);
 

@@ -10,7 +10,7 @@ import { spawn } from './spawn.ts';
 export const examinerPool: Tools['examiners'] = async (...parts) => {
   const members = Array.from({ length: THREADS }, () => ({
     load: 0,
-    worker: spawn<ExaminerWorker>(new Worker(new URL('./examiner.worker.ts', import.meta.url), { type: 'module' })),
+    worker: spawn<ExaminerWorker>('examiner'),
   }));
   const stop = () => members.forEach(({ worker }) => worker.stop());
 

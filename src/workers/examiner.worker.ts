@@ -1,7 +1,7 @@
-import { expose } from 'comlink';
 import { simd } from '../compute/cpu/simd.ts';
 import { Examiner } from '../matching/examiner.ts';
 import type { Tools } from '../matching/searchers.ts';
+import { answer } from './spawn.ts';
 
 let examiner: Examiner;
 
@@ -12,4 +12,4 @@ const api = {
 };
 
 export type ExaminerWorker = typeof api;
-expose(api);
+answer(api);

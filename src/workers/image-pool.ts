@@ -23,10 +23,7 @@ export function imagePool(): ImagePool {
   return (pixels, work) =>
     lanes[pixels <= SMALL_PIXELS ? 'small' : pixels <= HUGE_PIXELS ? 'large' : 'huge'](async () => {
       const member = least(members, ({ load }) => load)!;
-      member.worker ??= spawn(
-        new Worker(new URL('./image.worker.ts', import.meta.url), { type: 'module' }),
-        () => delete member.worker,
-      );
+      member.worker ??= spawn('image', () => delete member.worker);
       member.load += pixels;
       try {
         return await member.worker.call(work);

@@ -1,4 +1,4 @@
-import { expose, transfer } from 'comlink';
+import { transfer } from 'comlink';
 import { simd } from '../compute/cpu/simd.ts';
 import { buffersOf, prepare, standardise } from '../embedding/prepare.ts';
 import { recipeOf, type RecipeChoice } from '../embedding/recipes.ts';
@@ -14,6 +14,7 @@ import { describeEdge, traceEdge } from '../matching/trailing-edge.ts';
 import type { Box, Size } from '../math/box.ts';
 import { seededRandom } from '../math/random.ts';
 import type { Source } from '../project/machine.ts';
+import { answer } from './spawn.ts';
 
 const api = {
   inspect: (bytes: Uint8Array<ArrayBuffer>, header: Header, previews: boolean) =>
@@ -48,4 +49,4 @@ const api = {
 };
 
 export type ImageWorker = typeof api;
-expose(api);
+answer(api);

@@ -1,4 +1,4 @@
-import { expose } from 'comlink';
 import { ShardHost } from '../compute/cpu/shard-host.ts';
+import { answer } from './spawn.ts';
 
-expose(new ShardHost());
+answer(new ShardHost());

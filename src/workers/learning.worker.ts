@@ -1,6 +1,6 @@
-import { expose } from 'comlink';
 import { simd } from '../compute/cpu/simd.ts';
 import { learningApi } from '../sorting/learning/api.ts';
+import { answer } from './spawn.ts';
 
 /** About what saving a decision and drawing the next page take. */
 const MAKING_WAY_MS = 90;
@@ -20,4 +20,4 @@ async function turn(): Promise<void> {
 const api = { ...learningApi(simd, turn), makeWay: () => void (resumeAt = performance.now() + MAKING_WAY_MS) };
 
 export type LearningWorker = typeof api;
-expose(api);
+answer(api);

@@ -22,7 +22,7 @@ async function startModel(open: (api: Remote<ModelWorker>) => Promise<Provider>)
   if (!canvasIsFaithful()) {
     throw new Error('This browser scrambles images to resist fingerprinting. Allow canvas data for this site.');
   }
-  const worker = spawn<ModelWorker>(new Worker(new URL('./model.worker.ts', import.meta.url), { type: 'module' }));
+  const worker = spawn<ModelWorker>('model');
   try {
     return {
       provider: await worker.call(open),
@@ -60,12 +60,13 @@ export function workerMachine({ models, forced }: MachineOptions): Machine {
     async canLoad(network) {
       const url = new URL(network, models);
       if ('caches' in globalThis && (await caches.match(url))) return true;
-      return fetch(url, { method: 'HEAD' }).then(({ ok }) => ok, () => false);
+      return fetch(url, { method: 'HEAD' }).then(
+        ({ ok }) => ok,
+        () => false,
+      );
     },
     openTrainer() {
-      const worker = spawn<LearningWorker>(
-        new Worker(new URL('./learning.worker.ts', import.meta.url), { type: 'module' }),
-      );
+      const worker = spawn<LearningWorker>('learning');
       return {
         trainLayers: (lesson, onProgress) => worker.call((api) => api.trainLayers(lesson, proxy(onProgress))),
         layOut: (graph, start, seed, onProgress) =>

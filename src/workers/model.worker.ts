@@ -1,4 +1,3 @@
-import { expose } from 'comlink';
 import { embed } from '../embedding/embed.ts';
 import { probe } from '../embedding/known-answer.ts';
 import { loadModel, loadOwnModel, type ModelOptions } from '../embedding/model.ts';
@@ -6,6 +5,7 @@ import type { Network } from '../embedding/network.ts';
 import type { Provider } from '../embedding/runtime.ts';
 import type { Prepared } from '../embedding/prepare.ts';
 import { recipeOf, type NetworkFile, type Recipe, type RecipeChoice } from '../embedding/recipes.ts';
+import { answer } from './spawn.ts';
 
 const networks: Pick<Network, 'means'>[] = [];
 let recipe: Recipe;
@@ -48,4 +48,4 @@ const api = {
 
 export type ModelWorker = typeof api;
 
-expose(api);
+answer(api);

@@ -38,8 +38,7 @@ function openCpu(onLost?: () => void): Compute {
     for (const worker of workers) worker.stop();
     onLost?.();
   }
-  const start = () =>
-    spawn<ShardHost>(new Worker(new URL('./kernel.worker.ts', import.meta.url), { type: 'module' }), lose);
+  const start = () => spawn<ShardHost>('kernel', lose);
   const workers = Array.from({ length: Math.min(navigator.hardwareConcurrency || 2, MOST_WORKERS) }, start);
   return poolCompute(workers);
 }

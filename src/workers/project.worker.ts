@@ -1,4 +1,3 @@
-import { expose } from 'comlink';
 import type { Finding } from '../project/device-test.ts';
 import type { Machine } from '../project/machine.ts';
 import type { Project } from '../project/project.ts';
@@ -7,6 +6,7 @@ import { storedProjects } from '../storage/database.ts';
 import { lockProject } from '../storage/tab-lock.ts';
 import type { MachineOptions } from './machine.ts';
 import type * as Work from './project-work.ts';
+import { answer } from './spawn.ts';
 
 export type Notice = 'changed' | 'taken' | 'dead';
 
@@ -67,4 +67,4 @@ const api = {
 };
 
 export type ProjectWorker = typeof api;
-expose(api);
+answer(api);

@@ -1,4 +1,5 @@
-import { wrap, type Remote } from 'comlink';
+import { expose, wrap, type Remote } from 'comlink';
+import type { Launch } from './launch.ts';
 
 export interface Spawned<Api> {
   /** Runs calls on the worker. Rejects if the worker fails or is stopped, which Comlink alone never notices. */
@@ -6,26 +7,37 @@ export interface Spawned<Api> {
   stop(): void;
 }
 
-export function spawn<Api>(worker: Worker, onFailure?: () => void): Spawned<Api> {
-  const api = wrap<Api>(worker);
+/** What a worker's script ends with. */
+export function answer(api: object): void {
+  addEventListener('message', ({ data }: MessageEvent<MessagePort>) => expose(api, data), { once: true });
+}
+
+const askPage = (launch: Launch) => postMessage(launch, { transfer: [launch.calls, launch.control] });
+
+export function spawn<Api>(
+  name: Launch['name'],
+  onFailure?: () => void,
+  start: (launch: Launch) => unknown = askPage,
+): Spawned<Api> {
+  const [calls, control] = [new MessageChannel(), new MessageChannel()];
+  start({ name, calls: calls.port2, control: control.port2 });
+  const api = wrap<Api>(calls.port1);
   const waiting = new Set<(error: Error) => void>();
   let failure: Error | undefined;
 
   function end(message: string): void {
     failure ??= new Error(message);
-    worker.terminate();
+    control.port1.postMessage('stop');
+    for (const { port1 } of [calls, control]) port1.close();
     for (const reject of waiting) reject(failure);
     waiting.clear();
   }
-  worker.addEventListener('error', (event) => {
-    // Otherwise the error would go on to end the worker that started this one.
-    event.preventDefault();
-    const { message } = event;
+  control.port1.onmessage = ({ data: message }: MessageEvent<string | undefined>) => {
     end(
       `A background task stopped${message ? ` (${message})` : ''}. Try again, or else reload the page. Your work is saved.`,
     );
     onFailure?.();
-  });
+  };
 
   return {
     call: (work) =>

@@ -2,8 +2,12 @@ import { afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
 import { gpuCompute } from '../../src/compute/gpu/compute.ts';
 import { withResident } from '../../src/math/compute.ts';
 import { matrix } from '../../src/math/matrix.ts';
+import { launch } from '../../src/workers/launch.ts';
 import { openCompute } from '../../src/workers/open-compute.ts';
 import { kernelCases, largeCases, SMALL_CHUNKS } from '../kernels/suite.ts';
+
+// Here the page stands in for the project worker, and so asks itself for workers.
+addEventListener('message', ({ data }) => data?.calls && launch(data));
 
 async function openDevice() {
   const adapter = await navigator.gpu.requestAdapter();

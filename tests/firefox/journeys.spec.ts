@@ -9,7 +9,14 @@ const test = base.extend({
   tab: async ({}, use) => {
     const server = await serve(0);
     const executablePath = which.sync('firefox-esr', { nothrow: true }) ?? which.sync('firefox');
-    const browser = await launch({ browser: 'firefox', executablePath, defaultViewport: { width: 1280, height: 800 } });
+    // With more cores ONNX Runtime starts threads from its worker, which can hang a Firefox that is being driven.
+    const extraPrefsFirefox = { 'dom.maxHardwareConcurrency': 1 };
+    const browser = await launch({
+      browser: 'firefox',
+      executablePath,
+      extraPrefsFirefox,
+      defaultViewport: { width: 1280, height: 800 },
+    });
     const tab = await browser.newPage();
     const errors = [];
     tab.on('pageerror', ({ message }) => errors.push(message));
