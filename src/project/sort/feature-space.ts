@@ -2,7 +2,7 @@ import pLimit from 'p-limit';
 import { featureKey, recipeOf, type RecipeChoice } from '../../embedding/recipes.ts';
 import type { Resident } from '../../math/compute.ts';
 import { matrix, row, type Matrix } from '../../math/matrix.ts';
-import { HEAD_INPUTS, type Head } from '../../sorting/learning/head.ts';
+import { HEAD_INPUTS, SUPERVISED_INPUTS, type Head } from '../../sorting/learning/head.ts';
 import type { Reduction } from '../../sorting/reduction.ts';
 import type { Parts } from '../project.ts';
 import { FeatureStore } from './feature-store.ts';
@@ -22,6 +22,7 @@ export class FeatureSpace extends FeatureStore {
   readonly head?: Head;
   /** Longer vectors that no head has shaped, for heads to learn from. */
   readonly wide: ReducedFeatures;
+  readonly wider: ReducedFeatures;
   private readonly short: ReducedFeatures;
   private reduced?: { vectors: Matrix; reduction: Reduction; chunks: number; resident?: Promise<Resident> };
   private readonly inTurn = pLimit(1);
@@ -35,11 +36,9 @@ export class FeatureSpace extends FeatureStore {
     [this.recipe, this.dimensions, this.head] = [recipe, dimensions, head];
     const { sizes, whiten } = recipeOf(recipe);
     const { machine } = parts;
-    this.wide = new ReducedFeatures(this, machine, `${this.key}/wide`, {
-      dimensions: HEAD_INPUTS,
-      sizes,
-      whiten: true,
-    });
+    const inputs = (name: string, dimensions: number) =>
+      new ReducedFeatures(this, machine, `${this.key}/${name}`, { dimensions, sizes, whiten: true });
+    [this.wide, this.wider] = [inputs('wide', HEAD_INPUTS), inputs('wider', SUPERVISED_INPUTS)];
     this.short = head
       ? new ReducedFeatures(this, machine, `head/${head.id}`, { dimensions, sizes: 0, whiten: false }, head)
       : new ReducedFeatures(this, machine, this.key, { dimensions, sizes, whiten });

@@ -67,7 +67,7 @@ export async function fitHead(
   }
 
   job.describe('Fitting the head');
-  const input = await space.wide.reduction();
+  const input = await (known ? space.wider : space.wide).reduction();
   const views = [];
   for (const store of [space, ...stores])
     views.push(asInputs(await reduce(await machine.compute(), input, await store.features(sample))));

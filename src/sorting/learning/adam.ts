@@ -1,13 +1,16 @@
-const [MOMENTUM, SMOOTHING, WEIGHT_DECAY] = [0.9, 0.999, 0.05];
+const [MOMENTUM, SMOOTHING] = [0.9, 0.999];
 
 /** Adam with decoupled weight decay (Loshchilov and Hutter 2019). Each step changes the parameters in place. */
-export function adam(parameters: Float32Array[]): (gradients: Float32Array[], rate: number) => void {
+export function adam(
+  parameters: Float32Array[],
+  weightDecay = 0.05,
+): (gradients: Float32Array[], rate: number) => void {
   const [means, squares] = [0, 1].map(() => parameters.map(({ length }) => new Float32Array(length)));
   let steps = 0;
   return (gradients, rate) => {
     steps++;
     const size = (rate * Math.sqrt(1 - SMOOTHING ** steps)) / (1 - MOMENTUM ** steps);
-    const kept = 1 - rate * WEIGHT_DECAY;
+    const kept = 1 - rate * weightDecay;
     parameters.forEach((values, part) => {
       const [gradient, mean, square] = [gradients[part], means[part], squares[part]];
       for (let at = 0; at < values.length; at++) {

@@ -21,8 +21,8 @@ export interface Head {
   layers: Layer[];
 }
 
-/** Heads see this many principal components and sizes. */
-export const HEAD_INPUTS = 128;
+/** Heads see this many principal components and sizes. Only labels can make use of the faint ones. */
+export const [HEAD_INPUTS, SUPERVISED_INPUTS] = [128, 256];
 
 /** Scales reduced features, in place, so that each value is of the order of 1. */
 export function asInputs(reduced: Matrix): Matrix {

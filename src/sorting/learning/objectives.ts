@@ -9,17 +9,25 @@ import { contrastLoss, unitRows } from './losses.ts';
 /** Something to train layers toward, on examples that are known by number. */
 export interface Objective {
   parameters: Float32Array[];
+  weightDecay?: number;
+  /** How often an example comes up in each pass. */
+  repeats?(example: number): number;
   gradients(batch: number[]): Float32Array[];
   /** The loss on examples that training never sees. */
   check(examples: number[]): number;
 }
 
-const CLASS_TEMPERATURE = 0.2;
+const CLASS_TEMPERATURE = 0.3;
+/** Strong, which keeps the classes to few directions, so that little is lost in reducing them. */
+const CLASS_WEIGHT_DECAY = 0.3;
 const INPUT_NOISE = 0.5;
 
 export function supervised(simd: Simd, layers: Layer[], inputs: Matrix, labels: Int32Array, random: Random): Objective {
   const classes = labels.reduce((most, label) => Math.max(most, label + 1), 0);
   const keys = unitRows(newLayers([layers.at(-1).bias.length, classes], random)[0].weights);
+  const sizes = new Uint32Array(classes);
+  for (const label of labels) sizes[label]++;
+  const largest = Math.max(...sizes);
   const noisy = jitter(INPUT_NOISE, random);
   const lossOf = (outputs: Matrix, examples: number[]) =>
     contrastLoss(
@@ -31,6 +39,8 @@ export function supervised(simd: Simd, layers: Layer[], inputs: Matrix, labels: 
     );
   return {
     parameters: [...parametersOf(layers), keys.values],
+    weightDecay: CLASS_WEIGHT_DECAY,
+    repeats: (example) => Math.round(Math.sqrt(largest / sizes[labels[example]])),
     gradients(batch) {
       const passed = activations(simd, layers, noisy(takeRows(inputs, batch)));
       const loss = lossOf(passed.at(-1), batch);

@@ -27,13 +27,14 @@ export function train(objective: Objective, { examples, steps, rate, random, onP
   const order = shuffle(range(examples));
   const heldOut = order.splice(0, Math.min(MOST_HELD_OUT, Math.ceil(examples / 10)));
   const { parameters } = objective;
-  const update = adam(parameters);
+  const pass = order.flatMap((example) => Array<number>(objective.repeats?.(example) ?? 1).fill(example));
+  const update = adam(parameters, objective.weightDecay);
   let best = { loss: Infinity, check: 0, parameters };
   let waiting: number[] = [];
   let step = 0;
   for (let check = 1; check <= CHECKS && check - best.check <= PATIENCE; check++) {
     for (; step < (steps * check) / CHECKS; step++) {
-      if (waiting.length < BATCH) waiting = shuffle([...order]);
+      if (waiting.length < BATCH) waiting = shuffle([...pass]);
       update(objective.gradients(waiting.splice(-BATCH)), (rate * (1 + Math.cos((Math.PI * step) / steps))) / 2);
     }
     const loss = objective.check(heldOut);
