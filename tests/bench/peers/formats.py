@@ -22,7 +22,9 @@ def objects(source, encoding):
     for path in [source] if source.is_file() else sorted(filter(Path.is_file, source.rglob("*"))):
         for name, data in members(path.name, path.read_bytes()):
             if name.endswith(".tsv"):
-                table = read_tsv(io.BytesIO(data), encoding=encoding)
+                # pyecotaxa refuses decimal commas and gaps in number columns, and looks at the header as UTF-8.
+                wanted = {"object_id": str, "object_annotation_category": str}
+                table = read_tsv(io.BytesIO(data.decode(encoding).encode()), usecols=wanted.__contains__, dtype=wanted)
                 yield from zip(table["object_id"], table.get("object_annotation_category", [""] * len(table)))
             elif name.endswith(".h5"):
                 yield from ((str(i, "utf-8") if isinstance(i, bytes) else str(i), None) for i in h5py.File(io.BytesIO(data))["object_id"][:])

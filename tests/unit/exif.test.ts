@@ -1,0 +1,19 @@
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { readExif } from '../../src/formats/exif.ts';
+
+const factsOf = (name) => readExif(new Uint8Array(readFileSync(`${import.meta.dirname}/../fixtures/images/${name}`)));
+
+test('a photo gives the date, position and photographer that Pillow wrote into it', () => {
+  expect(factsOf('with-position.jpg')).toEqual({
+    date: '2014-08-03',
+    time: '14:25',
+    latitude: -17.5,
+    longitude: -149.75,
+    credit: 'Survey boat',
+  });
+});
+
+test('a photo with no such records gives none', () => {
+  expect([factsOf('flag.jpg'), factsOf('flag.bmp')]).toEqual([{}, {}]);
+});
