@@ -12,7 +12,7 @@ export interface Offer {
 /** Fewer are judged no faster than singly. */
 const SHORTEST_PAGE = 10;
 /** A pass leaps over images only while each is at least this likely. */
-const SURE = 0.95;
+export const SURE = 0.95;
 
 /**
  * From the falling chances of a label's candidates. A page costs a click, and one more for each image that does not

@@ -6,6 +6,7 @@ const PACKAGES = {
   faiss: 'faiss-cpu',
   hdbscan: 'hdbscan',
   fast_hdbscan: 'fast-hdbscan',
+  pynndescent: 'pynndescent',
   cv2: 'opencv-python-headless',
   onnxruntime: 'onnxruntime',
 };

@@ -1,4 +1,4 @@
-import { group } from 'd3-array';
+import { group, max } from 'd3-array';
 import { UNSORTED, type Cluster } from '../../sorting/state.ts';
 import type { SortProject } from './sort-project.ts';
 
@@ -18,10 +18,12 @@ export function labelsOf({ journal: { state } }: SortProject): Label[] {
 
 /** For each image, by default all of them, its number among the labels, or -1. */
 export function labelNumbers({ journal: { state } }: SortProject, labels: Label[], images?: Uint32Array): Int32Array {
-  const numbers: number[] = [];
+  const numbers = new Int32Array(1 + (max(state.clusters.values(), ({ number }) => number) ?? 0)).fill(-1);
   labels.forEach(({ clusters }, label) => clusters.forEach(({ number }) => (numbers[number] = label)));
   const owners = images?.map((image) => state.owners[image]) ?? state.owners;
-  return new Int32Array(owners).map((owner) => numbers[owner] ?? -1);
+  const found = new Int32Array(owners.length);
+  for (let i = 0; i < owners.length; i++) found[i] = numbers[owners[i]];
+  return found;
 }
 
 /** The clusters that grow with this one: while Baleen learns from clicks, all that have its label. */

@@ -4,7 +4,7 @@ import { row, squaredDistance, takeRows } from '../../math/matrix.ts';
 import { seededRandom, sampleRows } from '../../math/random.ts';
 import type { Bookmark } from '../../sorting/decisions.ts';
 import { startSearch } from '../../sorting/page-search.ts';
-import { bestOffer } from '../../sorting/planning.ts';
+import { bestOffer, SURE } from '../../sorting/planning.ts';
 import { centreOf, nearestFirst, suspicions } from '../../sorting/ranking.ts';
 import type { Cluster } from '../../sorting/state.ts';
 import { kinOf, offerable } from './labels.ts';
@@ -33,34 +33,48 @@ async function suspicionsOf(project: SortProject, kin: Cluster[], images: ArrayL
   return suspicions(takeRows(vectors, asked), takeRows(vectors, compared), takeRows(vectors, fresh.slice(-COMPARED)));
 }
 
-/** The classifier's candidates, and their chances, with the odds of suspect ones cut. */
-async function byChance(project: SortProject, kin: Cluster[], opinion: Opinion): Promise<[number, number][]> {
-  const candidates: [image: number, chance: number][] = [];
-  for (const candidate of candidatesOf(project, kin, opinion))
-    if (candidates.push(candidate) === LONGEST_RANKING) break;
-  const found = await suspicionsOf(
-    project,
-    kin,
-    candidates.map(([image]) => image),
-    opinion,
-  );
-  found.forEach((suspicion, place) => {
-    const chance = candidates[place][1];
-    candidates[place][1] = chance / (chance + suspicion ** 2 * (1 - chance));
-  });
-  return candidates.sort((a, b) => b[1] - a[1]);
+/** Images, and the odds against each. */
+interface Likely {
+  images: Uint32Array<ArrayBuffer>;
+  odds: Float32Array;
+}
+
+const inOrder = ({ images, odds }: Likely, order: Uint32Array<ArrayBuffer>): Likely => ({
+  images: order.map((place) => images[place]),
+  odds: new Float32Array(order.length).map((_, rank) => odds[order[rank]]),
+});
+
+function* chancesOf({ odds }: Likely) {
+  for (const against of odds) yield 1 / (1 + against);
+}
+
+/** The classifier's candidates, likeliest first, with suspect ones moved back. A `planned` pass needs only the sure. */
+async function byChance(project: SortProject, kin: Cluster[], opinion: Opinion, planned: boolean): Promise<Likely> {
+  const room = Math.min(LONGEST_RANKING, opinion.images.length);
+  const [images, odds] = [new Uint32Array(room), new Float32Array(room)];
+  let count = 0;
+  for (const [image, chance] of candidatesOf(project, kin, opinion)) {
+    if (count === room || (planned && count >= 2 * RECONSIDERED && chance < SURE)) break;
+    images[count] = image;
+    odds[count++] = 1 / chance - 1;
+  }
+  const found = await suspicionsOf(project, kin, images.subarray(0, count), opinion);
+  const likely = { images: images.slice(0, count), odds: odds.subarray(0, count) };
+  found.forEach((suspicion, place) => (odds[place] *= suspicion ** 2));
+  return found.length > 0 ? inOrder(likely, nearestFirst(likely.odds)) : likely;
 }
 
 /** What lying a usual distance from the likeliest candidate costs, in log odds. */
 const UNLIKENESS = 4.5;
 
 /** A page of look-alikes is right or wrong as a whole more often, and a stranger stands out on it. */
-async function alikeFirst({ space }: SortProject, candidates: [number, number][]): Promise<[number, number][]> {
+async function alikeFirst({ space }: SortProject, likely: Likely): Promise<Likely> {
   const vectors = await space.vectors();
-  const distances = candidates.map(([image]) => squaredDistance(row(vectors, image), row(vectors, candidates[0][0])));
+  const images = [...likely.images.subarray(0, RECONSIDERED)];
+  const distances = images.map((image) => squaredDistance(row(vectors, image), row(vectors, images[0])));
   const usual = mean(distances) || 1;
-  const cost = (place: number) => Math.log(1 / candidates[place][1] - 1) + (UNLIKENESS * distances[place]) / usual;
-  return sort(candidates.keys(), cost).map((place) => candidates[place]);
+  const cost = (place: number) => Math.log(likely.odds[place]) + (UNLIKENESS * distances[place]) / usual;
+  return inOrder(likely, Uint32Array.from(sort(images.keys(), cost)));
 }
 
 async function byDistance(project: SortProject, kin: Cluster[]): Promise<Uint32Array<ArrayBuffer>> {
@@ -87,17 +101,17 @@ export async function startPass(project: SortProject, cluster: Cluster): Promise
   const { pageSize, learning, notes } = project;
   const kin = kinOf(project, cluster);
   const opinion = learning.opinionOf(kin);
-  let likely = opinion ? await byChance(project, kin, opinion) : [];
-  const planned = opinion && isWorthGrowing(project, kin, opinion);
-  const offerOf = () =>
-    bestOffer(
-      likely.map(([, chance]) => chance),
-      pageSize,
-    );
-  if (planned && offerOf().length <= pageSize) likely = await alikeFirst(project, likely.slice(0, RECONSIDERED));
-  const offer = planned ? offerOf() : undefined;
-  const chosen = likely.map(([image]) => image);
-  let images = offer ? Uint32Array.from(chosen.slice(0, offer.length)) : await byDistance(project, kin);
+  const planned = !!opinion && isWorthGrowing(project, kin, opinion);
+  let likely = opinion
+    ? await byChance(project, kin, opinion, planned)
+    : { images: new Uint32Array(), odds: new Float32Array() };
+  let offer = planned ? bestOffer(chancesOf(likely), pageSize) : undefined;
+  if (offer && offer.length <= pageSize) {
+    likely = await alikeFirst(project, likely);
+    offer = bestOffer(chancesOf(likely), pageSize);
+  }
+  const chosen = likely.images;
+  let images = offer ? chosen.slice(0, offer.length) : await byDistance(project, kin);
   if (!offer && chosen.length > 0) {
     const listed = new Uint8Array(project.images.count);
     for (const image of chosen) listed[image] = 1;

@@ -188,11 +188,12 @@
   }
   @media (width < 560px) {
     nav {
-      justify-content: space-between;
+      flex-wrap: wrap;
       font-size: 0.85rem;
     }
     nav a {
-      padding-inline: 3px;
+      height: 40px;
+      padding-inline: 7px;
     }
     .project input,
     .status small,
