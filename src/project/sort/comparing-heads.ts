@@ -44,7 +44,7 @@ export async function* compareHeads(
     }
     const options = { chosen: {}, learning: false };
     const { user } = await simulate(project, await open(heads[0]), truth, options, () => job.checkpoint());
-    return { name, f1, scores: user.rounds.at(-1)! };
+    return { name, f1, scores: user.rounds.at(-1) };
   }
 
   async function trained(examples?: Examples, projections = PROJECTIONS): Promise<Head[]> {
