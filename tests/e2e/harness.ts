@@ -129,6 +129,8 @@ export async function drop(page, files) {
 
 /** Starts a project from the home screen, with a folder's path or with files. */
 export async function start(page, job, input) {
+  // A project that is being left has pickers of the same names.
+  await button(page, 'Try a sample: drawn flukes').waitFor();
   await page.setInputFiles(typeof input === 'string' ? 'input[name=folder]' : 'input[name=files]', input);
   await button(page, job === 'sort' ? 'Sort images into groups' : 'Find the same animal').click();
 }
