@@ -1,7 +1,7 @@
 import { nanoid } from 'nanoid';
 import { Database } from '../storage/database.ts';
 import { ImageStore } from '../storage/image-store.ts';
-import { mirrorOf } from '../storage/mirror.ts';
+import { Mirror } from '../storage/mirror.ts';
 import { resumeWork } from './import/importing.ts';
 import type { Machine } from './machine.ts';
 import { MatchProject } from './match/match-project.ts';
@@ -20,13 +20,14 @@ export async function openProject(
   await Promise.all([decisions.claim(token), database.claim(token)]);
   const settings = await decisions.read.get('settings', 'project');
   if (!settings) throw new Error('The browser has lost this project’s decisions. Recover them from the first screen.');
-  const mirror = (decisions.written = mirrorOf(id));
 
   const parts = { decisions, database, images: await ImageStore.open(database), machine, changed };
   const project = settings.kind === 'sort' ? new SortProject(settings, parts) : new MatchProject(settings, parts);
   for (const file of await decisions.read.getAll('proposals')) project.team.merge(file);
   await project.load();
   await resumeWork(project);
-  void mirror(decisions.untyped);
+  // Only a project that has opened may hold the file.
+  decisions.mirror = new Mirror(id);
+  void decisions.mirror.catchUp(decisions.untyped);
   return project;
 }

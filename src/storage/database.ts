@@ -1,5 +1,6 @@
 import { deleteDB, openDB, type IDBPDatabase, type IDBPTransaction, type StoreNames } from 'idb';
 import { MIGRATIONS, type Migration, type Part } from './migrations.ts';
+import type { Mirror } from './mirror.ts';
 import type { DecisionsSchema, ImagesSchema } from './schema.ts';
 
 interface Schemas {
@@ -56,8 +57,7 @@ function connect(
 /** One of a project's two databases. Anyone may read; only the holder of the latest claim can write. */
 export class Database<P extends Part> {
   untyped!: IDBPDatabase;
-  /** Hears which stores each write has changed. */
-  written?: (database: IDBPDatabase, stores: string[]) => unknown;
+  mirror?: Mirror;
   private token?: string;
   private closed = false;
 
@@ -110,7 +110,7 @@ export class Database<P extends Part> {
         return this.connect().then(attempt);
       })
       .catch(explain);
-    this.written?.(this.untyped, stores);
+    void this.mirror?.catchUp(this.untyped, stores);
   }
 
   /** For records of any format version. */
@@ -123,6 +123,7 @@ export class Database<P extends Part> {
 
   close(): void {
     this.closed = true;
+    this.mirror?.close();
     this.untyped.close();
   }
 }

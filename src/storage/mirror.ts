@@ -57,43 +57,60 @@ export async function readMirror(project: string): Promise<{ version: number; ba
   return { version: latest!.version, batches };
 }
 
-/** Returns a function that appends whatever the file lacks of some stores. It only ever grows, and never fails a decision. */
-export function mirrorOf(project: string): (database: IDBPDatabase, stores?: string[]) => Promise<void> {
-  const inTurn = pLimit(1);
-  let held: Map<string, string> | undefined;
-  let latest: IDBValidKey | undefined;
+/** One open project's mirror. It only ever grows, and never fails a decision. */
+export class Mirror {
+  private readonly inTurn = pLimit(1);
+  private held?: Map<string, string>;
+  private latest?: IDBValidKey;
+  /** Kept open: a new one's first write makes Chromium measure every stored file, which stalls the next page. */
+  private handle?: SyncHandle;
+  private closed = false;
 
-  async function append(database: IDBPDatabase, stores: string[]): Promise<void> {
-    const file = await (await folder()).getFileHandle(`${project}.${database.version}`, { create: true });
-    if (!held) [held, latest, stores] = [await linesOf(file), undefined, MIRRORED];
+  constructor(private readonly project: string) {}
+
+  /** Appends whatever the file lacks of these stores. */
+  async catchUp(database: IDBPDatabase, stores = MIRRORED): Promise<void> {
+    if (stores.some((store) => MIRRORED.includes(store)))
+      await this.inTurn(() => this.append(database, stores).catch(() => this.release()));
+  }
+
+  private async append(database: IDBPDatabase, stores: string[]): Promise<void> {
+    if (!this.held) {
+      const file = await (await folder()).getFileHandle(`${this.project}.${database.version}`, { create: true });
+      const held = await linesOf(file);
+      this.handle = await (
+        file as unknown as { createSyncAccessHandle(): Promise<SyncHandle> }
+      ).createSyncAccessHandle();
+      if (this.closed) return this.release();
+      [this.held, this.latest, stores] = [held, undefined, MIRRORED];
+    }
+    const { held } = this;
     let added = '';
     for (const name of MIRRORED.filter((store) => stores.includes(store))) {
       const { store } = database.transaction(name);
-      const range = name === 'log' && latest ? IDBKeyRange.lowerBound(latest, true) : undefined;
+      const range = name === 'log' && this.latest ? IDBKeyRange.lowerBound(this.latest, true) : undefined;
       const [keys, values] = await Promise.all([store.getAllKeys(range), store.getAll(range) as Promise<unknown[]>]);
       for (const [i, key] of keys.entries()) {
         const tag = name + JSON.stringify(key);
-        if (name === 'log') latest = key;
+        if (name === 'log') this.latest = key;
         if (name === 'log' && held.has(tag)) continue;
         const text = stringify([key, values[i]]);
         if (held.get(tag) !== text) added += `\n${tag}\t${text}\t`;
         held.set(tag, name === 'log' ? '' : text);
       }
     }
-    const handle = await (
-      file as unknown as { createSyncAccessHandle(): Promise<SyncHandle> }
-    ).createSyncAccessHandle();
-    try {
-      handle.write(new TextEncoder().encode(added), { at: handle.getSize() });
-      handle.flush();
-    } finally {
-      handle.close();
-    }
+    this.handle?.write(new TextEncoder().encode(added), { at: this.handle.getSize() });
+    this.handle?.flush();
   }
 
-  return async (database, stores = MIRRORED) => {
-    // After a failure, the next call reads the file again to see what it lacks.
-    if (stores.some((store) => MIRRORED.includes(store)))
-      await inTurn(() => append(database, stores).catch(() => (held = undefined)));
-  };
+  /** The next append reads the file again to see what it lacks. */
+  private release(): void {
+    this.handle?.close();
+    this.handle = this.held = undefined;
+  }
+
+  close(): void {
+    this.closed = true;
+    this.release();
+  }
 }

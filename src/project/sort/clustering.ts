@@ -103,7 +103,7 @@ export async function previewLeaves(project: SortProject, chosen: Partial<Cluste
 /** Puts these in the queue to be validated, in place of any that were waiting. */
 export async function propose(project: SortProject, verb: 'cluster' | 'suggest', proposals: Proposal[]): Promise<void> {
   const round = nanoid();
-  await project.notes.put('candidates', round, proposals);
+  await project.notes.putCandidates(round, proposals);
   await project.journal.decide(() => ({
     verb,
     clicks: 1,

@@ -122,7 +122,7 @@ export async function startPass(project: SortProject, cluster: Cluster): Promise
 
   // Ids sort by age, so the oldest are the first keys.
   const ranking = `${Date.now().toString(36).padStart(10, '0')}-${nanoid(6)}`;
-  await notes.put('rankings', ranking, images);
+  notes.putRanking(ranking, images);
   const passes = cluster.bookmark?.passes ?? 0;
   return { ranking, search: startSearch(images.length, pageSize), added: 0, passes, expected: offer?.purity };
 }
