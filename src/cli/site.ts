@@ -12,6 +12,7 @@ export const ISOLATION_HEADERS = {
 export const CONTENT_POLICY = [
   "default-src 'self'",
   "script-src 'self' 'wasm-unsafe-eval'",
+  "connect-src 'self' blob:",
   "img-src 'self' blob: data:",
   "object-src 'none'",
   "base-uri 'none'",

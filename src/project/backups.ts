@@ -4,6 +4,7 @@ import { Database, deleteDatabases, NEWER_FORMAT, storedProjects } from '../stor
 import { MIGRATIONS, type Part } from '../storage/migrations.ts';
 import { readMirror } from '../storage/mirror.ts';
 import type { Settings } from '../storage/schema.ts';
+import { registered } from '../storage/stored-blobs.ts';
 
 type Progress = (share: number) => void;
 
@@ -47,7 +48,7 @@ export async function backUp(id: string, holds: Manifest['holds'], onProgress?: 
       for (const [done, { part, database, store, keys }] of steps.entries()) {
         onProgress?.(done / steps.length);
         const reading = database.transaction(store).store;
-        const values = await Promise.all(keys.map((key) => reading.get(key) as Promise<unknown>));
+        const values = await Promise.all(keys.map((key) => reading.get(key) as Promise<unknown>)).then(registered);
         if (store === 'settings' && holds === 'lesson') delete (values[0] as Settings).person;
         const records = keys.map((key, i): [IDBValidKey, unknown] => [key, values[i]]);
         yield { part, store, records: records.filter(([, value]) => value !== undefined) };

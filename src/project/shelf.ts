@@ -3,6 +3,7 @@ import { Database, deleteDatabases, storedProjects } from '../storage/database.t
 import { pictureIn } from '../storage/image-store.ts';
 import { deleteMirror, mirroredProjects } from '../storage/mirror.ts';
 import type { Backup, Settings, Tally } from '../storage/schema.ts';
+import { registered } from '../storage/stored-blobs.ts';
 import type { Kind } from './commands.ts';
 import { messageOf } from './jobs.ts';
 import type { Project } from './project.ts';
@@ -75,7 +76,7 @@ async function readCard(id: string): Promise<ProjectCard> {
   const cover: Blob[] = [];
   for (let i = 0; i < shown; i++) {
     const number = Math.floor((i * indexes.length) / shown);
-    const pack = await database.read.get('packs', number);
+    const [pack] = await registered([await database.read.get('packs', number)]);
     const slot = Math.floor((i * indexes[number].keys.length) / shown);
     if (pack) cover.push(pictureIn(pack, indexes[number], slot, true).blob);
   }

@@ -2,6 +2,7 @@ import { group } from 'd3-array';
 import type { Database } from './database.ts';
 import { KeyIndex } from './key-index.ts';
 import type { Copy, Keys, Origin, PackIndex, PendingImport, Skipped } from './schema.ts';
+import { registered } from './stored-blobs.ts';
 
 export interface NewImage extends Origin {
   key: bigint;
@@ -48,7 +49,7 @@ export function pictureIn(pack: Blob, { ends, widths, heights }: PackIndex, slot
 export class ImageStore {
   private readonly keys = new KeyIndex();
   private packOf = new Uint32Array(1024);
-  private readonly packs: { index: PackIndex; start: number; blob?: Promise<Blob | undefined> }[] = [];
+  private readonly packs: { index: PackIndex; start: number; blob?: () => Promise<Blob | undefined> }[] = [];
   private hashes?: KeyIndex;
   private lastBytes?: { pack: number; bytes: Promise<ArrayBuffer> };
   private lastOrigins?: { pack: number; origins: Promise<Origin[] | undefined> };
@@ -132,7 +133,14 @@ export class ImageStore {
   }
 
   private async packBlob(number: number): Promise<Blob> {
-    const blob = await (this.packs[number].blob ??= this.database.read.get('packs', number));
+    if (!this.packs[number].blob) {
+      // All at once, since a page of a large project draws on as many packs as it has images.
+      const { store } = this.database.read.transaction('packs');
+      const missing = [...this.packs.entries()].filter(([, { blob }]) => !blob);
+      const blobs = Promise.all(missing.map(([other]) => store.get(other))).then(registered);
+      missing.forEach(([, pack], i) => (pack.blob = async () => (await blobs)[i]));
+    }
+    const blob = await this.packs[number].blob!();
     if (!blob) throw new Error('The browser has lost some of this project’s images.');
     return blob;
   }
