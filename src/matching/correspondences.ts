@@ -90,3 +90,12 @@ export function correspondencesOf(
   }
   return found;
 }
+
+/** The crops that have any match, or about `most` of them: those whose matches weigh most. */
+export function heaviestCrops({ starts, weights }: Correspondences, most = Infinity): number[] {
+  const totals = new Float32Array(starts.length - 2);
+  for (let crop = 0; crop < totals.length; crop++)
+    for (let at = starts[crop]; at < starts[crop + 1]; at++) totals[crop] += weights[at];
+  const least = totals.toSorted().at(-most) ?? 0;
+  return [...totals.keys()].filter((crop) => totals[crop] > 0 && totals[crop] >= least);
+}

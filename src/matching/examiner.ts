@@ -2,7 +2,13 @@ import { extent, range, shuffler } from 'd3-array';
 import type { Descriptors, Neighbours } from '../math/neighbours.ts';
 import { seededRandom } from '../math/random.ts';
 import type { Simd } from '../math/simd.ts';
-import { correspondencesOf, type Collection, type Correspondences, type Weighting } from './correspondences.ts';
+import {
+  correspondencesOf,
+  heaviestCrops,
+  type Collection,
+  type Correspondences,
+  type Weighting,
+} from './correspondences.ts';
 import { FRAME } from './features.ts';
 import { HashSearch, type HashIndex } from './hash-index.ts';
 import { hypothesise, verify, type Geometry, type Verified } from './verification.ts';
@@ -11,6 +17,8 @@ export interface Scoring extends Geometry {
   /** Neighbours of each feature, over the whole collection. */
   m: number;
   weighting: Weighting;
+  /** How many crops RANSAC is tried on, those whose matches weigh most. The paper tries all. */
+  shortlist?: number;
 }
 
 /** What searching with one crop found: the best other crops, best first. */
@@ -44,9 +52,12 @@ export class Examiner {
   /** `asked` is some or all of one crop's features, and `neighbours` their neighbours. */
   examine(asked: Uint32Array, neighbours: Neighbours, expand = false): Findings {
     const { collection, scoring, simd } = this;
-    const { starts, owners, frames, photos } = collection;
+    const { starts, owners, frames } = collection;
     const found = correspondencesOf(collection, asked, neighbours, scoring.m, scoring.weighting);
-    const hypotheses = Array.from(photos, (_, crop) => ({ crop, ...hypothesise(simd, frames, found, crop, scoring) }));
+    const hypotheses = heaviestCrops(found, scoring.shortlist).map((crop) => ({
+      crop,
+      ...hypothesise(simd, frames, found, crop, scoring),
+    }));
     const verified = hypotheses
       .filter(({ weight }) => weight > 0)
       .sort((a, b) => b.weight - a.weight)

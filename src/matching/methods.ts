@@ -103,10 +103,11 @@ export function openSearcher(tools: Tools, library: Library, options: MatchOptio
   const shared = { m: Math.min(500, Math.round(m)), trials, tolerance, ...GATES };
   if (method === 'fisher') return fisherSearcher(tools, library);
   if (method === 'default') {
+    const shortlist = Math.max(500, Math.ceil(library.collection.photos.length / 4));
     return euclideanSearcher(
       tools,
       library,
-      { ...shared, weighting: 'margin', refits: 3, strict: true },
+      { ...shared, weighting: 'margin', refits: 3, strict: true, shortlist },
       PRESETS[preset].positionWeight,
     );
   }

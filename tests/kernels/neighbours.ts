@@ -45,7 +45,7 @@ async function check(compute, points, queries, k, starts, probes) {
 // prettier-ignore
 const SHAPES = [
   [0, 4, 2, 3, 9], [5, 4, 0, 3, 9], [1, 4, 1, 1, 127], [7, 8, 3, 9, 127], [129, 64, 5, 4, 127], [1025, 4, 4, 100, 1],
-  [2600, 12, 2, 512, 3], [70, 1024, 2, 2, 127],
+  [2600, 12, 2, 512, 3], [4203, 8, 3, 40, 127], [70, 1024, 2, 2, 127],
 ];
 
 /** Whole numbers, so that float sums are exact too. Query q excludes the groups below q % 4. */

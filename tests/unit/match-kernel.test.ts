@@ -2,7 +2,7 @@ import { range } from 'd3-array';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { simd } from '../../src/compute/cpu/simd.ts';
-import { collect } from '../../src/matching/correspondences.ts';
+import { collect, heaviestCrops } from '../../src/matching/correspondences.ts';
 import { evaluate } from '../../src/matching/evaluation.ts';
 import { Examiner } from '../../src/matching/examiner.ts';
 import { GATES } from '../../src/matching/methods.ts';
@@ -81,6 +81,17 @@ test('the rank-weighted kernel, worked by hand', () => {
     }).examine(Uint32Array.of(0, 1, 2, 3), { k: 4, rows, distances: new Int32Array(16) }).matches;
   expect(score(3)).toEqual([{ crop: 1, score: expect.closeTo((1 + 1 / 2 + 1 + 1 / 3) / 4) }]);
   expect(score(2)).toEqual([{ crop: 1, score: expect.closeTo((1 + 1 / 2 + 1) / 4) }]);
+});
+
+test('the shortlist goes by the weight of a crop’s matches, and not by their number', () => {
+  const found = { starts: Uint32Array.of(0, 3, 3, 4, 6, 6), weights: Float32Array.of(1, 1, 1, 5, 2, 2) };
+  expect([1, 2, 3, 9, undefined].map((most) => heaviestCrops(found, most))).toEqual([
+    [2],
+    [2, 3],
+    [0, 2, 3],
+    [0, 2, 3],
+    [0, 2, 3],
+  ]);
 });
 
 describe('pairs', () => {

@@ -2,6 +2,8 @@ import { sortByCell } from '../../math/inverted-file.ts';
 import type { Descriptors } from '../../math/neighbours.ts';
 import { Arena, BLOCK, view, wasm, withArena } from './wasm.ts';
 
+const PACKED_AT_ONCE = 512 * BLOCK;
+
 /** Descriptors in this thread's WebAssembly memory, searched by shaders/cpu/neighbours.ts. */
 export class Cells {
   readonly #arena = new Arena();
@@ -13,7 +15,12 @@ export class Cells {
     this.#starts = starts;
     this.#packed = this.#arena.allocate((rows + BLOCK) * columns);
     this.#lengths = this.#arena.allocate((rows + BLOCK) * 4);
-    withArena((arena) => wasm.packDescriptors(arena.copy(values), rows, columns, this.#packed, this.#lengths));
+    // In runs, since WebAssembly never gives back the room for a second copy.
+    for (let first = 0; first < rows; first += PACKED_AT_ONCE) {
+      const run = values.subarray(first * columns, (first + PACKED_AT_ONCE) * columns);
+      const [packed, lengths] = [this.#packed + first * columns, this.#lengths + first * 4];
+      withArena((arena) => wasm.packDescriptors(arena.copy(run), run.length / columns, columns, packed, lengths));
+    }
   }
 
   /** Goes cell by cell, so that each is read from memory once for all the queries that probe it. */

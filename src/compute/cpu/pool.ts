@@ -23,8 +23,8 @@ export interface Thread {
 
 /** Keeps every block well under the 1 GiB that the kernels' allocator can give. */
 const SHARD_BYTES = 2 ** 27;
-/** Every thread gets a copy of descriptors this small, and a share of the queries, which leaves nothing to merge. */
-const COPIED_BYTES = 2 ** 25;
+/** Within this total, every thread gets a copy of the descriptors and a share of the queries: one heap a query. */
+const COPIED_BYTES = 2 ** 28;
 /** Fewer queries are not worth another thread, and more would not stay in cache. */
 const [FEWEST_QUERIES, MOST_QUERIES] = [64, 16_384];
 
@@ -33,15 +33,15 @@ export function poolCompute(threads: readonly Thread[]): Compute {
   let dealt = 0;
 
   const loadDescriptors: Compute['loadDescriptors'] = (points, cellStarts) => {
-    const isSmall = points.values.length <= COPIED_BYTES;
+    const isSmall = points.values.length * threads.length <= COPIED_BYTES;
     const partRows = Math.min(Math.ceil(points.rows / threads.length), Math.floor(SHARD_BYTES / points.columns));
     return searchInParts(points, cellStarts, isSmall ? points.rows : partRows, async (part, starts) => {
       const holders = isSmall ? threads : [threads[dealt++ % threads.length]];
-      const ids = await Promise.all(
-        holders.map((thread) =>
-          thread.call(async (host) => host.loadCells(isSmall ? part : transfer(part, [part.values.buffer]), starts)),
-        ),
-      );
+      const ids: number[] = [];
+      for (const thread of holders) {
+        const own = ids.length + 1 < holders.length ? sliceDescriptors(part, 0, part.rows) : part;
+        ids.push(await thread.call(async (host) => host.loadCells(transfer(own, [own.values.buffer]), starts)));
+      }
       return {
         async nearest(queries, k, probes) {
           const share = Math.min(MOST_QUERIES, Math.max(FEWEST_QUERIES, Math.ceil(queries.rows / holders.length)));
