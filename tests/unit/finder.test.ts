@@ -8,7 +8,7 @@ import { planeOf } from '../../src/math/plane.ts';
 import { seededRandom } from '../../src/math/random.ts';
 import { EDGE_POINTS, EDGE_REACH, EDGE_SCALES } from '../../src/math/simd.ts';
 
-test('an animal a tenth as wide as the frame is found wherever it is, by looking again', async () => {
+test('an animal a tenth as wide as the frame is found wherever it is, from nothing or from a short box', async () => {
   await fc.assert(
     fc.asyncProperty(fc.nat(4800), fc.nat(3300), async (x0, y0) => {
       const animal = { x0, y0, x1: x0 + 560, y1: y0 + 260 };
@@ -22,8 +22,11 @@ test('an animal a tenth as wide as the frame is found wherever it is, by looking
           return 2 * covered(x - dx, x + dx, animal.x0, animal.x1) * covered(y - dy, y + dy, animal.y0, animal.y1) - 1;
         });
       };
-      const { box } = await locate({ width: 5472, height: 3648 }, look);
-      for (const side of Object.keys(animal)) expect(Math.abs(box[side] - animal[side])).toBeLessThan(40);
+      const withoutTip = { ...animal, x1: animal.x1 - 150, rotate: 0 };
+      for (const guess of [undefined, withoutTip]) {
+        const { box } = await locate({ width: 5472, height: 3648 }, look, guess);
+        for (const side of Object.keys(animal)) expect(Math.abs(box[side] - animal[side])).toBeLessThan(40);
+      }
     }),
     { seed: 3, numRuns: 40 },
   );

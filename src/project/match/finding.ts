@@ -8,8 +8,14 @@ import { boxSignature, type MatchProject } from './match-project.ts';
 
 const FILES = { teacher: 'dinov2-int8.onnx', student: 'dinov2-early-int8.onnx' } as const;
 
+interface Wanted {
+  key: string;
+  image: number;
+  box?: Box;
+}
+
 /** Photos that need a box, under their name, and drawn boxes that need a mask, under their signature. */
-function wanted(project: MatchProject): { key: string; image: number; box?: Box }[] {
+function wanted(project: MatchProject): Wanted[] {
   if (!project.findsAnimals) return [];
   return [...project.crops.values()].flatMap(({ image, photo, box, mask, aside }) => {
     if (mask || aside) return [];
@@ -19,13 +25,16 @@ function wanted(project: MatchProject): { key: string; image: number; box?: Box 
   });
 }
 
+/** The teacher checks the student's work when at most this many photos wait. It takes a tenth of a second for each. */
+const MOST_CHECKED = 1000;
+
 /** The student knows textures and not shapes, so an animal that is small in its frame is left to the teacher. */
 async function findIn(
   project: MatchProject,
   networks: Networks,
   finder: Finder,
-  image: number,
-  box?: Box,
+  { image, box }: Omit<Wanted, 'key'>,
+  checked: boolean,
 ): Promise<Finding> {
   const lookBy = (who: keyof Networks) => async (window: Box) => ({
     ...PATCHES,
@@ -33,11 +42,13 @@ async function findIn(
   });
   if (box) {
     const window = widened(box, CONTEXT);
-    return { box, mask: maskOf(await lookBy(finder.fillsFrame ? 'student' : 'teacher')(window), window, box) };
+    const look = lookBy(finder.fillsFrame && !checked ? 'student' : 'teacher');
+    return { box, mask: maskOf(await look(window), window, box) };
   }
   const photo = project.images.describe(image);
   const quick = finder.fillsFrame ? await locate(photo, lookBy('student')) : undefined;
-  return quick && isWellSeen(quick.box, wholeBox(photo)) ? quick : locate(photo, lookBy('teacher'));
+  if (!quick || !isWellSeen(quick.box, wholeBox(photo))) return locate(photo, lookBy('teacher'));
+  return checked ? locate(photo, lookBy('teacher'), quick.box) : quick;
 }
 
 async function findAll(project: MatchProject, job: Job): Promise<void> {
@@ -63,8 +74,9 @@ async function findAll(project: MatchProject, job: Job): Promise<void> {
     }
 
     job.describe('');
-    await job.each(wanted(project), 2 * machine.threads, async ({ key, image, box }) => {
-      const finding = await findIn(project, networks, finder, image, box);
+    const due = wanted(project);
+    await job.each(due, 2 * machine.threads, async ({ key, ...place }) => {
+      const finding = await findIn(project, networks, finder, place, due.length <= MOST_CHECKED);
       await database.write(['findings'], (writing) => [writing.objectStore('findings').put(finding, key)]);
       project.findings.set(key, finding);
     });
