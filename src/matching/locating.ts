@@ -112,7 +112,7 @@ export function windowAround(part: Box, window: Box, photo: Size): Box {
   return boundsOf({ ...part, x0: part.x0 - dx, y0: part.y0 - dy, x1: part.x1 + dx, y1: part.y1 + dy }, photo);
 }
 
-/** Looks at the whole photo, or around a box already `wellSeen`, then again around what it found, until another look would show much the same. */
+/** Starts from the whole photo or a `wellSeen` box, and looks again until another look would show much the same. */
 export async function locate(photo: Size, look: (window: Box) => Promise<Plane>, wellSeen?: Box): Promise<Finding> {
   let window = wellSeen ? windowAround(wellSeen, wellSeen, photo) : wholeBox(photo);
   for (let looks = 1; ; looks++) {

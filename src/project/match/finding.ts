@@ -33,7 +33,7 @@ async function findIn(
   project: MatchProject,
   networks: Networks,
   finder: Finder,
-  { image, box }: Omit<Wanted, 'key'>,
+  { image, box }: Wanted,
   checked: boolean,
 ): Promise<Finding> {
   const lookBy = (who: keyof Networks) => async (window: Box) => ({
@@ -75,10 +75,10 @@ async function findAll(project: MatchProject, job: Job): Promise<void> {
 
     job.describe('');
     const due = wanted(project);
-    await job.each(due, 2 * machine.threads, async ({ key, ...place }) => {
+    await job.each(due, 2 * machine.threads, async (place) => {
       const finding = await findIn(project, networks, finder, place, due.length <= MOST_CHECKED);
-      await database.write(['findings'], (writing) => [writing.objectStore('findings').put(finding, key)]);
-      project.findings.set(key, finding);
+      await database.write(['findings'], (writing) => [writing.objectStore('findings').put(finding, place.key)]);
+      project.findings.set(place.key, finding);
     });
   } finally {
     for (const network of Object.values(networks)) network.stop();
