@@ -17,6 +17,8 @@ export interface Cluster {
   /** How many images were embedded when growing last ended; 0 if it never has. */
   grownAmong: number;
   growingClicks: number;
+  /** Pages refused in this round since it last gained an image. */
+  refusals: number;
   /** The round in which the person last moved on from it. */
   restingIn?: number;
   bookmark?: Bookmark;
@@ -101,7 +103,10 @@ export class SortState {
   }
 
   apply({ verb, changes, clicks }: Decision): void {
-    if (verb === 'cluster') this.clusterings++;
+    if (verb === 'cluster') {
+      this.clusterings++;
+      for (const cluster of this.clusters.values()) cluster.refusals = 0;
+    }
     for (const change of changes) this.change(change, verb);
     this.account(verb, changes, clicks);
     this.clicks += clicks;
@@ -165,6 +170,7 @@ export class SortState {
           doubted: new Set(),
           apart: new Set(),
           growingClicks: 0,
+          refusals: 0,
           grownAmong: 0,
         };
         this.clusters.set(change.cluster, this.numbered[number]);
@@ -176,6 +182,7 @@ export class SortState {
     if (!cluster) return;
     switch (change.kind) {
       case 'accept':
+        if (change.images.length > 0) cluster.refusals = 0;
         for (const image of change.images) {
           if (this.owners[image] !== cluster.number) this.seen[image] = 0;
           this.move(image, cluster);
@@ -191,6 +198,7 @@ export class SortState {
         for (const image of change.images) if (this.owners[image] === cluster.number) this.seen[image] = 1;
         break;
       case 'doubt':
+        cluster.refusals++;
         for (const image of change.images) cluster.doubted.add(image);
         break;
       case 'rest':

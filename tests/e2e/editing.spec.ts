@@ -95,6 +95,8 @@ test('a cluster starts from one zoomed image, and later grows into added images'
   await press(page, 'j');
   await expect(page.getByText('Added 19 images to Cluster 1. Ranking again')).toBeVisible();
   await press(page, 'j');
+  await ask(page, 'learned');
+  expect((await ask(page, 'overview')).toGrow).toBe(0);
   await expect(heading(page, 'No clusters are waiting to grow')).toBeVisible();
 
   await step(page, 'Images');

@@ -108,3 +108,23 @@ test('a label that the person moves on from is not proposed again until the next
   await toy.learned();
   expect((await toy.overview()).toGrow).toBe(2);
 });
+
+test('a pass that was opened by hand, and has ended, does not come back as the next one due', async () => {
+  const { toy, first, second } = await started();
+  await toy.stopGrowing(first);
+  // The screen asks once more before its address changes.
+  await toy.growPage(first);
+  expect((await toy.growPage()).cluster.id).toBe(second);
+});
+
+test('a label with two refused pages in a row is not proposed again until new images come', async () => {
+  const toy = await (await toyProject()).drop(toyFiles([20, 20]));
+  const first = await toy.moveImages(choose(range(20)), undefined, 'first');
+  for (let page = 0; page < 2; page++) await judge(toy, await toy.growPage(first), 'refuse');
+  await toy.learned();
+  expect((await toy.overview()).toGrow).toBe(0);
+
+  await toy.drop(toyFiles([10], 100));
+  await toy.learned();
+  expect([...(await toy.growPage()).images].sort()).toEqual(range(40, 50));
+});

@@ -43,7 +43,9 @@ export async function growPage(project: SortProject, id?: string): Promise<GrowP
   const toValidate = (await waitingCandidates(project)).length;
   const { state } = project.journal;
   const { stamp } = project;
-  const shown = project.shown?.stamp === stamp && (!id || id === project.shown.cluster) ? project.shown : undefined;
+  // A page that was asked for by its cluster says nothing of what is due.
+  const fits = id ? id === project.shown?.cluster : project.shown?.isDue;
+  const shown = fits && project.shown?.stamp === stamp ? project.shown : undefined;
   const cluster = state.clusters.get(shown?.cluster ?? id ?? '') ?? plan(project, toValidate).queue.at(0);
   if (!cluster) return;
   const pageAt = async (bookmark: Bookmark) => ({
@@ -54,7 +56,7 @@ export async function growPage(project: SortProject, id?: string): Promise<GrowP
   const bookmark = shown?.bookmark ?? cluster.bookmark;
   const resumed = bookmark && (await pageAt(bookmark));
   const page = resumed?.images.length ? resumed : await pageAt(await startPass(project, cluster));
-  project.shown = { stamp, cluster: cluster.id, bookmark: page.bookmark };
+  project.shown = { stamp, cluster: cluster.id, bookmark: page.bookmark, isDue: !id };
   return page;
 }
 

@@ -7,6 +7,8 @@ import type { SortProject } from './sort-project.ts';
 
 /** A page that is expected to be less pure than this will probably be refused. */
 const LEAST_PURITY = 0.45;
+/** The classifier is slow to give up on a label that has run out, so this many refused pages in a row overrule it. */
+const MOST_REFUSALS = 2;
 
 /** A label's candidates, likeliest first, without those that it has rejected or refused since it was last learned. */
 export function* candidatesOf(project: SortProject, kin: Cluster[], opinion: Opinion): Generator<[number, number]> {
@@ -30,7 +32,7 @@ function offerOf(project: SortProject, kin: Cluster[], opinion: Opinion): Offer 
 }
 
 const isResting = ({ journal }: SortProject, kin: Cluster[]) =>
-  kin.some(({ restingIn }) => restingIn === journal.state.clusterings);
+  kin.some(({ restingIn, refusals }) => restingIn === journal.state.clusterings || refusals >= MOST_REFUSALS);
 
 /** A pass for that label, unless the classifier has none that is worth a click. */
 export function isWorthGrowing(project: SortProject, kin: Cluster[], opinion: Opinion): boolean {
@@ -65,7 +67,7 @@ export function plan(project: SortProject, toValidate: number): Plan {
     const opinion = learning.opinionOf(kin);
     const { purity, rate } = opinion ? offerOf(project, kin, opinion) : { purity: 0, rate: 0 };
     const flagged = kin.some(({ flagged, grownAmong }) => flagged && (!opinion || grownAmong === 0));
-    const pays = purity >= LEAST_PURITY && rate >= rival && !isResting(project, kin);
+    const pays = purity >= LEAST_PURITY && rate >= rival && (!isResting(project, kin) || kin.some(hasNews));
     const due = cluster.bookmark ?? (opinion ? pays || flagged : isNew || hasNews(cluster));
     return due ? { cluster, rate, urgency: 4 * +!!cluster.bookmark + 2 * +flagged + +(isNew && !opinion) } : [];
   });
