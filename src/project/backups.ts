@@ -4,7 +4,6 @@ import { Database, deleteDatabases, NEWER_FORMAT, storedProjects } from '../stor
 import { MIGRATIONS, type Part } from '../storage/migrations.ts';
 import { readMirror } from '../storage/mirror.ts';
 import type { Settings } from '../storage/schema.ts';
-import { registered } from '../storage/stored-blobs.ts';
 
 type Progress = (share: number) => void;
 
@@ -22,7 +21,8 @@ export async function backUp(id: string, holds: Manifest['holds'], onProgress?: 
   const databases = await Promise.all(parts.map((part) => Database.open(id, part)));
   try {
     const lists = [];
-    for (const [i, { untyped }] of databases.entries()) {
+    for (const [i, database] of databases.entries()) {
+      const { untyped } = database;
       const stores = [...untyped.objectStoreNames].filter(
         (store) => !LEFT_OUT.includes(store) && !(holds === 'lesson' && PRIVATE.includes(store)),
       );
@@ -30,7 +30,7 @@ export async function backUp(id: string, holds: Manifest['holds'], onProgress?: 
       const listing = untyped.transaction(stores);
       const listOf = async (store: string) => ({
         part: parts[i],
-        database: untyped,
+        database,
         store,
         keys: await listing.objectStore(store).getAllKeys(),
       });
@@ -47,8 +47,7 @@ export async function backUp(id: string, holds: Manifest['holds'], onProgress?: 
     async function* batches(): AsyncGenerator<Records> {
       for (const [done, { part, database, store, keys }] of steps.entries()) {
         onProgress?.(done / steps.length);
-        const reading = database.transaction(store).store;
-        const values = await Promise.all(keys.map((key) => reading.get(key) as Promise<unknown>)).then(registered);
+        const values: unknown[] = await database.getMany(store as never, keys as never[]);
         if (store === 'settings' && holds === 'lesson') delete (values[0] as Settings).person;
         const records = keys.map((key, i): [IDBValidKey, unknown] => [key, values[i]]);
         yield { part, store, records: records.filter(([, value]) => value !== undefined) };

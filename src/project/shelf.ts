@@ -3,7 +3,6 @@ import { Database, deleteDatabases, storedProjects } from '../storage/database.t
 import { pictureIn } from '../storage/image-store.ts';
 import { deleteMirror, mirroredProjects } from '../storage/mirror.ts';
 import type { Backup, Settings, Tally } from '../storage/schema.ts';
-import { registered } from '../storage/stored-blobs.ts';
 import type { Kind } from './commands.ts';
 import { messageOf } from './jobs.ts';
 import type { Project } from './project.ts';
@@ -73,13 +72,11 @@ async function readCard(id: string): Promise<ProjectCard> {
   const indexes = await database.read.getAll('index');
   // Spread over the packs, since neighbours in a folder look alike.
   const shown = Math.min(COVER_IMAGES, indexes[0]?.keys.length ?? 0);
-  const cover: Blob[] = [];
-  for (let i = 0; i < shown; i++) {
-    const number = Math.floor((i * indexes.length) / shown);
-    const [pack] = await registered([await database.read.get('packs', number)]);
-    const slot = Math.floor((i * indexes[number].keys.length) / shown);
-    if (pack) cover.push(pictureIn(pack, indexes[number], slot, true).blob);
-  }
+  const numbers = Array.from({ length: shown }, (_, i) => Math.floor((i * indexes.length) / shown));
+  const cover = (await database.getMany('packs', numbers)).flatMap((pack, i) => {
+    const index = indexes[numbers[i]];
+    return pack ? pictureIn(pack, index, Math.floor((i * index.keys.length) / shown), true).blob : [];
+  });
   database.close();
 
   return {

@@ -1,7 +1,16 @@
-import { deleteDB, openDB, type IDBPDatabase, type IDBPTransaction, type StoreNames } from 'idb';
+import {
+  deleteDB,
+  openDB,
+  type IDBPDatabase,
+  type IDBPTransaction,
+  type StoreKey,
+  type StoreNames,
+  type StoreValue,
+} from 'idb';
 import { MIGRATIONS, type Migration, type Part } from './migrations.ts';
 import type { Mirror } from './mirror.ts';
 import type { DecisionsSchema, ImagesSchema } from './schema.ts';
+import { registered } from './stored-blobs.ts';
 
 interface Schemas {
   images: ImagesSchema;
@@ -9,6 +18,13 @@ interface Schemas {
 }
 
 export type Writing<P extends Part> = IDBPTransaction<Schemas[P], StoreNames<Schemas[P]>[], 'readwrite'>;
+
+/** The schema with its Blobs hidden, since only `getMany` hands those out safely. */
+type Plain<Schema> = {
+  [Store in keyof Schema]: Schema[Store] extends { key: infer Key; value: Blob }
+    ? { key: Key; value: unknown }
+    : Schema[Store];
+};
 
 const nameOf = (project: string, part: Part) => `baleen/${project}/${part}`;
 
@@ -79,8 +95,17 @@ export class Database<P extends Part> {
     this.untyped.addEventListener('close', () => void this.connect().catch(() => undefined));
   }
 
-  get read(): IDBPDatabase<Schemas[P]> {
-    return this.untyped as unknown as IDBPDatabase<Schemas[P]>;
+  get read(): IDBPDatabase<Plain<Schemas[P]>> {
+    return this.untyped as unknown as IDBPDatabase<Plain<Schemas[P]>>;
+  }
+
+  /** In one transaction. Blobs among the values are ready to be sliced. */
+  async getMany<Store extends StoreNames<Schemas[P]>>(
+    name: Store,
+    keys: StoreKey<Schemas[P], Store>[],
+  ): Promise<(StoreValue<Schemas[P], Store> | undefined)[]> {
+    const { store } = (this.untyped as unknown as IDBPDatabase<Schemas[P]>).transaction(name);
+    return registered(await Promise.all(keys.map((key) => store.get(key))));
   }
 
   async claim(token: string): Promise<void> {

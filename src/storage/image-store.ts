@@ -2,7 +2,6 @@ import { group } from 'd3-array';
 import type { Database } from './database.ts';
 import { KeyIndex } from './key-index.ts';
 import type { Copy, Keys, Origin, PackIndex, PendingImport, Skipped } from './schema.ts';
-import { registered } from './stored-blobs.ts';
 
 export interface NewImage extends Origin {
   key: bigint;
@@ -135,10 +134,11 @@ export class ImageStore {
   private async packBlob(number: number): Promise<Blob> {
     if (!this.packs[number].blob) {
       // All at once, since a page of a large project draws on as many packs as it has images.
-      const { store } = this.database.read.transaction('packs');
-      const missing = [...this.packs.entries()].filter(([, { blob }]) => !blob);
-      const blobs = Promise.all(missing.map(([other]) => store.get(other))).then(registered);
-      missing.forEach(([, pack], i) => (pack.blob = async () => (await blobs)[i]));
+      const missing = [...this.packs.keys()].filter((other) => !this.packs[other].blob);
+      const blobs = this.database.getMany('packs', missing);
+      missing.forEach((other, i) => (this.packs[other].blob = async () => (await blobs)[i]));
+      // A cut connection comes back, so the next call asks again.
+      blobs.catch(() => missing.forEach((other) => delete this.packs[other].blob));
     }
     const blob = await this.packs[number].blob!();
     if (!blob) throw new Error('The browser has lost some of this project’s images.');

@@ -1,5 +1,5 @@
 import { deleteDB, openDB } from 'idb';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { createProject, listProjects } from '../../src/project/shelf.ts';
 import { Database } from '../../src/storage/database.ts';
 import { MIGRATIONS } from '../../src/storage/migrations.ts';
@@ -92,4 +92,25 @@ test('if the browser loses the images, dropping them again in any order brings t
 
   const again = await (await toyProject(toy.id)).drop(Object.fromEntries(Object.entries(files).reverse()));
   expect((await again.rows()).sort()).toEqual(before);
+});
+
+test('stored Blobs are handed out in order, and only once the browser has served the last', async () => {
+  const database = await Database.open('blobs', 'images');
+  await database.claim('token');
+  await database.putAll('packs', [
+    [0, new Blob(['first'])],
+    [1, new Blob(['second'])],
+  ]);
+  const served = [];
+  const { fetch } = globalThis;
+  const spy = vi.spyOn(globalThis, 'fetch').mockImplementation(async (url) => {
+    served.push(await (await fetch(url)).text());
+    return new Response();
+  });
+  onTestFinished(() => spy.mockRestore());
+  const packs = await database.getMany('packs', [1, 0, 7]);
+  expect(served).toEqual(['first']);
+  expect(await Promise.all(packs.map((pack) => pack?.text()))).toEqual(['second', 'first', undefined]);
+  database.close();
+  await deleteDB('baleen/blobs/images');
 });

@@ -69,7 +69,7 @@ export function importDrawn(project: Project, drawn: { name: string; file: Blob 
 export async function resumeWork(project: Project): Promise<void> {
   const { database, importQueue, images } = project;
   for (const progress of await database.read.getAll('imports')) {
-    const content = await database.read.get('archives', progress.id);
+    const [content] = await database.getMany('archives', [progress.id]);
     if (content) importQueue.waiting.push({ progress, content });
   }
   const unapplied = (await database.read.getAll('attachments')).some(({ among }) => among !== images.count);

@@ -22,7 +22,7 @@ export async function sourceOf(
   { image, photo, box, detailed }: Crop,
 ): Promise<Source> {
   const size = images.describe(image);
-  const blob = detailed ? await database.read.get('details', boxSignature(photo, box)) : undefined;
+  const [blob] = detailed ? await database.getMany('details', [boxSignature(photo, box)]) : [];
   return blob
     ? { blob, covers: boundsOf(box, size) }
     : { blob: (await images.picture(image)).blob, covers: wholeBox(size) };

@@ -119,7 +119,7 @@ export class SortProject extends Project<SortSettings> {
   }
 
   async openModel(recipe: RecipeChoice): Promise<Model> {
-    const own = typeof recipe === 'string' ? undefined : await this.database.read.get('models', 'own');
+    const [own] = typeof recipe === 'string' ? [] : await this.database.getMany('models', ['own']);
     if (typeof recipe !== 'string' && !own) throw new Error('The browser has lost your model. Add its file again.');
     const model = await this.machine.openModel(recipe, own);
     this.provider = model.provider;
