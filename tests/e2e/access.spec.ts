@@ -105,7 +105,10 @@ test.describe('on a tablet', () => {
     await sortFew(page);
     await tile(page, 0).tap();
     await button(page, 'Approve without the 1 selected').tap();
+    await settled(page);
     await link(page, 'Grow').tap();
+    await heading(page, /belong with/).waitFor();
+    await settled(page);
     await button(page, 'Accept page').tap();
     await settled(page);
     expect((await ask(page, 'overview')).undo).toBe('grow');

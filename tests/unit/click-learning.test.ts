@@ -128,3 +128,14 @@ test('a label with two refused pages in a row is not proposed again until new im
   await toy.learned();
   expect([...(await toy.growPage()).images].sort()).toEqual(range(40, 50));
 });
+
+test('a cluster that was just approved is grown before clustering again, however little is left', async () => {
+  const toy = await (await toyProject()).drop(toyFiles([8, 8]));
+  await toy.cluster({ k: 2, smallestCore: 7 });
+  for (const name of ['a', 'b']) {
+    const candidate = (await toy.nextCandidate()).id;
+    await toy.approve({ ...choose([]), candidate, selection: 'remove', name, flagged: false });
+  }
+  await toy.learned();
+  expect(await toy.overview()).toMatchObject({ next: 'grow', toGrow: 2 });
+});

@@ -67,7 +67,9 @@ export function plan(project: SortProject, toValidate: number): Plan {
     const opinion = learning.opinionOf(kin);
     const { purity, rate } = opinion ? offerOf(project, kin, opinion) : { purity: 0, rate: 0 };
     const flagged = kin.some(({ flagged, grownAmong }) => flagged && (!opinion || grownAmong === 0));
-    const pays = purity >= LEAST_PURITY && rate >= rival && (!isResting(project, kin) || kin.some(hasNews));
+    const isAwake = !isResting(project, kin) || kin.some(hasNews);
+    // The rival is judged by what its labels have given, so each of those is grown at least once.
+    const pays = isAwake && purity >= LEAST_PURITY && (isNew || rate >= rival);
     const due = cluster.bookmark ?? (opinion ? pays || flagged : isNew || hasNews(cluster));
     return due ? { cluster, rate, urgency: 4 * +!!cluster.bookmark + 2 * +flagged + +(isNew && !opinion) } : [];
   });
