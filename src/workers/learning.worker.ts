@@ -1,3 +1,4 @@
+import { inProcessCompute } from '../compute/cpu/in-process.ts';
 import { simd } from '../compute/cpu/simd.ts';
 import { learningApi } from '../sorting/learning/api.ts';
 import { answer } from './spawn.ts';
@@ -17,7 +18,10 @@ async function turn(): Promise<void> {
   if (performance.now() < resumeAt) await new Promise((resolve) => setTimeout(resolve, resumeAt - performance.now()));
 }
 
-const api = { ...learningApi(simd, turn), makeWay: () => void (resumeAt = performance.now() + MAKING_WAY_MS) };
+const api = {
+  ...learningApi(simd, inProcessCompute(), turn),
+  makeWay: () => void (resumeAt = performance.now() + MAKING_WAY_MS),
+};
 
 export type LearningWorker = typeof api;
 answer(api);

@@ -30,7 +30,7 @@ function toyMachine() {
     canLoad: async () => true,
     openTrainer: () =>
       new Proxy(
-        { ...learningApi(simd), stop() {} },
+        { ...learningApi(simd, compute), stop() {} },
         { get: (api, name) => (name in api && (async (...rest) => api[name](...rest))) || undefined },
       ),
     openModel: async () => ({

@@ -1,10 +1,11 @@
 import { bisectRight, cumsum } from 'd3-array';
+import type { Compute } from '../../math/compute.ts';
 import { row, type Matrix } from '../../math/matrix.ts';
-import { descriptors, takeDescriptors, toByte, type Descriptors } from '../../math/neighbours.ts';
 import { seededRandom, type Random } from '../../math/random.ts';
 import type { Simd } from '../../math/simd.ts';
 import { adam } from './adam.ts';
-import { jitter } from './jitter.ts';
+import { Inputs } from './inputs.ts';
+import { jitter, variation } from './jitter.ts';
 import { activations, backward, forward, newLayers, parametersOf, zeroLayer, type Layer } from './layers.ts';
 import { feedbackLoss, softmax, type Evidence } from './losses.ts';
 import { Shortlists, type Shortlist } from './shortlists.ts';
@@ -25,20 +26,18 @@ export interface Feedback {
 
 const HIDDEN = 256;
 const RATE = 3e-3;
-const INPUT_NOISE = 0.6;
+const WEIGHT_DECAY = 0.15;
+const INPUT_NOISE = 0.5;
 /** An unsorted image counts this much as an example of something else, which keeps labels out of unknown regions. */
 const UNSORTED_WEIGHT = 0.1;
 const BORDERLINE_WEIGHT = 3;
 /** The share of a refused page that is taken to belong after all. */
 export const REFUSED_PURITY = 0.35;
-/** Inputs are held as bytes, in steps far finer than the noise. */
-const BYTE_STEPS = 24;
 const SCORED_AT_ONCE = 512;
 
 /** A classifier of the labels so far, with column 0 for anything else. Each training carries on from the last. */
 export class Learner {
-  private readonly inputs: Descriptors;
-  private readonly present: Uint8Array;
+  readonly inputs: Inputs;
   private layers: Layer[] = [];
   private columnOf = new Map<string, number>();
   private readonly random: Random;
@@ -46,27 +45,20 @@ export class Learner {
 
   constructor(
     private readonly simd: Simd,
+    private readonly compute: Compute,
     images: number,
     columns: number,
     seed: number,
   ) {
-    this.inputs = descriptors(images, columns);
-    this.present = new Uint8Array(images);
+    this.inputs = new Inputs(images, columns);
     this.random = seededRandom(seed);
     this.noisy = jitter(INPUT_NOISE, this.random);
   }
 
-  setInputs(images: Uint32Array, { columns, values }: Matrix): void {
-    images.forEach((image, i) => {
-      this.present[image] = 1;
-      for (let j = 0; j < columns; j++)
-        this.inputs.values[image * columns + j] = toByte(BYTE_STEPS * values[i * columns + j]);
-    });
-  }
-
   /** `order` lists the images in a way that their names and import order do not affect. It yields after each step. */
-  *learn(feedback: Feedback, order: Uint32Array): Generator<void, Shortlist[]> {
-    const images = order.filter((image) => this.present[image]);
+  async *learn(feedback: Feedback, order: Uint32Array): AsyncGenerator<void, Shortlist[]> {
+    const images = order.filter((image) => this.inputs.has(image));
+    yield* this.inputs.smooth(this.compute, images, this.random);
     const against = new Map<number, [number, number][]>();
     const note = (image: number, label: number, chance: number) =>
       against.set(image, [...(against.get(image) ?? []), [label + 1, chance]]);
@@ -84,7 +76,8 @@ export class Learner {
     const fresh = this.layers.length === 0;
     const steps = Math.round(Math.min(fresh ? 1200 : 600, 100 + (fresh ? 16 : 8) * (total / BATCH)));
     this.fitColumns(feedback.labels);
-    const update = adam(parametersOf(this.layers));
+    const update = adam(parametersOf(this.layers), WEIGHT_DECAY);
+    const varied = variation(this.inputs, images, members, this.random);
     for (let step = 0; step < steps; step++) {
       const batch = Array.from({ length: BATCH }, () => images[bisectRight(totals, this.random() * total)]);
       const evidence = batch.map((image): Evidence => ({
@@ -92,7 +85,7 @@ export class Learner {
         weight: members[image] < 0 ? UNSORTED_WEIGHT / weights[image] : 1,
         against: against.get(image),
       }));
-      const passed = activations(this.simd, this.layers, this.noisy(unpack(takeDescriptors(this.inputs, batch))));
+      const passed = activations(this.simd, this.layers, this.noisy(varied(this.inputs.take(batch))));
       const { slopes } = feedbackLoss(passed.at(-1), evidence);
       update(parametersOf(backward(this.simd, this.layers, passed, slopes)), RATE * (1 - step / steps));
       yield;
@@ -127,7 +120,7 @@ export class Learner {
     const shortlists = new Shortlists(labels);
     for (let first = 0; first < unsorted.length; first += SCORED_AT_ONCE) {
       const images = unsorted.subarray(first, first + SCORED_AT_ONCE);
-      const scores = forward(this.simd, this.layers, unpack(takeDescriptors(this.inputs, images)));
+      const scores = forward(this.simd, this.layers, this.inputs.take(images));
       images.forEach((image, i) => {
         const chances = softmax(row(scores, i));
         for (const [column, chance] of against.get(image) ?? []) chances[column] *= chance > 0 ? 0.5 : 0;
@@ -137,10 +130,4 @@ export class Learner {
     }
     return shortlists.sorted();
   }
-}
-
-function unpack({ rows, columns, values: bytes }: Descriptors): Matrix {
-  const values = new Float32Array(bytes);
-  for (let at = 0; at < values.length; at++) values[at] /= BYTE_STEPS;
-  return { rows, columns, values };
 }
