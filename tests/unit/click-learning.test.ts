@@ -84,7 +84,7 @@ test('the page on screen stays through a training, comes back on undo, and is no
   await judge(toy, page, 'refuse');
   expect((await toy.growPage(page.cluster.id)).images).not.toEqual(page.images);
   await toy.reverse('undo');
-  expect((await toy.growPage(page.cluster.id)).images).toEqual(page.images);
+  for (const id of [undefined, page.cluster.id]) expect(await toy.growPage(id)).toEqual(page);
 });
 
 test('growing does not wait for a training, and goes by distance if it fails', async () => {

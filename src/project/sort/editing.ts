@@ -92,6 +92,6 @@ export async function reverse(project: SortProject, verb: 'undo' | 'redo') {
   if (!decision) return;
   const [first] = decision.changes;
   if (verb === 'undo' && decision.changes.length > 1 && first.kind === 'bookmark' && first.bookmark)
-    project.shown = { stamp: project.stamp, cluster: first.cluster, bookmark: first.bookmark };
+    project.shown = { stamp: project.stamp, cluster: first.cluster, bookmark: first.bookmark, isDue: true };
   return { verb: decision.verb, cluster: decision.changes.find((change) => 'cluster' in change)?.cluster };
 }

@@ -25,7 +25,7 @@ export class SortProject extends Project<SortSettings> {
   cache: Record<string, Blob> = {};
   space!: FeatureSpace;
   /** The page of growing that is on screen. It stays there while the stamp does, whatever is learned meanwhile. */
-  shown?: { stamp: string; cluster: string; bookmark: Bookmark; isDue?: boolean };
+  shown?: { stamp: string; cluster: string; bookmark: Bookmark; isDue: boolean };
   readonly notes = new Notes(this.rehearsal ? undefined : this.database);
   readonly metadata = new Metadata(this.database);
   taxa: Taxa = new Map();
