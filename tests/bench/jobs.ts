@@ -32,6 +32,8 @@ async function labelExamples(app, { train }) {
   await app.call('labelByFolder', (await readFile(train, 'utf8')).split(/\r?\n/));
 }
 
+const setClickLearning = (app, options) => app.call('configure', { clickLearning: options['click-learning'] === 'on' });
+
 async function embedImages(app, options) {
   const { model, dimensions, cache, learn = 'none', reduction, head, out } = options;
   if (learn === 'none' && reduction !== 'pca')
@@ -116,7 +118,7 @@ export const jobs = {
   async simulate(app, options) {
     const { plain, clicks, out } = options;
     const embedded = await embedImages(app, { ...(plain && { model: 'paper', dimensions: 32 }), ...defined(options) });
-    await app.call('configure', { clickLearning: options['click-learning'] === 'on' });
+    await setClickLearning(app, options);
     const start = Date.now();
     const { rounds, retrainings } = await app.page.evaluate(
       async (options) => {
@@ -140,6 +142,7 @@ export const jobs = {
   async compare(app, options) {
     const embedded = await embedImages(app, options);
     const start = Date.now();
+    await setClickLearning(app, options);
     await app.give(options.transfer);
     await app.page.evaluate(`commands.compare('folders', [], Object.values(given))`);
     await app.call('finished', 'compare');
