@@ -139,3 +139,24 @@ test('a cluster that was just approved is grown before clustering again, however
   await toy.learned();
   expect(await toy.overview()).toMatchObject({ next: 'grow', toGrow: 2 });
 });
+
+test('a label with three images grows by distance, and one with four by the classifier', async () => {
+  const toy = await (await toyProject()).drop(toyFiles([40, 40]));
+  const few = await toy.moveImages(choose(range(3)));
+  const enough = await toy.moveImages(choose(range(40, 44)));
+  await toy.learned();
+  expect((await toy.growPage(few)).bookmark.expected).toBeUndefined();
+  expect((await toy.growPage(enough)).bookmark.expected).toBeGreaterThan(0);
+});
+
+test('a label that was never grown gets one pass, even if the classifier has no candidate for it', async () => {
+  const toy = await (await toyProject()).drop(toyFiles([20, 20]));
+  const none = { images: new Uint32Array(), chances: new Float32Array() };
+  toy.machine.openTrainer = () => ({ start() {}, setInputs() {}, stop() {}, learn: () => [none] });
+  await toy.moveImages(choose(range(10)));
+  await toy.learned();
+  const page = await toy.growPage();
+  expect([...page.images].sort()).toEqual(range(10, 20));
+  await judge(toy, page, { upTo: page.images[3] });
+  expect(await toy.overview()).toMatchObject({ toGrow: 0, learningProblem: undefined });
+});

@@ -1,3 +1,4 @@
+import { sum } from 'd3-array';
 import { Calibration } from '../../sorting/learning/calibration.ts';
 import { asInputs } from '../../sorting/learning/head.ts';
 import type { Feedback } from '../../sorting/learning/learner.ts';
@@ -21,6 +22,8 @@ const leadingChance = ({ chances }: Opinion) => chances[Math.min(5, chances.leng
 
 /** Training starts again after this many clicks, and sooner while there have been few. */
 const MOST_CLICKS_BETWEEN = 40;
+/** The classifier only memorises a label with fewer members, so that one grows by distance. */
+const FEWEST_MEMBERS = 4;
 
 /** Keeps a classifier trained on the person's clicks. It works in the background, and nothing waits for it. */
 export class Learning {
@@ -111,6 +114,7 @@ export class Learning {
       rejected: new Set(clusters.flatMap(({ rejected }) => [...rejected])),
       doubted: new Set(clusters.flatMap(({ doubted }) => [...doubted])),
     }));
+    const isLearnable = labels.map(({ clusters }) => sum(clusters, ({ size }) => size) >= FEWEST_MEMBERS);
     const feedback: Feedback = {
       labels: labels.map(({ clusters }) => clusters.map(({ id }) => id)),
       members: labelNumbers(project, labels),
@@ -123,7 +127,9 @@ export class Learning {
       project.images.inKeyOrder((image) => project.space.has(image)),
     );
     const opinions = shortlists.map((shortlist, label) => ({ ...shortlist, known: known[label] }));
-    this.opinions = new Map(feedback.labels.flatMap((ids, label) => ids.map((id) => [id, opinions[label]])));
+    this.opinions = new Map(
+      feedback.labels.flatMap((ids, label) => (isLearnable[label] ? ids.map((id) => [id, opinions[label]]) : [])),
+    );
     this.opinionsAmong = among;
     this.calibration.fade();
     this.seconds.push((performance.now() - start) / 1000);

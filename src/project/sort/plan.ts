@@ -70,7 +70,8 @@ export function plan(project: SortProject, toValidate: number): Plan {
     const isAwake = !isResting(project, kin) || kin.some(hasNews);
     // The rival is judged by what its labels have given, so each of those is grown at least once.
     const pays = isAwake && purity >= LEAST_PURITY && (isNew || rate >= rival);
-    const due = cluster.bookmark ?? (opinion ? pays || flagged : isNew || hasNews(cluster));
+    const isUntried = kin.every(({ grownAmong }) => grownAmong === 0);
+    const due = cluster.bookmark ?? (opinion ? pays || flagged || isUntried : isNew || hasNews(cluster));
     return due ? { cluster, rate, urgency: 4 * +!!cluster.bookmark + 2 * +flagged + +(isNew && !opinion) } : [];
   });
   entries.sort(
