@@ -13,7 +13,8 @@ const MOST_ANCHORS = 32_768;
 const [NEIGHBOURS, PROBES] = [8, 4];
 /** They add up to more than 1, since a mean is shorter than its parts. */
 const [OWN_WEIGHT, NEIGHBOURS_WEIGHT] = [0.7, 0.45];
-const SMOOTHED_AT_ONCE = 1024;
+/** A step is short, since the worker makes way for a key press only between steps. */
+const SMOOTHED_AT_ONCE = 256;
 
 /** What the classifier sees of each image, in bytes: its features, drawn toward those of its nearest neighbours. */
 export class Inputs {
