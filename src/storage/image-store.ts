@@ -1,4 +1,4 @@
-import { group } from 'd3-array';
+import { group, range } from 'd3-array';
 import type { Database } from './database.ts';
 import { KeyIndex } from './key-index.ts';
 import type { Copy, Keys, Origin, PackIndex, PendingImport, Skipped } from './schema.ts';
@@ -34,6 +34,8 @@ export interface Picture {
   width: number;
   height: number;
 }
+
+const PACKS_AT_ONCE = 32;
 
 const copyKey = (key: bigint, path: string): [string, string] => [key.toString(16), path];
 
@@ -179,9 +181,12 @@ export class ImageStore {
       const { width, height } = this.describe(image);
       return { source, path, id, image, width, height };
     };
-    for (const [number, { start }] of this.packs.entries()) {
-      const origins = (await this.database.read.get('origins', number)) ?? [];
-      yield origins.map((origin, slot) => describe(origin, start + slot));
+    for (let next = 0; next < this.packs.length;) {
+      const numbers = range(next, Math.min(this.packs.length, next + PACKS_AT_ONCE));
+      for (const origins of await this.database.getMany('origins', numbers)) {
+        const { start } = this.packs[next++];
+        yield (origins ?? []).map((origin, slot) => describe(origin, start + slot));
+      }
     }
     yield (await this.database.read.getAll('copies')).map((copy) => describe(copy, this.find(copy.key)!));
   }
