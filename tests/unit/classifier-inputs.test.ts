@@ -5,8 +5,7 @@ import { matrix, row } from '../../src/math/matrix.ts';
 import { seededRandom } from '../../src/math/random.ts';
 import { Inputs } from '../../src/sorting/learning/inputs.ts';
 import { variation } from '../../src/sorting/learning/jitter.ts';
-
-const asMatrix = (points) => matrix(points.length, points[0].length, Float32Array.from(points.flat()));
+import { fromRows } from '../kernels/reference.ts';
 
 async function smooth(inputs, images) {
   for (const steps = inputs.smooth(inProcessCompute(), images, seededRandom(0)); !(await steps.next()).done;);
@@ -20,7 +19,7 @@ test('each image is drawn once toward its eight nearest, and a later one toward 
     [0, 50],
     [50, 60],
   ]) {
-    inputs.set(Uint32Array.from(range(first, end)), asMatrix(points.slice(first, end)));
+    inputs.set(Uint32Array.from(range(first, end)), fromRows(points.slice(first, end)));
     await smooth(inputs, Uint32Array.from(range(end)));
   }
   points.forEach((point, image) => {
@@ -33,7 +32,7 @@ test('each image is drawn once toward its eight nearest, and a later one toward 
 
 test('an image with no neighbours stays as it is', async () => {
   const inputs = new Inputs(1, 4);
-  inputs.set(Uint32Array.of(0), asMatrix([[1, -2, 3, 0]]));
+  inputs.set(Uint32Array.of(0), fromRows([[1, -2, 3, 0]]));
   await smooth(inputs, Uint32Array.of(0));
   expect([...inputs.take([0]).values]).toEqual([1, -2, 3, 0]);
 });
@@ -46,7 +45,7 @@ test('variation runs along what differs within a label, never between labels or 
     [4, 5],
     [9, 9],
   ];
-  const inputs = { take: (images) => asMatrix(images.map((image) => points[image])) };
+  const inputs = { take: (images) => fromRows(images.map((image) => points[image])) };
   const varied = variation(inputs, Uint32Array.from(range(5)), Int32Array.of(0, 0, 1, 1, -1), seededRandom(0));
   const batch = varied(matrix(200, 2));
   expect(new Set(range(200).map((i) => row(batch, i).join()))).toEqual(new Set(['-2,0', '-1,0', '0,0', '1,0', '2,0']));

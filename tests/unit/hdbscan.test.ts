@@ -7,6 +7,7 @@ import { matrix, row } from '../../src/math/matrix.ts';
 import { seededRandom } from '../../src/math/random.ts';
 import { leafClusters, leafCounts } from '../../src/sorting/hdbscan.ts';
 import { spanningTree } from '../../src/sorting/spanning-tree.ts';
+import { fromRows } from '../kernels/reference.ts';
 
 const treeOf = (points, minSamples, exact = true) =>
   spanningTree(inProcessCompute(2), points, minSamples, { exact, random: seededRandom(1) });
@@ -34,7 +35,7 @@ test('the tree is a minimum spanning tree, with ties, duplicates and far islands
       fc.array(point, { minLength: 1, maxLength: 160, size: 'max' }),
       fc.constantFrom(1, 2, 8),
       async (rows, minSamples) => {
-        const points = matrix(rows.length, 2, Float32Array.from(rows.flat()));
+        const points = fromRows(rows);
         expect([...(await treeOf(points, minSamples)).weights]).toEqual(plainWeights(points, minSamples));
       },
     ),

@@ -1,7 +1,14 @@
 import type { Compute } from '../../math/compute.ts';
 import { invertedFile } from '../../math/inverted-file.ts';
 import type { Matrix } from '../../math/matrix.ts';
-import { descriptorRow, descriptors, takeDescriptors, toByte, type Descriptors } from '../../math/neighbours.ts';
+import {
+  descriptorRow,
+  descriptors,
+  takeDescriptors,
+  toByte,
+  toMatrix,
+  type Descriptors,
+} from '../../math/neighbours.ts';
 import type { Random } from '../../math/random.ts';
 
 /** Far finer than the noise of training. */
@@ -67,9 +74,9 @@ export class Inputs {
   }
 
   take(images: ArrayLike<number>): Matrix {
-    const values = new Float32Array(takeDescriptors(this.bytes, images).values);
-    for (let at = 0; at < values.length; at++) values[at] /= BYTE_STEPS;
-    return { rows: images.length, columns: this.columns, values };
+    const taken = toMatrix(takeDescriptors(this.bytes, images));
+    for (let at = 0, { values } = taken; at < values.length; at++) values[at] /= BYTE_STEPS;
+    return taken;
   }
 }
 
