@@ -23,6 +23,7 @@ const layers = {
     types: ['sorting', 'matching', 'images', 'embedding', 'formats', 'storage', 'project'],
   },
   cli: {},
+  notices: {},
 };
 
 const boundaries = Object.entries(layers).map(([folder, { values = [], types = [] }]) => ({

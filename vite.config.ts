@@ -4,6 +4,7 @@ import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { defineConfig, type Plugin, type UserConfig } from 'vite';
 import { VitePWA } from 'vite-plugin-pwa';
 import { assemblyScript } from './shaders/assemblyscript.ts';
+import { notices } from './src/notices/plugin.ts';
 import { CONTENT_POLICY, ISOLATION_HEADERS } from './src/cli/site.ts';
 
 /** For hosts that send no headers. The development server's inline styles would break it. */
@@ -36,13 +37,15 @@ const app = (): UserConfig => ({
     svelte({ configFile: false }),
     assemblyScript(),
     contentPolicy,
+    notices.collect,
+    notices.write,
     VitePWA({
       strategies: 'injectManifest',
       srcDir: 'src/workers',
       filename: 'service-worker.ts',
       injectManifest: {
         rollupFormat: 'iife',
-        globPatterns: ['**/*.{html,js,json,css,wasm,onnx,svg,png}'],
+        globPatterns: ['**/*.{html,js,json,css,wasm,onnx,svg,png,txt}'],
         globIgnores: ['**/dinov2*.onnx'],
         maximumFileSizeToCacheInBytes: 64e6,
         manifestTransforms: [(entries) => ({ manifest: entries.map(withIntegrity) })],
@@ -62,7 +65,7 @@ const app = (): UserConfig => ({
       },
     }),
   ],
-  worker: { format: 'es', rolldownOptions: { checks: { pluginTimings: false } }, plugins: () => [assemblyScript()] },
+  worker: { format: 'es', rolldownOptions: { checks: { pluginTimings: false } }, plugins: () => [assemblyScript(), notices.collect] },
   server: { headers: ISOLATION_HEADERS },
   // Dependencies that only workers import are found too late, and the page would reload mid-test.
   optimizeDeps: { exclude: ['onnxruntime-web'], entries: ['src/**/*.ts', 'tests/browser/**/*.ts'] },

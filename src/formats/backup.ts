@@ -1,5 +1,7 @@
+import { sum } from 'd3-array';
 import { parse, stringify } from 'devalue';
 import * as v from 'valibot';
+import { count, finite } from './value-schemas.ts';
 import { writeZip, type ZipInput } from './zip-writer.ts';
 import { zipEntries } from './zip.ts';
 
@@ -11,6 +13,9 @@ const Manifest = v.object({
   version: v.pipe(v.number(), v.integer(), v.minValue(1)),
   id: v.pipe(v.string(), v.regex(/^[\w-]{1,40}$/)),
   holds: v.picklist(['whole', 'decisions', 'lesson']),
+  /** When it was made, and how many batches follow. Older files say neither. */
+  at: v.optional(finite),
+  batchCount: v.optional(count),
 });
 
 export type Manifest = Omit<v.InferOutput<typeof Manifest>, 'format'>;
@@ -22,13 +27,21 @@ export interface Records {
   records: [key: IDBValidKey, value: unknown][];
 }
 
+const Batch = v.object({
+  part: v.picklist(['decisions', 'images']),
+  store: v.string(),
+  records: v.array(v.strictTuple([v.unknown(), v.unknown()])),
+});
+
+/** Baleen compresses nothing, so only a file made to exhaust memory unpacks to this many times its size. */
+const MOST_EXPANSION = 200;
+
 const ARRAYS = { Int8Array, Uint8Array, Int32Array, Uint32Array, Float32Array, Float64Array, BigUint64Array };
 type Binary = [type: keyof typeof ARRAYS | 'Blob', start: number, end: number, mime?: string];
 
 /** Each batch is two files: its structure as text, and its arrays and Blobs as they are. */
 export function writeBackup(manifest: Manifest, batches: AsyncIterable<Records>): Promise<Blob> {
   async function* files(): AsyncGenerator<ZipInput> {
-    yield { name: MANIFEST, input: JSON.stringify({ format: 'baleen-backup', ...manifest }) };
     let number = 0;
     for await (const batch of batches) {
       const parts: BlobPart[] = [];
@@ -43,11 +56,12 @@ export function writeBackup(manifest: Manifest, batches: AsyncIterable<Records>)
       yield { name: `${++number}.json`, input: stringify(batch, { Binary }) };
       yield { name: `${number}.bin`, input: new Blob(parts) };
     }
+    yield { name: MANIFEST, input: JSON.stringify({ format: 'baleen-backup', ...manifest, batchCount: number }) };
   }
   return writeZip(files());
 }
 
-function damaged(cause: unknown): never {
+export function damagedBackup(cause: unknown): never {
   throw new Error(
     'That backup is damaged or cut short, so nothing was restored. Copy it again, or use an earlier one.',
     { cause },
@@ -55,21 +69,26 @@ function damaged(cause: unknown): never {
 }
 
 export async function readBackup(file: Blob): Promise<Manifest & { batches: (() => Promise<Records>)[] }> {
-  const entries = new Map((await zipEntries(file).catch(damaged)).map((entry) => [entry.path, entry]));
+  const listed = await zipEntries(file).catch(damagedBackup);
+  if (sum(listed, ({ size }) => size) > MOST_EXPANSION * file.size) damagedBackup('It unpacks to too much.');
+  const entries = new Map(listed.map((entry) => [entry.path, entry]));
   const textOf = async (name: string) => new TextDecoder().decode(await entries.get(name)!.read());
 
   async function readBatch(number: number): Promise<Records> {
-    const { buffer, byteOffset } = await entries.get(`${number}.bin`)!.read();
+    const binary = await entries.get(`${number}.bin`)!.read();
     function Binary([type, start, end, mime]: Binary) {
-      const bytes = buffer.slice(byteOffset + start, byteOffset + end);
+      if (!(start >= 0 && start <= end && end <= binary.length)) throw new RangeError('An array is cut short.');
+      const bytes = binary.buffer.slice(binary.byteOffset + start, binary.byteOffset + end);
       return type === 'Blob' ? new Blob([bytes], { type: mime }) : new ARRAYS[type](bytes);
     }
-    return parse(await textOf(`${number}.json`), { Binary }) as Records;
+    return v.parse(Batch, parse(await textOf(`${number}.json`), { Binary })) as Records;
   }
 
   const manifest = await textOf(MANIFEST)
     .then((text) => v.parse(Manifest, JSON.parse(text)))
-    .catch(damaged);
-  const batches = Array.from({ length: (entries.size - 1) / 2 }, (_, i) => () => readBatch(i + 1).catch(damaged));
+    .catch(damagedBackup);
+  const length = manifest.batchCount ?? Math.ceil((entries.size - 1) / 2);
+  if (2 * length >= entries.size) damagedBackup('A batch is missing.');
+  const batches = Array.from({ length }, (_, i) => () => readBatch(i + 1).catch(damagedBackup));
   return { ...manifest, batches };
 }

@@ -1,42 +1,41 @@
 import * as v from 'valibot';
 import type { Head } from '../sorting/learning/head.ts';
+import { count, floats, matrix, reduction, text } from './value-schemas.ts';
 
 const FORMAT = 'baleen-head-1';
 const LARGEST_BYTES = 100e6;
 
-const number = v.pipe(v.number(), v.finite());
-const floats = v.pipe(
-  v.array(number),
-  v.transform((values) => Float32Array.from(values)),
-);
-const matrix = v.pipe(
-  v.object({ rows: number, columns: number, values: floats }),
-  v.check(({ rows, columns, values }) => rows * columns === values.length && rows > 0),
+const finiteFloats = v.pipe(
+  floats,
+  v.check((values) => values.every(Number.isFinite)),
 );
 
-const HeadFile = v.pipe(
+/** A head whose parts fit each other. Whether it fits a project's features is for the project to check. */
+export const headSchema = v.pipe(
   v.object({
-    format: v.literal(FORMAT),
-    id: v.string(),
-    featureKey: v.string(),
+    id: text,
+    featureKey: text,
     learned: v.picklist(['unsupervised', 'supervised']),
     projection: v.picklist(['pca', 'single', 'multi']),
-    images: number,
-    input: v.object({
-      pca: v.object({ mean: floats, axes: matrix, variances: floats }),
-      whiten: v.boolean(),
-      sizes: v.array(v.object({ mean: number, deviation: number })),
-    }),
+    images: count,
+    input: reduction,
     layers: v.pipe(v.array(v.object({ weights: matrix, bias: floats })), v.nonEmpty()),
   }),
   v.check(({ input: { pca, sizes }, layers }) =>
     layers.every(
       ({ weights, bias }, depth) =>
+        weights.rows > 0 &&
         weights.rows === bias.length &&
         weights.columns === (layers[depth - 1]?.bias.length ?? pca.axes.rows + sizes.length),
     ),
   ),
 );
+
+/** The file holds each Float32Array as a list of numbers. */
+function reviveFloats(name: string, value: unknown): unknown {
+  if (!Array.isArray(value) || !['mean', 'variances', 'values', 'bias'].includes(name)) return value;
+  return v.parse(finiteFloats, Float32Array.from(v.parse(v.array(v.number()), value)));
+}
 
 export function writeHead(head: Head): Blob {
   // Nine digits give back the very same float32.
@@ -48,7 +47,9 @@ export function writeHead(head: Head): Blob {
 export async function readHead(file: Blob): Promise<Head> {
   try {
     if (file.size > LARGEST_BYTES) throw new Error('Too large');
-    return v.parse(HeadFile, JSON.parse(await file.text()));
+    const content: unknown = JSON.parse(await file.text(), reviveFloats);
+    v.assert(v.object({ format: v.literal(FORMAT) }), content);
+    return v.parse(headSchema, content);
   } catch (cause) {
     throw new Error('That is not a head saved by Baleen, or it is damaged.', { cause });
   }

@@ -1,4 +1,6 @@
 import Papa from 'papaparse';
+import { decoderFor } from './encodings.ts';
+import { chunksOf } from './streams.ts';
 
 /** The ending of `path` says whether it is xlsx or gzipped. Text is UTF-8 unless the person chose another encoding. */
 export interface TableFile {
@@ -9,7 +11,7 @@ export interface TableFile {
   verbatim?: boolean;
 }
 
-/** One way of reading a file as rows of cells: a separator, or a sheet. */
+/** One way of reading a file as rows of cells: a separator, or a sheet. A sheet's rows have holes for empty cells. */
 export interface Reading {
   delimiter: string;
   rows(): AsyncGenerator<string[][]>;
@@ -17,84 +19,80 @@ export interface Reading {
 
 const DELIMITERS = [',', ';', '\t', '|'];
 const LARGEST_TEXT = 4e9;
-const LARGEST_XLSX = 100e6;
 const LONGEST_ROW = 1e6;
 
 export class NotText extends Error {
-  /** The stretch of the file that could not be decoded. */
-  bytes?: Uint8Array;
-}
-
-export async function* textOf({ path, blob, encoding = 'utf-8' }: TableFile): AsyncGenerator<string> {
-  const bytes = /\.gz$/i.test(path) ? blob.stream().pipeThrough(new DecompressionStream('gzip')) : blob.stream();
-  const decoder = new TextDecoder(encoding, { fatal: true });
-  function decode(chunk?: Uint8Array): string {
-    try {
-      return decoder.decode(chunk, { stream: !!chunk });
-    } catch (cause) {
-      const remedy = 'Drop it again and choose its encoding, or save it as “CSV UTF-8”.';
-      const error = new NotText(`The table is not ${decoder.encoding.toUpperCase()} text. ${remedy}`, { cause });
-      throw Object.assign(error, { bytes: chunk });
-    }
+  constructor(
+    encoding: string,
+    /** The stretch of the file that could not be decoded. */
+    readonly bytes: Uint8Array = new Uint8Array(),
+  ) {
+    const remedy = 'Drop it again and choose its encoding, or save it as “CSV UTF-8”.';
+    super(`The table is not ${encoding.toUpperCase()} text. ${remedy}`);
   }
-  const reader = bytes.getReader();
-  try {
-    for (let read = 0; ;) {
-      const { value } = await reader.read().catch((cause: unknown) => {
-        throw new Error('The table is damaged or cut short.', { cause });
-      });
-      yield decode(value);
-      if (!value) return;
-      if (Math.max(blob.size, (read += value.length)) > LARGEST_TEXT)
-        throw new Error(`The table is over the limit of ${LARGEST_TEXT / 1e9} GB.`);
-    }
-  } finally {
-    reader.cancel().catch(() => undefined);
-  }
-}
-
-async function* separated(file: TableFile, delimiter: string): AsyncGenerator<string[][]> {
-  let [rest, done] = ['', 0];
-  function parse(text: string, isLast: boolean): string[][] {
-    // A carriage return at the very end may be half of a pair.
-    const lines = (rest + text).replace(isLast ? /\r\n?/g : /\r\n|\r(?!$)/g, '\n');
-    const parser = new Papa.Parser({ delimiter, newline: '\n' });
-    const { data, errors, meta } = parser.parse(lines, 0, !isLast) as Papa.ParseResult<string[]>;
-    rest = lines.slice(meta.cursor);
-    const open = isLast ? errors.find(({ code }) => code === 'MissingQuotes')?.row : undefined;
-    if (open !== undefined || rest.length > LONGEST_ROW) {
-      const row = done + (open ?? data.length) + 1;
-      throw new BrokenRow(`Row ${row} of the table has a quotation mark that is never closed, or has no end.`);
-    }
-    done += data.length;
-    return data;
-  }
-  for await (const text of textOf(file)) yield parse(text, false);
-  yield parse('', true);
 }
 
 export class BrokenRow extends Error {}
 
-async function sheetsOf({ blob }: TableFile): Promise<string[][][]> {
-  if (blob.size > LARGEST_XLSX)
-    throw new Error(`The xlsx file is over the limit of ${LARGEST_XLSX / 1e6} MB. Save it as CSV.`);
-  const { default: readXlsx } = await import('read-excel-file/universal');
-  // Numbers stay as they were written, since an id may have more digits than a float.
-  const sheets = await readXlsx(blob, { parseNumber: String }).catch((cause: unknown) => {
-    throw new Error('That is not an xlsx file, or it is damaged or has a password.', { cause });
-  });
-  const text = (cell: (typeof sheets)[0]['data'][0][0]) =>
-    cell instanceof Date ? cell.toISOString().replace(/T00:00:00.000Z|\.000Z/, '') : String(cell ?? '');
-  return sheets.map(({ data }) => data.map((row) => row.map(text)));
+async function* bytesOf({ path, blob }: TableFile): AsyncGenerator<Uint8Array> {
+  try {
+    yield* chunksOf(/\.gz$/i.test(path) ? blob.stream().pipeThrough(new DecompressionStream('gzip')) : blob.stream());
+  } catch (cause) {
+    throw new Error('The table is damaged or cut short.', { cause });
+  }
 }
 
+export async function* textOf(file: TableFile): AsyncGenerator<string> {
+  const decoder = decoderFor(file.encoding, { fatal: true });
+  function decode(chunk?: Uint8Array): string {
+    try {
+      return decoder.decode(chunk, { stream: !!chunk });
+    } catch {
+      throw new NotText(decoder.encoding, chunk);
+    }
+  }
+  let read = 0;
+  for await (const chunk of bytesOf(file)) {
+    if (Math.max(file.blob.size, read + chunk.length) > LARGEST_TEXT)
+      throw new Error(`The table is over the limit of ${LARGEST_TEXT / 1e9} GB.`);
+    const text = decode(chunk);
+    // UTF-16 with no byte-order mark passes for UTF-8, with a NUL beside each letter.
+    if (read === 0 && text.slice(0, 2).includes('\0')) throw new NotText(decoder.encoding, chunk);
+    read += chunk.length;
+    yield text;
+  }
+  yield decode();
+}
+
+async function* separated(file: TableFile, delimiter: string): AsyncGenerator<string[][]> {
+  let unfinished = '';
+  let rowCount = 0;
+  /** The whole rows come before any complaint, so that a header is found above a broken row. */
+  function* parse(text: string, isLast: boolean): Generator<string[][]> {
+    // A carriage return at the very end may be half of a pair.
+    const lines = (unfinished + text).replace(isLast ? /\r\n?/g : /\r\n|\r(?!$)/g, '\n');
+    const parser = new Papa.Parser({ delimiter, newline: '\n' });
+    const { data, errors, meta } = parser.parse(lines, 0, !isLast) as Papa.ParseResult<string[]>;
+    const unclosed = isLast ? errors.find(({ code }) => code === 'MissingQuotes')?.row : undefined;
+    const rows = data.slice(0, unclosed);
+    unfinished = lines.slice(meta.cursor);
+    rowCount += rows.length;
+    yield rows;
+
+    const row = `Row ${rowCount + 1} of the table`;
+    const isTooLong = unfinished.length > LONGEST_ROW;
+    if (unclosed !== undefined || (isTooLong && unfinished.includes('"')))
+      throw new BrokenRow(`${row} has a quotation mark that is never closed, or has no end.`);
+    if (isTooLong) throw new BrokenRow(`${row} is longer than the limit of a million characters.`);
+  }
+  for await (const text of textOf(file)) yield* parse(text, false);
+  yield* parse('', true);
+}
+
+export const isXlsx = (path: string): boolean => /\.xlsx$/i.test(path);
+
 export async function readingsOf(file: TableFile): Promise<Reading[]> {
-  if (!/\.xlsx$/i.test(file.path))
-    return DELIMITERS.map((delimiter) => ({ delimiter, rows: () => separated(file, delimiter) }));
-  return (await sheetsOf(file)).map((sheet) => ({
-    delimiter: ',',
-    async *rows() {
-      yield await Promise.resolve(sheet);
-    },
-  }));
+  if (!isXlsx(file.path)) return DELIMITERS.map((delimiter) => ({ delimiter, rows: () => separated(file, delimiter) }));
+  const { openXlsx } = await import('./xlsx.ts');
+  return (await openXlsx(file.blob)).map((rows) => ({ delimiter: ',', rows }));
 }

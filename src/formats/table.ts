@@ -34,16 +34,19 @@ const unescaped = (cell?: string) => tidyCell(cell).replace(/^'(?='*\s*[=+\-@])/
 /** EcoTaxa's row of types, under the header. */
 const isTypes = (row: string[]) => row.every((cell) => /^\s*(\[[tf]\])?\s*$/i.test(cell));
 
-async function topOf(reading: Reading): Promise<string[][]> {
-  let top: string[][] = [];
+/** The first rows, and what stopped the reading if one of them is broken. */
+async function topOf(reading: Reading): Promise<{ top: string[][]; broken?: BrokenRow }> {
+  const top: string[][] = [];
   try {
-    for await (const rows of reading.rows())
-      if ((top = top.concat(rows.slice(0, HEADER_WITHIN))).length >= HEADER_WITHIN) break;
+    for await (const rows of reading.rows()) {
+      top.push(...rows.slice(0, HEADER_WITHIN - top.length));
+      if (top.length === HEADER_WITHIN) break;
+    }
+    return { top };
   } catch (error) {
-    // With the wrong separator, quotation marks seem to stand anywhere.
-    if (!(error instanceof BrokenRow)) throw error;
+    if (error instanceof BrokenRow) return { top, broken: error };
+    throw error;
   }
-  return top.slice(0, HEADER_WITHIN);
 }
 
 /** The header is the first row that, with some separator or on some sheet, has enough of the columns. */
@@ -60,13 +63,18 @@ export async function openTable<Column extends string>(
       headings[column].map((name) => names.indexOf(name)).find((place) => place >= 0) ?? -1;
     return Object.fromEntries(columns.map((column) => [column, find(column)])) as Record<Column, number>;
   }
+  const breaks: (BrokenRow | undefined)[] = [];
   for (const reading of await readingsOf(file)) {
-    const top = await topOf(reading);
+    const { top, broken } = await topOf(reading);
+    breaks.push(top.length === 0 ? broken : undefined);
     const first = top.map(placesIn).findIndex((places) => enough((column) => places[column] >= 0));
     if (first < 0) continue;
-    const [header, places, { delimiter }] = [top[first].map(tidyCell), placesIn(top[first]), reading];
+    const header = Array.from(top[first], (cell) => tidyCell(cell));
+    const places = placesIn(top[first]);
+    const { delimiter } = reading;
 
     function rowAt(all: string[], line: number): Row<Column> | undefined {
+      if (all.length === 0) return;
       const cells = {} as Record<Column, string>;
       for (const column of columns) cells[column] = (file.verbatim ? tidyCell : unescaped)(all[places[column]]);
       const isHeader = columns.every((column) => cells[column] === (header[places[column]] ?? ''));
@@ -87,6 +95,8 @@ export async function openTable<Column extends string>(
     }
     return { header, places, delimiter, batches };
   }
+  // A wrong separator alone can make a row seem broken, so the first row is blamed only if it breaks with every one.
+  if (breaks[0] && breaks.every(Boolean)) throw breaks[0];
   throw new MissingColumns(`The table needs a header row with ${needs}.`);
 }
 

@@ -1,6 +1,6 @@
 import { max, range } from 'd3-array';
 import type { Facts } from '../matching/decisions.ts';
-import { writeCsv, type Cell } from './csv.ts';
+import { safeNames } from './file-names.ts';
 
 export interface Encounter extends Facts {
   photos: string[];
@@ -17,10 +17,42 @@ export interface WildbookOptions {
   submitter: string;
 }
 
-/** A bulk import table, with a row for each encounter and no empty column. A blank state would mean approved. */
-export function writeWildbook(encounters: Encounter[], { genus, epithet, submitter }: WildbookOptions): Promise<Blob> {
+/** What a Wildbook takes in one import, unless its administrator has allowed more. */
+export const MOST_PHOTOS = 200;
+export const LARGEST_PHOTO_BYTES = 3e6;
+
+/** Parts that one import can take each. An encounter is never divided, so one with too many photos is a part alone. */
+export function inParts<Item extends { photos: unknown[] }>(encounters: Item[]): Item[][] {
+  const parts: Item[][] = [];
+  let room = 0;
+  for (const encounter of encounters) {
+    if (encounter.photos.length > room) {
+      parts.push([]);
+      room = MOST_PHOTOS;
+    }
+    parts[parts.length - 1].push(encounter);
+    room -= encounter.photos.length;
+  }
+  return parts;
+}
+
+/** Wildbook takes only English letters, digits, full stops and spaces in a photo's name. */
+export function photoNamer(): (stem: string, ending: string) => string {
+  const nameFor = safeNames();
+  return (stem, ending) => {
+    const withoutAccents = stem.normalize('NFD').replace(/\p{M}/gu, '');
+    const plain = withoutAccents.replace(/[^a-z0-9]+/gi, ' ').trim() || 'photo';
+    return nameFor(plain, ending).replace(/ \((\d+)\)/, '.$1');
+  };
+}
+
+/**
+ * A bulk import table, with a row for each encounter and no empty column. A blank state would mean approved.
+ * It is xlsx because Wildbook guesses the types in a CSV, where `0042` becomes 42 and `1-2` a date.
+ */
+export async function writeWildbook(encounters: Encounter[], { genus, epithet, submitter }: WildbookOptions): Promise<Blob> {
   const part = (value: string | undefined, index: number) => value?.split(/[-:]/).map(Number)[index];
-  const columns: Record<string, (encounter: Encounter) => Cell | undefined> = {
+  const columns: Record<string, (encounter: Encounter) => string | number | undefined> = {
     ...Object.fromEntries(
       range(max(encounters, ({ photos }) => photos.length) ?? 0).map((i) => [
         `Encounter.mediaAsset${i}`,
@@ -48,11 +80,9 @@ export function writeWildbook(encounters: Encounter[], { genus, epithet, submitt
   const used = Object.entries(columns).filter(([, cell]) =>
     encounters.some((encounter) => (cell(encounter) ?? '') !== ''),
   );
+  const header = used.map(([name]) => name);
   const rows = encounters.map((encounter) => used.map(([, cell]) => cell(encounter) ?? ''));
-  return writeCsv(
-    used.map(([name]) => name),
-    [rows],
-    'spreadsheet',
-    { mark: false },
-  );
+  const typed = (value: string | number) => (typeof value === 'string' ? { value, type: String, format: '@' } : value);
+  const { default: writeXlsx } = await import('write-excel-file/universal');
+  return writeXlsx([header, ...rows].map((row) => row.map((value) => (value === '' ? null : typed(value))))).toBlob();
 }

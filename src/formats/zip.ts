@@ -4,12 +4,18 @@ import { createCRC32, type IHasher } from 'hash-wasm';
 
 export interface ZipEntry {
   path: string;
+  /** The bytes of a name that is not plain ASCII, where the zip does not state their encoding. */
+  unmarkedName?: Uint8Array;
   size: number;
-  read: () => Promise<Uint8Array<ArrayBuffer>>;
+  packedSize: number;
+  read(): Promise<Uint8Array<ArrayBuffer>>;
+  /** For a file that may not fit in memory. */
+  stream(): ReadableStream<Uint8Array<ArrayBuffer>>;
 }
 
 const BLOCK = 1 << 20;
 const SMALL_READ = BLOCK / 4;
+const SMALL_UNPACKED = 16 * BLOCK;
 
 /** Each read of a Blob is a round trip to another process, so small neighbouring reads share one. */
 class BlockReader extends Reader<Blob> {
@@ -37,31 +43,112 @@ const STORED = 0;
 const DEFLATED = 8;
 const LOCAL_HEADER_BYTES = 30;
 
-type Placed = Pick<FileEntry, 'offset' | 'compressedSize' | 'uncompressedSize' | 'compressionMethod' | 'signature'>;
-
 function damaged(cause: unknown): never {
   throw new Error('Damaged in the zip', { cause });
 }
 
-/** zip.js spends a millisecond an entry on setting up streams, thirty times what a small image takes to inflate. */
-async function readSmall(zip: BlockReader, entry: Placed, crc32: IHasher): Promise<Uint8Array<ArrayBuffer>> {
-  const header = new DataView((await zip.readUint8Array(entry.offset, LOCAL_HEADER_BYTES)).buffer);
-  const start = entry.offset + LOCAL_HEADER_BYTES + header.getUint16(26, true) + header.getUint16(28, true);
-  const packed = await zip.readUint8Array(start, entry.compressedSize);
-  const bytes =
-    entry.compressionMethod === STORED ? packed : inflateSync(packed, { out: new Uint8Array(entry.uncompressedSize) });
-  if (parseInt(crc32.init().update(bytes).digest(), 16) !== entry.signature) throw new Error('Wrong checksum');
-  return bytes as Uint8Array<ArrayBuffer>;
+/**
+ * zip.js spends a millisecond an entry on setting up streams, thirty times what a small image takes to inflate. A million
+ * of its entries would not fit in memory either, so this keeps only a few numbers.
+ */
+class SmallEntry implements ZipEntry {
+  readonly size: number;
+  readonly packedSize: number;
+  private readonly offset: number;
+  private readonly isStored: boolean;
+  private readonly checksum?: number;
+
+  constructor(
+    private readonly zip: BlockReader,
+    private readonly crc32: IHasher,
+    entry: FileEntry,
+    readonly path: string,
+    readonly unmarkedName?: Uint8Array,
+  ) {
+    this.size = entry.uncompressedSize;
+    this.packedSize = entry.compressedSize;
+    this.offset = entry.offset;
+    this.isStored = entry.compressionMethod === STORED;
+    this.checksum = entry.signature;
+  }
+
+  static suits({ encrypted, compressedSize, uncompressedSize, compressionMethod }: FileEntry): boolean {
+    const isSmall = compressedSize <= SMALL_READ && uncompressedSize <= SMALL_UNPACKED;
+    return isSmall && !encrypted && [STORED, DEFLATED].includes(compressionMethod);
+  }
+
+  async read(): Promise<Uint8Array<ArrayBuffer>> {
+    try {
+      const header = new DataView((await this.zip.readUint8Array(this.offset, LOCAL_HEADER_BYTES)).buffer);
+      const start = this.offset + LOCAL_HEADER_BYTES + header.getUint16(26, true) + header.getUint16(28, true);
+      const packed = await this.zip.readUint8Array(start, this.packedSize);
+      const bytes = this.isStored ? packed : inflateSync(packed, { out: new Uint8Array(this.size) });
+      if (parseInt(this.crc32.init().update(bytes).digest(), 16) !== this.checksum) throw new Error('Wrong checksum');
+      return bytes as Uint8Array<ArrayBuffer>;
+    } catch (cause) {
+      damaged(cause);
+    }
+  }
+
+  stream(): ReadableStream<Uint8Array<ArrayBuffer>> {
+    return new ReadableStream({
+      start: async (controller) => {
+        controller.enqueue(await this.read());
+        controller.close();
+      },
+    });
+  }
 }
 
-/** Holds only five numbers of a small entry, since a million of zip.js's own would not fit in memory. */
-const smallReader = (zip: BlockReader, entry: Placed, crc32: IHasher) => () =>
-  readSmall(zip, entry, crc32).catch(damaged);
+class LargeEntry implements ZipEntry {
+  readonly size: number;
+  readonly packedSize: number;
 
-const largeReader = (entry: FileEntry) => async () => {
-  if (entry.encrypted) throw new Error('Protected by a password; unpack the zip first');
-  return new Uint8Array(await entry.arrayBuffer().catch(damaged));
-};
+  constructor(
+    private readonly entry: FileEntry,
+    readonly path: string,
+    readonly unmarkedName?: Uint8Array,
+  ) {
+    this.size = entry.uncompressedSize;
+    this.packedSize = entry.compressedSize;
+  }
+
+  private checkUnlocked(): void {
+    if (this.entry.encrypted) throw new Error('Protected by a password; unpack the zip first');
+  }
+
+  async read(): Promise<Uint8Array<ArrayBuffer>> {
+    this.checkUnlocked();
+    return new Uint8Array(await this.entry.arrayBuffer().catch(damaged));
+  }
+
+  stream(): ReadableStream<Uint8Array<ArrayBuffer>> {
+    this.checkUnlocked();
+    const { readable, writable } = new TransformStream<Uint8Array<ArrayBuffer>, Uint8Array<ArrayBuffer>>();
+    // The stream ends only once the checksum has passed.
+    this.entry
+      .getData(writable, { preventClose: true })
+      .then(
+        () => writable.close(),
+        (cause: unknown) => writable.abort(cause),
+      )
+      .catch(() => undefined);
+    return readable;
+  }
+}
+
+/** Unpacks into a Blob, which the browser keeps on disk once it is large. */
+export function unpack(entry: ZipEntry): Promise<Blob> {
+  return new Response(entry.stream()).blob().catch(damaged);
+}
+
+function unmarkedNameOf({ rawFilename, bitFlag, extraFieldUnicodePath }: FileEntry): Uint8Array | undefined {
+  const isMarked = bitFlag?.languageEncodingFlag || extraFieldUnicodePath?.valid;
+  return isMarked || rawFilename.every((byte) => byte < 128) ? undefined : rawFilename.slice();
+}
+
+/** Some Windows tools write backslashes. */
+export const withSlashes = (path: string): string => path.replaceAll('\\', '/');
 
 let hasher: Promise<IHasher> | undefined;
 
@@ -75,12 +162,9 @@ export async function zipEntries(file: Blob, onCount?: (count: number) => void):
   for await (const entry of reader.getEntriesGenerator({ onprogress: (_, total) => void (count = total) })) {
     if (entries.length === 1) onCount?.(count);
     if (entry.directory) continue;
-    const { offset, compressedSize, uncompressedSize, compressionMethod, signature } = entry;
-    const small = !entry.encrypted && compressedSize <= SMALL_READ && [STORED, DEFLATED].includes(compressionMethod);
-    const placed = { offset, compressedSize, uncompressedSize, compressionMethod, signature };
-    // Some Windows tools write backslashes.
-    const path = entry.filename.replaceAll('\\', '/');
-    entries.push({ path, size: uncompressedSize, read: small ? smallReader(zip, placed, crc32) : largeReader(entry) });
+    const path = withSlashes(entry.filename);
+    const name = unmarkedNameOf(entry);
+    entries.push(SmallEntry.suits(entry) ? new SmallEntry(zip, crc32, entry, path, name) : new LargeEntry(entry, path, name));
   }
   return entries;
 }

@@ -58,12 +58,17 @@ export type MatchChange =
   | { kind: 'facts'; photo: string; facts: Facts };
 
 export interface MatchDecision {
-  verb: 'crop' | 'aside' | 'verdict' | 'confirm' | 'name' | 'catalogue' | 'new' | 'describe' | 'split' | 'accept';
+  verb: 'crop' | 'aside' | 'verdict' | 'confirm' | 'name' | 'catalogue' | 'new' | 'describe' | 'split' | 'accept' | 'reset';
   changes: MatchChange[];
 }
 
 export const photoOf = (crop: string): string => crop.split('~')[0];
 export const pairKey = (a: string, b: string): string => (a < b ? `${a} ${b}` : `${b} ${a}`);
+
+export function photosIn(change: MatchChange): string[] {
+  if (change.kind === 'verdict') return [photoOf(change.a), photoOf(change.b)];
+  return ['photo' in change ? change.photo : photoOf(change.crop)];
+}
 
 /** Everything that follows from a list of decisions. */
 export class MatchState {

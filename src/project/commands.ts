@@ -1,17 +1,20 @@
+import type { TableFile } from '../formats/table-rows.ts';
 import type { SortSettings } from '../storage/schema.ts';
 import { forgetAttachment } from './import/attaching.ts';
 import { discardFiles, forgetImport, gatherFiles, importFiles, importReport, surveyFiles } from './import/importing.ts';
+import { undecodedTable } from './import/undecoded.ts';
 import type { JobKind } from './jobs.ts';
 import { matchCommands } from './match/commands.ts';
 import type { Project } from './project.ts';
-import { latestBackup } from './shelf.ts';
+import { backupStatus } from './shelf.ts';
 import { sortCommands } from './sort/commands.ts';
 import { exportAnswers, mergeAnswers } from './team.ts';
 import { thumbnails } from './thumbnails.ts';
 
 const shared = {
   ...{ gatherFiles, surveyFiles, discardFiles, importFiles, importReport, forgetImport, forgetAttachment },
-  ...{ exportAnswers, mergeAnswers, thumbnails, latestBackup },
+  ...{ exportAnswers, mergeAnswers, thumbnails, backupStatus },
+  undecodedTable: (_: Project, source: string, file: TableFile) => undecodedTable(source, file),
   resetLesson: ({ journal, settings }: Project) => journal.returnTo(settings.lesson ?? Infinity),
   configure: (
     project: Project,

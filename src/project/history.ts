@@ -1,8 +1,11 @@
-import type { Entry, Stamp } from '../storage/schema.ts';
+import type { Entry, Reversal, Stamp } from '../storage/schema.ts';
+
+/** A decision in the log. A reset changes nothing itself: it stands for the reversals that came with it. */
+export type Made<Decision> = Stamp & Decision & { reversals?: Reversal[] };
 
 /** Reads undo and redo out of the append-only log. */
 export class History<Decision extends { changes: unknown[] }> {
-  private readonly decisions = new Map<string, Stamp & Decision>();
+  private readonly decisions = new Map<string, Made<Decision>>();
   private readonly undone = new Set<string>();
   private undoable: string[] = [];
   private redoable: string[] = [];
@@ -15,7 +18,7 @@ export class History<Decision extends { changes: unknown[] }> {
     } else if (entry.verb === 'undo') {
       this.undone.add(entry.target);
       this.undoable = this.undoable.filter((id) => id !== entry.target);
-      this.redoable.push(entry.target);
+      if (!entry.inReset) this.redoable.push(entry.target);
     } else {
       this.undone.delete(entry.target);
       this.redoable = this.redoable.filter((id) => id !== entry.target);
@@ -24,12 +27,12 @@ export class History<Decision extends { changes: unknown[] }> {
   }
 
   /** The decision that an undo, or a redo, would act on. */
-  next(verb: 'undo' | 'redo'): (Stamp & Decision) | undefined {
+  next(verb: 'undo' | 'redo'): Made<Decision> | undefined {
     return this.decisions.get((verb === 'undo' ? this.undoable : this.redoable).at(-1) ?? '');
   }
 
   /** The decisions in force, oldest first. */
-  standing(): (Stamp & Decision)[] {
+  standing(): Made<Decision>[] {
     return [...this.decisions.values()].filter(({ id }) => !this.undone.has(id));
   }
 }

@@ -1,14 +1,20 @@
 import { nanoid } from 'nanoid';
 import pLimit from 'p-limit';
 import type { Database } from '../storage/database.ts';
-import type { Reversal, Stamp, StoredDecision } from '../storage/schema.ts';
+import type { Entry, Reversal, Stamp, StoredDecision } from '../storage/schema.ts';
 import { History } from './history.ts';
+
+type Body = Reversal | (StoredDecision & { reversals?: Reversal[] });
+
+const inverseOf = (reversal: Reversal): Reversal => ({ ...reversal, verb: reversal.verb === 'undo' ? 'redo' : 'undo' });
 
 /** What one kind of project makes of its decisions. */
 export interface Ledger<State, Decision> {
   fold(decisions: Decision[]): State;
   store(decision: Decision): StoredDecision;
   revive(stored: StoredDecision): Decision;
+  /** A decision that changes nothing, which marks a reset in the log. */
+  reset: Decision;
   /** Called as each decision begins. */
   deciding?(): void;
   /** The one number that the home screen shows. */
@@ -24,6 +30,8 @@ export class Journal<State extends { apply(decision: Decision): void }, Decision
   history = new History<Decision>();
   /** The latest Lamport time, so it also tells whether anything was decided since. */
   time = 0;
+  /** When each entry was made, oldest first. */
+  stamps: Pick<Stamp, 'time' | 'at'>[] = [];
   private readonly inTurn = pLimit(1);
 
   constructor(
@@ -39,10 +47,11 @@ export class Journal<State extends { apply(decision: Decision): void }, Decision
     return this.inTurn(async () => {
       const log = (await this.database?.read.getAll('log')) ?? [];
       this.history = new History();
-      for (const entry of log)
-        this.history.add('changes' in entry ? { ...entry, ...this.ledger.revive(entry) } : entry);
+      for (const entry of log) this.remember(entry);
+      this.stamps = log.map(({ time, at }) => ({ time, at }));
       this.time = log.at(-1)?.time ?? 0;
       this.state = this.ledger.fold(this.history.standing());
+      this.saveTally();
     });
   }
 
@@ -51,7 +60,7 @@ export class Journal<State extends { apply(decision: Decision): void }, Decision
     this.ledger.deciding?.();
     return this.inTurn(async () => {
       const decision = await make(this.state);
-      const [{ id, device, time, at }] = await this.append(this.ledger.store(decision));
+      const [{ id, device, time, at }] = await this.append([this.ledger.store(decision)]);
       this.history.add({ id, device, time, at, ...decision });
       this.state.apply(decision);
       this.advance();
@@ -63,33 +72,42 @@ export class Journal<State extends { apply(decision: Decision): void }, Decision
     return this.inTurn(async () => {
       const target = this.history.next(verb);
       if (!target) return;
-      await this.reverseAll([{ verb, target: target.id }]);
+      const along = target.reversals ?? [];
+      const reversals = verb === 'redo' ? along : along.map(inverseOf).reverse();
+      await this.appendAndFold([...reversals, { verb, target: target.id }]);
       return target;
     });
   }
 
-  /** Undoes and redoes until the decisions in force are those that were at that time. */
+  /** Undoes and redoes until the decisions in force are those that were at that time, as one step to undo. */
   returnTo(time: number): Promise<void> {
     return this.inTurn(async () => {
       const then = new History();
       for (const entry of await this.database!.read.getAll('log', IDBKeyRange.upperBound([time, []]))) then.add(entry);
-      const [wanted, standing] = [then, this.history].map((history) => new Set(history.standing().map(({ id }) => id)));
+      const wanted = new Set(then.standing().map(({ id }) => id));
+      const standing = new Set(this.history.standing().map(({ id }) => id));
+      const toUndo = [...standing].filter((id) => !wanted.has(id)).reverse();
+      const toRedo = [...wanted].filter((id) => !standing.has(id));
       const reversals = [
-        ...[...standing].reverse().flatMap((target) => (wanted.has(target) ? [] : ({ verb: 'undo', target } as const))),
-        ...[...wanted].flatMap((target) => (standing.has(target) ? [] : ({ verb: 'redo', target } as const))),
+        ...toUndo.map((target): Reversal => ({ verb: 'undo', target, inReset: true })),
+        ...toRedo.map((target): Reversal => ({ verb: 'redo', target, inReset: true })),
       ];
-      await this.reverseAll(reversals);
+      await this.appendAndFold([...reversals, { ...this.ledger.store(this.ledger.reset), reversals }]);
     });
   }
 
-  private async reverseAll(reversals: Reversal[]): Promise<void> {
-    for (const entry of await this.append(...reversals)) this.history.add(entry);
+  private async appendAndFold(bodies: Body[]): Promise<void> {
+    for (const entry of await this.append(bodies)) this.remember(entry);
     this.state = this.ledger.fold(this.history.standing());
-    this.advance(reversals.length);
+    this.advance(bodies.length);
+  }
+
+  private remember(entry: Entry<StoredDecision>): void {
+    this.history.add('changes' in entry ? { ...entry, ...this.ledger.revive(entry) } : entry);
   }
 
   /** All of them or none. */
-  private async append<Body extends StoredDecision | Reversal>(...bodies: Body[]): Promise<(Stamp & Body)[]> {
+  private async append(bodies: Body[]): Promise<Entry<StoredDecision>[]> {
     const entries = bodies.map((body, i) => ({
       id: nanoid(),
       device: this.device,
@@ -100,13 +118,20 @@ export class Journal<State extends { apply(decision: Decision): void }, Decision
     await this.database?.write(['log'], (writing) =>
       entries.map((entry) => writing.objectStore('log').add(entry, [entry.time, entry.device])),
     );
+    for (const { time, at } of entries) this.stamps.push({ time, at });
     return entries;
   }
 
   private advance(entries = 1): void {
     this.time += entries;
     this.changed();
-    const tally = { done: this.ledger.tally(this.state), at: Date.now() };
+    this.saveTally();
+  }
+
+  private saveTally(): void {
+    const at = this.stamps.at(-1)?.at;
+    if (!at) return;
+    const tally = { done: this.ledger.tally(this.state), at };
     // Only the home screen reads it, so a decision neither waits for it nor fails with it.
     this.database
       ?.write(['tally'], (writing) => [writing.objectStore('tally').put(tally, 'project')])

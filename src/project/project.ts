@@ -1,7 +1,7 @@
 import type { Facts } from '../matching/decisions.ts';
 import type { Database } from '../storage/database.ts';
 import type { ImageStore } from '../storage/image-store.ts';
-import type { Applied, Attachment, Settings } from '../storage/schema.ts';
+import type { Applied, Attachment, Settings, Stamp } from '../storage/schema.ts';
 import type { ImportQueue } from './import/queue.ts';
 import { Jobs } from './jobs.ts';
 import type { Machine } from './machine.ts';
@@ -44,12 +44,15 @@ export abstract class Project<Own extends Settings = Settings> {
     this.jobs = new Jobs(this.changed);
   }
 
-  abstract readonly journal: { returnTo(time: number): Promise<void> };
+  abstract readonly journal: { stamps: Pick<Stamp, 'time' | 'at'>[]; returnTo(time: number): Promise<void> };
 
   abstract load(): Promise<void>;
 
   /** Starts whatever work the images need, once no import is under way. */
   abstract carryOn(): void | Promise<void>;
+
+  /** How many images the decisions speak of that the project does not have. */
+  abstract countAwaited(): number;
 
   /** Called after each pack of an import. */
   imagesAdded?(): void;

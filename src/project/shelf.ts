@@ -3,6 +3,7 @@ import { Database, deleteDatabases, storedProjects } from '../storage/database.t
 import { pictureIn } from '../storage/image-store.ts';
 import { deleteMirror, mirroredProjects } from '../storage/mirror.ts';
 import type { Backup, Settings, Tally } from '../storage/schema.ts';
+import { listUnfinished } from '../storage/unfinished.ts';
 import type { Kind } from './commands.ts';
 import { messageOf } from './jobs.ts';
 import type { Project } from './project.ts';
@@ -25,7 +26,7 @@ export interface ProjectCard {
 }
 
 const COVER_IMAGES = 4;
-const LOST = 'The browser has lost its decisions, or restoring it was cut short.';
+const LOST = 'The browser has lost its decisions.';
 
 export async function createProject(name: string, kind: Kind = 'sort'): Promise<string> {
   const id = nanoid(10);
@@ -59,6 +60,14 @@ export async function deleteProject(id: string): Promise<void> {
 
 export const latestBackup = ({ decisions }: Pick<Project, 'decisions'>) =>
   decisions.read.get('tally', 'backup') as Promise<Backup | undefined>;
+
+/** The latest backup, and when the first decision was made that it lacks. A lesson's own decisions are in its file. */
+export async function backupStatus(project: Project): Promise<{ latest?: Backup; unsavedSince?: number }> {
+  const latest = await latestBackup(project);
+  const { lesson = 0 } = project.settings;
+  const unsaved = project.journal.stamps.find(({ time, at }) => time > lesson && at > (latest?.at ?? 0));
+  return { latest, unsavedSince: unsaved?.at };
+}
 
 async function readCard(id: string): Promise<ProjectCard> {
   const decisions = await Database.open(id, 'decisions');
@@ -96,7 +105,9 @@ async function readCard(id: string): Promise<ProjectCard> {
 export async function listProjects(): Promise<ProjectCard[]> {
   const unreadable = { name: 'Unreadable project', images: 0, done: 0, at: 0, cover: [] };
   const mirrored = await mirroredProjects();
-  const cards = [...new Set([...(await storedProjects()), ...mirrored])].map((id) =>
+  const ids = new Set([...(await storedProjects()), ...mirrored]);
+  for (const { id } of await listUnfinished()) ids.delete(id);
+  const cards = Array.from(ids, (id) =>
     readCard(id).catch((error: unknown) => {
       const problem = messageOf(error);
       return { id, ...unreadable, problem, recoverable: problem === LOST && mirrored.includes(id) };

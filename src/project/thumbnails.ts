@@ -1,4 +1,4 @@
-import { uint8ArrayToBase64 } from 'uint8array-extras';
+import { fromUint8Array } from 'js-base64';
 import type { Project } from './project.ts';
 
 export interface Thumbnail {
@@ -17,6 +17,6 @@ export async function thumbnails({ images }: Project, wanted: number[]): Promise
   let end = 0;
   return pictures.map(({ blob, ...size }) => ({
     ...size,
-    url: `data:image/jpeg;base64,${uint8ArrayToBase64(bytes.subarray(end, (end += blob.size)))}`,
+    url: `data:image/jpeg;base64,${fromUint8Array(bytes.subarray(end, (end += blob.size)))}`,
   }));
 }

@@ -60,7 +60,8 @@ export type Verb =
   | 'dissolve'
   | 'adopt'
   | 'table'
-  | 'settle';
+  | 'settle'
+  | 'reset';
 
 /** One thing a person did, which is undone as a whole. */
 export interface Decision<Images = Uint32Array> {

@@ -11,6 +11,7 @@ import { MIGRATIONS, type Migration, type Part } from './migrations.ts';
 import type { Mirror } from './mirror.ts';
 import type { DecisionsSchema, ImagesSchema } from './schema.ts';
 import { registered } from './stored-blobs.ts';
+import { listUnfinished } from './unfinished.ts';
 
 interface Schemas {
   images: ImagesSchema;
@@ -29,7 +30,10 @@ type Plain<Schema> = {
 const nameOf = (project: string, part: Part) => `baleen/${project}/${part}`;
 
 export async function storedProjects(): Promise<string[]> {
-  return (await indexedDB.databases()).flatMap(({ name }) => name?.match(/^baleen\/(.+)\/decisions$/)?.[1] ?? []);
+  const names = (await indexedDB.databases()).map(({ name }) => name);
+  const unfinished = (await listUnfinished()).map(({ id }) => id);
+  const ids = names.flatMap((name) => name?.match(/^baleen\/(.+)\/decisions$/)?.[1] ?? []);
+  return ids.filter((id) => !unfinished.includes(id));
 }
 
 /** Decisions go last: they are what lists a project, so an interrupted deletion leaves nothing hidden. */
@@ -97,6 +101,16 @@ export class Database<P extends Part> {
 
   get read(): IDBPDatabase<Plain<Schemas[P]>> {
     return this.untyped as unknown as IDBPDatabase<Plain<Schemas[P]>>;
+  }
+
+  /** The stores that hold the project, which leaves out the writer's token. */
+  get stores(): string[] {
+    return [...this.untyped.objectStoreNames].filter((store) => store !== 'writer');
+  }
+
+  /** A store's records, one at a time. Waiting for anything else between two of them ends the transaction. */
+  async *records(store: string): AsyncGenerator<[key: IDBValidKey, value: unknown]> {
+    for await (const { key, value } of this.untyped.transaction(store).store) yield [key, value];
   }
 
   /** In one transaction. Blobs among the values are ready to be sliced. */

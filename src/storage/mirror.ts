@@ -6,7 +6,7 @@ import type { Records } from '../formats/backup.ts';
 // Chromium deletes a database that it finds corrupt, so each decision is also appended to a file: a record a line,
 // in `mirrors/<project>.<format version>`. Plain HTTP and some private windows have no such files, and do without.
 
-const MIRRORED = ['settings', 'proposals', 'log'];
+const MIRRORED = ['settings', 'proposals', 'tally', 'log'];
 
 interface SyncHandle {
   getSize(): number;
@@ -54,7 +54,7 @@ export async function readMirror(project: string): Promise<{ version: number; ba
   }));
   if (batches[0].records.length === 0)
     throw new Error('There is no copy of this project’s decisions. Restore a backup.');
-  return { version: latest!.version, batches };
+  return { version: latest!.version, batches: batches.filter(({ records }) => records.length > 0) };
 }
 
 /** One open project's mirror. It only ever grows, and never fails a decision. */
@@ -74,6 +74,12 @@ export class Mirror {
       await this.inTurn(() => this.append(database, stores).catch(() => this.release()));
   }
 
+  /** Of the tally only the backup's date is kept, since the rest follows from the log. */
+  private rangeIn(store: string): IDBKeyRange | undefined {
+    if (store === 'tally') return IDBKeyRange.only('backup');
+    return store === 'log' && this.latest ? IDBKeyRange.lowerBound(this.latest, true) : undefined;
+  }
+
   private async append(database: IDBPDatabase, stores: string[]): Promise<void> {
     if (!this.held) {
       const file = await (await folder()).getFileHandle(`${this.project}.${database.version}`, { create: true });
@@ -88,7 +94,7 @@ export class Mirror {
     let added = '';
     for (const name of MIRRORED.filter((store) => stores.includes(store))) {
       const { store } = database.transaction(name);
-      const range = name === 'log' && this.latest ? IDBKeyRange.lowerBound(this.latest, true) : undefined;
+      const range = this.rangeIn(name);
       const [keys, values] = await Promise.all([store.getAllKeys(range), store.getAll(range) as Promise<unknown[]>]);
       for (const [i, key] of keys.entries()) {
         const tag = name + JSON.stringify(key);
@@ -99,6 +105,7 @@ export class Mirror {
         held.set(tag, name === 'log' ? '' : text);
       }
     }
+    if (!added) return;
     this.handle?.write(new TextEncoder().encode(added), { at: this.handle.getSize() });
     this.handle?.flush();
   }

@@ -6,7 +6,9 @@ export interface Drop {
   batches: () => AsyncIterable<Dropped[]> | Iterable<Dropped[]>;
 }
 
-export const BACKUP = /\.baleen-(backup|lesson)$/i;
+export const PROJECT_FILE = /\.baleen-(backup|lesson|pack)$/i;
+export const PACK = /\.baleen-pack$/i;
+export const ANSWERS = /\.baleen-verdicts$/i;
 
 const BATCH = 200;
 
@@ -57,9 +59,18 @@ export function dropped({ items, files }: DataTransfer): Drop | undefined {
   return files.length > 0 ? picked(files) : undefined;
 }
 
-export async function onlyFile(drop: Drop): Promise<Blob> {
-  for await (const [{ file }] of drop.batches()) if (file) return file;
-  throw new Error(`“${drop.name}” could not be opened.`);
+/** The backups, lessons and packs in a drop, latest first, and the drop without them if it has anything else. */
+export async function partProjectFiles(drop: Drop): Promise<{ projects: File[]; rest?: Drop }> {
+  const projects: File[] = [];
+  const batches: Dropped[][] = [];
+  for await (const files of drop.batches()) {
+    const isProject = ({ path, file }: Dropped) => PROJECT_FILE.test(path) && file && !/(^|\/)\._/.test(path);
+    projects.push(...files.filter(isProject).map(({ file }) => file as File));
+    const others = files.filter(({ path }) => !PROJECT_FILE.test(path));
+    if (others.length > 0) batches.push(others);
+  }
+  projects.sort((a, b) => b.lastModified - a.lastModified);
+  return { projects, rest: batches.length > 0 ? { name: drop.name, batches: () => batches } : undefined };
 }
 
 export function download(file: Blob, name: string): void {

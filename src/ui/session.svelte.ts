@@ -1,12 +1,12 @@
 import { createContext } from 'svelte';
 import { push } from 'svelte-spa-router';
 import type { Commands, Kind } from '../project/commands.ts';
-import type { Dropped } from '../project/import/queue.ts';
+import type { Dropped, Encodings } from '../project/import/queue.ts';
 import type { Survey } from '../project/import/survey.ts';
 import type { MatchOverview } from '../project/match/overview.ts';
 import type { SortOverview } from '../project/sort/overview.ts';
-import { commandsOf, openProject } from '../workers/client.ts';
-import type { Drop } from './files.ts';
+import { commandsOf, leaveProject, openProject, rejoinProject } from '../workers/client.ts';
+import { ANSWERS, PROJECT_FILE, type Drop } from './files.ts';
 import { messages } from './messages.svelte.ts';
 import { Thumbnails } from './thumbnails.ts';
 import { count } from './wording.ts';
@@ -18,15 +18,13 @@ const OFFERED = /^[^/]*\.(onnx|baleen-head)$/i;
 type Overview<Of extends Kind> = { sort: SortOverview; match: MatchOverview }[Of];
 type Step<Of extends Kind> = Overview<Of>['next'] | 'audit' | 'team';
 
-interface Choices {
-  encoding?: string;
-}
-
 export interface Confirmation {
   name: string;
   found: Survey;
+  /** Names in a zip decide what it holds, so the drop is looked through again once they can be read. */
+  survey: (encodings: Encodings) => Promise<Survey>;
   /** With nothing, the drop is discarded. */
-  answer: (choices?: Choices) => void;
+  answer: (encodings?: Encodings) => void;
 }
 
 /** The open project, as the screens see it. */
@@ -49,6 +47,7 @@ export class Session<Of extends Kind = Kind> {
   offered = $state.raw<File>();
   opened: Promise<void>;
   private refreshing = false;
+  private hasLeft = false;
   private handing = Promise.resolve();
 
   constructor(readonly id: string) {
@@ -72,6 +71,19 @@ export class Session<Of extends Kind = Kind> {
       this.problem = (error as Error).message;
       this.status = 'failed';
     }
+  }
+
+  /** Call it while the project is on screen. Once it is not, its jobs go on but another tab may open it unasked. */
+  show(): () => void {
+    if (this.hasLeft) {
+      rejoinProject(this.id).then((isFree) => {
+        if (!isFree) this.status = 'elsewhere';
+      }, messages.problem);
+    }
+    return () => {
+      this.hasLeft = true;
+      leaveProject(this.id).catch(messages.problem);
+    };
   }
 
   private async refresh(): Promise<void> {
@@ -104,43 +116,66 @@ export class Session<Of extends Kind = Kind> {
     }
   }
 
-  /** Unless it is `confirmed`, a drop with more in it than images is first shown to the person. */
-  add({ name, batches }: Drop, confirmed?: Choices): Promise<void> {
+  /** Unless its `encodings` are settled, a drop with more in it than images is first shown to the person. */
+  add({ name, batches }: Drop, encodings?: Encodings): Promise<void> {
     return this.handOver(async () => {
+      const answers: Dropped[] = [];
+      const projects: Dropped[] = [];
       for await (const files of batches()) {
         const [{ path, file }] = files;
-        if (/\.baleen-(pack|backup|lesson)$/i.test(path))
-          throw new Error('That file is a project of its own. Drop it on the first screen.');
-        if (files.length === 1 && OFFERED.test(path) && this.overview.settings.kind === 'sort')
-          return void (this.offered = file as File);
-        const isAnswers = ({ path }: Dropped) => /\.baleen-verdicts$/i.test(path);
-        for (const answers of files.filter(isAnswers)) await this.merge(answers.file!);
-        if (files.every(isAnswers)) continue;
-        await this.commands.gatherFiles(files.filter((other) => !isAnswers(other)));
-        this.gathered = (this.gathered ?? 0) + files.length;
+        if (files.length === 1 && OFFERED.test(path) && this.overview.settings.kind === 'sort') {
+          this.offered = file as File;
+          continue;
+        }
+        answers.push(...files.filter(({ path }) => ANSWERS.test(path)));
+        projects.push(...files.filter(({ path }) => PROJECT_FILE.test(path)));
+        const others = files.filter(({ path }) => !ANSWERS.test(path) && !PROJECT_FILE.test(path));
+        await this.commands.gatherFiles(others);
+        this.gathered = (this.gathered ?? 0) + others.length;
       }
-      if (!this.gathered) return;
-      const choices = confirmed ?? (await this.confirm(name));
-      await (choices ? this.commands.importFiles(choices.encoding) : this.commands.discardFiles());
+      if (this.gathered) {
+        const chosen = encodings ?? (await this.confirm(name));
+        await (chosen ? this.commands.importFiles(chosen) : this.commands.discardFiles());
+      }
+      if (answers.length > 0) await this.mergeAll(answers);
+      if (projects.length > 0)
+        throw new Error(`“${projects[0].path}” is a project of its own, and was left out. Drop it on the first screen.`);
     });
   }
 
-  /** Takes someone's answers in as proposals, and shows them. */
-  async merge(file: Blob): Promise<void> {
-    const merged = (await this.run((commands) => commands.mergeAnswers(file)))?.result;
-    if (!merged) return;
-    messages.note(
-      merged.isNews ? `Merged ${count(merged.answers, 'answer')} from ${merged.person}` : 'That file has nothing new.',
-    );
+  merge(file: File): Promise<void> {
+    return this.mergeAll([{ path: file.name, file }]);
+  }
+
+  /** Takes other people's answers in as proposals, and shows them. One message covers all the files. */
+  private async mergeAll(files: Dropped[]): Promise<void> {
+    const notes: string[] = [];
+    const problems: string[] = [];
+    for (const { path, file = new Blob() } of files) {
+      try {
+        const { isNews, answers, person } = await this.commands.mergeAnswers(file);
+        notes.push(isNews ? `Merged ${count(answers, 'answer')} from ${person}.` : `“${path}” has nothing new.`);
+      } catch (error) {
+        problems.push(`“${path}” was not merged. ${(error as Error).message}`);
+      }
+    }
+    if (problems.length > 0) messages.problem([...problems, ...notes].join(' '));
+    else messages.note(notes.join(' '));
+    if (notes.length === 0) return;
+    await this.refresh();
     await this.go('team');
   }
 
-  private async confirm(name: string): Promise<Choices | undefined> {
-    const found = await this.commands.surveyFiles();
-    if (found.bins + found.ecotaxa + found.tables + found.features + found.trees + found.raw === 0) return {};
-    const choices = await new Promise<Choices | undefined>((answer) => (this.confirming = { name, found, answer }));
+  private async confirm(name: string): Promise<Encodings | undefined> {
+    const survey = this.commands.surveyFiles;
+    const found = await survey({});
+    const { bins, runs, ecotaxa, tables, features, trees, raw, undecoded } = found;
+    if (bins + runs + ecotaxa + tables + features + trees + raw + undecoded.length === 0) return {};
+    const chosen = await new Promise<Encodings | undefined>((answer) => {
+      this.confirming = { name, found, survey, answer };
+    });
     this.confirming = undefined;
-    return choices;
+    return chosen;
   }
 
   addSample(): Promise<void> {
@@ -157,6 +192,8 @@ export class Session<Of extends Kind = Kind> {
         await this.refresh();
       } catch (error) {
         messages.problem(error);
+        // What was handed over before the failure must not join the next drop.
+        this.commands.discardFiles().catch(() => undefined);
       } finally {
         this.gathered = undefined;
       }
@@ -176,7 +213,7 @@ let current: Session | undefined;
 
 /** A project stays open, and its jobs go on, until another is opened. */
 export function sessionFor(id: string): Session {
-  if (current?.id === id && current.status !== 'failed') return current;
+  if (current?.id === id && ['opening', 'open'].includes(current.status)) return current;
   return (current = new Session(id));
 }
 

@@ -71,6 +71,7 @@ export const VERBS: Record<Verb | MatchDecision['verb'], string> = {
   accept: 'accepting proposals',
   confirm: 'confirming pairs',
   name: 'naming an individual',
+  reset: 'resetting the lesson',
 };
 
 export const reversal = (direction: 'undo' | 'redo', verb: keyof typeof VERBS): string =>

@@ -3,7 +3,8 @@ import pLimit from 'p-limit';
 import type { Manifest } from '../formats/backup.ts';
 import type { Commands, Kind } from '../project/commands.ts';
 import type { Finding } from '../project/device-test.ts';
-import { IMAGE, isSystem, type Dropped } from '../project/import/queue.ts';
+import { IMAGE, isSystem, topOf, type Dropped, type Encodings } from '../project/import/queue.ts';
+import type { BackupOptions } from '../project/library/backups.ts';
 import type { MachineOptions } from './machine.ts';
 import type { Notice, ProjectWorker } from './project.worker.ts';
 import { launch } from './launch.ts';
@@ -26,25 +27,39 @@ export const testDevice = (points: number, report: (finding: Finding) => void) =
   worker.call((api) => api.testDevice(machineOptions(), points, proxy(report)));
 
 /** What a drop holds, before there is a project for it. Loose images are only counted, which spares opening them. */
-export async function survey(batches: AsyncIterable<Dropped[]> | Iterable<Dropped[]>) {
+export async function survey(batches: AsyncIterable<Dropped[]> | Iterable<Dropped[]>, encodings: Encodings) {
   const others: Dropped[] = [];
   let images = 0;
+  // Paths depend on whether one item was dropped or several, so the first images of two go along.
+  const items = new Set<string>();
   for await (const files of batches) {
-    for (const file of files)
+    for (const file of files) {
       if (!IMAGE.test(file.path)) others.push(file);
-      else if (!isSystem(file.path)) images++;
+      else if (items.size < 2 && !items.has(topOf(file.path))) {
+        items.add(topOf(file.path));
+        others.push(file);
+      } else if (!isSystem(file.path)) images++;
+    }
   }
-  const found = await worker.call((api) => api.survey(others));
+  const found = await worker.call((api) => api.survey(others, encodings));
   return { ...found, images: found.images + images };
 }
 
 export const createProject = (name: string, kind: Kind) => worker.call((api) => api.createProject(name, kind));
-export const backUp = (id: string, holds: Manifest['holds'], onProgress: (share: number) => void) =>
-  worker.call((api) => api.backUp(id, holds, proxy(onProgress)));
 export const restore = (file: Blob, onProgress: (share: number) => void) =>
   worker.call((api) => api.restore(file, proxy(onProgress)));
-export const recover = (id: string) => worker.call((api) => api.recover(id));
+export const clearUnfinished = () => worker.call((api) => api.clearUnfinished());
+export const recover = (id: string) => inTurn(() => worker.call((api) => api.recover(id)));
 export const deleteProject = (id: string) => inTurn(() => worker.call((api) => api.deleteProject(id)));
+export const leaveProject = (id: string) => inTurn(() => worker.call((api) => api.leave(id)));
+export const rejoinProject = (id: string) => inTurn(() => worker.call((api) => api.rejoin(id)));
+export const storedBackupFolder = () => worker.call((api) => api.storedBackupFolder());
+export const storeBackupFolder = (folder?: FileSystemDirectoryHandle) =>
+  worker.call((api) => api.storeBackupFolder(folder));
+
+export function backUp(id: string, holds: Manifest['holds'], options: Required<BackupOptions>): Promise<void> {
+  return worker.call((api) => api.backUp(id, holds, proxy(options.onProgress), proxy(options.deliver)));
+}
 
 /** Resolves to false if another tab has the project. */
 export function openProject(id: string, takeOver: boolean, notify: (notice: Notice) => void): Promise<boolean> {

@@ -1,32 +1,63 @@
+import type { Manifest } from '../formats/backup.ts';
 import type { Finding } from '../project/device-test.ts';
+import type { BackupOptions } from '../project/library/backups.ts';
 import type { Machine } from '../project/machine.ts';
 import type { Project } from '../project/project.ts';
 import { createProject, deleteProject, listProjects } from '../project/shelf.ts';
+import { storeBackupFolder, storedBackupFolder } from '../storage/backup-folder.ts';
 import { storedProjects } from '../storage/database.ts';
-import { lockProject } from '../storage/tab-lock.ts';
+import { lockProject, type ProjectLock } from '../storage/tab-lock.ts';
+import { listUnfinished } from '../storage/unfinished.ts';
 import type { MachineOptions } from './machine.ts';
 import type * as Work from './project-work.ts';
 import { answer } from './spawn.ts';
 
 export type Notice = 'changed' | 'taken' | 'dead';
 
+interface Open {
+  id: string;
+  project: Project;
+  run: typeof Work.runCommand;
+  lock: ProjectLock;
+  notify: (notice: Notice) => void;
+}
+
 const work = () => import('./project-work.ts');
 let machine: Machine | undefined;
-let open: { id: string; project: Project; run: typeof Work.runCommand; unlock: () => void } | undefined;
+let open: Open | undefined;
 
 function close(): void {
   open?.project.close();
-  open?.unlock();
+  open?.lock.release();
   open = undefined;
+}
+
+function lock(id: string, takeOver: boolean, notify: Open['notify']): Promise<ProjectLock | undefined> {
+  function onLost() {
+    if (open?.id !== id) return;
+    close();
+    notify('taken');
+  }
+  return lockProject(id, { takeOver, onLost });
 }
 
 const api = {
   listProjects,
   createProject,
+  storedBackupFolder,
+  storeBackupFolder,
   survey: async (...rest: Parameters<typeof Work.survey>) => (await work()).survey(...rest),
-  backUp: async (...rest: Parameters<typeof Work.backUp>) => (await work()).backUp(...rest),
   restore: async (...rest: Parameters<typeof Work.restore>) => (await work()).restore(...rest),
-  recover: async (id: string) => (await work()).recover(id),
+  clearUnfinished: async () => ((await listUnfinished()).length > 0 ? (await work()).clearUnfinished() : 0),
+
+  async backUp(id: string, holds: Manifest['holds'], onProgress: BackupOptions['onProgress'], deliver: BackupOptions['deliver']): Promise<void> {
+    await (await work()).backUp(id, holds, { onProgress, deliver });
+  },
+
+  async recover(id: string): Promise<void> {
+    if (open?.id === id) close();
+    await (await work()).recover(id);
+  },
 
   async testDevice(options: MachineOptions, points: number, report: (finding: Finding) => void): Promise<void> {
     const { testDevice, workerMachine } = await work();
@@ -35,9 +66,9 @@ const api = {
 
   async deleteProject(id: string): Promise<void> {
     if (open?.id === id) close();
-    const unlock = await lockProject(id, false, () => undefined);
-    if (!unlock) throw new Error('This project is open in another tab. Close it there first.');
-    await deleteProject(id).finally(unlock);
+    const held = await lockProject(id);
+    if (!held) throw new Error('This project is open in another tab. Close it there first.');
+    await deleteProject(id).finally(() => held.release());
   },
 
   /** Resolves to false if another tab has the project and `takeOver` is not set. */
@@ -45,19 +76,32 @@ const api = {
     close();
     const { openProject, runCommand, workerMachine } = await work();
     if (!(await storedProjects()).includes(id)) throw new Error('This browser has no such project.');
-    const unlock = await lockProject(id, takeOver, () => {
-      close();
-      notify('taken');
-    });
-    if (!unlock) return false;
+    const held = await lock(id, takeOver, notify);
+    if (!held) return false;
     try {
       machine ??= workerMachine(options);
-      open = { id, project: await openProject(id, machine, () => notify('changed')), run: runCommand, unlock };
+      open = { id, project: await openProject(id, machine, () => notify('changed')), run: runCommand, lock: held, notify };
     } catch (error) {
-      unlock();
+      held.release();
       throw error;
     }
     return true;
+  },
+
+  /** The project has left the screen, so another tab may have it. */
+  leave(id: string): void {
+    if (open?.id === id) open.lock.leave();
+  },
+
+  /** It is back on screen. Resolves to false if another tab has taken it meanwhile. */
+  async rejoin(id: string): Promise<boolean> {
+    const left = open;
+    if (left?.id !== id) return false;
+    left.lock.release();
+    const held = await lock(id, false, left.notify);
+    if (held) left.lock = held;
+    else close();
+    return !!held;
   },
 
   command(id: string, name: string, rest: unknown[]): unknown {

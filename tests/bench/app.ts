@@ -24,36 +24,78 @@ export async function openApp(compute, kind = 'sort') {
   /** The same commands that the screens call. */
   const call = (name, ...rest) => page.evaluate(([name, rest]) => window.commands[name](...rest), [name, rest]);
 
+  const dialog = page.getByRole('dialog');
+  const problem = page.locator('[popover][role=alert] span');
+  const reading = page.getByText('Reading', { exact: true });
+
+  /** Choosing an encoding for a zip can bring more files that need one. */
+  async function chooseEncoding(encoding) {
+    const menus = dialog.getByRole('combobox').filter({ has: page.locator(`option[value="${encoding}"]`) });
+    for (let i = 0; i < (await menus.count()); i++) {
+      await menus.nth(i).selectOption(encoding);
+      await dialog.locator('[aria-busy=false]').waitFor();
+    }
+  }
+
+  /** Waits until a drop has been handed over, and gives each dialog on the way its default answer. */
+  async function answerDialogs(encoding) {
+    for (;;) {
+      await dialog.or(page.locator('body', { hasNot: reading })).first().waitFor();
+      if (!(await dialog.isVisible())) break;
+      if (encoding) await chooseEncoding(encoding);
+      const open = await dialog.elementHandle();
+      await dialog.locator('button.primary').click();
+      await open.waitForElementState('hidden');
+    }
+    if (await problem.count()) throw new Error(await problem.innerText());
+  }
+
+  /** A picker takes one folder, or any number of files. */
+  async function picksOf(inputs) {
+    const folders = [];
+    const files = [];
+    for (const input of inputs) ((await stat(input)).isDirectory() ? folders : files).push(input);
+    await page.evaluate(`addEventListener('change', () => (window.pickedAt ??= Date.now()), true)`);
+    return [...folders.map((folder) => ['folder', folder]), ...(files.length > 0 ? [['files', files]] : [])];
+  }
+
   return {
     page,
     call,
 
     /** Hands each folder, then the files together, to the app's pickers. Resolves to when the first arrived. */
     async pick(inputs, encoding) {
-      const folders = [];
-      const files = [];
-      for (const input of inputs) ((await stat(input)).isDirectory() ? folders : files).push(input);
-      const picks = [...folders.map((folder) => ['folder', folder]), ...(files.length > 0 ? [['files', files]] : [])];
-      await page.evaluate(`addEventListener('change', () => (window.pickedAt ??= Date.now()), true)`);
+      const picks = await picksOf(inputs);
       for (const [picker, paths] of picks) {
         await page.setInputFiles(`input[name=${picker}]`, paths);
-        const [reading, confirm] = [
-          page.getByText('Reading', { exact: true }),
-          page.getByRole('button', { name: 'Import', exact: true }),
-        ];
-        await Promise.race([reading.waitFor({ state: 'hidden' }), confirm.waitFor().catch(() => undefined)]);
-        if (await confirm.isVisible()) {
-          const choice = page.getByRole('dialog').getByRole('combobox');
-          if (encoding && encoding !== 'utf-8' && (await choice.count()))
-            await choice.selectOption(encoding, { timeout: 5000 });
-          await confirm.click();
-          await reading.waitFor({ state: 'hidden' });
-        }
-        const problem = page.locator('[popover][role=alert] span');
-        if (await problem.count()) throw new Error(await problem.innerText());
+        await answerDialogs(encoding);
         if (picks.length > 1) await call('finished', 'import');
       }
       return page.evaluate('window.pickedAt');
+    },
+
+    /** Gives a backup to the first screen, and goes on in the project that it makes. */
+    async restore(inputs, encoding) {
+      const [[picker, paths]] = await picksOf(inputs);
+      await page.getByRole('link', { name: 'All projects' }).click();
+      await page.getByText('Try a sample').first().waitFor();
+      await page.setInputFiles(`input[name=${picker}]`, paths);
+      const opened = page.getByRole('navigation').or(problem);
+      await opened.or(dialog).first().waitFor();
+      await answerDialogs(encoding);
+      await opened.first().waitFor();
+      await answerDialogs(encoding);
+      await page.evaluate(`void (window.commands = baleen.commandsOf(location.hash.split('/')[2]))`);
+      return page.evaluate('window.pickedAt');
+    },
+
+    /** Opens the first step afresh, and waits for its import report. */
+    async showImages() {
+      const steps = page.getByRole('navigation').getByRole('link');
+      await steps.last().click();
+      await page.locator('[data-import-report]').waitFor({ state: 'detached' });
+      await steps.first().click();
+      await page.locator('[data-import-report][aria-busy=false]').waitFor({ state: 'attached' });
     },
 
     /** Makes files from disk available to the page, by name, as `given`. */

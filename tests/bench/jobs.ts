@@ -2,30 +2,10 @@ import { copyFile, mkdir, readdir, readFile, writeFile } from 'node:fs/promises'
 import { max, mean, rollup } from 'd3-array';
 import Papa from 'papaparse';
 import { basename, join } from 'node:path';
+import { importImages, importJob, requireImages, since } from './importing.ts';
 import { scale } from './scale.ts';
 
 const defined = (object) => Object.fromEntries(Object.entries(object).filter(([, value]) => value !== undefined));
-const since = (start) => (Date.now() - start) / 1000;
-
-async function importImages(app, { inputs, encoding }) {
-  const start = await app.pick(inputs, encoding);
-  await app.call('finished', 'import');
-  const importSeconds = since(start);
-  const { images } = await app.call('overview');
-  return { start, importSeconds, images };
-}
-
-const withoutImages = ({ key, objects }) => `“${key[1]}” names ${objects} objects with no image here.`;
-
-async function requireImages(app, images) {
-  if (images > 0) return;
-  const {
-    skipped: [first],
-    unmatched,
-  } = await app.call('importReport');
-  if (unmatched.length > 0) throw new Error(withoutImages(unmatched[0]));
-  throw new Error(`No image could be imported.${first ? ` ${first.path}: ${first.reason}.` : ''}`);
-}
 
 async function labelExamples(app, { train }) {
   if (!train) throw new Error('--train must name a file of the ids that serve as examples, one a line.');
@@ -114,6 +94,7 @@ async function scoreRun(app, { truth, out }) {
 
 export const jobs = {
   scale,
+  import: importJob,
 
   async simulate(app, options) {
     const { plain, clicks, out } = options;
@@ -158,16 +139,6 @@ export const jobs = {
     const start = Date.now();
     await app.save('commands.prelabelFiles()', options.out);
     return { ...embedded, seconds: since(start) };
-  },
-
-  async import(app, options) {
-    const { importSeconds, images } = await importImages(app, options);
-    await app.call('pause', 'embed');
-    await app.save('commands.importedFiles()', options.out);
-    const { unmatched } = await app.call('importReport');
-    for (const table of unmatched) console.error(withoutImages(table));
-    if (unmatched.length === 0) await requireImages(app, images);
-    return { seconds: importSeconds, images };
   },
 
   async embed(app, options) {

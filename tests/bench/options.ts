@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import * as v from 'valibot';
+import { decoderFor } from '../../src/formats/encodings.ts';
 
 const oneOf = (...values) => v.picklist(values, `must be ${values.join(' or ')}`);
 const number = v.pipe(v.string(), v.transform(Number), v.number('must be a number'));
@@ -13,18 +14,25 @@ const whole = (least, most) => {
 const fromCaller = (path) => resolve(process.env.INIT_CWD ?? '.', path);
 const path = v.pipe(v.string('is needed'), v.transform(fromCaller));
 const file = v.pipe(path, v.check(existsSync, 'must name a file that exists'));
-/** The browser's name for it. Python's spellings, such as `latin-1` and `utf_16`, do too. */
-function encodingNamed(name) {
-  for (const spelling of [name, name.replace(/[-_]/, ''), name.replace('_', '-').replace('-sig', '')]) {
+/** Python's names that browsers do not know. */
+const PYTHON_NAMES = { cp932: 'shift_jis', cp936: 'gbk', cp949: 'euc-kr', cp950: 'big5', macroman: 'macintosh' };
+
+/** The app's name for it. Python's spellings, such as `latin-1` and `utf_16`, do too. */
+function encodingNamed(typed) {
+  const name = typed.toLowerCase();
+  const joined = name.replace(/[-_]/, '').replace(/^ibm(?=850|437)/, 'cp');
+  for (const spelling of [PYTHON_NAMES[joined] ?? name, joined, name.replace('_', '-').replace('-sig', '')]) {
     try {
-      return new TextDecoder(spelling).encoding;
+      const { encoding } = decoderFor(spelling);
+      return encoding === 'gb18030' ? 'gbk' : encoding;
     } catch {
       continue;
     }
   }
 }
 
-const FLAGS = ['exact', 'plain', 'peers'];
+const FLAGS = ['exact', 'plain', 'peers', 'pictures'];
+const LISTS = ['transfer', 'then'];
 
 const OPTIONS = {
   out: path,
@@ -34,6 +42,9 @@ const OPTIONS = {
   encoding: v.optional(
     v.pipe(v.string(), v.transform(encodingNamed), v.string('must name an encoding, such as latin1')),
   ),
+  kind: v.optional(oneOf('sort', 'match'), 'sort'),
+  then: v.optional(v.array(file), []),
+  pictures: v.optional(v.boolean()),
   model: v.optional(oneOf('specimen', 'paper', 'photo', 'dinov2', 'joined')),
   dimensions: v.optional(whole(4, 384)),
   learn: v.optional(oneOf('none', 'unsupervised', 'supervised')),
@@ -67,7 +78,7 @@ export function readOptions(jobs) {
     options: Object.fromEntries(
       Object.keys(OPTIONS).map((name) => [
         name,
-        { type: FLAGS.includes(name) ? 'boolean' : 'string', multiple: name === 'transfer' },
+        { type: FLAGS.includes(name) ? 'boolean' : 'string', multiple: LISTS.includes(name) },
       ]),
     ),
   });

@@ -1,15 +1,21 @@
 import { sum } from 'd3-array';
-import { zipEntries, type ZipEntry } from '../../formats/zip.ts';
+import { decoderFor } from '../../formats/encodings.ts';
+import { unpack, withSlashes, zipEntries, type ZipEntry } from '../../formats/zip.ts';
 import type { Origin } from '../../storage/schema.ts';
 import { messageOf } from '../jobs.ts';
-import { isSystem, isZip, tidy, type Incoming, type Source } from './queue.ts';
+import { fileKey, IMAGE, isSystem, isZip, tidy, type Encodings, type Incoming, type Source } from './queue.ts';
 
 export const MOST_OBJECTS = 3_000_000;
 const DEEPEST_ZIP = 3;
-/** A file inside a zip is unpacked in memory. */
+/** A table or a zip inside a zip is unpacked into the browser's temporary storage. */
 const LARGEST_PACKED_FILE = 2e9;
-/** Images hardly compress and tables about tenfold, so a zip past both of these is a trap or a mistake. */
-const [MOST_EXPANSION, FREE_EXPANSION_BYTES] = [200, 2e9];
+/** Images hardly compress and tables about tenfold, so whatever grows this much is a trap or a mistake. */
+const MOST_EXPANSION = 200;
+/** Below these sizes, of a whole zip and of one file in it, any growth does no harm. */
+const HARMLESS_ZIP_BYTES = 2e9;
+const HARMLESS_FILE_BYTES = 256e6;
+
+const UNNAMED = 'Its name in the zip is not UTF-8. Drop the zip again and choose the encoding of its names';
 
 export const unusable = ({ source, path }: Origin, reason: string): Incoming => ({
   source,
@@ -18,10 +24,7 @@ export const unusable = ({ source, path }: Origin, reason: string): Incoming => 
   read: () => Promise.reject(new Error(reason)),
 });
 
-export async function blobOf({ file, size, read }: Incoming): Promise<Blob> {
-  if (!file && size > LARGEST_PACKED_FILE) throw new Error('Over the limit of 2 GB inside a zip; unpack the zip first');
-  return file ?? new Blob([await read()]);
-}
+export const blobOf = async ({ open, read }: Incoming): Promise<Blob> => (open ? open() : new Blob([await read()]));
 
 async function readFile(file: Blob | undefined): Promise<Uint8Array<ArrayBuffer>> {
   const buffer = await file?.arrayBuffer().catch(() => undefined);
@@ -29,61 +32,105 @@ async function readFile(file: Blob | undefined): Promise<Uint8Array<ArrayBuffer>
   return new Uint8Array(buffer);
 }
 
+async function unpackWithinLimits(entry: ZipEntry): Promise<Blob> {
+  if (entry.size > LARGEST_PACKED_FILE) throw new Error('Over the limit of 2 GB inside a zip; unpack the zip first');
+  if (entry.size > Math.max(HARMLESS_FILE_BYTES, MOST_EXPANSION * entry.packedSize))
+    throw new Error(`Over the limit for a file in a zip: it unpacks to more than ${MOST_EXPANSION} times its size`);
+  return unpack(entry);
+}
+
 class OverLimit extends Error {}
 
-/** What is left for a dropped zip and all those inside it. */
-interface Allowance {
-  bytes: number;
-  files: number;
+/** A dropped zip and all those inside it. */
+interface Walk {
+  bytesLeft: number;
+  filesLeft: number;
+  encodings: Encodings;
+  onUnmarkedNames?: (zip: Origin, names: Uint8Array[]) => void;
 }
 
 /** A drop is listed to show what it holds, and then again to import it. */
 const listed = new WeakMap<Blob, ZipEntry[]>();
 
-async function listZip(zip: Incoming, prefix: string, depth: number, left: Allowance): Promise<Incoming[]> {
+async function entriesOf(zip: Incoming, walk: Walk): Promise<ZipEntry[]> {
+  const blob = await blobOf(zip);
+  function checkCount(count: number) {
+    if (count > walk.filesLeft)
+      throw new OverLimit(`Over the limit of ${MOST_OBJECTS / 1e6} million objects a project`);
+  }
+  const entries =
+    listed.get(blob) ??
+    (await zipEntries(blob, checkCount).catch((cause: unknown) => {
+      throw cause instanceof OverLimit ? cause : new Error('Not a zip, or damaged or cut short', { cause });
+    }));
+  listed.set(blob, entries);
+  return entries;
+}
+
+function nameIn(encoding: string | undefined, bytes: Uint8Array): string | undefined {
+  try {
+    return encoding && withSlashes(decoderFor(encoding, { fatal: true }).decode(bytes));
+  } catch {
+    return undefined;
+  }
+}
+
+/** The encoding of the names that the zip does not mark. One program wrote them all, so one choice serves. */
+function namesEncodingOf(zip: Origin, entries: ZipEntry[], walk: Walk): string | undefined {
+  const names = entries.flatMap(({ unmarkedName, path }) => (unmarkedName && !isSystem(path) ? [unmarkedName] : []));
+  if (names.every((name) => nameIn('utf-8', name))) return 'utf-8';
+  walk.onUnmarkedNames?.(zip, names);
+  return walk.encodings[fileKey(zip)];
+}
+
+async function listZip(zip: Incoming, prefix: string, depth: number, walk: Walk): Promise<Incoming[]> {
   if (depth > DEEPEST_ZIP) return [unusable(zip, `Zips may lie only ${DEEPEST_ZIP} deep; unpack the outer one first`)];
   let entries: ZipEntry[];
   try {
-    const blob = await blobOf(zip);
-    entries =
-      listed.get(blob) ??
-      (await zipEntries(blob, (count) => {
-        if (count > left.files)
-          throw new OverLimit(`Over the limit of ${MOST_OBJECTS / 1e6} million objects a project`);
-      }).catch((cause: unknown) => {
-        throw cause instanceof OverLimit ? cause : new Error('Not a zip, or damaged or cut short', { cause });
-      }));
-    listed.set(blob, entries);
+    entries = await entriesOf(zip, walk);
   } catch (error) {
     if (error instanceof OverLimit) throw error;
     return [unusable(zip, messageOf(error))];
   }
-  left.files -= entries.length;
-  if ((left.bytes -= sum(entries, ({ size }) => size)) < 0)
+  walk.filesLeft -= entries.length;
+  walk.bytesLeft -= sum(entries, ({ size }) => size);
+  if (walk.bytesLeft < 0)
     throw new OverLimit(`It unpacks to over 2 GB, and more than ${MOST_EXPANSION} times its own size`);
 
+  const encoding = namesEncodingOf(zip, entries, walk);
   const files: Incoming[] = [];
-  for (const { path: inner, size, read } of entries) {
-    const file = { source: zip.source, path: prefix + tidy(inner), size, read };
-    if (isSystem(file.path)) continue;
-    if (!isZip(file.path)) files.push(file);
-    else for (const nested of await listZip(file, `${file.path}/`, depth + 1, left)) files.push(nested);
+  for (const entry of entries) {
+    const name = entry.unmarkedName ? nameIn(encoding, entry.unmarkedName) : entry.path;
+    const path = prefix + tidy(name ?? entry.path);
+    if (isSystem(path)) continue;
+    const file: Incoming = { source: zip.source, path, size: entry.size, read: () => entry.read() };
+    // A million images would each hold one more function for nothing.
+    if (!IMAGE.test(path)) file.open = () => unpackWithinLimits(entry);
+    if (!name) files.push(unusable(file, UNNAMED));
+    else if (!isZip(path)) files.push(file);
+    else for (const nested of await listZip(file, `${path}/`, depth + 1, walk)) files.push(nested);
   }
   return files;
 }
 
 /** Every file of a source, with those of inner zips in their place. */
-export async function listFiles({ content, progress: { source, prefix } }: Source): Promise<Incoming[]> {
-  const incoming = (path: string, file?: Blob) => ({
+export async function listFiles({ content, progress }: Source, onUnmarkedNames?: Walk['onUnmarkedNames']) {
+  const { source, prefix, encodings = {} } = progress;
+  const incoming = (path: string, file?: Blob): Incoming => ({
     source,
     path,
-    file,
     size: file?.size ?? 0,
     read: () => readFile(file),
+    open: file && (() => Promise.resolve(file)),
   });
   if (Array.isArray(content)) return content.map(({ path, file }) => incoming(path, file));
   const zip = incoming(source, content);
-  // Folders are entries too, so there is room for as many again.
-  const left = { bytes: Math.max(FREE_EXPANSION_BYTES, MOST_EXPANSION * content.size), files: 2 * MOST_OBJECTS };
-  return listZip(zip, prefix, 1, left).catch((error: unknown) => [unusable(zip, messageOf(error))]);
+  const walk = {
+    bytesLeft: Math.max(HARMLESS_ZIP_BYTES, MOST_EXPANSION * content.size),
+    // Folders are entries too, so there is room for as many again.
+    filesLeft: 2 * MOST_OBJECTS,
+    encodings,
+    onUnmarkedNames,
+  };
+  return listZip(zip, prefix, 1, walk).catch((error: unknown) => [unusable(zip, messageOf(error))]);
 }

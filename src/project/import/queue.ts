@@ -26,9 +26,14 @@ export interface ImportQueue {
 export interface Incoming extends Origin {
   size: number;
   read: () => Promise<Uint8Array<ArrayBuffer>>;
-  /** A loose file, which can be read in pieces. */
-  file?: Blob;
+  /** The file without its bytes in memory, for what is read in pieces. */
+  open?: () => Promise<Blob>;
 }
+
+/** The encodings that the person chose for tables, and for the names in zips, by `fileKey`. */
+export type Encodings = Record<string, string | undefined>;
+
+export const fileKey = ({ source, path }: Origin): string => `${source}\n${path}`;
 
 const SYSTEM_PATH =
   /(^|\/)(\.[^/]*|~\$[^/]*|__MACOSX|@eaDir|\$RECYCLE\.BIN|System Volume Information|(eh)?thumbs\.db|desktop\.ini|Icon\r|_SUCCESS|compute_vignette\.txt)(\/|$)/i;
@@ -45,16 +50,17 @@ export const tidy = (path: string): string => path.normalize('NFC').replace(/^(\
 /** With its slash, or empty. */
 export const folderPath = (path: string): string => path.slice(0, path.lastIndexOf('/') + 1);
 
-const top = (path: string) => path.split('/', 1)[0];
+/** The dropped item that a path starts with. */
+export const topOf = (path: string): string => path.split('/', 1)[0];
 
 /**
  * Paths count from inside a folder or zip that was dropped alone, or with only tables beside it; otherwise they keep
  * the dropped item's name.
  */
-export function sourcesOf(dropped: Dropped[], encoding?: string): Source[] {
+export function sourcesOf(dropped: Dropped[], encodings: Encodings = {}): Source[] {
   const items = dropped.filter(({ path }) => path.includes('/') || !isData(path));
-  const alone = items.every(({ path }) => top(path) === top(items[0].path));
-  const name = alone && items.length > 0 ? tidy(top(items[0].path)) : '';
+  const alone = items.every(({ path }) => topOf(path) === topOf(items[0].path));
+  const name = alone && items.length > 0 ? tidy(topOf(items[0].path)) : '';
   const files = dropped
     .map(({ path, file }) => ({ path: tidy(alone ? path.slice(path.indexOf('/') + 1) : path), file }))
     .filter(({ path }) => !isSystem(path));
@@ -65,7 +71,7 @@ export function sourcesOf(dropped: Dropped[], encoding?: string): Source[] {
     done: 0,
     total,
     prefix,
-    encoding,
+    encodings,
   });
   const loose = files.filter(({ path, file }) => !file || !isZip(path));
   const zips = files.flatMap(({ path, file }) =>

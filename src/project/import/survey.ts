@@ -1,40 +1,40 @@
-import { prescribedEncoding } from '../../formats/object-table.ts';
-import { NotText, textOf } from '../../formats/table-rows.ts';
 import { contentsOf, RAW } from './contents.ts';
-import { IMAGE, sourcesOf, type Dropped } from './queue.ts';
+import { IMAGE, isData, sourcesOf, type Dropped, type Encodings } from './queue.ts';
+import { undecodedNames, undecodedTable, type Undecoded } from './undecoded.ts';
 
 /** How many of each thing a drop holds, going by names. */
 export interface Survey {
   images: number;
   bins: number;
+  runs: number;
   ecotaxa: number;
   tables: number;
   features: number;
   trees: number;
   raw: number;
   others: number;
-  /** The first table that is not UTF-8, for which the person has to name the encoding. */
-  notUtf8?: { path: string; bytes?: Uint8Array };
+  /** The files for which the person has to name the encoding. */
+  undecoded: Undecoded[];
 }
 
-export async function survey(dropped: Dropped[]): Promise<Survey> {
-  const found: Survey = { images: 0, bins: 0, ecotaxa: 0, tables: 0, features: 0, trees: 0, raw: 0, others: 0 };
-  for (const source of sourcesOf(dropped)) {
-    const { images, attachments, bins } = await contentsOf(source);
-    found.bins += bins;
-    for (const { path } of images) found[IMAGE.test(path) ? 'images' : RAW.test(path) ? 'raw' : 'others']++;
-    for (const { kind, files } of attachments) {
+export async function survey(dropped: Dropped[], encodings?: Encodings): Promise<Survey> {
+  const counts = { images: 0, bins: 0, runs: 0, ecotaxa: 0, tables: 0, features: 0, trees: 0, raw: 0, others: 0 };
+  const undecoded: Undecoded[] = [];
+  for (const source of sourcesOf(dropped, encodings)) {
+    const contents = await contentsOf(source, (zip, names) => undecoded.push(undecodedNames(zip, names)));
+    counts.bins += contents.bins;
+    counts.runs += contents.runs;
+    for (const { path } of contents.images) counts[IMAGE.test(path) ? 'images' : RAW.test(path) ? 'raw' : 'others']++;
+    for (const { kind, source: name, files } of contents.attachments) {
       const [{ path }] = files;
-      if (kind !== 'table') found[kind === 'tree' ? 'trees' : kind]++;
-      if (kind !== 'table' || path.endsWith('.adc')) continue;
-      found[/(^|\/)ecotaxa[^/]*$/i.test(path) ? 'ecotaxa' : 'tables']++;
-      if (found.notUtf8 || /\.xlsx$/i.test(path) || prescribedEncoding(path)) continue;
-      try {
-        for await (const text of textOf(files[0])) void text;
-      } catch (error) {
-        if (error instanceof NotText) found.notUtf8 = { path, bytes: error.bytes };
+      if (kind === 'tree') counts.trees++;
+      else if (kind === 'features') counts.features++;
+      else if (isData(path)) counts[/(^|\/)ecotaxa[^/]*$/i.test(path) ? 'ecotaxa' : 'tables']++;
+      for (const file of files) {
+        const table = await undecodedTable(name, file);
+        if (table) undecoded.push(table);
       }
     }
   }
-  return found;
+  return { ...counts, undecoded };
 }

@@ -1,3 +1,4 @@
+import { group } from 'd3-array';
 import type { About, Facts, Grades } from '../../matching/decisions.ts';
 import type { Individual } from '../../matching/identity-graph.ts';
 import type { Box, Size } from '../../math/box.ts';
@@ -80,6 +81,18 @@ export function individualCard(
     ...aboutIndividual(project, individual),
     crops: crops.sort((a, b) => when(a).localeCompare(when(b)) || a.image - b.image),
   };
+}
+
+/** Every animal's photos, an unmatched photo standing for one. */
+export async function animalsOf(project: MatchProject) {
+  const { graph } = project;
+  const cards = Array.from(project.crops.values(), await cardMaker(project)).sort((a, b) =>
+    a.path.localeCompare(b.path),
+  );
+  return Array.from(group(cards, ({ id }) => graph.of(id)).values(), (crops) => {
+    const individual = graph.individualOf(crops[0].id);
+    return { individual, crops, sex: individual && aboutIndividual(project, individual).sex };
+  });
 }
 
 /** One day's photos of an animal are one encounter. Without a day, each photo is its own. */

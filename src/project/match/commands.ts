@@ -1,6 +1,8 @@
+import { group } from 'd3-array';
 import { drawFlukes } from '../../images/drawn-flukes.ts';
 import { defaultTuning, type Method } from '../../matching/methods.ts';
 import { importDrawn } from '../import/importing.ts';
+import { importTables } from '../import/inspection.ts';
 import * as catalogue from './catalogue.ts';
 import { exportCatalogue, exportIndividualFolders, exportVerdicts } from './exporting.ts';
 import { findMarks } from './extracting.ts';
@@ -18,6 +20,7 @@ import { judge, nextPair, nextPairs } from './reviewing.ts';
 import { exportRun, listRuns, scoreCatalogue } from './runs.ts';
 import * as sightings from './sightings.ts';
 import { importBoxes, importTruth } from './tables.ts';
+import { exportWildbook, wildbookPrefix } from './wildbook-export.ts';
 
 /** Returns what was undone or redone, so that the screen can go there. */
 async function reverse({ journal }: MatchProject, verb: 'undo' | 'redo') {
@@ -25,13 +28,21 @@ async function reverse({ journal }: MatchProject, verb: 'undo' | 'redo') {
   return decision && { verb: decision.verb, pair: decision.changes.find((change) => change.kind === 'verdict') };
 }
 
+/** A photo's label is the id of its individuals. */
+function importedFiles(project: MatchProject) {
+  const crops = group(project.crops.values(), ({ image }) => image);
+  const idsIn = (image: number) => crops.get(image)!.flatMap(({ id }) => project.graph.individualOf(id)?.id ?? []);
+  return importTables(project, ({ image }) => idsIn(image).join(' '));
+}
+
 export const matchCommands = {
+  importedFiles,
   importSample: async (project: MatchProject) => importDrawn(project, await drawFlukes()),
   defaultTuning: (project: MatchProject, method: Method) => defaultTuning(method, activeCrops(project).length),
   ...{ overview, reverse, listPhotos, openPhoto, setCrops, setAside, importBoxes, importTruth, findAgain, setFinding },
   ...{ findMarks, match, listRuns, scoreCatalogue, nextPair, nextPairs, viewPair, judge },
   ...{ dealPacks, openPack, teamReport, acceptAgreed },
-  ...{ exportCatalogue, exportIndividualFolders, exportVerdicts, exportRun },
+  ...{ exportCatalogue, exportIndividualFolders, exportVerdicts, exportRun, exportWildbook, wildbookPrefix },
   ...catalogue,
   ...knownAnimals,
   ...sightings,

@@ -4,7 +4,8 @@ import { wholeBox, type Box } from '../../math/box.ts';
 import type { Job } from '../jobs.ts';
 import { keepDetails } from './details.ts';
 import { drawnPhotos, learnFinder, LESSONS, mapsOf, type Networks } from './finder-learning.ts';
-import { boxSignature, type MatchProject } from './match-project.ts';
+import { boxSignature, type Crop, type MatchProject } from './match-project.ts';
+import { burstPass } from './results.ts';
 
 const FILES = { teacher: 'dinov2-int8.onnx', student: 'dinov2-early-int8.onnx' } as const;
 
@@ -14,15 +15,26 @@ interface Wanted {
   box?: Box;
 }
 
+function unmasked(project: MatchProject): Crop[] {
+  return project.findsAnimals ? [...project.crops.values()].filter(({ mask, aside }) => !mask && !aside) : [];
+}
+
+/** A box or a mask changes a crop's pixels, which ends its pairs. So one that was matched without waits to be asked. */
+function isHeldBack({ findsInMatched, searches, settings }: MatchProject, { signature }: Crop): boolean {
+  return !findsInMatched && searches.has(burstPass(settings.options.preset), signature);
+}
+
+export function countHeldBack(project: MatchProject): number {
+  return unmasked(project).filter((crop) => isHeldBack(project, crop)).length;
+}
+
 /** Photos that need a box, under their name, and drawn boxes that need a mask, under their signature. */
 function wanted(project: MatchProject): Wanted[] {
-  if (!project.findsAnimals) return [];
-  return [...project.crops.values()].flatMap(({ image, photo, box, mask, aside }) => {
-    if (mask || aside) return [];
-    return project.journal.state.crops.has(photo)
-      ? { key: boxSignature(photo, box), image, box }
-      : { key: photo, image };
-  });
+  return unmasked(project)
+    .filter((crop) => !isHeldBack(project, crop))
+    .map(({ image, photo, box }) =>
+      project.journal.state.crops.has(photo) ? { key: boxSignature(photo, box), image, box } : { key: photo, image },
+    );
 }
 
 /** The teacher checks the student's work when at most this many photos wait. It takes a tenth of a second for each. */
@@ -55,7 +67,10 @@ async function findAll(project: MatchProject, job: Job): Promise<void> {
   const { database, machine, images } = project;
   if (wanted(project).length === 0) return;
   project.finderIsMissing = (await Promise.all(Object.values(FILES).map(machine.canLoad))).includes(false);
-  if (project.finderIsMissing) return;
+  if (project.finderIsMissing) {
+    project.findsInMatched = false;
+    return;
+  }
 
   const networks = { student: await machine.openNetwork(FILES.student, 'finder2') } as Networks;
   try {
@@ -99,6 +114,7 @@ export async function findAgain(project: MatchProject): Promise<void> {
     writing.objectStore('findings').clear(),
   ]);
   project.findings.clear();
+  project.findsInMatched = true;
   await project.configure({ matching: false, findings: (project.settings.findings ?? 0) + 1 });
   startFinding(project);
 }
@@ -107,5 +123,6 @@ export async function findAgain(project: MatchProject): Promise<void> {
 export async function setFinding(project: MatchProject, on: boolean): Promise<void> {
   await Promise.all([project.jobs.stop('find'), project.jobs.stop('match')]);
   await project.configure({ matching: false, options: { ...project.settings.options, mask: on ? undefined : false } });
+  project.findsInMatched = true;
   startFinding(project);
 }

@@ -1,4 +1,4 @@
-import { MatchState, pairKey, type Facts, type MatchDecision } from '../../matching/decisions.ts';
+import { MatchState, pairKey, photosIn, type Facts, type MatchDecision } from '../../matching/decisions.ts';
 import { IdentityGraph } from '../../matching/identity-graph.ts';
 import type { Finding } from '../../matching/locating.ts';
 import type { MatchOptions } from '../../matching/methods.ts';
@@ -11,6 +11,7 @@ import { keepDetails } from './details.ts';
 import { startFinding } from './finding.ts';
 import { startMatching } from './matching.ts';
 import { packPairs } from './packs.ts';
+import { burstPass } from './results.ts';
 import { SearchLog } from './search-log.ts';
 import { takeTable } from './tables.ts';
 
@@ -44,6 +45,8 @@ export class MatchProject extends Project<MatchSettings> {
   /** How many photos had a drawn box when the finder last learned, and whether its network was out of reach. */
   taughtBy = 0;
   finderIsMissing = false;
+  /** The person asked for finding or matching, so photos that were matched whole may get a box too. */
+  findsInMatched = false;
   private readonly knownCrops = new Map<boolean, { stamp: string; framing: object; crops: Map<string, Crop> }>();
   private knownGraph?: { time: number; crops: Map<string, Crop>; graph: IdentityGraph };
   private readonly knownOrigins: Origin[] = [];
@@ -54,6 +57,7 @@ export class MatchProject extends Project<MatchSettings> {
       fold: (decisions) => new MatchState(decisions),
       store: (decision) => decision,
       revive: (stored) => stored as MatchDecision,
+      reset: { verb: 'reset', changes: [] },
       tally: ({ verdicts }) => [...verdicts.values()].filter(({ verdict }) => verdict === 'same').length,
     },
     this.settings.device,
@@ -66,6 +70,7 @@ export class MatchProject extends Project<MatchSettings> {
     const { store } = this.database.read.transaction('findings');
     const [keys, findings] = await Promise.all([store.getAllKeys(), store.getAll()]);
     keys.forEach((key, i) => this.findings.set(key, findings[i]));
+    await this.searches.of(burstPass(this.settings.options.preset));
     this.taughtBy = (await this.database.read.get('finder', 'project'))?.corrections ?? 0;
   }
 
@@ -73,6 +78,12 @@ export class MatchProject extends Project<MatchSettings> {
     keepDetails(this);
     startFinding(this);
     if (this.settings.matching) startMatching(this);
+  }
+
+  countAwaited(): number {
+    const changes = this.journal.history.standing().flatMap((decision) => decision.changes);
+    const named = new Set(changes.flatMap(photosIn));
+    return [...named].filter((photo) => this.images.find(BigInt(`0x${photo}`)) === undefined).length;
   }
 
   override linkOriginal(key: bigint, read: () => Promise<Uint8Array<ArrayBuffer>>): void {

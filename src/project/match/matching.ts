@@ -196,5 +196,6 @@ export async function match(project: MatchProject, options: MatchOptions = proje
     throw new Error(`Baleen matches up to ${MOST_CROPS} crops in a project, and this has ${length}.`);
   await Promise.all([project.jobs.stop('match'), options.mask === false && project.jobs.stop('find')]);
   await project.configure({ options, matching: true });
+  project.findsInMatched = true;
   startMatching(project);
 }

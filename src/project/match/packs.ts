@@ -1,6 +1,6 @@
 import { range, shuffler } from 'd3-array';
 import { safeNames } from '../../formats/file-names.ts';
-import { LARGEST_PACK_BYTES, readPack, writePack } from '../../formats/team-files.ts';
+import { damagedPack, LARGEST_PACK_BYTES, readPack, writePack } from '../../formats/team-files.ts';
 import { writeZip, type ZipInput } from '../../formats/zip-writer.ts';
 import { pairKey } from '../../matching/decisions.ts';
 import { widened } from '../../matching/locating.ts';
@@ -97,6 +97,7 @@ export async function openPack(project: MatchProject, file: Blob, person: string
   gatherFiles(project, [{ path: 'pack.zip', file }]);
   await importFiles(project);
   await project.jobs.finished('import');
+  if ((await packPairs(project)).length < pack.pairs.length) damagedPack('One of its images cannot be read.');
 }
 
 /** The pack's pairs by this project's crops, each with the key that the curator knows it by. */

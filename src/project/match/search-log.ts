@@ -8,6 +8,7 @@ export class SearchLog {
   /** Changes whenever a search is added. */
   version = 0;
   private readonly passes = new Map<string, Promise<Map<string, StoredSearch>>>();
+  private readonly loaded = new Map<string, Map<string, StoredSearch>>();
 
   constructor(private readonly database: Database<'images'>) {}
 
@@ -22,7 +23,14 @@ export class SearchLog {
       store.getAllKeys(startingWith(pass)),
       store.getAll(startingWith(pass)),
     ]);
-    return new Map(keys.map(([, signature], i) => [signature, searches[i]]));
+    const stored = new Map(keys.map(([, signature], i) => [signature, searches[i]]));
+    this.loaded.set(pass, stored);
+    return stored;
+  }
+
+  /** For a pass that `of` has loaded. */
+  has(pass: string, signature: string): boolean {
+    return this.loaded.get(pass)?.has(signature) ?? false;
   }
 
   async add(pass: string, searches: [signature: string, StoredSearch][]): Promise<void> {

@@ -9,6 +9,7 @@ import type { Job } from '../jobs.ts';
 import { compareHeads } from './comparing-heads.ts';
 import { embedImages } from './embedding.ts';
 import { foldersByImage } from '../folders.ts';
+import { checkHeadFits } from './heads.ts';
 import { labelsByNumber } from './labels.ts';
 import { progressCurve } from './overview.ts';
 import { simulate } from './simulated-user.ts';
@@ -103,10 +104,11 @@ async function runComparison(
   }
 }
 
-async function savedHead({ space }: SortProject, file: File): Promise<[string, Head]> {
+async function savedHead(project: SortProject, file: File): Promise<[string, Head]> {
   const head = await readHead(file);
-  if (head.featureKey !== space.key)
+  if (head.featureKey !== project.space.key)
     throw new Error(`“${file.name}” was trained on another model’s features. Choose that model first.`);
+  await checkHeadFits(project, head, project.recipe);
   return [file.name.replace(/\.[^.]*$/, ''), head];
 }
 

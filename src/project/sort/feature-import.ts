@@ -5,6 +5,7 @@ import { row, takeRows } from '../../math/matrix.ts';
 import type { Applied } from '../../storage/schema.ts';
 import { messageOf } from '../jobs.ts';
 import { chunksOf, FeatureStore } from './feature-store.ts';
+import { useHead } from './heads.ts';
 import { objectFinder } from './objects.ts';
 import type { SortProject } from './sort-project.ts';
 
@@ -27,6 +28,9 @@ export async function applyFeatures(project: SortProject, files: TableFile[], si
       if (columns !== undefined && vectors.columns !== columns) {
         if (began || since > 0)
           throw new Error(`Its vectors have ${vectors.columns} values, and those before ${columns}.`);
+        // A head takes only features of the length that it was trained on.
+        const head = await database.read.get('heads', project.settings.head ?? '');
+        if (head?.featureKey === key) await useHead(project);
         await database.write(['embedded', 'features'], (writing) =>
           (['embedded', 'features'] as const).map((name) => writing.objectStore(name).delete(chunksOf(key))),
         );

@@ -1,8 +1,12 @@
 import { group, range } from 'd3-array';
+import { encode } from 'fast-png';
 import { nanoid } from 'nanoid';
-import { featureKey, nameOf, RECIPES, type RecipeName } from '../../embedding/recipes.ts';
+import { simd } from '../../compute/cpu/simd.ts';
+import { featureKey, nameOf, RECIPES, type RecipeChoice, type RecipeName } from '../../embedding/recipes.ts';
 import { readHead, writeHead } from '../../formats/head.ts';
-import { asInputs, type Head, type Projection } from '../../sorting/learning/head.ts';
+import { UNTOUCHED } from '../../images/cleaning.ts';
+import { matrix } from '../../math/matrix.ts';
+import { applyHead, asInputs, inputLength, type Head, type Projection } from '../../sorting/learning/head.ts';
 import { reduce } from '../../sorting/reduction.ts';
 import type { Job } from '../jobs.ts';
 import { chooseRecipe } from './choosing-models.ts';
@@ -114,6 +118,32 @@ export function exportHead({ space }: SortProject): Blob {
   return writeHead(space.head);
 }
 
+const BLANK_SIDE = 16;
+
+/** How many values the recipe gives an image: as stored, or else as the model shows on a blank one. */
+async function featureLength(project: SortProject, recipe: RecipeChoice): Promise<number> {
+  const store = await new FeatureStore(featureKey(recipe), project.database, project.images).load();
+  if (store.chunks.length > 0) return (await store.chunk(0)).columns;
+  if (recipe === 'imported')
+    throw new Error('This head was trained on imported features, and this project has none. Drop those first.');
+  const size = { width: BLANK_SIDE, height: BLANK_SIDE };
+  const png = encode({ ...size, channels: 1, data: new Uint8Array(BLANK_SIDE ** 2) }) as Uint8Array<ArrayBuffer>;
+  const blank = await project.machine.prepare({ ...size, blob: new Blob([png]) }, recipe, UNTOUCHED);
+  const model = await project.openModel(recipe);
+  return (await model.embed([blank]).finally(() => model.stop())).columns;
+}
+
+/** Throws unless the head takes the recipe's features and gives usable vectors. */
+export async function checkHeadFits(project: SortProject, head: Head, recipe: RecipeChoice): Promise<void> {
+  const length = await featureLength(project, recipe);
+  if (inputLength(head) !== length)
+    throw new Error(`This head takes features of ${inputLength(head)} values, and this project’s have ${length}.`);
+  const probe = matrix(1, length, new Float32Array(length).fill(1));
+  const { values } = await applyHead(await project.machine.compute(), simd, head, probe);
+  if (!values.every(Number.isFinite) || values.every((value) => value === 0))
+    throw new Error('That head is damaged: it gives no usable numbers.');
+}
+
 /** Takes a head from another project, and switches to the model that it was trained on. */
 export async function importHead(project: SortProject, file: Blob): Promise<void> {
   const head = await readHead(file);
@@ -126,6 +156,7 @@ export async function importHead(project: SortProject, file: Blob): Promise<void
         : 'This head was trained on features that this version of Baleen does not make. Train it again.',
     );
   }
+  await checkHeadFits(project, head, recipe);
   await chooseRecipe(project, nameOf(recipe));
   await useHead(project, { ...head, id: nanoid(10) });
 }

@@ -1,5 +1,5 @@
 import { group } from 'd3-array';
-import { writeCsv, type Cell } from '../../formats/csv.ts';
+import { writeCsv } from '../../formats/csv.ts';
 import { readVectors, writeMatrix, writeNpy } from '../../formats/npy.ts';
 import { matrix, takeRows } from '../../math/matrix.ts';
 import { seededRandom } from '../../math/random.ts';
@@ -11,6 +11,7 @@ import { truthFrom } from './comparing.ts';
 import { moveImages } from './editing.ts';
 import { rowsByFile } from './exporting.ts';
 import { folderOf } from '../folders.ts';
+import { importTables } from '../import/inspection.ts';
 import { objectId } from './objects.ts';
 import { simulate, type SimulationOptions } from './simulated-user.ts';
 import type { SortProject } from './sort-project.ts';
@@ -27,28 +28,15 @@ async function everyFile({ images }: SortProject) {
   return { files, ids, images: Uint32Array.from(files, ({ image }) => image) };
 }
 
-/** An object's label is the one that it was given or came with, or else its folder. Those without an image come last. */
-export async function importedFiles(project: SortProject): Promise<Files> {
-  const { database, metadata, journal } = project;
-  const categories = await metadata.column(CATEGORY);
-  const objects = (await project.images.allFiles()).map((file): Cell[] => {
-    const owner = journal.state.clusterOf(file.image);
-    const label = owner
-      ? journal.state.branches.labelOf(owner)
-      : (categories.get(objectId(file)) ?? (file.id ? '' : folderOf(file.path)));
-    return [objectId(file), label, file.width, file.height];
+/** An object's label is the one that it was given or came with, or else its folder. */
+export async function importedFiles(project: SortProject) {
+  const { state } = project.journal;
+  const categories = await project.metadata.column(CATEGORY);
+  return importTables(project, (file) => {
+    const owner = state.clusterOf(file.image);
+    if (owner) return state.branches.labelOf(owner);
+    return categories.get(objectId(file)) ?? (file.id ? '' : folderOf(file.path));
   });
-  const skipped = (await database.read.getAll('skipped')).map(({ path, reason }) => [path, reason]);
-  const absent = new Map<string, string>();
-  for (const { files, missing = [] } of await database.read.getAll('attachments')) {
-    for (const [id, label] of missing) absent.set(id, absent.get(id) || label);
-    skipped.push([files[0].path, `${missing.length} of its objects came without their images`]);
-  }
-  const rows = [objects, Array.from(absent, (object) => [...object, '', ''])];
-  return {
-    'objects.csv': await writeCsv(['object_id', 'label', 'width', 'height'], rows, 'program'),
-    'skipped.csv': await writeCsv(['path', 'reason'], [skipped], 'program'),
-  };
 }
 
 export async function reduceFeatures({ space }: SortProject): Promise<void> {

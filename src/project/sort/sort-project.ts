@@ -31,7 +31,8 @@ export class SortProject extends Project<SortSettings> {
   taxa: Taxa = new Map();
   readonly learning = new Learning(this);
   private fixedPageSize?: number;
-  private namesMissingImages = false;
+  /** The log's lists of images that the project does not have all of. */
+  private incompleteLists: Keys[] = [];
 
   readonly journal = new Journal<SortState, Decision>(
     this.rehearsal ? undefined : this.decisions,
@@ -41,9 +42,10 @@ export class SortProject extends Project<SortSettings> {
       revive: (stored) =>
         convertImages(stored as Decision<Keys>, (keys) => {
           const images = this.images.positionsOf(keys);
-          this.namesMissingImages ||= images.length < keys.length;
+          if (images.length < keys.length) this.incompleteLists.push(keys);
           return images;
         }),
+      reset: { verb: 'reset', clicks: 0, changes: [] },
       deciding: () => this.learning.makeWay(),
       tally: ({ sorted }) => sorted,
     },
@@ -98,11 +100,17 @@ export class SortProject extends Project<SortSettings> {
 
   async carryOn(): Promise<void> {
     // If the browser lost images but not the log, importing them again brings their labels back.
-    if (this.namesMissingImages) {
-      this.namesMissingImages = false;
+    if (this.incompleteLists.length > 0) {
+      this.incompleteLists = [];
       await this.journal.load();
     }
     startEmbedding(this);
+  }
+
+  countAwaited(): number {
+    const named = new Set<bigint>();
+    for (const keys of this.incompleteLists) for (const key of keys) named.add(key);
+    return named.size - this.images.positionsOf(BigUint64Array.from(named)).length;
   }
 
   attach({ kind, files, among = 0 }: Attachment): Promise<Applied> {

@@ -24,6 +24,9 @@ export interface Head {
 /** Heads see this many principal components and sizes. Only labels can make use of the faint ones. */
 export const [HEAD_INPUTS, SUPERVISED_INPUTS] = [128, 256];
 
+/** How many values an image's features must have. */
+export const inputLength = ({ input }: Head): number => input.pca.mean.length + input.sizes.length;
+
 /** Scales reduced features, in place, so that each value is of the order of 1. */
 export function asInputs(reduced: Matrix): Matrix {
   const scale = 0.7 * Math.sqrt(reduced.columns);

@@ -1,10 +1,15 @@
 <script lang="ts">
   import { VList } from 'virtua/svelte';
+  import type { TableFile } from '../../formats/table-rows.ts';
+  import type { Encodings } from '../../project/import/queue.ts';
+  import type { Undecoded } from '../../project/import/undecoded.ts';
   import type { TableReport } from '../../project/match/tables.ts';
+  import Button from '../components/Button.svelte';
   import FileButton from '../components/FileButton.svelte';
   import Dialog from '../components/Dialog.svelte';
   import { messages } from '../messages.svelte.ts';
   import { getSession } from '../session.svelte.ts';
+  import EncodingChoices from '../shell/EncodingChoices.svelte';
   import { count } from '../wording.ts';
 
   const session = getSession<'match'>();
@@ -23,9 +28,20 @@
   let { table, onimport }: { table: keyof typeof TABLES; onimport?: () => void } = $props();
   const [label, columns, outcome, command] = $derived(TABLES[table]);
   let report = $state.raw<TableReport>();
+  let asking = $state.raw<{ table: TableFile; undecoded: Undecoded }>();
+  let encodings = $state.raw<Encodings>({});
 
   async function onfile(file: File) {
-    const done = await session.run(() => command({ path: file.name, blob: file }));
+    const table = { path: file.name, blob: file };
+    const undecoded = await session.commands.undecodedTable('', table).catch(messages.problem);
+    encodings = {};
+    if (undecoded) asking = { table, undecoded };
+    else await take(table);
+  }
+
+  async function take(table: TableFile) {
+    asking = undefined;
+    const done = await session.run(() => command(table));
     if (!done) return;
     onimport?.();
     if (done.result.problems.length > 0) report = done.result;
@@ -36,6 +52,17 @@
 <FileButton name={table} title="A table with the columns {columns}" accept=".csv,.tsv,.txt,.gz,.xlsx" {onfile}>
   {label}
 </FileButton>
+
+{#if asking}
+  {const { table, undecoded } = $derived(asking)}
+  {const encoding = $derived(encodings[undecoded.key])}
+  <Dialog title="Import “{table.path}”?" onclose={() => (asking = undefined)}>
+    <EncodingChoices files={[undecoded]} bind:encodings />
+    {#snippet actions()}
+      <Button look="primary" disabled={!encoding} onclick={() => take({ ...table, encoding })}>Import</Button>
+    {/snippet}
+  </Dialog>
+{/if}
 
 {#if report}
   <Dialog title="{outcome} {count(report.photos, 'photo')}" size="large" onclose={() => (report = undefined)}>

@@ -1,6 +1,7 @@
 <script lang="ts">
   import Download from '../components/Download.svelte';
   import Panel from '../components/Panel.svelte';
+  import { messages } from '../messages.svelte.ts';
   import { getSession } from '../session.svelte.ts';
   import Cautions from './Cautions.svelte';
 
@@ -14,13 +15,16 @@
     place: '',
     year: undefined as number | undefined,
     gps: false,
+    prefix: '',
   });
+  session.commands.wildbookPrefix().then((prefix) => (choices.prefix ||= prefix), messages.problem);
 </script>
 
 <Panel title="Export to Wildbook">
   <Cautions />
   <p>
     One day’s photos of an animal are one encounter. Those with an individual go out approved, and the rest unapproved.
+    More than 200 photos come in parts, to import one at a time.
   </p>
   <div class="fields">
     <label class="field">Genus <input bind:value={choices.genus} /></label>
@@ -30,7 +34,12 @@
     <label class="field">
       Year, where a photo has no date <input type="number" min="1900" bind:value={choices.year} />
     </label>
+    <label class="field">Prefix for the ids that Baleen gave <input maxlength="30" bind:value={choices.prefix} /></label>
   </div>
+  <p class="muted">
+    Wildbook joins an id to any animal of that name on its server, so individual 7 goes out as {choices.prefix.trim()}7. Keep the
+    prefix for later exports. Ids from your own catalogue go out as they are.
+  </p>
   <label><input type="checkbox" bind:checked={choices.gps} /> Include GPS positions</label>
   <div class="row">
     <Download name="Wildbook.zip" main make={() => session.commands.exportWildbook({ ...choices })}>

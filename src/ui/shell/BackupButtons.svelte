@@ -1,10 +1,8 @@
 <script lang="ts">
   import type { Manifest } from '../../formats/backup.ts';
-  import { backUp } from '../../workers/client.ts';
   import Button from '../components/Button.svelte';
-  import { download } from '../files.ts';
   import { messages } from '../messages.svelte.ts';
-  import { today } from '../wording.ts';
+  import { downloadBackup } from './backups.svelte.ts';
 
   let {
     id,
@@ -16,14 +14,13 @@
 
   async function save(holds: Manifest['holds']) {
     share = 0;
-    const file = await backUp(id, holds, (done) => void (share !== undefined && (share = done))).catch(
-      messages.problem,
-    );
+    try {
+      await downloadBackup(id, name, holds, (done) => void (share !== undefined && (share = done)));
+      onsaved?.();
+    } catch (error) {
+      messages.problem(error);
+    }
     share = undefined;
-    if (!file) return;
-    const ending = holds === 'lesson' ? 'baleen-lesson' : 'baleen-backup';
-    download(file, `${name} ${holds === 'decisions' ? 'decisions ' : ''}${today()}.${ending}`);
-    onsaved?.();
   }
 </script>
 

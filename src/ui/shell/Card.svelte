@@ -19,9 +19,9 @@
         <span class="muted">{card.problem}</span>
       {:else}
         <span class="muted">
-          {card.kind === 'match'
-            ? `${count(card.images, 'photo')} · ${count(card.done, 'pair')} confirmed`
-            : `${count(card.images, 'image')} · ${percent(card.done, card.images)} sorted`}
+          {#if card.images === 0}Waiting for its {card.kind === 'match' ? 'photos' : 'images'}
+          {:else if card.kind === 'match'}{count(card.images, 'photo')} · {count(card.done, 'pair')} confirmed
+          {:else}{count(card.images, 'image')} · {percent(card.done, card.images)} sorted{/if}
         </span>
         <span class="muted">{day(card.at)} · {lastBackup(card.backup)}</span>
       {/if}

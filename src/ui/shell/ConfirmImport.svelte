@@ -1,17 +1,18 @@
 <script lang="ts">
+  import type { Encodings } from '../../project/import/queue.ts';
   import Button from '../components/Button.svelte';
   import Dialog from '../components/Dialog.svelte';
   import type { Confirmation } from '../session.svelte.ts';
   import Findings from './Findings.svelte';
 
-  let { name, found, answer }: Confirmation = $props();
-  let encoding = $state<string>();
+  let { name, found, survey, answer }: Confirmation = $props();
+  let encodings = $state.raw<Encodings>({});
 </script>
 
 <Dialog title="Add “{name}”?" onclose={() => answer()}>
-  <Findings {found} bind:encoding />
+  <Findings known={found} {survey} bind:encodings />
   {#snippet actions()}
     <Button onclick={() => answer()}>Cancel</Button>
-    <Button look="primary" keys={['I']} onclick={() => answer({ encoding })}>Import</Button>
+    <Button look="primary" keys={['I']} onclick={() => answer(encodings)}>Import</Button>
   {/snippet}
 </Dialog>

@@ -1,12 +1,13 @@
 <script lang="ts">
   import { push } from 'svelte-spa-router';
   import type { Kind } from '../../project/commands.ts';
+  import type { Encodings } from '../../project/import/queue.ts';
   import type { ProjectCard } from '../../project/shelf.ts';
-  import { createProject, deleteProject, listProjects, recover, restore } from '../../workers/client.ts';
+  import { clearUnfinished, createProject, deleteProject, listProjects, recover, restore } from '../../workers/client.ts';
   import Button from '../components/Button.svelte';
   import DropTarget from '../components/DropTarget.svelte';
   import DropZone from '../components/DropZone.svelte';
-  import { BACKUP, onlyFile, type Drop } from '../files.ts';
+  import { PACK, partProjectFiles, type Drop } from '../files.ts';
   import { messages } from '../messages.svelte.ts';
   import { Query } from '../query.svelte.ts';
   import { forgetSession, sessionFor, type Session } from '../session.svelte.ts';
@@ -14,15 +15,25 @@
   import DeleteDialog from './DeleteDialog.svelte';
   import HomeFooter from './HomeFooter.svelte';
   import { JOBS } from './jobs.ts';
+  import OpenFileDialog from './OpenFileDialog.svelte';
   import PackDialog from './PackDialog.svelte';
   import StartDialog from './StartDialog.svelte';
 
-  let waiting = $state.raw<Drop>();
-  let deletions = $state(0);
+  /** A drop that waits for the person to say what to do with it. */
+  let waiting = $state.raw<{ drop?: Drop; projectFiles: File[] }>();
+  let pack = $state.raw<File>();
+  let changes = $state(0);
   let doomed = $state.raw<ProjectCard>();
+  let reading = $state(false);
   let restoring = $state<number>();
   let starting = false;
-  const projects = new Query(listProjects, () => deletions);
+  const projects = new Query(listProjects, () => changes);
+
+  clearUnfinished().then((cleared) => {
+    if (cleared === 0) return;
+    messages.problem('A restore was cut short, so nothing was restored. Drop the backup again.');
+    changes++;
+  }, messages.problem);
 
   /** Asks the browser not to evict projects when the disk fills. */
   const askToKeep = () => void (navigator as Partial<Navigator>).storage?.persist();
@@ -40,16 +51,27 @@
     starting = false;
   }
 
-  async function onfiles(drop: Drop) {
-    if (!BACKUP.test(drop.name)) return void (waiting = drop);
-    if (restoring !== undefined) return;
+  async function onfiles(dropped: Drop) {
+    if (reading || restoring !== undefined) return;
+    reading = true;
+    const { projects: projectFiles, rest } = await partProjectFiles(dropped).finally(() => (reading = false));
+    if (projectFiles.length === 1 && !rest) await openFile(projectFiles[0]);
+    else waiting = { drop: rest, projectFiles };
+  }
+
+  /** A backup takes the images that were dropped with it. */
+  async function openFile(file: File, images?: Drop) {
+    waiting = undefined;
     askToKeep();
+    if (PACK.test(file.name)) return void (pack = file);
     restoring = 0;
-    const id = await onlyFile(drop)
-      .then((file) => restore(file, (share) => void (restoring !== undefined && (restoring = share))))
-      .catch(messages.problem);
+    const id = await restore(file, (share) => void (restoring !== undefined && (restoring = share))).catch(
+      messages.problem,
+    );
     restoring = undefined;
-    if (id) await reopen(id);
+    if (!id) return;
+    await reopen(id);
+    if (images) await sessionFor(id).add(images);
   }
 
   function reopen(id: string) {
@@ -57,26 +79,25 @@
     return push(`/project/${id}`);
   }
 
-  async function openPack(drop: Drop, person: string) {
-    waiting = undefined;
-    askToKeep();
-    const id = await createProject(drop.name, 'match');
+  async function openPack(file: File, person: string) {
+    pack = undefined;
+    const id = await createProject(file.name, 'match');
     const session = sessionFor(id) as Session<'match'>;
     await session.opened;
-    const opened = await session.run(async (commands) => commands.openPack(await onlyFile(drop), person));
+    const opened = await session.run((commands) => commands.openPack(file, person));
     await (opened ? session.go('review') : remove({ id }));
   }
 
-  function startWith(drop: Drop, kind: Kind, encoding?: string) {
+  function startWith(drop: Drop, kind: Kind, encodings: Encodings) {
     waiting = undefined;
-    void start(drop.name, kind, (session) => session.add(drop, { encoding }));
+    void start(drop.name, kind, (session) => session.add(drop, encodings));
   }
 
   async function remove({ id }: { id: string }) {
     doomed = undefined;
     forgetSession(id);
     await deleteProject(id).catch(messages.problem);
-    deletions++;
+    changes++;
   }
 </script>
 
@@ -89,7 +110,9 @@
     <p class="muted">Label a folder of images in your browser, with no install, account or upload.</p>
   </header>
   <DropZone {onfiles} />
-  {#if restoring !== undefined}
+  {#if reading}
+    <p class="muted" role="status">Looking through the files…</p>
+  {:else if restoring !== undefined}
     <label class="row">Restoring… <progress class="grow" value={restoring}></progress></label>
   {/if}
   <div class="jobs">
@@ -121,25 +144,32 @@
   <HomeFooter version={projects.value} />
 </main>
 
-{#if waiting}
-  {const drop = $derived(waiting)}
-  {#if /\.baleen-pack$/i.test(drop.name)}
-    <PackDialog
-      onstart={(person) => openPack(drop, person).catch(messages.problem)}
-      onclose={() => (waiting = undefined)}
-    />
-  {:else}
-    <StartDialog
-      {drop}
-      onstart={(kind, encoding) => startWith(drop, kind, encoding)}
-      onclose={() => (waiting = undefined)}
-    />
-  {/if}
+{#if waiting?.projectFiles.length}
+  {const drop = $derived(waiting.drop)}
+  <OpenFileDialog
+    files={waiting.projectFiles}
+    hasOthers={!!drop}
+    onopen={(file) => openFile(file, drop)}
+    onleaveout={() => (waiting = { drop, projectFiles: [] })}
+    onclose={() => (waiting = undefined)}
+  />
+{:else if waiting?.drop}
+  {const drop = $derived(waiting.drop)}
+  <StartDialog
+    {drop}
+    onstart={(kind, encodings) => startWith(drop, kind, encodings)}
+    onclose={() => (waiting = undefined)}
+  />
+{/if}
+
+{#if pack}
+  {const file = $derived(pack)}
+  <PackDialog onstart={(person) => openPack(file, person).catch(messages.problem)} onclose={() => (pack = undefined)} />
 {/if}
 
 {#if doomed}
   {const card = $derived(doomed)}
-  <DeleteDialog {card} ondelete={() => remove(card)} onclose={() => (doomed = undefined)} />
+  <DeleteDialog {card} ondelete={() => remove(card)} onsaved={() => changes++} onclose={() => (doomed = undefined)} />
 {/if}
 
 <style>

@@ -24,7 +24,7 @@
     {:else if !isSecureContext}
       This address works only while its server runs.
     {/if}
-    <a href="#/device">Test this device</a>
+    <a href="#/device">Test this device</a> · <a href="./notices.txt" target="_blank">Licences</a>
   </p>
 </footer>
 

@@ -5,6 +5,7 @@
   import MatchProject from '../match/MatchProject.svelte';
   import { sessionFor } from '../session.svelte.ts';
   import SortProject from '../sort/SortProject.svelte';
+  import BackupKeeper from './BackupKeeper.svelte';
 
   let { params }: { params?: { id: string; step: string | null; item: string | null } } = $props();
   const id = $derived(params?.id ?? '');
@@ -12,11 +13,12 @@
     const wanted = id;
     return untrack(() => sessionFor(wanted));
   });
+  $effect(() => session.show());
 </script>
 
 {#if session.status === 'open'}
   {const Screens = $derived(session.overview.settings.kind === 'sort' ? SortProject : MatchProject)}
-  {#key session}<Screens {session} step={params?.step} item={params?.item ?? undefined} />{/key}
+  {#key session}<BackupKeeper {session} /><Screens {session} step={params?.step} item={params?.item ?? undefined} />{/key}
 {:else if session.status === 'opening'}
   <main><p class="muted" role="status">Opening…</p></main>
 {:else}

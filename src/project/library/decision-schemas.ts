@@ -1,0 +1,127 @@
+import * as v from 'valibot';
+import type { MatchChange, MatchDecision } from '../../matching/decisions.ts';
+import type { Change, Verb } from '../../sorting/decisions.ts';
+import { box, count, finite, keys, text } from '../../formats/value-schemas.ts';
+
+// What an entry of the decision log may be. The tables are keyed by the code's own types, so a new kind of change
+// does not compile until it has a schema here.
+
+type Shapes<Kind extends string> = Record<Kind, v.ObjectEntries>;
+
+const optionalText = v.optional(text);
+
+const bookmark = v.object({
+  ranking: text,
+  search: v.object({
+    pages: count,
+    pageSize: count,
+    low: finite,
+    high: finite,
+    page: finite,
+    stride: finite,
+    stepwise: v.boolean(),
+    trimmed: v.array(finite),
+  }),
+  added: count,
+  passes: count,
+});
+
+const SORT_CHANGES: Shapes<Change['kind']> = {
+  branch: { branch: text, name: text },
+  place: { node: text, parent: optionalText },
+  unbranch: { branch: text },
+  audit: { images: keys, truth: optionalText },
+  overrule: { images: keys, label: text },
+  apart: { cluster: text, other: text },
+  propose: { round: text, size: v.optional(count) },
+  settle: { candidate: text },
+  skip: { candidate: text },
+  create: { cluster: text },
+  accept: { cluster: text, images: keys },
+  reject: { cluster: text, images: keys },
+  doubt: { cluster: text, images: keys },
+  show: { cluster: text, images: keys },
+  rest: { cluster: text },
+  rename: { cluster: text, name: text },
+  flag: { cluster: text, flagged: v.boolean() },
+  merge: { cluster: text, into: text },
+  dissolve: { cluster: text },
+  bookmark: { cluster: text, bookmark: v.optional(bookmark) },
+  finish: { cluster: text, among: count },
+};
+
+const SORT_VERBS: Verb[] = [
+  'cluster',
+  'suggest',
+  'arrange',
+  'apart',
+  'audit',
+  'approve',
+  'skip',
+  'dismiss',
+  'grow',
+  'create',
+  'move',
+  'remove',
+  'rename',
+  'flag',
+  'merge',
+  'dissolve',
+  'adopt',
+  'table',
+  'settle',
+  'reset',
+];
+
+const photo = v.pipe(text, v.regex(/^[0-9a-f]{1,16}$/));
+const crop = v.pipe(text, v.regex(/^[0-9a-f]{1,16}(~.+)?$/));
+
+export const facts = v.partial(
+  v.object({ date: text, time: text, place: text, latitude: finite, longitude: finite, credit: text }),
+);
+
+const MATCH_CHANGES: Shapes<MatchChange['kind']> = {
+  crops: { photo, crops: v.array(v.object({ id: crop, box })) },
+  aside: { photo, aside: v.boolean() },
+  verdict: { a: crop, b: crop, verdict: v.picklist(['same', 'different', 'unsure']), by: optionalText },
+  name: { crop, name: text },
+  about: { crop, about: v.partial(v.object({ sex: v.picklist(['female', 'male', '']), notes: text })) },
+  known: { crop, id: text },
+  new: { crop, isNew: v.boolean() },
+  grade: { crop, grades: v.partial(v.object({ quality: finite, pigment: finite })) },
+  facts: { photo, facts },
+};
+
+const MATCH_VERBS: MatchDecision['verb'][] = [
+  'crop',
+  'aside',
+  'verdict',
+  'confirm',
+  'name',
+  'catalogue',
+  'new',
+  'describe',
+  'split',
+  'accept',
+  'reset',
+];
+
+function changesOf(shapes: Shapes<string>) {
+  const kinds = Object.entries(shapes).map(([kind, shape]) => v.object({ ...shape, kind: v.literal(kind) }));
+  return v.array(v.variant('kind', kinds));
+}
+
+const stamp = { id: text, device: text, time: count, at: finite };
+const reversal = { verb: v.picklist(['undo', 'redo']), target: text };
+
+function entryOf(verbs: string[], decision: v.ObjectEntries) {
+  return v.variant('verb', [
+    v.object({ ...stamp, ...reversal, changes: v.optional(v.never()) }),
+    v.object({ ...stamp, ...decision, verb: v.picklist(verbs), reversals: v.optional(v.array(v.object(reversal))) }),
+  ]);
+}
+
+export const LOG_ENTRIES = {
+  sort: entryOf(SORT_VERBS, { clicks: count, changes: changesOf(SORT_CHANGES) }),
+  match: entryOf(MATCH_VERBS, { changes: changesOf(MATCH_CHANGES) }),
+};

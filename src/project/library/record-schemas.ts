@@ -1,0 +1,179 @@
+import type { StoreNames } from 'idb';
+import * as v from 'valibot';
+import { RECIPES } from '../../embedding/recipes.ts';
+import { headSchema } from '../../formats/head.ts';
+import { answersSchema, packSchema } from '../../formats/team-files.ts';
+import {
+  blob,
+  box,
+  count,
+  finite,
+  floats,
+  keys,
+  matrix,
+  positions,
+  reduction,
+  score,
+  text,
+} from '../../formats/value-schemas.ts';
+import type { DecisionsSchema, ImagesSchema, Settings } from '../../storage/schema.ts';
+import { facts, LOG_ENTRIES } from './decision-schemas.ts';
+
+// What each store's records may be, in the current format. A new store does not compile until it has a schema here.
+
+export type RecordSchema = [key: v.GenericSchema, value: v.GenericSchema];
+
+const only = v.literal('project');
+const textPair = v.strictTuple([text, text]);
+const numbered = v.strictTuple([text, count]);
+const flag = v.boolean();
+
+const sharedSettings = {
+  name: text,
+  created: finite,
+  device: text,
+  seed: finite,
+  person: v.optional(text),
+  stretch: v.optional(v.strictTuple([finite, finite])),
+  lesson: v.optional(count),
+};
+
+const measure = v.object({ column: text, constant: v.optional(score), unit: text });
+const perChannel = v.strictTuple([finite, finite, finite]);
+
+const sortSettings = v.object({
+  ...sharedSettings,
+  kind: v.literal('sort'),
+  dimensions: v.pipe(count, v.minValue(1)),
+  ...v.partial(
+    v.object({
+      algorithm: v.picklist(['shrunken', 'partial', 'hdbscan']),
+      chosenRecipe: v.picklist([...Object.keys(RECIPES), 'own']),
+      ownModel: v.object({ name: text, hash: text, side: count, mean: perChannel, deviation: perChannel }),
+      hasImportedFeatures: flag,
+      cleanings: v.map(text, v.object({ footer: count, invert: flag })),
+      countColumns: v.object({
+        sample: text,
+        ...v.entriesFromList(['volume', 'fraction', 'pixel', 'area', 'major', 'minor'], measure),
+      }),
+      head: text,
+      clickLearning: flag,
+      recognised: v.object({ recipe: v.picklist(Object.keys(RECIPES)), background: perChannel, among: count }),
+    }),
+  ).entries,
+});
+
+const matchOptions = v.object({
+  preset: v.picklist(['flukes', 'general']),
+  method: v.picklist(['default', 'siftgeo', 'expansion', 'cnn', 'fisher']),
+  mask: v.optional(flag),
+  ...v.entriesFromList(['m', 'trials', 'tolerance', 'recall'], v.optional(finite)),
+});
+
+const matchSettings = v.object({
+  ...sharedSettings,
+  kind: v.literal('match'),
+  options: matchOptions,
+  matching: flag,
+  findings: v.optional(count),
+  pack: v.optional(packSchema),
+  wildbookPrefix: v.optional(text),
+});
+
+export const settingsSchema = v.pipe(
+  v.variant('kind', [sortSettings, matchSettings]),
+  v.check((settings) => settings.kind === 'match' || settings.chosenRecipe !== 'own' || !!settings.ownModel),
+);
+
+export const decisionRecords = (kind: Settings['kind']): Record<StoreNames<DecisionsSchema>, RecordSchema> => ({
+  writer: [text, v.unknown()],
+  settings: [only, settingsSchema],
+  tally: [v.picklist(['project', 'backup']), v.object({ at: finite, done: v.optional(count) })],
+  proposals: [text, answersSchema],
+  log: [v.strictTuple([count, text]), LOG_ENTRIES[kind]],
+});
+
+const origin = { source: text, path: text, id: v.optional(text), facts: v.optional(facts) };
+
+const packIndex = v.pipe(
+  v.object({
+    keys,
+    widths: positions,
+    heights: positions,
+    ends: positions,
+    previews: v.instance(Uint8Array),
+    source: text,
+    hashes: v.optional(keys),
+  }),
+  v.check((index) => {
+    const lists = [index.widths, index.heights, index.previews, index.hashes ?? index.keys];
+    const images = index.keys.length;
+    return images > 0 && index.ends.length === 2 * images && lists.every(({ length }) => length === images);
+  }),
+);
+
+const attachment = v.object({
+  kind: v.picklist(['table', 'features', 'tree']),
+  source: text,
+  files: v.pipe(v.array(v.object({ path: text, blob, encoding: v.optional(text) })), v.nonEmpty()),
+  missing: v.optional(v.array(textPair)),
+  among: v.optional(count),
+});
+
+const roundScores = v.record(text, score);
+
+const comparison = v.object({
+  images: count,
+  recipe: text,
+  features: v.array(v.object({ recipe: text, scores: v.array(v.object({ dimensions: count, f1: score })) })),
+  clusterers: v.array(v.object({ name: text, scores: roundScores, curve: v.array(roundScores) })),
+  heads: v.optional(v.array(v.object({ name: text, f1: roundScores, scores: roundScores }))),
+});
+
+const probe = v.object({ weights: floats, bias: score });
+
+const localFeatures = v.object({
+  width: finite,
+  height: finite,
+  frames: floats,
+  descriptors: v.pipe(
+    v.object({ rows: count, columns: count, values: v.instance(Int8Array) }),
+    v.check(({ rows, columns, values }) => rows * columns === values.length),
+  ),
+});
+
+const search = v.pipe(
+  v.object({ among: text, size: count, others: v.array(text), scores: floats }),
+  v.check(({ others, scores }) => others.length === scores.length),
+);
+
+export const IMAGE_RECORDS: Record<StoreNames<ImagesSchema>, RecordSchema> = {
+  writer: [text, v.unknown()],
+  packs: [count, blob],
+  index: [count, packIndex],
+  origins: [count, v.array(v.object(origin))],
+  copies: [textPair, v.object({ ...origin, key: v.bigint() })],
+  skipped: [textPair, v.object({ ...origin, reason: text })],
+  imports: [text, v.object({ id: text, source: text, done: count, total: count, prefix: text })],
+  archives: [text, blob],
+  details: [text, blob],
+  truth: [only, v.map(text, text)],
+  attachments: [textPair, attachment],
+  rows: [count, text],
+  columns: [numbered, text],
+  taxa: [only, v.map(text, v.object({ name: text, ids: v.array(text) }))],
+  models: [v.literal('own'), blob],
+  heads: [text, headSchema],
+  embedded: [numbered, keys],
+  features: [numbered, matrix],
+  reduced: [numbered, matrix],
+  reductions: [text, v.object({ reduction, among: count, dimensions: count })],
+  candidates: [text, v.array(v.object({ images: positions, into: v.optional(text), hint: v.optional(text) }))],
+  comparisons: [v.literal('latest'), comparison],
+  rankings: [text, positions],
+  finder: [only, v.object({ teacher: probe, student: probe, fillsFrame: flag, corrections: count, photos: count })],
+  findings: [text, v.object({ box, mask: v.object({ width: count, height: count, values: floats }) })],
+  localFeatures: [textPair, v.object({ ...localFeatures.entries, spread: v.optional(localFeatures) })],
+  searches: [textPair, search],
+  runs: [text, v.object({ options: matchOptions, seconds: finite, tried: count, passed: count })],
+};

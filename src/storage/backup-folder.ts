@@ -1,0 +1,18 @@
+import { openDB } from 'idb';
+
+// The folder for automatic backups serves every project, so it has a database of its own.
+
+const STORE = 'preferences';
+const KEY = 'backup folder';
+
+const open = () => openDB('baleen-preferences', 1, { upgrade: (database) => void database.createObjectStore(STORE) });
+
+export async function storedBackupFolder(): Promise<FileSystemDirectoryHandle | undefined> {
+  const database = await open();
+  return database.get(STORE, KEY).finally(() => database.close()) as Promise<FileSystemDirectoryHandle | undefined>;
+}
+
+export async function storeBackupFolder(folder?: FileSystemDirectoryHandle): Promise<void> {
+  const database = await open();
+  await database.put(STORE, folder, KEY).finally(() => database.close());
+}
