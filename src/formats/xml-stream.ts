@@ -17,12 +17,17 @@ const withoutPrefix = (name: string) => name.slice(name.indexOf(':') + 1);
 /** Parses a document piece by piece, and yields after each so that the caller can hand on what it has gathered. */
 export async function* parseXml(pieces: AsyncIterable<string>, handlers: XmlHandlers): AsyncGenerator<void> {
   let pendingLength = 0;
+  let depth = 0;
   const parser = new Parser()
     .on('openTag', (name, attributes) => {
       pendingLength = 0;
+      depth++;
       handlers.open(withoutPrefix(name), attributes);
     })
-    .on('closeTag', (name) => handlers.close?.(withoutPrefix(name)))
+    .on('closeTag', (name) => {
+      depth--;
+      handlers.close?.(withoutPrefix(name));
+    })
     .on('text', (text, decode) => handlers.text?.(decode(text)))
     .on('cdata', (text) => handlers.text?.(text));
   for await (const piece of pieces) {
@@ -32,4 +37,5 @@ export async function* parseXml(pieces: AsyncIterable<string>, handlers: XmlHand
     yield;
   }
   parser.end();
+  if (depth !== 0) throw new Error('The document is cut short.');
 }

@@ -2,11 +2,15 @@ import { readFileSync } from 'node:fs';
 import { deleteDB } from 'idb';
 import { expect, test } from 'vitest';
 import { readBackup, writeBackup } from '../../src/formats/backup.ts';
-import { backUp, restore } from '../../src/project/backups.ts';
+import { backUp } from '../../src/project/library/backups.ts';
+import { clearUnfinished, restore } from '../../src/project/library/restoring.ts';
 import { listProjects } from '../../src/project/shelf.ts';
 import { MIGRATIONS } from '../../src/storage/migrations.ts';
+import { markUnfinished } from '../../src/storage/unfinished.ts';
+import { boundProject } from './bound-project.ts';
 import { fixture, FIXTURES } from './fixtures.ts';
 import { toyFiles, toyProject } from './toy-project.ts';
+import { drawingMachine, HERD, judge, matched, photos, run } from './toy-whales.ts';
 
 const FILES = toyFiles([6, 6]);
 const label = (toy, name, ...selected) => toy.moveImages({ selected, seen: selected, clicks: 1 }, undefined, name);
@@ -22,7 +26,7 @@ async function worked() {
 test('a whole backup comes back beside newer work, with its images, features and undo', async () => {
   const toy = await worked();
   const [before, file] = [await toy.rows(), await backUp(toy.id, 'whole')];
-  expect(await toy.latestBackup()).toMatchObject({ holds: 'whole' });
+  expect(await toy.backupStatus()).toMatchObject({ latest: { holds: 'whole' }, unsavedSince: undefined });
   await label(toy, 'newer', 8);
 
   const copy = await toyProject(await restore(file));
@@ -93,6 +97,75 @@ test('a lesson opens with its clusters waiting and no name in it, and resets to 
   expect(await again.rows()).toEqual(start);
   expect((await again.overview()).toValidate).toBe(2);
   expect((await listProjects()).find(({ id }) => id === teacher.id).backup).toBeUndefined();
+});
+
+test('resetting a lesson is one step, which undo and redo take whole, also after a reload', async () => {
+  const lesson = await toyProject(await restore(await backUp((await worked()).id, 'lesson')));
+  const start = await lesson.rows();
+  await lesson.reverse('undo');
+  await label(lesson, 'mine', 0, 9);
+  await label(lesson, 'more', 10);
+  const mine = await lesson.rows();
+  await lesson.resetLesson();
+  expect(await lesson.rows()).toEqual(start);
+
+  const again = await lesson.reload();
+  expect(await again.reverse('undo')).toMatchObject({ verb: 'reset' });
+  expect(await again.rows()).toEqual(mine);
+  await again.reverse('redo');
+  expect(await again.rows()).toEqual(start);
+  expect(await again.overview()).toMatchObject({ undo: 'reset', redo: undefined });
+  const copy = await toyProject(await restore(await backUp(again.id, 'whole')));
+  await copy.reverse('undo');
+  expect(await copy.rows()).toEqual(mine);
+});
+
+test('a restored project counts its own file as its backup, and a lesson has none', async () => {
+  const toy = await worked();
+  const file = await backUp(toy.id, 'whole');
+  const restored = await toyProject(await restore(file));
+  expect(await restored.backupStatus()).toEqual(await toy.backupStatus());
+  const lesson = await toyProject(await restore(await backUp(toy.id, 'lesson')));
+  expect(await lesson.backupStatus()).toEqual({ latest: undefined, unsavedSince: undefined });
+  await label(lesson, 'mine', 9);
+  expect((await lesson.backupStatus()).unsavedSince).toBe((await lesson.project.decisions.read.getAll('log')).at(-1).at);
+});
+
+test('a backup that could not be delivered does not count', async () => {
+  const toy = await worked();
+  await expect(backUp(toy.id, 'decisions', { deliver: () => Promise.reject(new Error('Full')) })).rejects.toThrow('Full');
+  expect((await toy.backupStatus()).latest).toBeUndefined();
+});
+
+test('restored decisions say how many images they wait for, in both jobs', async () => {
+  const sort = await toyProject(await restore(await backUp((await worked()).id, 'decisions')));
+  expect((await sort.importReport()).awaited).toBe(3);
+  await sort.drop({ 'kind0/0.gif': FILES['kind0/0.gif'] });
+  expect((await sort.importReport()).awaited).toBe(2);
+  expect((await (await sort.drop(FILES)).importReport()).awaited).toBe(0);
+
+  const whales = await (await boundProject('match', drawingMachine)).drop(photos(...HERD));
+  await judge(whales, '1-1-0', '1-2-0', 'same');
+  const match = await boundProject('match', drawingMachine, await restore(await backUp(whales.id, 'decisions')));
+  expect((await match.importReport()).awaited).toBe(2);
+  expect((await (await match.drop(photos(...HERD))).importReport()).awaited).toBe(0);
+});
+
+test('a restore that was cut short is not listed, and is cleared away', async () => {
+  const { id, project } = await worked();
+  project.close();
+  await markUnfinished({ id, parts: ['images', 'decisions'] });
+  expect((await listProjects()).map((card) => card.id)).not.toContain(id);
+  expect(await clearUnfinished()).toBe(1);
+  expect((await indexedDB.databases()).filter(({ name }) => name.includes(id))).toEqual([]);
+});
+
+test('a lesson that was matched without the large model keeps its pairs where the model can be had', async () => {
+  const teacher = await matched(HERD.slice(0, 5));
+  const online = () => ({ ...drawingMachine(), canLoad: async () => true });
+  const lesson = await boundProject('match', online, await restore(await backUp(teacher.id, 'lesson')));
+  expect(await lesson.overview()).toMatchObject({ jobs: [], unsearched: 0, matchedWhole: 5 });
+  expect(await run(lesson)).toEqual(await run(teacher));
 });
 
 test('a decision outlives a connection that the browser cuts', async () => {

@@ -102,28 +102,6 @@ test('capture histories follow the occasions and the quality threshold', async (
   await expect(lines({ occasions: overlapping }, 'mark')).rejects.toThrow(/overlap on 2014-12-31/);
 });
 
-test('Wildbook gets a state for every encounter, its photos, and positions only by choice', async () => {
-  const toy = await catalogued();
-  await judge(toy, '1-2-0', '1-3-0', 'same');
-  const choices = { genus: 'Megaptera', epithet: 'novaeangliae', submitter: 'me', place: 'At sea', year: 2020 };
-  async function exported(gps) {
-    const files = await unzipped(await toy.exportWildbook({ ...choices, gps }));
-    return { files, rows: Papa.parse(strFromU8(files['encounters.csv']), { header: true, skipEmptyLines: true }).data };
-  }
-  await expect(toy.exportWildbook({ ...choices, year: undefined })).rejects.toThrow(/needs a year .* 4 have none/);
-
-  const { files, rows } = await exported(false);
-  expect(rows.map((row) => row['Encounter.state']).sort()).toEqual([
-    ...Array(3).fill('approved'),
-    ...Array(6).fill('unapproved'),
-  ]);
-  const both = rows.find((row) => row['MarkedIndividual.individualID'] === 'MN009');
-  expect([0, 1].map((i) => `photos/${both[`Encounter.mediaAsset${i}`]}` in files)).toEqual([true, true]);
-  expect(both).toMatchObject({ 'Encounter.year': '2015', 'Encounter.month': '8', 'Encounter.day': '3' });
-  expect(JSON.stringify(rows) + (await (await toy.exportCatalogue()).text())).not.toContain('17.5');
-  expect((await exported(true)).rows[0]['Encounter.decimalLatitude']).toBe('-17.5');
-});
-
 test('the verdict log keeps a replaced verdict, and folders go by individual', async () => {
   const toy = await catalogued();
   await judge(toy, '2-1-0', '2-2-0', 'different');

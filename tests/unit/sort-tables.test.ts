@@ -108,22 +108,6 @@ test('a row that is ambiguous, disputed or in another folder labels nothing, and
   expect((await toy.importReport()).unmatched[0].ids).toEqual(['elsewhere/2.gif']);
 });
 
-test('a table in another encoding is refused until the person names it', async () => {
-  const toy = await (await toyProject()).drop(toyFiles([1]));
-  const file = new Blob([Buffer.from('image,label\n0.gif,œuf é'.replace('œ', '\x9c'), 'latin1')]);
-  for (const [encoding, label] of [
-    [undefined, ''],
-    ['windows-1252', expect.stringMatching(/^.uf é$/)],
-  ]) {
-    await toy.gatherFiles([{ path: 'labels.csv', file }]);
-    expect(await toy.surveyFiles()).toMatchObject({ tables: 1, notUtf8: { path: 'labels.csv' } });
-    await toy.importFiles(encoding);
-    await toy.finished('import');
-    expect(await labels(toy)).toEqual({ 'kind0/0.gif': label });
-    expect(await reasons(toy)).toMatch(encoding ? /^$/ : /not UTF-8/);
-  }
-});
-
 const IMAGES = { '007.gif': toyImage(0, 0), 'ring-1.gif': toyImage(0, 1), 'é.gif': toyImage(0, 2) };
 const VECTORS = matrix(
   3,

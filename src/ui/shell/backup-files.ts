@@ -53,7 +53,8 @@ async function removeOutdated(folder: FileSystemDirectoryHandle, names: string[]
 }
 
 export async function keepBackup(folder: FileSystemDirectoryHandle, project: { id: string; name: string }, file: Blob) {
-  const names = await Array.fromAsync(folder.keys());
+  const names: string[] = [];
+  for await (const name of folder.keys()) names.push(name);
   const at = new Date();
   while (names.includes(backupName(project, at))) at.setSeconds(at.getSeconds() + 1);
   await writeAndVerify(folder, backupName(project, at), file);
