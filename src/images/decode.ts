@@ -2,6 +2,7 @@ import { compose, invert, type Affine } from '../math/affine.ts';
 import { boxToPhoto, sizeOf, type Box } from '../math/box.ts';
 import type { Header } from './header.ts';
 import type { Pixels } from './pixels.ts';
+import { asRefusal } from './refusal.ts';
 
 export interface Inspection {
   width: number;
@@ -37,7 +38,7 @@ function draw(
 }
 
 function damaged(cause: unknown): never {
-  throw new Error('The image is damaged or cut short', { cause });
+  throw asRefusal(cause);
 }
 
 async function withBitmap<T>(file: Blob, use: (bitmap: ImageBitmap) => T | Promise<T>): Promise<T> {
@@ -54,6 +55,15 @@ export function decode(file: Blob): Promise<Pixels> {
   return withBitmap(file, (bitmap) => {
     const { width, height } = bitmap;
     return draw(bitmap, width, height).getImageData(0, 0, width, height);
+  });
+}
+
+/** The whole image with its alpha, for one that is only a part of another file. */
+export function decodeUnflattened(file: Blob): Promise<ImageData> {
+  return withBitmap(file, (bitmap) => {
+    const pen = new OffscreenCanvas(bitmap.width, bitmap.height).getContext('2d', { willReadFrequently: true })!;
+    pen.drawImage(bitmap, 0, 0);
+    return pen.getImageData(0, 0, bitmap.width, bitmap.height);
   });
 }
 

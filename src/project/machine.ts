@@ -4,9 +4,9 @@ import type { Prepared } from '../embedding/prepare.ts';
 import type { NetworkFile, RecipeChoice } from '../embedding/recipes.ts';
 import type { Background } from '../images/background.ts';
 import type { Cleaning, Glance } from '../images/cleaning.ts';
-import type { Stretch } from '../images/convert.ts';
 import type { Inspection } from '../images/decode.ts';
 import type { Header } from '../images/header.ts';
+import type { Stretch } from '../images/stretch.ts';
 import type { Features, SiftOptions } from '../matching/features.ts';
 import type { Tools } from '../matching/searchers.ts';
 import type { Box, Size } from '../math/box.ts';
@@ -41,8 +41,8 @@ export interface Source {
 export interface Machine {
   compute(): Promise<Compute>;
   inspect(bytes: Uint8Array<ArrayBuffer>, header: Header, previews: boolean): Promise<Inspection | { reason: string }>;
-  convert(bytes: Uint8Array<ArrayBuffer>, header: Header, stretch?: Stretch): Promise<Uint8Array<ArrayBuffer>>;
-  rangeOf(bytes: Uint8Array<ArrayBuffer>, header: Header): Promise<Stretch | undefined>;
+  convert(bytes: Uint8Array<ArrayBuffer>, header: Header, stretches: Stretch[]): Promise<Uint8Array<ArrayBuffer>>;
+  rangeOf(bytes: Uint8Array<ArrayBuffer>, header: Header): Promise<Stretch>;
   glance(picture: Picture): Promise<Glance>;
   background(picture: Picture): Promise<Background>;
   /** With a seed, the view is an augmented one. */

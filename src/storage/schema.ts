@@ -3,7 +3,7 @@ import type { OwnModel, RecipeName } from '../embedding/recipes.ts';
 import type { TableFile } from '../formats/table-rows.ts';
 import type { Answers, Pack } from '../formats/team-files.ts';
 import type { Cleaning } from '../images/cleaning.ts';
-import type { Stretch } from '../images/convert.ts';
+import type { Stretch } from '../images/stretch.ts';
 import type { Facts, MatchDecision } from '../matching/decisions.ts';
 import type { Features } from '../matching/features.ts';
 import type { Recall } from '../matching/hash-index.ts';
@@ -27,7 +27,10 @@ interface SharedSettings {
   seed: number;
   /** Signs the files that go to other people. */
   person?: string;
-  stretch?: Stretch;
+  /** In older projects, the values that become black and white. It comes before `stretches`, and is never written. */
+  stretch?: readonly [low: number, high: number];
+  /** One for each scale of deep images. The list only grows. */
+  stretches?: Stretch[];
   /** In a lesson: the time in the log that it starts from. */
   lesson?: number;
 }

@@ -2,7 +2,10 @@ import { proxy, transfer, type Remote } from 'comlink';
 import type { ModelOptions } from '../embedding/model.ts';
 import type { Provider } from '../embedding/runtime.ts';
 import { buffersOf } from '../embedding/prepare.ts';
+import type { Bytes } from '../images/bytes.ts';
 import { canvasIsFaithful } from '../images/decode.ts';
+import type { Header } from '../images/header.ts';
+import { isolatePage } from '../images/tiff/pages.ts';
 import { sizeOf } from '../math/box.ts';
 import type { Compute } from '../math/compute.ts';
 import type { Machine, Model, Source } from '../project/machine.ts';
@@ -16,6 +19,12 @@ import { spawn } from './spawn.ts';
 export type MachineOptions = ModelOptions;
 
 const pixelsOf = ({ covers }: Source) => sizeOf(covers).width * sizeOf(covers).height;
+
+function onlyPage(bytes: Bytes, header: Header): [Bytes, Header] {
+  if (!header.tiff) return [bytes, header];
+  const page = isolatePage(bytes, header.tiff);
+  return [page.bytes, { ...header, tiff: page.tiff }];
+}
 
 /** A new worker each time, because after a lost GPU device only a new one recovers. */
 async function startModel(open: (api: Remote<ModelWorker>) => Promise<Provider>): Promise<Model> {
@@ -44,10 +53,10 @@ export function workerMachine({ models, forced }: MachineOptions): Machine {
     compute: () => (compute ??= openCompute(forced, () => (compute = undefined))),
     inspect: (bytes, header, previews) =>
       pool(header.width * header.height, async (worker) => await worker.inspect(bytes, header, previews)),
-    convert: (bytes, header, stretch) =>
-      pool(header.width * header.height, (worker) => worker.convert(bytes, header, stretch)),
+    convert: (bytes, header, stretches) =>
+      pool(header.width * header.height, (worker) => worker.convert(...onlyPage(bytes, header), stretches)),
     rangeOf: (bytes, header) =>
-      pool(header.width * header.height, async (worker) => await worker.rangeOf(bytes, header)),
+      pool(header.width * header.height, (worker) => worker.rangeOf(...onlyPage(bytes, header))),
     glance: ({ blob, width, height }) => pool(width * height, (worker) => worker.glance(blob)),
     background: ({ blob, width, height }) => pool(width * height, (worker) => worker.background(blob)),
     prepare: ({ blob, width, height }, ...rest) => pool(width * height, (worker) => worker.prepare(blob, ...rest)),

@@ -38,9 +38,9 @@ const FOREIGN = ['flag.tif', 'flag-lzw.tif', 'flag-palette.tif', 'flag-turned.ti
 
 test.each(FOREIGN)('%s is converted upright, and is refused when cut short', async (name) => {
   const bytes = await fixture(name);
-  const converted = (part) => convert(part, readHeader(bytes));
+  const converted = async (part) => convert(part, readHeader(part));
   expect(corners(await decode(new Blob([await converted(bytes)])))).toBe('red white white blue');
-  await expect(converted(bytes.slice(0, bytes.length >> 1))).rejects.toThrow(/damaged, cut short/);
+  await expect(converted(bytes.slice(0, bytes.length >> 1))).rejects.toThrow(/damaged or cut short/);
 });
 
 test('a canvas that scrambles what is read from it is noticed', () => {

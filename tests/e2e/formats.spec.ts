@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { unzipSync } from 'fflate';
 import {
   ask,
   button,
@@ -119,4 +120,34 @@ test('deep images share one stretch', async ({ page }) => {
     return [...pen.getImageData(0, 0, 2, 3).data].filter((_, at) => at % 4 === 0);
   });
   expect(greys).toEqual([0, 64, 64, 255, 0, 191]);
+});
+
+test('stacks, other depths and FlowCam runs are read in the built app', async ({ page }) => {
+  await page.goto('/');
+  const images = ['pages5.tif', 'thumbfirst.tif', 'cam12.tif', 'cam16.tif', 'float01.tif'];
+  const variants = unzipSync(fixture('images/variants.zip'));
+  const zstd = Object.keys(variants).find((name) => name.includes(' zstd'));
+  await page.setInputFiles('input[name=files]', [
+    ...images.map((name) => file(name, fixture(`images/${name}`))),
+    ...['run1.lst', 'run1_000001.tif'].map((name) => file(name, fixture(`flowcam/${name}`))),
+    file('zstd.tif', Buffer.from(variants[zstd])),
+  ]);
+  await button(page, 'Sort images into groups').click();
+  await embedded(page);
+  expect((await ask(page, 'importReport')).skipped).toEqual([]);
+  expect(await exportedRows(page)).toHaveLength(5 + 1 + 3 + 6 + 1);
+  const stored = await page.evaluate(async () => {
+    const found = [];
+    for (let image = 0; image < 16; image++) {
+      const { blob } = await window.baleen.commandsOf(location.hash.split('/')[2]).imageDetails(image);
+      const bitmap = await createImageBitmap(blob);
+      const pen = new OffscreenCanvas(bitmap.width, bitmap.height).getContext('2d');
+      pen.drawImage(bitmap, 0, 0);
+      const greens = pen.getImageData(0, 0, bitmap.width, bitmap.height).data.filter((_, at) => at % 4 === 1);
+      found.push({ width: bitmap.width, contrast: Math.max(...greens) - Math.min(...greens) });
+    }
+    return found;
+  });
+  expect(stored.filter(({ width }) => width === 96)).toHaveLength(15);
+  expect(stored.filter(({ contrast }) => contrast < 128)).toEqual([]);
 });

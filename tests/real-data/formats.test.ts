@@ -26,7 +26,7 @@ test.each([
     [172, 168, 172, 166, 171],
     [172, 168, 167, 173, 176],
   ],
-  ['IFCB5_2012_028_081515', range(1, 7), 1, [45, 96], [208, 207, 206, 206, 207], [208, 206, 206, 208, 206]],
+  ['IFCB5_2012_028_081515', [1, 2, 3, 5, 6], 1, [45, 96], [208, 207, 206, 206, 207], [208, 206, 206, 208, 206]],
 ])('%s has pyifcb’s ids and pixels', async (stem, numbers, number, shape, firstRow, firstColumn) => {
   const { images } = (await imported('ifcb')).project;
   const files = (await images.allFiles()).filter(({ id }) => id.startsWith(stem));
@@ -37,6 +37,13 @@ test.each([
     firstRow,
     firstColumn,
   ]);
+});
+
+test('the bins have the volumes that pyifcb and iRfcb give', async () => {
+  const { rows, notes } = await (await imported('ifcb')).previewCounts();
+  const millilitres = rows.map(({ count, concentration }) => (1e6 * count) / concentration);
+  expect(millilitres).toEqual([expect.closeTo(4.8851, 4), expect.closeTo(0.003391, 6)]);
+  expect(notes).toEqual([]);
 });
 
 test('EcoTaxa’s three kinds of export of one project are the same objects', async () => {

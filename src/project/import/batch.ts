@@ -1,73 +1,13 @@
-import { createSHA256 } from 'hash-wasm';
-import pLimit from 'p-limit';
-import type { Stretch } from '../../images/convert.ts';
 import { readHeader, type Header } from '../../images/header.ts';
 import type { Batch, NewImage } from '../../storage/image-store.ts';
-import type { Origin } from '../../storage/schema.ts';
 import { messageOf } from '../jobs.ts';
 import type { Project } from '../project.ts';
-import type { Incoming } from './queue.ts';
-
-export const LARGEST_FILE_BYTES = 256e6;
-const READS_AT_ONCE = 16;
-
-interface Read extends Origin {
-  bytes: Uint8Array<ArrayBuffer>;
-  /** Of the bytes, and of the id if there is one. */
-  hash: bigint;
-  idHash?: bigint;
-  header: Header;
-  read: Incoming['read'];
-}
-
-export type Reading = Read | (Origin & { reason: string });
-
-export async function readFiles(files: Incoming[]): Promise<Reading[]> {
-  const sha256 = await createSHA256();
-  const hashOf = (data: Uint8Array | string) => BigInt(`0x${sha256.init().update(data).digest().slice(0, 16)}`);
-  return pLimit(READS_AT_ONCE).map(files, async ({ source, path, id, size, read }) => {
-    try {
-      if (size > LARGEST_FILE_BYTES) throw new Error(`Over the limit of ${LARGEST_FILE_BYTES / 1e6} MB for one file`);
-      const bytes = await read();
-      const header = readHeader(bytes);
-      return {
-        source,
-        path,
-        id,
-        bytes,
-        header,
-        read,
-        hash: hashOf(bytes),
-        idHash: id ? hashOf(`object_id ${id}`) : undefined,
-      };
-    } catch (error) {
-      return { source, path, reason: messageOf(error) };
-    }
-  });
-}
-
-const STRETCH_SAMPLE = 48;
-
-/** One stretch serves the whole project, so that grey values stay comparable. The first deep images set it. */
-export async function findStretch(project: Project, files: Incoming[], readings: Reading[]): Promise<void> {
-  const isDeep = (reading: Reading): reading is Read =>
-    'header' in reading && !!reading.header.foreign && reading.header.type !== 'image/heic';
-  const rangeOf = ({ bytes, header }: Read) => project.machine.rangeOf(bytes, header).catch(() => undefined);
-  if (project.settings.stretch) return;
-  const first = (await Promise.all(readings.filter(isDeep).map(rangeOf))).filter((range) => !!range);
-  if (first.length === 0) return;
-  const step = Math.ceil(files.length / STRETCH_SAMPLE);
-  const ranges: Stretch[] = first;
-  for (const file of files.filter((_, i) => i % step === 0))
-    for (const reading of (await readFiles([file])).filter(isDeep)) ranges.push((await rangeOf(reading)) ?? first[0]);
-  await project.configure({
-    stretch: [Math.min(...ranges.map(([low]) => low)), Math.max(...ranges.map(([, high]) => high))],
-  });
-}
+import type { Read, Reading } from './reading.ts';
+import { stretchesOf } from './stretching.ts';
 
 /** Bytes that a browser can show. */
-async function showable({ machine, settings }: Project, bytes: Read['bytes'], header: Header) {
-  return header.foreign ? machine.convert(bytes, header, settings.stretch) : bytes;
+async function showable(project: Project, bytes: Read['bytes'], header: Header) {
+  return header.foreign ? project.machine.convert(bytes, header, stretchesOf(project)) : bytes;
 }
 
 async function inspect(project: Project, key: bigint, reading: Read): Promise<NewImage | { reason: string }> {

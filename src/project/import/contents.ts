@@ -2,6 +2,8 @@ import { group } from 'd3-array';
 import { TREE_FILES } from '../../formats/morphocluster.ts';
 import type { Attachment } from '../../storage/schema.ts';
 import { messageOf } from '../jobs.ts';
+import { flowCamReasons, isParticleList } from './flowcam-files.ts';
+import { nameOf, type InstrumentSample } from './instruments.ts';
 import { blobOf, listFiles, unusable } from './listing.ts';
 import { folderPath, isData, type Incoming, type Source } from './queue.ts';
 
@@ -9,12 +11,15 @@ export interface Contents {
   /** With whatever is not recognised as anything else, which the import then lists as skipped. */
   images: Incoming[];
   attachments: Attachment[];
+  /** IFCB bins and FlowCam runs. Their objects are among the images. */
   bins: number;
+  runs: number;
+  /** The files that those were made of. */
+  unpacked: Incoming[];
 }
 
 export const RAW = /\.(cr[23w]|nef|nrw|arw|sr[f2]|orf|raf|rw2|pef|dng|srw|x3f|3fr|iiq)$/i;
 const BIN_PART = /\.(adc|roi|hdr)$/i;
-const nameOf = ({ path }: Incoming) => path.slice(folderPath(path).length).toLowerCase();
 
 /** The files of one folder that belong together. A table that is none of these stands alone. */
 function bundle(files: Incoming[]): [Attachment['kind'], Incoming[]][] {
@@ -46,7 +51,7 @@ export async function contentsOf(source: Source): Promise<Contents> {
   const { source: name, encoding } = source.progress;
   const all = await listFiles(source);
   const used = new Set<Incoming>();
-  const contents: Contents = { images: [], attachments: [], bins: 0 };
+  const contents: Contents = { images: [], attachments: [], bins: 0, runs: 0, unpacked: [] };
   const fail = (file: Incoming) => (error: unknown) => void contents.images.push(unusable(file, messageOf(error)));
 
   const data = all.filter(({ path }) => isData(path) || path.endsWith('meta.json'));
@@ -57,17 +62,39 @@ export async function contentsOf(source: Source): Promise<Contents> {
       fail(parts[0]),
     );
   }
+
+  function addSample({ images, table }: InstrumentSample, parts: Incoming[]): void {
+    for (const image of images) contents.images.push(image);
+    if (table) contents.attachments.push({ kind: 'table', source: name, files: [table] });
+    for (const part of parts) {
+      used.add(part);
+      contents.unpacked.push(part);
+    }
+  }
   const binParts = all.filter(({ path }) => BIN_PART.test(path));
   for (const parts of group(binParts, ({ path }) => path.slice(0, -4)).values()) {
     for (const part of parts) used.add(part);
     const bin = await (await import('./ifcb-bins.ts')).openBin(parts).catch(fail(parts[0]));
     if (!bin) continue;
     contents.bins++;
-    for (const image of bin.images) contents.images.push(image);
-    const table = { path: `${parts[0].path.slice(0, -4)}.adc`, blob: bin.table };
-    if (bin.images.length > 0) contents.attachments.push({ kind: 'table', source: name, files: [table] });
+    addSample(bin, parts);
   }
+  const folders = group(all, ({ path }) => folderPath(path));
+  for (const list of all.filter(isParticleList)) {
+    used.add(list);
+    const neighbours = folders.get(folderPath(list.path))!;
+    const run = await (await import('./flowcam-runs.ts')).openRun(list, neighbours).catch(fail(list));
+    if (!run) continue;
+    contents.runs++;
+    addSample(run, [list, ...run.collages]);
+  }
+
+  const reasons = new Map([...folders.values()].flatMap((files) => flowCamReasons(files, used)));
   const raw = 'Camera RAW is not read. Export it as JPEG or TIFF from your photo software, and drop those';
-  for (const file of all) if (!used.has(file)) contents.images.push(RAW.test(file.path) ? unusable(file, raw) : file);
+  for (const file of all) {
+    if (used.has(file)) continue;
+    const reason = RAW.test(file.path) ? raw : reasons.get(file);
+    contents.images.push(reason ? unusable(file, reason) : file);
+  }
   return contents;
 }

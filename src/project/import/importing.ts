@@ -3,15 +3,15 @@ import type { PendingImport, Skipped } from '../../storage/schema.ts';
 import type { Job } from '../jobs.ts';
 import type { Project } from '../project.ts';
 import { applyAttachments, keepAttachments, keyOf } from './attaching.ts';
-import { findStretch, readFiles, sift } from './batch.ts';
+import { sift } from './batch.ts';
 import { contentsOf } from './contents.ts';
 import { MOST_OBJECTS, unusable } from './listing.ts';
 import { idsOf } from './naming.ts';
 import { sourcesOf, type Dropped, type Incoming, type Source } from './queue.ts';
+import { PACK_BYTES, PACK_IMAGES, partsOf, readFiles } from './reading.ts';
+import { stretchFinder } from './stretching.ts';
 import { survey } from './survey.ts';
 
-const PACK_IMAGES = 256;
-const PACK_BYTES = 16e6;
 /** Roughly what a preview and its thumbnail take. */
 const PREVIEW_BYTES = 1e6;
 /** Zips up to this much are copied first, so that their import outlives a reload. */
@@ -103,13 +103,21 @@ export function forgetImport({ database }: Project, id: string): Promise<void> {
   ]);
 }
 
+/** A file that is unpacked never becomes an image, which is what takes other files off the list of skipped ones. */
+function forgetSkipped({ database }: Project, files: Incoming[]): Promise<void> {
+  return database.write(['skipped'], (writing) =>
+    files.map(({ source, path }) => writing.objectStore('skipped').delete([source, path])),
+  );
+}
+
 function startImport(project: Project): void {
   const { waiting } = project.importQueue;
   project.jobs.start('import', async (job) => {
     job.describe('Looking through the files');
     const lists: Incoming[][] = [];
     for (const source of [...waiting]) {
-      const { images, attachments } = await contentsOf(source);
+      const { images, attachments, unpacked } = await contentsOf(source);
+      if (source.progress.done === 0) await forgetSkipped(project, unpacked);
       await keepAttachments(project, attachments);
       lists.push(images);
     }
@@ -158,20 +166,27 @@ async function importSource(
   const total = files.length;
   job.report(progress.done, total);
 
+  const findStretches = stretchFinder(project, files);
   // One pack is decoded and stored while the next is read.
   let storing = Promise.resolve();
-  for (const [pack, done] of packsOf(files, progress.done, ids)) {
+  for (const [pack, doneAfter] of packsOf(files, progress.done, ids)) {
     const [readings] = await Promise.all([readFiles(pack), storing]);
-    await job.checkpoint();
-    await findStretch(project, files, readings);
-    storing = sift(project, readings).then(async (batch) => {
-      await project.images.add({ ...batch, progress: { ...progress, done, total } });
-      source.progress = { ...progress, done, total };
-      project.imagesAdded?.();
-      job.report(done, total);
-    });
-    // A failure surfaces where `storing` is next awaited.
-    storing.catch(() => undefined);
+    const parts = partsOf(readings);
+    for (const part of parts) {
+      await storing;
+      await job.checkpoint();
+      await findStretches(part);
+      // A file is done only with its last page, so an import that stops within a stack reads it again.
+      const done = part === parts.at(-1) ? doneAfter : source.progress.done;
+      storing = sift(project, part).then(async (batch) => {
+        await project.images.add({ ...batch, progress: { ...progress, done, total } });
+        source.progress = { ...progress, done, total };
+        project.imagesAdded?.();
+        job.report(done, total);
+      });
+      // A failure surfaces where `storing` is next awaited.
+      storing.catch(() => undefined);
+    }
   }
   await storing;
 }

@@ -15,11 +15,13 @@
   const MEASURES: [Exclude<keyof CountColumns, 'sample'>, string, string[]][] = [
     ['volume', 'Sampled volume', ['m³', 'L', 'mL']],
     ['fraction', 'Subsample', ['one in', 'fraction']],
-    ['pixel', 'Pixel size', ['mm', 'µm']],
+    ['pixel', 'Pixel size', ['mm', 'µm', 'mm or µm']],
     ['area', 'Area in pixels', []],
     ['major', 'Major axis in pixels', []],
     ['minor', 'Minor axis in pixels', []],
   ];
+
+  const SHOWN_NOTES = 10;
 
   const stamp = $derived(JSON.stringify(session.overview.settings.countColumns));
   const names = new Query(commands.listColumns);
@@ -79,7 +81,7 @@
     </div>
   {/if}
   {#if preview.value}
-    {const { rows, total, spectrum } = $derived(preview.value)}
+    {const { rows, total, spectrum, notes } = $derived(preview.value)}
     <div class="table">
       <DataTable
         label="Counts"
@@ -97,6 +99,12 @@
       />
     </div>
     {#if total > rows.length}<p class="muted">The first {rows.length} of {number(total)} rows.</p>{/if}
+    {#if notes.length > 0}
+      <ul aria-label="Notes on the samples">
+        {#each notes.slice(0, SHOWN_NOTES) as note (note)}<li>{note}</li>{/each}
+        {#if notes.length > SHOWN_NOTES}<li>And {number(notes.length - SHOWN_NOTES)} more.</li>{/if}
+      </ul>
+    {/if}
     {#if spectrum.length > 1}
       <h2>Size spectrum, as the mean of the samples</h2>
       <SpectrumPlot points={spectrum} />
@@ -129,7 +137,7 @@
     width: 0;
   }
   .measure .unit {
-    flex: 0 0 6.5em;
+    flex: 0 0 8em;
   }
   .table {
     display: grid;

@@ -1,0 +1,71 @@
+import { createSHA256 } from 'hash-wasm';
+import pLimit from 'p-limit';
+import { readPages, type Header } from '../../images/header.ts';
+import type { Origin } from '../../storage/schema.ts';
+import { messageOf } from '../jobs.ts';
+import type { Incoming } from './queue.ts';
+
+export const PACK_IMAGES = 256;
+export const PACK_BYTES = 16e6;
+const LARGEST_FILE_BYTES = 256e6;
+const READS_AT_ONCE = 16;
+
+/** One page of a file. The pages of a stack share its bytes. */
+export interface Read extends Origin {
+  bytes: Uint8Array<ArrayBuffer>;
+  /** Of the bytes, and of the id if there is one. */
+  hash: bigint;
+  idHash?: bigint;
+  header: Header;
+  read: Incoming['read'];
+}
+
+export type Reading = Read | (Origin & { reason: string });
+
+/** The first page goes by the file's own path, id and hash, as a file of one page does. The others add their number. */
+const ofPage = (name: string, page: number) => (page === 0 ? name : `${name}#${page + 1}`);
+
+/** A reading for each page of each file, or else for the file that cannot be used. */
+export async function readFiles(files: Incoming[]): Promise<Reading[]> {
+  const sha256 = await createSHA256();
+  const hashOf = (data: Uint8Array | string) => BigInt(`0x${sha256.init().update(data).digest().slice(0, 16)}`);
+
+  async function pagesOf(file: Incoming): Promise<Reading[]> {
+    const { source, size, read } = file;
+    if (size > LARGEST_FILE_BYTES) throw new Error(`Over the limit of ${LARGEST_FILE_BYTES / 1e6} MB for one file`);
+    const bytes = await read();
+    const pages = readPages(bytes);
+    const fileHash = hashOf(bytes);
+    return pages.map((header, page) => {
+      const path = ofPage(file.path, page);
+      if (header instanceof Error) return { source, path, reason: header.message };
+      const id = file.id && ofPage(file.id, page);
+      const hash = page === 0 ? fileHash : hashOf(ofPage(`page of ${fileHash}`, page));
+      const idHash = id ? hashOf(`object_id ${id}`) : undefined;
+      return { source, path, id, bytes, header, read, hash, idHash };
+    });
+  }
+
+  const readings = await pLimit(READS_AT_ONCE).map(files, (file) =>
+    pagesOf(file).catch((error: unknown) => [{ source: file.source, path: file.path, reason: messageOf(error) }]),
+  );
+  return readings.flat();
+}
+
+/** Splits readings into packs, since one file may hold thousands of pages. There is always at least one. */
+export function partsOf(readings: Reading[]): Reading[][] {
+  const parts: Reading[][] = [];
+  let part: Reading[] = [];
+  let bytes = 0;
+  for (const reading of readings) {
+    if (part.length >= PACK_IMAGES || bytes >= PACK_BYTES) {
+      parts.push(part);
+      part = [];
+      bytes = 0;
+    }
+    part.push(reading);
+    // A converted image takes about a byte a pixel. The others were counted by their files.
+    if ('header' in reading && reading.header.foreign) bytes += reading.header.width * reading.header.height;
+  }
+  return [...parts, part];
+}
