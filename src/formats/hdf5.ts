@@ -1,8 +1,32 @@
 import { Dataset, File as Hdf5File, ready } from 'h5wasm';
+import { float16ToFloat32 } from 'npyjs';
 import { matrix } from '../math/matrix.ts';
 import { FEATURE_ROWS, idName, type FeatureRows } from './features.ts';
 
+/** HDF5's numbers for its classes of type. */
+const INTEGER = 0;
+const FLOAT = 1;
+const STRING = 3;
+
 let mounted = 0;
+
+/** Some tools store whole numbers as float64, which holds them exactly. */
+const canBeIds = ({ metadata: { type, size } }: Dataset) =>
+  type === STRING || type === INTEGER || (type === FLOAT && size === 8);
+
+/** Gives a function that reads some rows of a dataset of numbers. */
+function rowReader(features: Dataset): (first: number, end: number) => Float32Array<ArrayBuffer> {
+  const { metadata } = features;
+  const { type, size } = metadata;
+  if ((type !== INTEGER && type !== FLOAT) || ![1, 2, 4, 8].includes(size)) {
+    throw new Error('Its features must be integers, or floating-point numbers of 16, 32 or 64 bits.');
+  }
+  const isHalf = type === FLOAT && size === 2;
+  // h5wasm has no array for float16, but hands over the bits if it takes them for unsigned integers.
+  if (isHalf) Object.assign(metadata, { type: INTEGER, signed: false });
+  return (first, end) =>
+    Float32Array.from(features.slice([[first, end]]) as ArrayLike<number>, isHalf ? float16ToFloat32 : Number);
+}
 
 /** As MorphoCluster writes it: `object_id` and `features` at the root. The file is read in place, a slice at a time. */
 export async function* readHdf5(blob: Blob): AsyncGenerator<FeatureRows> {
@@ -29,15 +53,13 @@ export async function* readHdf5(blob: Blob): AsyncGenerator<FeatureRows> {
     if (ids.shape?.[0] !== rows) throw new Error(`It has ${rows} vectors, but ${ids.shape?.[0]} ids.`);
     if (features.filters.some(({ id }) => id > 4))
       throw new Error('Its compression is not supported. Save it with gzip, or none.');
+    if (!canBeIds(ids)) throw new Error('Its ids must be text or whole numbers.');
+    const readRows = rowReader(features);
     for (let first = 0; first < rows; first += FEATURE_ROWS) {
       const end = Math.min(rows, first + FEATURE_ROWS);
       yield {
         ids: Array.from(ids.slice([[first, end]]) as ArrayLike<string | bigint>, String),
-        vectors: matrix(
-          end - first,
-          columns,
-          Float32Array.from(features.slice([[first, end]]) as ArrayLike<number>, Number),
-        ),
+        vectors: matrix(end - first, columns, readRows(first, end)),
       };
     }
   } finally {

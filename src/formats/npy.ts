@@ -12,7 +12,21 @@ export function joinNpy(shape: number[], pieces: Blob[]): Blob {
   return new Blob([dump(new Float32Array(), shape), ...pieces]);
 }
 
+const HEADER_BYTES = 256;
+/** Little-endian floats, integers and booleans. */
+const REAL_TYPE = /^[<|](f[248]|[iu][1248]|b1)$/;
+
+/** The parser would read complex numbers as twice as many real ones, and call the other types damaged. */
+function checkType(buffer: ArrayBuffer): void {
+  const header = new TextDecoder('latin1').decode(buffer.slice(0, HEADER_BYTES));
+  const type = header.match(/'descr': *'?(\[|[^']+(?='))/)?.[1];
+  if (type === undefined || REAL_TYPE.test(type)) return;
+  const name = type === '[' ? 'records' : `of the type ${type}`;
+  throw new Error(`Its values are ${name}, which cannot be read. Save the array as float32.`);
+}
+
 function parseNpy(buffer: ArrayBuffer) {
+  checkType(buffer);
   try {
     return parse(buffer);
   } catch (cause) {

@@ -1,9 +1,23 @@
-import { parquetMetadataAsync, parquetReadObjects, parquetSchema } from 'hyparquet';
+import { parquetMetadataAsync, parquetReadObjects, parquetSchema, type SchemaElement } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
 import { matrix, row } from '../math/matrix.ts';
 import { FEATURE_ROWS, idName, type FeatureRows } from './features.ts';
 
 type Values = ArrayLike<number | bigint>;
+
+const isFloat = ({ type, logical_type }: SchemaElement) =>
+  type === 'FLOAT' || type === 'DOUBLE' || logical_type?.type === 'FLOAT16';
+
+function unreadable(cause: unknown): never {
+  throw new Error('It is damaged, or has a type or compression that cannot be read. Save it as float32.', { cause });
+}
+
+/** A missing value is NaN. Text, dates and bytes would turn into numbers that mean nothing. */
+function numberOf(value: unknown): number {
+  if (typeof value === 'number' || typeof value === 'bigint' || typeof value === 'boolean') return Number(value);
+  if (value === null || value === undefined) return NaN;
+  throw new Error('Its vectors must be lists of numbers.');
+}
 
 /** A list of numbers, or Spark ML's vector, which is dense or has indices. */
 function valuesOf(cell: unknown): Values {
@@ -29,14 +43,16 @@ export async function* readParquet(blob: Blob): AsyncGenerator<FeatureRows> {
   const id = idName(namesOf(children));
   const lists = namesOf(children.filter((field) => field.children.length > 0));
   const list = lists.find((name) => /feature|embed|vector/i.test(name)) ?? lists.at(0);
-  const floats = namesOf(children.filter(({ element }) => element.type === 'FLOAT' || element.type === 'DOUBLE'));
+  const floats = namesOf(children.filter(({ element }) => isFloat(element)));
   if (!id || (!list && floats.length < 2))
     throw new Error('It needs a column object_id, and a column of lists of numbers.');
 
   let rowStart = 0;
   for (const { num_rows } of metadata.row_groups) {
     const wanted = { columns: [id, ...(list ? [list] : floats)], rowStart, rowEnd: (rowStart += Number(num_rows)) };
-    const all = (await parquetReadObjects({ file, metadata, compressors, ...wanted })) as Record<string, unknown>[];
+    const all: Record<string, unknown>[] = await parquetReadObjects({ file, metadata, compressors, ...wanted }).catch(
+      unreadable,
+    );
     while (all.length > 0) {
       const objects = all.splice(0, FEATURE_ROWS);
       const ids = objects.map((object) => String(object[id]));
@@ -47,7 +63,7 @@ export async function* readParquet(blob: Blob): AsyncGenerator<FeatureRows> {
       rows.forEach((values, i) => {
         if (values.length !== vectors.columns)
           throw new Error(`The vector of “${ids[i]}” has another length than the one before.`);
-        row(vectors, i).set(Array.from(values, (value) => Number(value ?? NaN)));
+        row(vectors, i).set(Array.from(values, numberOf));
       });
       yield { ids, vectors };
     }
