@@ -40,7 +40,7 @@ export function readParticleList(text: string): ParticleList {
     const cell = (field: string) => cells[fields.indexOf(field)] ?? '';
     const number = fields.includes('id') ? wholeNumber(cell('id')) : row + 1;
     const [x, y, width, height] = PLACE_FIELDS.map((field) => wholeNumber(cell(field)));
-    const collage = cell('collage_file').split(/[\\/]/).at(-1)!;
+    const collage = cell('collage_file').split(/[\\/]/).at(-1);
     const fitsFields = cells.length >= fields.length && !cells.slice(fields.length).some(Boolean);
     const isPlaced = collage !== '' && x >= 0 && y >= 0 && width > 0 && height > 0;
     if (fitsFields && isPlaced && number >= 0 && !taken.has(number)) {

@@ -27,7 +27,7 @@ function areHalves(a: Roi, b: Roi): boolean {
 export function objectsOf({ style, rois }: Adc): IfcbObject[] {
   const objects: IfcbObject[] = [];
   rois.forEach((roi, i) => {
-    if (style === 'old' && i > 0 && areHalves(rois[i - 1], roi)) objects.at(-1)!.others.push(roi);
+    if (style === 'old' && i > 0 && areHalves(rois[i - 1], roi)) objects.at(-1).others.push(roi);
     else objects.push({ first: roi, others: [] });
   });
   return objects;

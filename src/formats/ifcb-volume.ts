@@ -40,9 +40,9 @@ function inhibitOf(rows: number[][]): { total: number; step: number } {
     i === 0 || (time > 0 && time - times[i - 1] > -0.1 && time - times[i - 1] < 5);
   const sound = times.filter(isSound);
   // Where jumps are the rule, there is no usual step to repair them with.
-  if (sound.length <= Math.max(1, times.length / 2)) return { total: times.at(-1)!, step: 0 };
+  if (sound.length <= Math.max(1, times.length / 2)) return { total: times.at(-1), step: 0 };
   const step = mode(pairs(sound, (before, time) => Number((time - before).toFixed(4))));
-  return { total: sound.at(-1)! + (times.length - sound.length) * step, step };
+  return { total: sound.at(-1) + (times.length - sound.length) * step, step };
 }
 
 function adcTimes({ rows }: Adc): Times {
@@ -50,7 +50,7 @@ function adcTimes({ rows }: Adc): Times {
   if (rows.length < 2 || !rows.some((row) => row[NEW.inhibitTime] > 0)) return { run: NaN, inhibit: NaN };
   const { total, step } = inhibitOf(rows);
   const last = rows.findLast((row) => row[NEW.adcTime] > rows[0][NEW.adcTime]);
-  if (!last) return { run: rows.at(-1)![NEW.runTime], inhibit: total };
+  if (!last) return { run: rows.at(-1)[NEW.runTime], inhibit: total };
 
   // The run time is now and then corrupt, so the ADC's own clock checks it.
   const lead = (row: number[]) => row[NEW.runTime] - row[NEW.adcTime];

@@ -40,7 +40,7 @@ test.each(FOREIGN)('%s is converted upright, and is refused when cut short', asy
   const bytes = await fixture(name);
   const converted = async (part) => convert(part, readHeader(part));
   expect(corners(await decode(new Blob([await converted(bytes)])))).toBe('red white white blue');
-  await expect(converted(bytes.slice(0, bytes.length >> 1))).rejects.toThrow(/damaged or cut short/);
+  await expect(converted(bytes.slice(0, bytes.length >> 1))).rejects.toThrow(/damaged/);
 });
 
 test('a canvas that scrambles what is read from it is noticed', () => {

@@ -8,10 +8,12 @@ import { decodeLzw } from './lzw.ts';
 import type { TiffPage } from './pages.ts';
 import { rowBytesOf, samplesInBlock } from './samples.ts';
 
-const REVERSED = Uint8Array.from({ length: 256 }, (_, byte) => {
+const REVERSED: Uint8Array = Uint8Array.from({ length: 256 }, (_, byte) => {
   const bits = Array.from(byte.toString(2).padStart(8, '0'));
   return parseInt(bits.reverse().join(''), 2);
 });
+
+const reverseBits = (bytes: Uint8Array): Bytes => bytes.map((byte) => REVERSED[byte]);
 
 /** Gathers what a decoder emits. More than `most` throws, so that a small file cannot fill the memory. */
 function gather(most: number, decode: (emit: (part: Uint8Array) => void) => void): Uint8Array {
@@ -82,7 +84,7 @@ async function decodeInBrowser(file: Blob, page: TiffPage): Promise<Uint8Array> 
 /** The bytes of a strip or tile, of which the first `rows` are wanted. The caller checks that enough came out. */
 export async function decompress(stored: Bytes, page: TiffPage, rows: number): Promise<Uint8Array> {
   // As in libtiff, FillOrder does not apply to JPEG.
-  const input = page.reversedBits && page.compression !== 'JPEG' ? stored.map((byte) => REVERSED[byte]) : stored;
+  const input = page.reversedBits && page.compression !== 'JPEG' ? reverseBits(stored) : stored;
   const most = rowBytesOf(page) * page.blockHeight;
   switch (page.compression) {
     case 'none':

@@ -16,6 +16,8 @@ export interface Contents {
   runs: number;
   /** The files that those were made of. */
   unpacked: Incoming[];
+  /** How many of the images are a FlowCam's masks, frames and uncut collages, which the import skips. */
+  auxiliary: number;
 }
 
 export const RAW = /\.(cr[23w]|nef|nrw|arw|sr[f2]|orf|raf|rw2|pef|dng|srw|x3f|3fr|iiq)$/i;
@@ -51,7 +53,7 @@ export async function contentsOf(source: Source): Promise<Contents> {
   const { source: name, encoding } = source.progress;
   const all = await listFiles(source);
   const used = new Set<Incoming>();
-  const contents: Contents = { images: [], attachments: [], bins: 0, runs: 0, unpacked: [] };
+  const contents: Contents = { images: [], attachments: [], bins: 0, runs: 0, unpacked: [], auxiliary: 0 };
   const fail = (file: Incoming) => (error: unknown) => void contents.images.push(unusable(file, messageOf(error)));
 
   const data = all.filter(({ path }) => isData(path) || path.endsWith('meta.json'));
@@ -93,6 +95,7 @@ export async function contentsOf(source: Source): Promise<Contents> {
   const raw = 'Camera RAW is not read. Export it as JPEG or TIFF from your photo software, and drop those';
   for (const file of all) {
     if (used.has(file)) continue;
+    if (reasons.has(file)) contents.auxiliary++;
     const reason = RAW.test(file.path) ? raw : reasons.get(file);
     contents.images.push(reason ? unusable(file, reason) : file);
   }

@@ -1,6 +1,7 @@
 import { nameOf } from './instruments.ts';
 import { IMAGE, type Incoming } from './queue.ts';
 
+const TELLTALE = /\.lst$|_bin\.|cal_image_/i;
 const CALIBRATION = /^cal_image_\d+\.\w+$/;
 const RAW_FRAME = /^rawfile_\d+\.\w+$/;
 /** Such as `run_000001.tif`. The first group is the run. */
@@ -14,6 +15,7 @@ export const isParticleList = ({ path }: Incoming): boolean => /\.lst$/i.test(pa
  * Without a list, it takes a calibration frame or a collage's mask to tell such a folder from ordinary numbered images.
  */
 export function flowCamReasons(files: Incoming[], used: Set<Incoming>): [Incoming, string][] {
+  if (!files.some(({ path }) => TELLTALE.test(path))) return [];
   const images = files.filter(({ path }) => IMAGE.test(path));
   const byName = new Map(images.map((file) => [nameOf(file), file]));
   const listed = new Set(files.filter(isParticleList).map((file) => nameOf(file).slice(0, -'.lst'.length)));
