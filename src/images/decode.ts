@@ -2,7 +2,7 @@ import { compose, invert, type Affine } from '../math/affine.ts';
 import { boxToPhoto, sizeOf, type Box } from '../math/box.ts';
 import type { Header } from './header.ts';
 import type { Pixels } from './pixels.ts';
-import { asRefusal } from './refusal.ts';
+import { refuse } from './refusal.ts';
 
 export interface Inspection {
   width: number;
@@ -37,12 +37,8 @@ function draw(
   return context;
 }
 
-function damaged(cause: unknown): never {
-  throw asRefusal(cause);
-}
-
 async function withBitmap<T>(file: Blob, use: (bitmap: ImageBitmap) => T | Promise<T>): Promise<T> {
-  const bitmap = await createImageBitmap(file, { imageOrientation: 'from-image' }).catch(damaged);
+  const bitmap = await createImageBitmap(file, { imageOrientation: 'from-image' }).catch(refuse);
   try {
     return await use(bitmap);
   } finally {
@@ -71,7 +67,7 @@ export function decodeUnflattened(file: Blob): Promise<ImageData> {
 async function inspectSmall(data: Uint8Array, type: string): Promise<Inspection> {
   const decoder = new ImageDecoder({ data, type });
   try {
-    const { image } = await decoder.decode().catch(damaged);
+    const { image } = await decoder.decode().catch(refuse);
     const size = { width: image.displayWidth, height: image.displayHeight };
     image.close();
     return size;

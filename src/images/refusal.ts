@@ -8,6 +8,10 @@ export const unsupported = (what: string): Refusal =>
 export const asRefusal = (cause: unknown): Refusal =>
   cause instanceof Refusal ? cause : new Refusal('The image is damaged or cut short', { cause });
 
+export function refuse(cause: unknown): never {
+  throw asRefusal(cause);
+}
+
 /** Decoding takes 4 bytes a pixel, twice over. */
 const LARGEST_IMAGE_PIXELS = 150e6;
 /** No wider or taller canvas exists in every browser. */

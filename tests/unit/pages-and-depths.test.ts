@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
 import { decode, encode } from 'fast-png';
 import { expect, test } from 'vitest';
-import { rangeOf, readRaster } from '../../src/images/convert.ts';
+import { rangeOf } from '../../src/images/convert.ts';
 import { render } from '../../src/images/raster.ts';
+import { readRaster } from '../../src/images/read-raster.ts';
 import { greyTiff } from '../tiffs.ts';
 import { toyProject } from './toy-project.ts';
 

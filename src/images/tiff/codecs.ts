@@ -8,7 +8,7 @@ import { decodeLzw } from './lzw.ts';
 import type { TiffPage } from './pages.ts';
 import { rowBytesOf, samplesInBlock } from './samples.ts';
 
-const REVERSED: Uint8Array = Uint8Array.from({ length: 256 }, (_, byte) => {
+const REVERSED = Uint8Array.from({ length: 256 }, (_, byte) => {
   const bits = Array.from(byte.toString(2).padStart(8, '0'));
   return parseInt(bits.reverse().join(''), 2);
 });
@@ -94,7 +94,7 @@ export async function decompress(stored: Bytes, page: TiffPage, rows: number): P
     case 'Deflate':
       return inflate(input, most);
     case 'Zstandard':
-      return gather(most, (emit) => new Decompress(emit).push(input, true));
+      return gather(most, (emit) => void new Decompress(emit).push(input, true));
     case 'PackBits':
       return unpackBits(input, most);
     case 'CCITT RLE':

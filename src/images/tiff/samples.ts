@@ -42,7 +42,7 @@ function undoFloatingPointPredictor(row: Uint8Array, page: TiffPage): void {
   for (let at = stride; at < planes.length; at++) planes[at] += planes[at - stride];
   for (let sample = 0; sample < count; sample++) {
     for (let byte = 0; byte < size; byte++) {
-      row[sample * size + (page.littleEndian ? size - 1 - byte : byte)] = planes[byte * count + sample];
+      row[sample * size + size - 1 - byte] = planes[byte * count + sample];
     }
   }
 }

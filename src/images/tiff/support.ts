@@ -119,6 +119,8 @@ function demands(encoding: Encoding, directory: Directory): [holds: boolean, oth
     const isHorizontal = predictor === HORIZONTAL_PREDICTOR && [8, 16, 32, 64].includes(bits);
     const isFloatingPoint = predictor === FLOATING_POINT_PREDICTOR && isFloat;
     demanded.push([isHorizontal || isFloatingPoint, `predictor ${predictor} on ${depth}`]);
+    // libtiff 4.5 writes these with their bytes swapped and other tools do not, and nothing in a file tells which.
+    demanded.push([!isFloatingPoint || directory.littleEndian, 'the floating-point predictor in big-endian order']);
   }
   return demanded;
 }
