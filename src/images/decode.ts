@@ -2,6 +2,7 @@ import { compose, invert, type Affine } from '../math/affine.ts';
 import { boxToPhoto, sizeOf, type Box } from '../math/box.ts';
 import type { Header } from './header.ts';
 import type { Pixels } from './pixels.ts';
+import { refuse } from './refusal.ts';
 
 export interface Inspection {
   width: number;
@@ -36,12 +37,8 @@ function draw(
   return context;
 }
 
-function damaged(cause: unknown): never {
-  throw new Error('The image is damaged or cut short', { cause });
-}
-
 async function withBitmap<T>(file: Blob, use: (bitmap: ImageBitmap) => T | Promise<T>): Promise<T> {
-  const bitmap = await createImageBitmap(file, { imageOrientation: 'from-image' }).catch(damaged);
+  const bitmap = await createImageBitmap(file, { imageOrientation: 'from-image' }).catch(refuse);
   try {
     return await use(bitmap);
   } finally {
@@ -57,11 +54,20 @@ export function decode(file: Blob): Promise<Pixels> {
   });
 }
 
+/** The whole image with its alpha, for one that is only a part of another file. */
+export function decodeUnflattened(file: Blob): Promise<ImageData> {
+  return withBitmap(file, (bitmap) => {
+    const pen = new OffscreenCanvas(bitmap.width, bitmap.height).getContext('2d', { willReadFrequently: true })!;
+    pen.drawImage(bitmap, 0, 0);
+    return pen.getImageData(0, 0, bitmap.width, bitmap.height);
+  });
+}
+
 /** Takes bytes directly. A Blob costs a round trip to another process, ten times what a small image takes to decode. */
 async function inspectSmall(data: Uint8Array, type: string): Promise<Inspection> {
   const decoder = new ImageDecoder({ data, type });
   try {
-    const { image } = await decoder.decode().catch(damaged);
+    const { image } = await decoder.decode().catch(refuse);
     const size = { width: image.displayWidth, height: image.displayHeight };
     image.close();
     return size;
