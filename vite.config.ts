@@ -65,7 +65,11 @@ const app = (): UserConfig => ({
       },
     }),
   ],
-  worker: { format: 'es', rolldownOptions: { checks: { pluginTimings: false } }, plugins: () => [assemblyScript(), notices.collect] },
+  worker: {
+    format: 'es',
+    rolldownOptions: { checks: { pluginTimings: false } },
+    plugins: () => [assemblyScript(), notices.collect],
+  },
   server: { headers: ISOLATION_HEADERS },
   // Dependencies that only workers import are found too late, and the page would reload mid-test.
   optimizeDeps: { exclude: ['onnxruntime-web'], entries: ['src/**/*.ts', 'tests/browser/**/*.ts'] },

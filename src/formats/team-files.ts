@@ -29,7 +29,10 @@ const cropId = v.pipe(text(64), v.regex(new RegExp(`^${CROP}$`)));
 const hasUsableNames = (label: string) => label.split('/').every(({ length }) => length <= 200);
 
 const ANSWERS = {
-  sort: v.tuple([v.pipe(v.string(), v.regex(/^[0-9a-f]{1,16}$/)), v.pipe(v.string(), v.regex(/\S/), v.check(hasUsableNames))]),
+  sort: v.tuple([
+    v.pipe(v.string(), v.regex(/^[0-9a-f]{1,16}$/)),
+    v.pipe(v.string(), v.regex(/\S/), v.check(hasUsableNames)),
+  ]),
   match: v.tuple([
     v.pipe(v.string(), v.regex(new RegExp(`^${CROP} ${CROP}$`))),
     v.picklist(['same', 'different', 'unsure']),

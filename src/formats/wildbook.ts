@@ -50,7 +50,10 @@ export function photoNamer(): (stem: string, ending: string) => string {
  * A bulk import table, with a row for each encounter and no empty column. A blank state would mean approved.
  * It is xlsx because Wildbook guesses the types in a CSV, where `0042` becomes 42 and `1-2` a date.
  */
-export async function writeWildbook(encounters: Encounter[], { genus, epithet, submitter }: WildbookOptions): Promise<Blob> {
+export async function writeWildbook(
+  encounters: Encounter[],
+  { genus, epithet, submitter }: WildbookOptions,
+): Promise<Blob> {
   const part = (value: string | undefined, index: number) => value?.split(/[-:]/).map(Number)[index];
   const columns: Record<string, (encounter: Encounter) => string | number | undefined> = {
     ...Object.fromEntries(

@@ -164,7 +164,9 @@ export async function zipEntries(file: Blob, onCount?: (count: number) => void):
     if (entry.directory) continue;
     const path = withSlashes(entry.filename);
     const name = unmarkedNameOf(entry);
-    entries.push(SmallEntry.suits(entry) ? new SmallEntry(zip, crc32, entry, path, name) : new LargeEntry(entry, path, name));
+    entries.push(
+      SmallEntry.suits(entry) ? new SmallEntry(zip, crc32, entry, path, name) : new LargeEntry(entry, path, name),
+    );
   }
   return entries;
 }

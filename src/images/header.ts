@@ -18,6 +18,9 @@ const SIGNATURES = {
 const JPEG_START = '\xff\xd8';
 const PNG_DEPTH_AT = 24;
 
+/** Two images of this size at once could exhaust a laptop. */
+export const HUGE_PIXELS = 30e6;
+
 export interface Header {
   /** The media type, from the bytes and not from the name. */
   type: string;

@@ -58,7 +58,8 @@ export type MatchChange =
   | { kind: 'facts'; photo: string; facts: Facts };
 
 export interface MatchDecision {
-  verb: 'crop' | 'aside' | 'verdict' | 'confirm' | 'name' | 'catalogue' | 'new' | 'describe' | 'split' | 'accept' | 'reset';
+  verb:
+    'crop' | 'aside' | 'verdict' | 'confirm' | 'name' | 'catalogue' | 'new' | 'describe' | 'split' | 'accept' | 'reset';
   changes: MatchChange[];
 }
 

@@ -47,7 +47,4 @@ function weights({ name, repository, revision }: typeof resnet18 | typeof dinov2
   };
 }
 
-export const WEIGHTS = [
-  weights(resnet18, 'Ross Wightman'),
-  weights(dinov2, 'Meta Platforms, Inc. and affiliates'),
-];
+export const WEIGHTS = [weights(resnet18, 'Ross Wightman'), weights(dinov2, 'Meta Platforms, Inc. and affiliates')];

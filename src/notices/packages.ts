@@ -54,7 +54,11 @@ export function noticeOf(folder: string): Notice {
   );
   const holder = (typeof author === 'object' ? author.name : author) ?? `the authors of ${name}`;
   const texts = files.map((file) => readFileSync(join(folder, file.name), 'utf8'));
-  const standard = () => license.replace(/[()]/g, '').split(/ AND | OR /).map(licenceText);
+  const standard = () =>
+    license
+      .replace(/[()]/g, '')
+      .split(/ AND | OR /)
+      .map(licenceText);
   return {
     title: `${name} ${version}`,
     licence: license,

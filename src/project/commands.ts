@@ -1,7 +1,16 @@
 import type { TableFile } from '../formats/table-rows.ts';
 import type { SortSettings } from '../storage/schema.ts';
 import { forgetAttachment } from './import/attaching.ts';
-import { discardFiles, forgetImport, gatherFiles, importFiles, importReport, surveyFiles } from './import/importing.ts';
+import {
+  discardFiles,
+  forgetImport,
+  gatherFiles,
+  importFiles,
+  importReport,
+  leaveOutSuspect,
+  retrySuspect,
+  surveyFiles,
+} from './import/importing.ts';
 import { undecodedTable } from './import/undecoded.ts';
 import type { JobKind } from './jobs.ts';
 import { matchCommands } from './match/commands.ts';
@@ -14,6 +23,8 @@ import { thumbnails } from './thumbnails.ts';
 const shared = {
   ...{ gatherFiles, surveyFiles, discardFiles, importFiles, importReport, forgetImport, forgetAttachment },
   ...{ exportAnswers, mergeAnswers, thumbnails, backupStatus },
+  retrySuspect,
+  leaveOutSuspect,
   undecodedTable: (_: Project, source: string, file: TableFile) => undecodedTable(source, file),
   resetLesson: ({ journal, settings }: Project) => journal.returnTo(settings.lesson ?? Infinity),
   configure: (

@@ -68,6 +68,8 @@ export interface MatchSettings extends SharedSettings {
   findings?: number;
   /** In a volunteer's project. */
   pack?: Pack;
+  /** What the last export to Wildbook put before the ids that Baleen gave. */
+  wildbookPrefix?: string;
 }
 
 export type Settings = SortSettings | MatchSettings;
@@ -83,6 +85,8 @@ export interface Stamp {
 export interface Reversal {
   verb: 'undo' | 'redo';
   target: string;
+  /** Part of resetting a lesson, so it cannot be redone by itself. */
+  inReset?: boolean;
 }
 
 export type Entry<Decision> = Stamp & (Decision | Reversal);
@@ -140,8 +144,11 @@ export interface PendingImport {
   total: number;
   /** Goes before the paths inside a zip that was dropped along with other things. */
   prefix: string;
-  /** Of its tables, if the person chose one. */
+  /** Of its tables and its zips' names, by `fileKey`. An older import has one `encoding` for all its tables. */
+  encodings?: Record<string, string | undefined>;
   encoding?: string;
+  /** Set only on the note that this file is being read: see `crash-guard.ts`. */
+  suspect?: string;
 }
 
 /** What a table, features or a tree did to a project. */

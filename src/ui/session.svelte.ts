@@ -139,7 +139,9 @@ export class Session<Of extends Kind = Kind> {
       }
       if (answers.length > 0) await this.mergeAll(answers);
       if (projects.length > 0)
-        throw new Error(`“${projects[0].path}” is a project of its own, and was left out. Drop it on the first screen.`);
+        throw new Error(
+          `“${projects[0].path}” is a project of its own, and was left out. Drop it on the first screen.`,
+        );
     });
   }
 

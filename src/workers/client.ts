@@ -26,6 +26,8 @@ export const listProjects = () => worker.call((api) => api.listProjects());
 export const testDevice = (points: number, report: (finding: Finding) => void) =>
   worker.call((api) => api.testDevice(machineOptions(), points, proxy(report)));
 
+const MAYBE_FLOWCAM = /_\d{6}(_bin)?\.tiff?$/i;
+
 /** What a drop holds, before there is a project for it. Loose images are only counted, which spares opening them. */
 export async function survey(batches: AsyncIterable<Dropped[]> | Iterable<Dropped[]>, encodings: Encodings) {
   const others: Dropped[] = [];
@@ -34,7 +36,8 @@ export async function survey(batches: AsyncIterable<Dropped[]> | Iterable<Droppe
   const items = new Set<string>();
   for await (const files of batches) {
     for (const file of files) {
-      if (!IMAGE.test(file.path)) others.push(file);
+      // A TIFF may be a FlowCam's collage or mask, which only the worker can tell.
+      if (!IMAGE.test(file.path) || MAYBE_FLOWCAM.test(file.path)) others.push(file);
       else if (items.size < 2 && !items.has(topOf(file.path))) {
         items.add(topOf(file.path));
         others.push(file);

@@ -1,6 +1,7 @@
 import type { Remote } from 'comlink';
 import { least } from 'd3-array';
 import pLimit from 'p-limit';
+import { HUGE_PIXELS } from '../images/header.ts';
 import type { ImageWorker } from './image.worker.ts';
 import { spawn, type Spawned } from './spawn.ts';
 
@@ -9,8 +10,6 @@ export const THREADS = Math.min(navigator.hardwareConcurrency, 4);
 /** Small images go many at a time, since decoding them is mostly waiting. Large ones go singly, to bound memory. */
 const SMALL_PIXELS = 1e6;
 const SMALL_AT_ONCE = 16;
-/** Two of these at once could exhaust a laptop. */
-const HUGE_PIXELS = 30e6;
 
 export type ImagePool = <T>(pixels: number, work: (worker: Remote<ImageWorker>) => Promise<T>) => Promise<T>;
 

@@ -50,7 +50,12 @@ const api = {
   restore: async (...rest: Parameters<typeof Work.restore>) => (await work()).restore(...rest),
   clearUnfinished: async () => ((await listUnfinished()).length > 0 ? (await work()).clearUnfinished() : 0),
 
-  async backUp(id: string, holds: Manifest['holds'], onProgress: BackupOptions['onProgress'], deliver: BackupOptions['deliver']): Promise<void> {
+  async backUp(
+    id: string,
+    holds: Manifest['holds'],
+    onProgress: BackupOptions['onProgress'],
+    deliver: BackupOptions['deliver'],
+  ): Promise<void> {
     await (await work()).backUp(id, holds, { onProgress, deliver });
   },
 
@@ -80,7 +85,13 @@ const api = {
     if (!held) return false;
     try {
       machine ??= workerMachine(options);
-      open = { id, project: await openProject(id, machine, () => notify('changed')), run: runCommand, lock: held, notify };
+      open = {
+        id,
+        project: await openProject(id, machine, () => notify('changed')),
+        run: runCommand,
+        lock: held,
+        notify,
+      };
     } catch (error) {
       held.release();
       throw error;

@@ -40,7 +40,10 @@ export async function openApp(compute, kind = 'sort') {
   /** Waits until a drop has been handed over, and gives each dialog on the way its default answer. */
   async function answerDialogs(encoding) {
     for (;;) {
-      await dialog.or(page.locator('body', { hasNot: reading })).first().waitFor();
+      await dialog
+        .or(page.locator('body', { hasNot: reading }))
+        .first()
+        .waitFor();
       if (!(await dialog.isVisible())) break;
       if (encoding) await chooseEncoding(encoding);
       const open = await dialog.elementHandle();

@@ -46,6 +46,7 @@ test('a backup restores in another profile, a truncated one says so, and a lesso
   expect(await exportedRows(other)).not.toEqual(rows);
   await button(other, 'Back up').click();
   await button(other, 'Reset the lesson').click();
+  await other.getByRole('button', { name: 'Reset', exact: true }).click();
   await expect(other.getByText('The lesson is back at its start')).toBeVisible();
   expect(await exportedRows(other)).toEqual(rows);
 });
@@ -65,6 +66,8 @@ test('when the browser deletes the decisions, they are recovered from their mirr
   await page.reload();
   await button(page, 'Recover').click();
   expect(await exportedRows(page)).toEqual(rows);
+  await page.getByRole('link', { name: 'All projects' }).click();
+  await expect(page.getByText(/24 images · [1-9][\d.]*% sorted/)).toBeVisible();
 });
 
 test('with the quota full the import stops and says why, decisions stay, and it resumes once there is room', async ({

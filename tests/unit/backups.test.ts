@@ -128,12 +128,16 @@ test('a restored project counts its own file as its backup, and a lesson has non
   const lesson = await toyProject(await restore(await backUp(toy.id, 'lesson')));
   expect(await lesson.backupStatus()).toEqual({ latest: undefined, unsavedSince: undefined });
   await label(lesson, 'mine', 9);
-  expect((await lesson.backupStatus()).unsavedSince).toBe((await lesson.project.decisions.read.getAll('log')).at(-1).at);
+  expect((await lesson.backupStatus()).unsavedSince).toBe(
+    (await lesson.project.decisions.read.getAll('log')).at(-1).at,
+  );
 });
 
 test('a backup that could not be delivered does not count', async () => {
   const toy = await worked();
-  await expect(backUp(toy.id, 'decisions', { deliver: () => Promise.reject(new Error('Full')) })).rejects.toThrow('Full');
+  await expect(backUp(toy.id, 'decisions', { deliver: () => Promise.reject(new Error('Full')) })).rejects.toThrow(
+    'Full',
+  );
   expect((await toy.backupStatus()).latest).toBeUndefined();
 });
 

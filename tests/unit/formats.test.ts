@@ -9,8 +9,8 @@ import { zipOf } from '../zips.ts';
 
 async function unzip(bytes) {
   const files = {};
-  for (const { path, read } of await zipEntries(new Blob([bytes]))) {
-    files[path] = await read().then(
+  for (const entry of await zipEntries(new Blob([bytes]))) {
+    files[entry.path] = await entry.read().then(
       (content) => Buffer.from(content).toString('hex'),
       ({ message }) => message,
     );

@@ -89,7 +89,7 @@ test('a zip’s import carries on by itself after a reload', async () => {
   const toy = await interrupted({ 'set.zip': await zipOf(files, { level: 0 }) }, '');
   await toy.finished('import', 'embed');
   expect(await paths(toy)).toEqual(Object.keys(files).sort());
-  expect(await toy.importReport()).toEqual({ skipped: [], interrupted: [], unmatched: [], alreadyThere: 0 });
+  expect(await toy.importReport()).toMatchObject({ skipped: [], interrupted: [], unmatched: [], alreadyThere: 0 });
   expect(await toy.project.database.read.count('archives')).toBe(0);
 });
 
@@ -97,7 +97,7 @@ test('a folder’s import says where it stopped, and finishes when the folder is
   const toy = await interrupted(toyFiles([700]));
   expect((await toy.importReport()).interrupted).toMatchObject([{ source: 'drop', done: 256, total: 700 }]);
   await toy.drop(toyFiles([700]));
-  expect(await toy.importReport()).toEqual({ skipped: [], interrupted: [], unmatched: [], alreadyThere: 256 });
+  expect(await toy.importReport()).toMatchObject({ skipped: [], interrupted: [], unmatched: [], alreadyThere: 256 });
   expect(await toy.overview()).toMatchObject({ images: 700, embedded: 700 });
 });
 
@@ -128,4 +128,43 @@ test('folders label only when asked, and never an image that lies in two of them
   ]);
   await toy.adoptFolders(['kind0']);
   expect((await toy.rows()).filter((row) => row[2])).toEqual([['kind0/1.gif', '1', 'kind0', 'false', 'drop']]);
+});
+
+test('a table whose reading never ended is not read again until the person asks', async () => {
+  const toy = await (await toyProject()).drop(toyFiles([1]));
+  const reached = new Promise((resolve) => (toy.project.attach = () => new Promise(resolve)));
+  await toy.give({ 'labels.csv': 'image,label\n0.gif,egg' });
+  await reached;
+
+  const again = await (await toy.reload()).drop(toyFiles([1], 1));
+  const { suspects, interrupted } = await again.importReport();
+  expect(suspects).toEqual([{ source: 'drop', path: 'labels.csv' }]);
+  expect(interrupted).toEqual([]);
+  expect((await again.overview()).sorted).toBe(0);
+  await again.retrySuspect(suspects[0]);
+  await again.finished('import');
+  expect((await again.overview()).sorted).toBe(1);
+  expect((await again.importReport()).suspects).toEqual([]);
+});
+
+test('a zip that died on a huge image does not resume by itself, and can be left out', async () => {
+  const toy = await toyProject();
+  const reached = new Promise((resolve) => (toy.machine.inspect = () => new Promise(resolve)));
+  const huge = Buffer.from('GIF89a\x00\x20\x00\x20 0 0', 'latin1');
+  await toy.give({ 'a.zip': await zipOf({ 'huge.gif': huge }) }, '');
+  await reached;
+
+  const again = await toy.reload();
+  expect(await again.overview()).toMatchObject({ images: 0, jobs: [] });
+  await again.leaveOutSuspect((await again.importReport()).suspects[0]);
+  const last = await again.reload();
+  expect(await last.importReport()).toMatchObject({ suspects: [], interrupted: [] });
+  expect(await last.overview()).toMatchObject({ images: 0, jobs: [] });
+});
+
+test('a table that unpacks to hundreds of times its size is refused unread', async () => {
+  const zip = await zipOf({ 'a.csv': 'image,label' });
+  zip.writeUInt32LE(1.9e9, zip.lastIndexOf('PK\x01\x02') + 24);
+  const toy = await (await toyProject()).drop({ 'a.zip': zip }, '');
+  expect((await toy.importReport()).skipped[0].reason).toMatch(/more than 200 times its size/);
 });

@@ -57,7 +57,13 @@ test('ids that Baleen gave carry a prefix that is the project’s own, and that 
   expect(prefix).not.toBe(await (await catalogued()).wildbookPrefix());
   expect((await exported(toy)).rows[2][ID]).toBe(`${prefix}0043`);
   await exported(toy, { prefix: 'ICE-' });
-  expect((await exported(await toy.reload())).rows.map((row) => row[ID])).toEqual(['0042', '1-2', 'ICE-0043', 'ICE-0043', null]);
+  expect((await exported(await toy.reload())).rows.map((row) => row[ID])).toEqual([
+    '0042',
+    '1-2',
+    'ICE-0043',
+    'ICE-0043',
+    null,
+  ]);
 });
 
 test.each([

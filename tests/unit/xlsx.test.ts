@@ -42,7 +42,8 @@ test('any grid of text that another library writes is read back', async () => {
 });
 
 test('a number keeps all its digits, and tags may have a prefix and no references', async () => {
-  const sheet = '<x:worksheet><x:sheetData><x:row><x:c/><x:c><x:v>20240101123456789012</x:v></x:c></x:row></x:sheetData></x:worksheet>';
+  const sheet =
+    '<x:worksheet><x:sheetData><x:row><x:c/><x:c><x:v>20240101123456789012</x:v></x:c></x:row></x:sheetData></x:worksheet>';
   expect(await rowsOf(await withSheet(sheet))).toEqual([['', '20240101123456789012']]);
 });
 

@@ -4,8 +4,8 @@ import type { Attachment } from '../../storage/schema.ts';
 import { messageOf } from '../jobs.ts';
 import { flowCamReasons, isParticleList } from './flowcam-files.ts';
 import { nameOf, type InstrumentSample } from './instruments.ts';
-import { blobOf, listFiles, unusable } from './listing.ts';
-import { folderPath, isData, type Incoming, type Source } from './queue.ts';
+import { blobOf, listFiles, unusable, type OnUnmarkedNames } from './listing.ts';
+import { fileKey, folderPath, isData, type Incoming, type Source } from './queue.ts';
 
 export interface Contents {
   /** With whatever is not recognised as anything else, which the import then lists as skipped. */
@@ -49,17 +49,22 @@ function bundle(files: Incoming[]): [Attachment['kind'], Incoming[]][] {
 }
 
 /** Tells a source's files apart by their names. */
-export async function contentsOf(source: Source): Promise<Contents> {
-  const { source: name, encoding } = source.progress;
-  const all = await listFiles(source);
+export async function contentsOf(source: Source, onUnmarkedNames?: OnUnmarkedNames): Promise<Contents> {
+  const { source: name, encodings, encoding } = source.progress;
+  const all = await listFiles(source, onUnmarkedNames);
   const used = new Set<Incoming>();
   const contents: Contents = { images: [], attachments: [], bins: 0, runs: 0, unpacked: [], auxiliary: 0 };
   const fail = (file: Incoming) => (error: unknown) => void contents.images.push(unusable(file, messageOf(error)));
+  const tableFileOf = async (part: Incoming) => ({
+    path: part.path,
+    blob: await blobOf(part),
+    encoding: encodings?.[fileKey(part)] ?? encoding,
+  });
 
-  const data = all.filter(({ path }) => isData(path) || path.endsWith('meta.json'));
+  const data = all.filter(({ path, open }) => open && (isData(path) || path.endsWith('meta.json')));
   for (const [kind, parts] of [...group(data, ({ path }) => folderPath(path)).values()].flatMap(bundle)) {
     for (const part of parts) used.add(part);
-    await Promise.all(parts.map(async (part) => ({ path: part.path, blob: await blobOf(part), encoding }))).then(
+    await Promise.all(parts.map(tableFileOf)).then(
       (files) => contents.attachments.push({ kind, source: name, files }),
       fail(parts[0]),
     );

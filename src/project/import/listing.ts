@@ -15,7 +15,8 @@ const MOST_EXPANSION = 200;
 const HARMLESS_ZIP_BYTES = 2e9;
 const HARMLESS_FILE_BYTES = 256e6;
 
-const UNNAMED = 'Its name in the zip is not UTF-8. Drop the zip again and choose the encoding of its names';
+const unnamed = (files: number) =>
+  `The names of ${files} of its files are not UTF-8, so those were left out. Drop it again and choose the encoding`;
 
 export const unusable = ({ source, path }: Origin, reason: string): Incoming => ({
   source,
@@ -41,12 +42,15 @@ async function unpackWithinLimits(entry: ZipEntry): Promise<Blob> {
 
 class OverLimit extends Error {}
 
+/** Hears of each zip whose names are not UTF-8. */
+export type OnUnmarkedNames = (zip: Origin, names: Uint8Array[]) => void;
+
 /** A dropped zip and all those inside it. */
 interface Walk {
   bytesLeft: number;
   filesLeft: number;
   encodings: Encodings;
-  onUnmarkedNames?: (zip: Origin, names: Uint8Array[]) => void;
+  onUnmarkedNames?: OnUnmarkedNames;
 }
 
 /** A drop is listed to show what it holds, and then again to import it. */
@@ -99,6 +103,7 @@ async function listZip(zip: Incoming, prefix: string, depth: number, walk: Walk)
 
   const encoding = namesEncodingOf(zip, entries, walk);
   const files: Incoming[] = [];
+  let unnamedFiles = 0;
   for (const entry of entries) {
     const name = entry.unmarkedName ? nameIn(encoding, entry.unmarkedName) : entry.path;
     const path = prefix + tidy(name ?? entry.path);
@@ -106,15 +111,16 @@ async function listZip(zip: Incoming, prefix: string, depth: number, walk: Walk)
     const file: Incoming = { source: zip.source, path, size: entry.size, read: () => entry.read() };
     // A million images would each hold one more function for nothing.
     if (!IMAGE.test(path)) file.open = () => unpackWithinLimits(entry);
-    if (!name) files.push(unusable(file, UNNAMED));
+    if (!name) unnamedFiles++;
     else if (!isZip(path)) files.push(file);
     else for (const nested of await listZip(file, `${path}/`, depth + 1, walk)) files.push(nested);
   }
+  if (unnamedFiles > 0) files.push(unusable(zip, unnamed(unnamedFiles)));
   return files;
 }
 
 /** Every file of a source, with those of inner zips in their place. */
-export async function listFiles({ content, progress }: Source, onUnmarkedNames?: Walk['onUnmarkedNames']) {
+export async function listFiles({ content, progress }: Source, onUnmarkedNames?: OnUnmarkedNames) {
   const { source, prefix, encodings = {} } = progress;
   const incoming = (path: string, file?: Blob): Incoming => ({
     source,

@@ -1,5 +1,8 @@
 import { givesIds, openObjectTable } from '../../formats/object-table.ts';
+import type { Database } from '../../storage/database.ts';
 import type { Attachment } from '../../storage/schema.ts';
+import { originOf } from './attaching.ts';
+import { guarded } from './crash-guard.ts';
 import { pathFinder } from './path-finder.ts';
 import { folderPath, tidy, type Incoming } from './queue.ts';
 
@@ -30,10 +33,17 @@ async function mentionsIn({ source, files: [file] }: Attachment): Promise<Mentio
  * The ids that tables give to the files of a drop. An object takes its image of lowest rank. Its other images get no
  * id, which leaves them out.
  */
-export async function idsOf(images: Incoming[], attachments: Attachment[]): Promise<Map<Incoming, string[]>> {
+export async function idsOf(
+  database: Database<'images'>,
+  images: Incoming[],
+  attachments: Attachment[],
+): Promise<Map<Incoming, string[]>> {
   const tables = attachments.filter(({ kind }) => kind === 'table');
+  const byTable: Mention[][] = [];
   // A table that cannot be read is reported when it is applied.
-  const mentions = (await Promise.all(tables.map((table) => mentionsIn(table).catch(() => [])))).flat();
+  for (const table of tables)
+    byTable.push(await guarded(database, originOf(table), () => mentionsIn(table).catch(() => [])));
+  const mentions = byTable.flat();
   const ids = new Map<Incoming, string[]>();
   if (mentions.length === 0) return ids;
 

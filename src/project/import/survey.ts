@@ -7,6 +7,8 @@ export interface Survey {
   images: number;
   bins: number;
   runs: number;
+  /** A FlowCam's masks, calibration frames and uncut collages. */
+  auxiliary: number;
   ecotaxa: number;
   tables: number;
   features: number;
@@ -18,12 +20,25 @@ export interface Survey {
 }
 
 export async function survey(dropped: Dropped[], encodings?: Encodings): Promise<Survey> {
-  const counts = { images: 0, bins: 0, runs: 0, ecotaxa: 0, tables: 0, features: 0, trees: 0, raw: 0, others: 0 };
+  const counts = {
+    images: 0,
+    bins: 0,
+    runs: 0,
+    auxiliary: 0,
+    ecotaxa: 0,
+    tables: 0,
+    features: 0,
+    trees: 0,
+    raw: 0,
+    others: 0,
+  };
   const undecoded: Undecoded[] = [];
   for (const source of sourcesOf(dropped, encodings)) {
     const contents = await contentsOf(source, (zip, names) => undecoded.push(undecodedNames(zip, names)));
     counts.bins += contents.bins;
     counts.runs += contents.runs;
+    counts.auxiliary += contents.auxiliary;
+    counts.images -= contents.auxiliary;
     for (const { path } of contents.images) counts[IMAGE.test(path) ? 'images' : RAW.test(path) ? 'raw' : 'others']++;
     for (const { kind, source: name, files } of contents.attachments) {
       const [{ path }] = files;

@@ -65,8 +65,7 @@ export async function backUp(id: string, holds: Manifest['holds'], options: Back
     const file = await writeBackup({ id, holds, at, version: MIGRATIONS.length }, batches());
     await deliver?.(file);
     // A full disk must not cost the person their backup.
-    if (holds !== 'lesson')
-      await databases[0].untyped.put('tally', { at, holds }, 'backup').catch(() => undefined);
+    if (holds !== 'lesson') await databases[0].untyped.put('tally', { at, holds }, 'backup').catch(() => undefined);
     return file;
   } finally {
     for (const database of databases) database.close();

@@ -12,7 +12,10 @@ function demand(condition: unknown, where: string): asserts condition {
   if (!condition) throw new Unsound(where);
 }
 
-async function checkRecords(database: Database<Part>, schemas: Record<string, RecordSchema>): Promise<void> {
+async function checkRecords<P extends Part>(
+  database: Database<P>,
+  schemas: Record<string, RecordSchema>,
+): Promise<void> {
   for (const [store, [keySchema, valueSchema]] of Object.entries(schemas)) {
     for await (const [key, value] of database.records(store))
       demand(v.is(keySchema, key) && v.is(valueSchema, value), store);

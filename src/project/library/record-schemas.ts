@@ -35,6 +35,7 @@ const sharedSettings = {
   seed: finite,
   person: v.optional(text),
   stretch: v.optional(v.strictTuple([finite, finite])),
+  stretches: v.optional(v.array(v.object({ low: finite, high: finite, depth: v.optional(text) }))),
   lesson: v.optional(count),
 };
 

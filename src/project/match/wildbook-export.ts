@@ -78,7 +78,9 @@ function checkEncounters(encounters: Planned[]): void {
   };
   for (const [what, { length }] of Object.entries(lacking)) {
     if (length > 0)
-      throw new Error(`Wildbook needs a ${what} for every encounter, and ${length} have none. Give one to use for those.`);
+      throw new Error(
+        `Wildbook needs a ${what} for every encounter, and ${length} have none. Give one to use for those.`,
+      );
   }
   const misdated = encounters.find(({ date }) => !isPossibleYear(parseInt(date!)));
   if (misdated)

@@ -34,11 +34,13 @@
     <label class="field">
       Year, where a photo has no date <input type="number" min="1900" bind:value={choices.year} />
     </label>
-    <label class="field">Prefix for the ids that Baleen gave <input maxlength="30" bind:value={choices.prefix} /></label>
+    <label class="field">
+      Prefix for the ids that Baleen gave <input maxlength="30" bind:value={choices.prefix} />
+    </label>
   </div>
   <p class="muted">
-    Wildbook joins an id to any animal of that name on its server, so individual 7 goes out as {choices.prefix.trim()}7. Keep the
-    prefix for later exports. Ids from your own catalogue go out as they are.
+    Wildbook joins an id to any animal of that name on its server, so individual 7 goes out as {choices.prefix.trim()}7.
+    Keep the prefix for later exports. Ids from your own catalogue go out as they are.
   </p>
   <label><input type="checkbox" bind:checked={choices.gps} /> Include GPS positions</label>
   <div class="row">

@@ -29,7 +29,9 @@
   <BackupButtons id={session.id} name={settings.name} lesson />
   {#if canChooseFolder}
     <div class="offers">
-      <Button onclick={() => backups.chooseFolder()}>{backups.folder ? 'Change the folder' : 'Choose a backup folder'}</Button>
+      <Button onclick={() => backups.chooseFolder()}>
+        {backups.folder ? 'Change the folder' : 'Choose a backup folder'}
+      </Button>
       <p>
         {#if backups.folder}Decisions are backed up to “{backups.folder.name}” as you work.
         {:else}Baleen then keeps dated backups of the decisions there by itself.{/if}

@@ -5,27 +5,15 @@
   import { lastBackup } from '../wording.ts';
   import BackupButtons from './BackupButtons.svelte';
 
-  interface Props {
-    card: ProjectCard;
-    ondelete: () => void;
-    onsaved: () => void;
-    onclose: () => void;
-  }
-
-  let { card, ondelete, onsaved, onclose }: Props = $props();
+  let { card, ondelete, onclose }: { card: ProjectCard; ondelete: () => void; onclose: () => void } = $props();
   let saved = $state(false);
-
-  function noteSaved() {
-    saved = true;
-    onsaved();
-  }
 </script>
 
 <Dialog title="Delete “{card.name}”?" {onclose}>
   <p>Every decision in it will be gone for good. Your original files are not touched.</p>
   {#if !card.problem}
     <p><strong>{saved ? 'Let the download finish before you delete it' : lastBackup(card.backup)}.</strong></p>
-    <BackupButtons id={card.id} name={card.name} onsaved={noteSaved} />
+    <BackupButtons id={card.id} name={card.name} onsaved={() => (saved = true)} />
   {/if}
   {#snippet actions()}
     <Button onclick={onclose}>Keep it</Button>

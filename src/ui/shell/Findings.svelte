@@ -18,10 +18,22 @@
   const surveyed = new Query(() => (known && !forNames ? Promise.resolve(known) : survey(forNames ?? {})));
   const found = $derived(surveyed.value ?? known);
 
-  function describe({ images, bins, runs, ecotaxa, tables, features, trees, raw, others }: Survey): string[] {
+  function describe({
+    images,
+    bins,
+    runs,
+    auxiliary,
+    ecotaxa,
+    tables,
+    features,
+    trees,
+    raw,
+    others,
+  }: Survey): string[] {
     const instruments = [bins && count(bins, 'IFCB bin'), runs && count(runs, 'FlowCam run')].filter(Boolean);
     return [
       images && count(images, 'image') + (bins + runs > 0 ? `, with those of ${instruments.join(' and ')}` : ''),
+      auxiliary && `${count(auxiliary, 'FlowCam file')} with no single organism, to be left out`,
       ecotaxa && count(ecotaxa, 'EcoTaxa table'),
       tables && count(tables, ecotaxa ? 'other table' : 'table'),
       features && `${count(features, 'set')} of features, to use in place of embedding`,

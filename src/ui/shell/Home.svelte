@@ -3,7 +3,14 @@
   import type { Kind } from '../../project/commands.ts';
   import type { Encodings } from '../../project/import/queue.ts';
   import type { ProjectCard } from '../../project/shelf.ts';
-  import { clearUnfinished, createProject, deleteProject, listProjects, recover, restore } from '../../workers/client.ts';
+  import {
+    clearUnfinished,
+    createProject,
+    deleteProject,
+    listProjects,
+    recover,
+    restore,
+  } from '../../workers/client.ts';
   import Button from '../components/Button.svelte';
   import DropTarget from '../components/DropTarget.svelte';
   import DropZone from '../components/DropZone.svelte';
@@ -11,6 +18,7 @@
   import { messages } from '../messages.svelte.ts';
   import { Query } from '../query.svelte.ts';
   import { forgetSession, sessionFor, type Session } from '../session.svelte.ts';
+  import { backups } from './backups.svelte.ts';
   import Card from './Card.svelte';
   import DeleteDialog from './DeleteDialog.svelte';
   import HomeFooter from './HomeFooter.svelte';
@@ -27,7 +35,7 @@
   let reading = $state(false);
   let restoring = $state<number>();
   let starting = false;
-  const projects = new Query(listProjects, () => changes);
+  const projects = new Query(listProjects, () => [changes, backups.saves]);
 
   clearUnfinished().then((cleared) => {
     if (cleared === 0) return;
@@ -169,7 +177,7 @@
 
 {#if doomed}
   {const card = $derived(doomed)}
-  <DeleteDialog {card} ondelete={() => remove(card)} onsaved={() => changes++} onclose={() => (doomed = undefined)} />
+  <DeleteDialog {card} ondelete={() => remove(card)} onclose={() => (doomed = undefined)} />
 {/if}
 
 <style>

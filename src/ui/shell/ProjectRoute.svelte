@@ -18,7 +18,11 @@
 
 {#if session.status === 'open'}
   {const Screens = $derived(session.overview.settings.kind === 'sort' ? SortProject : MatchProject)}
-  {#key session}<BackupKeeper {session} /><Screens {session} step={params?.step} item={params?.item ?? undefined} />{/key}
+  {#key session}<BackupKeeper {session} /><Screens
+      {session}
+      step={params?.step}
+      item={params?.item ?? undefined}
+    />{/key}
 {:else if session.status === 'opening'}
   <main><p class="muted" role="status">Opening…</p></main>
 {:else}

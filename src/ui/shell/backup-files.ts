@@ -35,7 +35,8 @@ async function writeAndVerify(folder: FileSystemDirectoryHandle, name: string, f
     const writable = await handle.createWritable();
     await writable.write(file);
     await writable.close();
-    if (!(await isSame(await handle.getFile(), file))) throw new Error('The file reads differently from what was written.');
+    if (!(await isSame(await handle.getFile(), file)))
+      throw new Error('The file reads differently from what was written.');
   } catch (error) {
     await folder.removeEntry(name).catch(() => undefined);
     throw error;
