@@ -2,12 +2,14 @@ import { openDB } from 'idb';
 
 // The folder for automatic backups serves every project, so it has a database of its own.
 
+const NAME = 'baleen-preferences';
 const STORE = 'preferences';
 const KEY = 'backup folder';
 
-const open = () => openDB('baleen-preferences', 1, { upgrade: (database) => void database.createObjectStore(STORE) });
+const open = () => openDB(NAME, 1, { upgrade: (database) => void database.createObjectStore(STORE) });
 
 export async function storedBackupFolder(): Promise<FileSystemDirectoryHandle | undefined> {
+  if (!(await indexedDB.databases()).some(({ name }) => name === NAME)) return;
   const database = await open();
   return database.get(STORE, KEY).finally(() => database.close()) as Promise<FileSystemDirectoryHandle | undefined>;
 }

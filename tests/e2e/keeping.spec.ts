@@ -1,4 +1,5 @@
 import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import {
   ask,
   button,
@@ -17,7 +18,7 @@ import {
 } from './harness.ts';
 import { shapes, sortFew } from './shapes.ts';
 
-const FIXTURES = `${import.meta.dirname}/../fixtures`;
+const FIXTURES = join(import.meta.dirname, '../fixtures');
 const goHome = (page) => page.getByRole('link', { name: 'All projects' }).click();
 
 /** The picker needs a person, so a real folder of the origin's own stands in for the chosen one. */

@@ -1,5 +1,5 @@
 import { contentsOf, RAW } from './contents.ts';
-import { IMAGE, isData, sourcesOf, type Dropped, type Encodings } from './queue.ts';
+import { fileKey, IMAGE, isData, sourcesOf, type Dropped, type Encodings } from './queue.ts';
 import { undecodedNames, undecodedTable, type Undecoded } from './undecoded.ts';
 
 /** How many of each thing a drop holds, going by names. */
@@ -39,7 +39,9 @@ export async function survey(dropped: Dropped[], encodings?: Encodings): Promise
     counts.runs += contents.runs;
     counts.auxiliary += contents.auxiliary;
     counts.images -= contents.auxiliary;
-    for (const { path } of contents.images) counts[IMAGE.test(path) ? 'images' : RAW.test(path) ? 'raw' : 'others']++;
+    const toName = new Set(undecoded.map(({ key }) => key));
+    const listed = contents.images.filter((file) => toName.size === 0 || !toName.has(fileKey(file)));
+    for (const { path } of listed) counts[IMAGE.test(path) ? 'images' : RAW.test(path) ? 'raw' : 'others']++;
     for (const { kind, source: name, files } of contents.attachments) {
       const [{ path }] = files;
       if (kind === 'tree') counts.trees++;

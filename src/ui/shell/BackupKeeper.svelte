@@ -52,9 +52,9 @@
   });
   $effect(() => {
     if (!isAutomatic || !unsavedSince) return;
-    // A new folder is tried at once, and one that failed again at the usual pace.
+    // The clock brings another try after a failure, and a new folder one at once.
     void [backups.folder, now];
-    const timer = setTimeout(saveIfUnsaved, lastAttempt + AUTOMATIC_EVERY - Date.now());
+    const timer = setTimeout(saveIfUnsaved, Math.max(0, lastAttempt + AUTOMATIC_EVERY - Date.now()));
     return () => clearTimeout(timer);
   });
 

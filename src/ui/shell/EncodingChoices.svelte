@@ -37,7 +37,7 @@
         bind:value={() => encodings[file.key], (encoding) => choose(file, encoding)}
         onfocus={() => (active = file.key)}
       >
-        <option value={undefined}>Leave {file.kind === 'names' ? 'those files' : 'it'} out</option>
+        <option value={undefined}>Choose, or leave {file.kind === 'names' ? 'those files' : 'it'} out</option>
         {#each file.choices.filter((choice) => isWhole || choice === current) as { encoding, name, preview } (encoding)}
           <option value={encoding}>{preview} ({name})</option>
         {/each}

@@ -49,7 +49,7 @@
     {#each found ? describe(found) : ['Looking through the files…'] as line (line)}
       <li>{line}</li>
     {:else}
-      <li>No files that Baleen can use</li>
+      <li>{found?.undecoded.length ? 'Files whose names need an encoding' : 'No files that Baleen can use'}</li>
     {/each}
   </ul>
   {#if found?.undecoded.length}
