@@ -1,10 +1,9 @@
-const isTyping = (target: EventTarget | null) =>
-  target instanceof Element && target.matches('input:not([type=checkbox], [type=radio]), select, textarea');
+import { isForField } from './fields.ts';
 
 /** Whether a key press is meant for this element: not typing, and not behind a dialog. */
 export function reaches(event: KeyboardEvent, element: Element): boolean {
   const dialog = document.querySelector('dialog[open]');
-  return !event.defaultPrevented && !isTyping(event.target) && (!dialog || dialog.contains(element));
+  return !event.defaultPrevented && !isForField(event) && (!dialog || dialog.contains(element));
 }
 
 /** Shortcuts read like `A`, `Enter` or `Ctrl+Shift+Z`; Ctrl stands for Command too. A held key counts once. */

@@ -1,3 +1,4 @@
+import { sum } from 'd3-array';
 import { simd } from '../../compute/cpu/simd.ts';
 import { alignPair } from '../../matching/alignment.ts';
 import { pairKey, type Verdict } from '../../matching/decisions.ts';
@@ -8,6 +9,7 @@ import { cardMaker, type CropCard } from './cards.ts';
 import { originalOf, sourceOf } from './details.ts';
 import { extract, storedFeatures } from './extracting.ts';
 import type { Crop, MatchProject } from './match-project.ts';
+import { burstGroups, countUnsearched } from './results.ts';
 import { chancesOf, contradictions } from './reviewing.ts';
 
 export interface PairView {
@@ -21,12 +23,16 @@ export interface PairView {
   /** By the person's own verdicts: this pair's chance, and the matches to expect in the next `AHEAD` pairs. */
   chance?: number;
   expected?: number;
+  /** Every photo has been searched, and no match is to be expected from the pairs that are next. */
+  isExhausted?: boolean;
   /** If it is part of a contradiction, the photos that are joined though the two ends cannot be one animal. */
   chain?: string[];
   votes: [person: string, verdict: Verdict][];
 }
 
 const AHEAD = 50;
+/** A pair with this chance is worth a look, however poor the rest are. */
+const LIKELY = 0.3;
 
 async function pixelsOf(project: MatchProject, crop: Crop) {
   const size = project.images.describe(crop.image);
@@ -39,15 +45,22 @@ async function pixelsOf(project: MatchProject, crop: Crop) {
   };
 }
 
-async function outlook(project: MatchProject, a: string, b: string): Promise<Pick<PairView, 'chance' | 'expected'>> {
+type Outlook = Pick<PairView, 'chance' | 'expected' | 'isExhausted'>;
+
+async function outlook(project: MatchProject, a: string, b: string): Promise<Outlook> {
   const { learned, of, open } = await chancesOf(project);
   if (!learned) return {};
-  let [expected, pairs] = [0, 0];
+  const chances: number[] = [];
   for (const { chance } of open()) {
-    expected += chance;
-    if (++pairs === AHEAD) break;
+    chances.push(chance);
+    if (chances.length === AHEAD) break;
   }
-  return { chance: of(a, b), expected };
+  const expected = sum(chances);
+  const { matching, options } = project.settings;
+  const isSearched = !matching && (await countUnsearched(project, await burstGroups(project, options))) === 0;
+  // One likely pair among many poor ones, as a new photo brings, adds up to less than one match too.
+  const isExhausted = isSearched && expected < 1 && chances.every((chance) => chance < LIKELY);
+  return { chance: of(a, b), expected, isExhausted };
 }
 
 /** Nothing if either crop is gone. */

@@ -45,11 +45,18 @@ export class Learning {
     return this.project.settings.clickLearning !== false;
   }
 
-  opinionOf(kin: Cluster[]): Opinion | undefined {
+  get isTraining(): boolean {
+    return !!this.running;
+  }
+
+  /** Images that it has never seen may be the best candidates, so until it has, growing goes by distance. */
+  get isCurrent(): boolean {
     const { space, jobs } = this.project;
-    // Images that it has never seen may be the best candidates, so until it has, growing goes by distance.
-    const isCurrent = this.opinionsAmong === space.count || jobs.has('embed');
-    return this.on && isCurrent ? kin.map(({ id }) => this.opinions.get(id)).find(Boolean) : undefined;
+    return this.opinionsAmong === space.count || (this.opinionsAmong > 0 && jobs.has('embed'));
+  }
+
+  opinionOf(kin: Cluster[]): Opinion | undefined {
+    return this.on && this.isCurrent ? kin.map(({ id }) => this.opinions.get(id)).find(Boolean) : undefined;
   }
 
   calibrated(label: string, opinion: Opinion): (raw: number) => number {
@@ -162,6 +169,7 @@ export class Learning {
   forget(): void {
     this.unload();
     this.opinions = new Map();
+    this.opinionsAmong = 0;
     this.calibration = new Calibration();
     this.trained = undefined;
   }

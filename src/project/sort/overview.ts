@@ -35,6 +35,10 @@ export interface SortOverview {
   names: string[];
   toValidate: number;
   toGrow: number;
+  /** The classifier is training, so more may come up to grow. */
+  isLearning: boolean;
+  /** It has yet to say which labels are worth growing again, as after a restart, so `toGrow` may be too low. */
+  isPlanning: boolean;
   next: SortStep;
   undo?: Verb;
   redo?: Verb;
@@ -51,10 +55,11 @@ function nextStep({
   clusterable,
   toValidate,
   toGrow,
+  isPlanning,
   unnamed,
 }: Omit<SortOverview, 'next'>): SortStep {
   if (toValidate > 0) return 'validate';
-  if (toGrow > 0) return 'grow';
+  if (toGrow > 0 || isPlanning) return 'grow';
   if (embedded === 0 || (recipe !== 'imported' && embedded < Math.min(images, ENOUGH_TO_START))) return 'images';
   if (clusterable > 0) return 'cluster';
   return unnamed > 0 ? 'name' : 'export';
@@ -67,6 +72,8 @@ export async function overview(project: SortProject): Promise<SortOverview> {
   const { queue, growFirst } = plan(project, toValidate);
   // The screens ask for this after every change, which makes it the moment to learn from one.
   void project.learning.catchUp();
+  const { isTraining, isCurrent } = project.learning;
+  const hasGrown = [...state.clusters.values()].some(({ grownAmong }) => grownAmong > 0);
   const names = [...state.clusters.values(), ...state.branches.all.values()].map(({ name }) => name);
   const facts = {
     settings: project.settings,
@@ -91,6 +98,8 @@ export async function overview(project: SortProject): Promise<SortOverview> {
     names: [...new Set(names)].filter(Boolean).sort(),
     toValidate,
     toGrow: queue.length,
+    isLearning: isTraining,
+    isPlanning: isTraining && !isCurrent && hasGrown,
     undo: history.next('undo')?.verb,
     redo: history.next('redo')?.verb,
     jobs: project.jobs.statuses,

@@ -1,16 +1,19 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
   import type { HTMLButtonAttributes } from 'svelte/elements';
+  import { showsKeys } from '../device.ts';
   import { matches, reaches } from '../keys.ts';
 
   interface Props extends HTMLButtonAttributes {
     /** The first is shown on the button. */
     keys?: string[];
     look?: 'primary' | 'quiet' | 'danger' | 'icon';
+    /** Every click of a quick run counts. Otherwise a double click counts once. */
+    repeats?: boolean;
     children: Snippet;
   }
 
-  let { keys = [], look, children, onclick, ...rest }: Props = $props();
+  let { keys = [], look, repeats = false, children, onclick, ...rest }: Props = $props();
   let element: HTMLButtonElement;
 
   function onkeydown(event: KeyboardEvent) {
@@ -26,6 +29,7 @@
   bind:this={element}
   type="button"
   class={look}
+  data-repeats={repeats || undefined}
   aria-keyshortcuts={keys.join(' ').replaceAll('Ctrl', 'Control') || undefined}
   onclick={(event) => {
     // After a mouse click, Enter and Space must go to the screen and not repeat this.
@@ -35,7 +39,7 @@
   {...rest}
 >
   {@render children()}
-  {#if keys[0] && look !== 'icon'}<kbd aria-hidden="true">{keys[0]}</kbd>{/if}
+  {#if keys[0] && look !== 'icon' && showsKeys()}<kbd aria-hidden="true">{keys[0]}</kbd>{/if}
 </button>
 
 <style>
@@ -44,8 +48,9 @@
     align-items: center;
     justify-content: center;
     gap: 8px;
-    min-height: 36px;
-    padding: 0 12px;
+    min-height: var(--control);
+    max-width: 100%;
+    padding: 0 var(--inset);
     border: 1px solid var(--line);
     border-radius: var(--radius);
     background: var(--surface);
@@ -89,13 +94,5 @@
     border-radius: 4px;
     font: inherit;
     font-size: 0.75rem;
-  }
-  @media (pointer: coarse) {
-    button {
-      min-height: 44px;
-    }
-    kbd {
-      display: none;
-    }
   }
 </style>

@@ -56,7 +56,8 @@
   th:first-child {
     padding-left: 0;
     text-align: start;
-    overflow-wrap: break-word;
+    min-width: 8em;
+    overflow-wrap: anywhere;
   }
   i {
     display: inline-block;

@@ -1,6 +1,7 @@
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
   import type { Snippet } from 'svelte';
+  import { hasOwnKeys } from '../fields.ts';
   import Button from './Button.svelte';
 
   interface Props {
@@ -15,6 +16,25 @@
 
   let { title, size = 'small', onclose, oncancel, children, actions }: Props = $props();
 
+  let isPressedOutside = false;
+
+  function open(dialog: HTMLDialogElement) {
+    dialog.showModal();
+    // The browser focuses the first control, which would take the dialog's keys for itself.
+    if (hasOwnKeys(dialog)) dialog.focus();
+  }
+
+  function isOutside({ target, clientX, clientY }: MouseEvent) {
+    if (!(target instanceof HTMLDialogElement)) return false;
+    const { left, right, top, bottom } = target.getBoundingClientRect();
+    return clientX < left || clientX > right || clientY < top || clientY > bottom;
+  }
+
+  /** The browser's own `closedby` would close it on the second half of the double click that opened it. */
+  function onclick(event: MouseEvent) {
+    if (isPressedOutside && isOutside(event)) cancel(event);
+  }
+
   function cancel(event: Event) {
     event.preventDefault();
     (oncancel ?? onclose)();
@@ -24,12 +44,14 @@
 <dialog
   class={size}
   aria-label={title}
-  closedby="any"
+  tabindex="-1"
+  onpointerdown={(event) => (isPressedOutside = isOutside(event))}
+  {onclick}
   {onclose}
   oncancel={cancel}
-  {@attach (dialog) => dialog.showModal()}
+  {@attach open}
 >
-  <h2 class="clip" {title}>{title}</h2>
+  <h2>{title}</h2>
   <div class="body">{@render children()}</div>
   {#if actions}<footer class="row">{@render actions()}</footer>{/if}
   <div class="close"><Button look="icon" aria-label="Close" onclick={cancel}><X size={18} /></Button></div>
@@ -46,6 +68,7 @@
     border-radius: 14px;
     background: var(--surface);
     color: inherit;
+    outline: none;
   }
   .wide {
     width: 1000px;
@@ -64,13 +87,18 @@
   h2 {
     flex: none;
     margin-right: 36px;
+    overflow-wrap: anywhere;
   }
   .body {
-    flex: 1;
+    flex: 1 1 auto;
     min-height: 0;
     display: flex;
     flex-direction: column;
     gap: 12px;
+    /* The padding leaves room for focus rings, which scrolling would cut off. */
+    margin: -4px;
+    padding: 4px;
+    overflow-y: auto;
   }
   footer {
     justify-content: end;
@@ -79,5 +107,24 @@
     position: absolute;
     top: 12px;
     right: 12px;
+  }
+  @media (width < 700px), (height < 500px) {
+    dialog {
+      gap: 8px;
+      max-width: calc(100% - 12px);
+      max-height: calc(100% - 12px);
+      padding: 10px;
+    }
+    .body {
+      gap: 8px;
+    }
+    footer {
+      gap: 6px;
+      font-size: 0.85rem;
+    }
+    .close {
+      top: 2px;
+      right: 4px;
+    }
   }
 </style>

@@ -1,5 +1,9 @@
 <script lang="ts">
+  import { untrack } from 'svelte';
+  import { showsKeys } from '../device.ts';
+  import { savedOnLeaving, type Draft } from '../drafts.ts';
   import { matches, reaches } from '../keys.ts';
+  import { getSession } from '../session.svelte.ts';
 
   interface Props {
     value: string;
@@ -8,12 +12,15 @@
     /** Whether the N key jumps here. */
     shortcut?: boolean;
     onenter?: () => void;
-    /** Called when the person leaves the field having changed it. */
-    onrename?: (name: string) => void;
+    /** How the name is saved when the person leaves the field having changed it. */
+    draftOf?: (name: string) => Draft;
   }
 
-  let { value = $bindable(), label = 'Name', placeholder, shortcut = false, onenter, onrename }: Props = $props();
+  let { value = $bindable(), label = 'Name', placeholder, shortcut = false, onenter, draftOf }: Props = $props();
+  const session = getSession();
   let input: HTMLInputElement;
+
+  const saving = untrack(() => draftOf) && savedOnLeaving(session, (name) => draftOf!(name));
 
   function jump(event: KeyboardEvent) {
     if (!shortcut || !matches(event, 'N') || !reaches(event, input)) return;
@@ -22,11 +29,18 @@
   }
 
   function onkeydown(event: KeyboardEvent) {
-    if ((event.key !== 'Enter' && event.key !== 'Escape') || event.isComposing) return;
+    if (event.key !== 'Enter' || event.isComposing) return;
     event.preventDefault();
     input.blur();
-    if (event.key === 'Enter') onenter?.();
+    onenter?.();
   }
+
+  /** The end of a long path says the most. */
+  function showEnd() {
+    if (value && input && document.activeElement !== input) input.scrollLeft = input.scrollWidth;
+  }
+
+  $effect(showEnd);
 </script>
 
 <svelte:window onkeydown={jump} />
@@ -35,7 +49,7 @@
   bind:this={input}
   bind:value
   aria-label={label}
-  placeholder={shortcut ? `${placeholder} · N` : placeholder}
+  placeholder={shortcut && showsKeys() ? `${placeholder} · N` : placeholder}
   aria-keyshortcuts={shortcut ? 'N' : undefined}
   list="names"
   maxlength="200"
@@ -43,7 +57,8 @@
   autocapitalize="off"
   spellcheck="false"
   {onkeydown}
-  onchange={() => onrename?.(value)}
+  onblur={() => requestAnimationFrame(showEnd)}
+  {@attach saving}
 />
 
 <style>

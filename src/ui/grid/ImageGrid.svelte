@@ -1,10 +1,11 @@
 <script lang="ts">
   import { range } from 'd3-array';
+  import { untrack } from 'svelte';
   import { Virtualizer, type VirtualizerHandle } from 'virtua/svelte';
   import { matches, reaches } from '../keys.ts';
   import { Query } from '../query.svelte.ts';
   import { getSession } from '../session.svelte.ts';
-  import { fitTiles, GAP } from './layout.ts';
+  import { fitTiles, GAP, inView } from './layout.ts';
   import type { Selection } from './selection.svelte.ts';
   import Tile from './Tile.svelte';
   import Zoom from './Zoom.svelte';
@@ -29,13 +30,27 @@
   let press: { position: number; dragged: boolean } | undefined;
 
   const total = $derived(selection.images.length);
-  const { columns, tile } = $derived(fitTiles(total, width - MARGIN, height));
+  const layout = $derived(fitTiles(total, width - MARGIN, height));
+  const { columns, tile } = $derived(layout);
   const fullLength = new Query(async () =>
     session.trueSize ? session.commands.fullTileLength(selection.images) : undefined,
   );
 
   // The tiles take a frame to be laid out, which the images can spend loading.
   $effect.pre(() => session.thumbnails.expect(selection.images.subarray(0, FIRST_SCREEN)));
+
+  function noteShown() {
+    if (width === 0) return;
+    const { start, end } = inView(layout, element.scrollTop, height);
+    const shown = selection;
+    untrack(() => shown.markShown(start, end));
+  }
+
+  $effect(() => {
+    element.scrollTo(0, 0);
+    selection.scrollTo = (position) => element.scrollTo(0, Math.floor(position / columns) * (tile + GAP));
+  });
+  $effect(noteShown);
 
   /** By place and not by target, since a touch keeps the target that it began on. */
   function tileAt({ clientX, clientY }: MouseEvent) {
@@ -115,7 +130,8 @@
   {onpointerdown}
   {onpointermove}
   {onclick}
-  {@attach (grid) => void (selection && grid.scrollTo(0, 0))}
+  onscroll={noteShown}
+  data-repeats={onpick ? undefined : true}
 >
   {#if width > 0}
     {#key selection}
@@ -143,7 +159,8 @@
 <style>
   .grid {
     flex: 1;
-    min-height: 0;
+    /* One whole row, whatever else is on the screen. */
+    min-height: 74px;
     margin-bottom: 6px;
     overflow: hidden auto;
     user-select: none;

@@ -6,6 +6,7 @@
 
 <script lang="ts">
   import ZoomIn from '@lucide/svelte/icons/zoom-in';
+  import { showsKeys } from '../device.ts';
   import type { Selection } from './selection.svelte.ts';
   import Thumb from './Thumb.svelte';
 
@@ -33,7 +34,11 @@
   class={{ selected, beyond, cursor: selection.cursor === position }}
 >
   <Thumb {image} {side} {fullLength} onseen={() => selection.seen.add(image)} />
-  {#if touch.current || selection.cursor === position}<span class="zoom" data-zoom title="Zoom (Z)">
+  {#if touch.current || selection.cursor === position}<span
+      class="zoom"
+      data-zoom
+      title={showsKeys() ? 'Zoom (Z)' : 'Zoom'}
+    >
       <ZoomIn size={16} />
     </span>{/if}
 </div>
@@ -69,8 +74,8 @@
     color: white;
     right: 0;
     bottom: 0;
-    width: 26px;
-    height: 26px;
+    width: min(26px, 34%);
+    height: min(26px, 34%);
     border-radius: 6px 0;
     background: rgb(20 34 38 / 0.7);
     cursor: zoom-in;

@@ -48,10 +48,10 @@
       />
     </div>
     {#snippet actions()}
-      <Button look="icon" keys={['ArrowLeft']} aria-label="Previous image" onclick={() => step(-1)}>
+      <Button look="icon" keys={['ArrowLeft']} repeats aria-label="Previous image" onclick={() => step(-1)}>
         <ChevronLeft />
       </Button>
-      <Button look="icon" keys={['ArrowRight']} aria-label="Next image" onclick={() => step(1)}>
+      <Button look="icon" keys={['ArrowRight']} repeats aria-label="Next image" onclick={() => step(1)}>
         <ChevronRight />
       </Button>
       <p class="muted grow">
@@ -60,7 +60,7 @@
           in <a href="#{session.path('name', shown.cluster.id)}" onclick={onclose}>{shown.cluster.title}</a>
         {:else}unsorted{/if}
       </p>
-      <Button keys={['Z']} aria-pressed={closer} onclick={() => (closer = !closer)}>Closer</Button>
+      <Button keys={['Z']} repeats aria-pressed={closer} onclick={() => (closer = !closer)}>Closer</Button>
       <Button
         keys={['X']}
         aria-pressed={selection.selected.has(image)}
@@ -87,5 +87,6 @@
   }
   p {
     flex-basis: 160px;
+    overflow-wrap: anywhere;
   }
 </style>

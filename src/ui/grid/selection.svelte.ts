@@ -1,6 +1,9 @@
 import { SvelteSet } from 'svelte/reactivity';
 import type { Judgement } from '../../project/sort/judgement.ts';
 
+/** This many fit a laptop. Nobody is asked to scroll through more: the button says how many go unseen instead. */
+const LONGEST_PAGE = 100;
+
 /** What a person has done with one list of images: what they selected, what they saw, and the clicks it took. */
 export class Selection {
   readonly selected = new SvelteSet<number>();
@@ -8,13 +11,45 @@ export class Selection {
   cursor = $state(0);
   // eslint-disable-next-line svelte/prefer-svelte-reactivity -- nothing is drawn from it
   readonly seen = new Set<number>();
+  /** Set by the grid that shows these images. */
+  scrollTo?: (position: number) => void;
+  /** For each position, whether its tile has been in view. Unlike `seen`, it does not wait for the image to load. */
+  private readonly shown: Uint8Array;
+  private shownCount = $state(0);
   private clicks = 0;
   private anchor = 0;
   /** What the present drag has changed, so that shrinking it changes them back. */
   private swept: number[] = [];
   private selecting = true;
 
-  constructor(readonly images: Uint32Array = new Uint32Array()) {}
+  constructor(readonly images: Uint32Array = new Uint32Array()) {
+    this.shown = new Uint8Array(images.length);
+  }
+
+  /** How many images have never been scrolled into view. */
+  get unshown(): number {
+    return this.images.length - this.shownCount;
+  }
+
+  /** Whether the rest has to be shown before the page is decided. */
+  get hasMoreToShow(): boolean {
+    return this.unshown > 0 && this.images.length <= LONGEST_PAGE;
+  }
+
+  /** The position of the first image that has never been in view, or -1. */
+  get firstUnshown(): number {
+    return this.shown.indexOf(0);
+  }
+
+  markShown(start: number, end: number): void {
+    const places = this.shown.subarray(start, end);
+    this.shownCount += places.filter((shown) => !shown).length;
+    places.fill(1);
+  }
+
+  showMore(): void {
+    this.scrollTo?.(this.firstUnshown);
+  }
 
   get size(): number {
     return this.selected.size;

@@ -5,8 +5,8 @@
   import CardGrid from '../components/CardGrid.svelte';
   import NameField from '../components/NameField.svelte';
   import Panel from '../components/Panel.svelte';
+  import PathText from '../components/PathText.svelte';
   import Screen from '../components/Screen.svelte';
-  import { messages } from '../messages.svelte.ts';
   import { Query } from '../query.svelte.ts';
   import { getSession } from '../session.svelte.ts';
   import FolderLabels from '../shell/FolderLabels.svelte';
@@ -51,7 +51,7 @@
     onclick={() => (opened = { crops: among.map(({ id }) => id), start: among.indexOf(crop) })}
   >
     <CropPicture {crop} {width} height={Math.round(width / 2)} />
-    <span class="path clip muted">{crop.path}</span>
+    <span class="path muted"><PathText path={crop.path} /></span>
   </button>
 {/snippet}
 
@@ -98,8 +98,7 @@
                   value={name}
                   label="Name of individual {id}"
                   placeholder="Name"
-                  onrename={(name) =>
-                    session.commands.describeIndividual(crops[0].id, { name }).catch(messages.problem)}
+                  draftOf={(name) => ['describeIndividual', crops[0].id, { name }]}
                 />
                 <a class="path" href="#{session.path('catalogue', crops[0].id)}">
                   {individualName({ id, name: '' })} · {count(crops.length, 'photo')}

@@ -45,7 +45,12 @@
     if (crops === photo.crops || (await session.run((commands) => commands.setCrops(photo.image, crops)))) await next();
   }
 
-  const step = (by: number) => saveThen(() => (place = (place + by + images.length) % images.length));
+  function step(by: number) {
+    const move = () => (place = (place + by + images.length) % images.length);
+    // With nothing to save, a quick run of steps need not wait for each photo.
+    if (crops === photo?.crops) move();
+    else void saveThen(move);
+  }
 </script>
 
 {#if photo}
@@ -70,7 +75,7 @@
         />
         <output>{Math.round(box.rotate)}°</output>
       </label>
-      <Button look="quiet" keys={['R']} onclick={() => adjust(quarterTurned(box))}>Quarter turn</Button>
+      <Button look="quiet" keys={['R']} repeats onclick={() => adjust(quarterTurned(box))}>Quarter turn</Button>
       {#each Object.entries(EDGES) as [edge, label] (edge)}
         <label>
           {label}
@@ -84,10 +89,10 @@
     </div>
     {#snippet actions()}
       {#if images.length > 1}
-        <Button look="icon" keys={['ArrowLeft']} aria-label="Previous photo" onclick={() => step(-1)}>
+        <Button look="icon" keys={['ArrowLeft']} repeats aria-label="Previous photo" onclick={() => step(-1)}>
           <ChevronLeft />
         </Button>
-        <Button look="icon" keys={['ArrowRight']} aria-label="Next photo" onclick={() => step(1)}>
+        <Button look="icon" keys={['ArrowRight']} repeats aria-label="Next photo" onclick={() => step(1)}>
           <ChevronRight />
         </Button>
       {/if}
@@ -100,7 +105,7 @@
         Set aside
       </Button>
       <Button keys={['N']} onclick={() => add(wholeBox(photo))}>Add a crop</Button>
-      {#if crops.length > 1}<Button keys={['O']} onclick={() => (active = (active + 1) % crops.length)}>
+      {#if crops.length > 1}<Button keys={['O']} repeats onclick={() => (active = (active + 1) % crops.length)}>
           Other crop
         </Button>{/if}
       <Button keys={['X']} disabled={crops.length === 0} onclick={remove}>Remove crop</Button>
@@ -130,5 +135,18 @@
   }
   output {
     width: 3em;
+  }
+  @media (width < 700px), (height < 500px) {
+    p,
+    .fields {
+      font-size: 0.8rem;
+      line-height: 1.25;
+    }
+    .fields {
+      gap: 4px 8px;
+    }
+    [type='number'] {
+      width: 68px;
+    }
   }
 </style>

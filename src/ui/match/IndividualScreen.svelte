@@ -5,6 +5,7 @@
   import NameField from '../components/NameField.svelte';
   import Panel from '../components/Panel.svelte';
   import Screen from '../components/Screen.svelte';
+  import { savedOnLeaving } from '../drafts.ts';
   import { messages } from '../messages.svelte.ts';
   import { Query } from '../query.svelte.ts';
   import { getSession } from '../session.svelte.ts';
@@ -22,8 +23,7 @@
   const leaving = new SvelteSet<string>();
   let photo = $state<string>();
 
-  const describe = (about: About & { name?: string }) =>
-    session.commands.describeIndividual(crop, about).catch(messages.problem);
+  const describe = (about: About) => session.commands.describeIndividual(crop, about).catch(messages.problem);
 
   async function split() {
     if (!(await session.run((commands) => commands.splitIndividual([...leaving])))) return;
@@ -42,7 +42,7 @@
     )}{aliases.length > 0 ? ` · was also ${aliases.join(', ')}` : ''}"
   >
     {#snippet tools()}
-      <NameField value={name} placeholder="Name" shortcut onrename={(name) => describe({ name })} />
+      <NameField value={name} placeholder="Name" shortcut draftOf={(name) => ['describeIndividual', crop, { name }]} />
       <select aria-label="Sex" bind:value={() => sex, (sex) => describe({ sex })}>
         <option value="">Sex unknown</option>
         <option value="female">Female</option>
@@ -55,7 +55,7 @@
         placeholder="Notes"
         rows="2"
         value={notes}
-        onchange={({ currentTarget }) => describe({ notes: currentTarget.value })}></textarea>
+        {@attach savedOnLeaving(session, (notes) => ['describeIndividual', crop, { notes }])}></textarea>
       <ol aria-label="Sightings">
         {#each encounters as photos (photos[0].id)}
           <li>
@@ -112,6 +112,7 @@
 <style>
   .page {
     flex: 1;
+    grid-auto-rows: max-content;
     align-content: start;
     padding: 4px var(--gutter) 14px;
     overflow-y: auto;
@@ -121,7 +122,9 @@
     border: 1px solid var(--line);
     border-radius: var(--radius);
     background: var(--surface);
-    font: inherit;
+    min-height: 4.2em;
+    field-sizing: content;
+    resize: vertical;
   }
   ol {
     margin: 0 0 0 6px;

@@ -1,8 +1,10 @@
 <script lang="ts">
+  import pLimit from 'p-limit';
   import { untrack } from 'svelte';
   import { messages } from '../messages.svelte.ts';
   import { setSession, type Session } from '../session.svelte.ts';
   import ProjectFrame from '../shell/ProjectFrame.svelte';
+  import type { Step } from '../shell/StepBar.svelte';
   import { number, reversal } from '../wording.ts';
   import CatalogueScreen from './CatalogueScreen.svelte';
   import ExportScreen from './ExportScreen.svelte';
@@ -21,7 +23,7 @@
   const { unsearched, searched, verdicts, individuals, settings, toAnswer, contradictions } = $derived(
     session.overview,
   );
-  const steps: [string, string, number?][] = $derived(
+  const steps: Step[] = $derived(
     settings.pack
       ? [
           ['review', 'Review', toAnswer],
@@ -38,7 +40,7 @@
   );
 
   /** An undone verdict's pair comes back on screen. */
-  async function reverse(direction: 'undo' | 'redo') {
+  async function reverseOne(direction: 'undo' | 'redo') {
     const reversed = (await session.run((commands) => commands.reverse(direction)))?.result;
     if (!reversed) return;
     const { verb, pair } = reversed;
@@ -47,6 +49,10 @@
       await session.go('review', direction === 'undo' ? `${pair.a},${pair.b}` : undefined);
     }
   }
+
+  /** In a quick run of undos, each waits for the one before. */
+  const inTurn = pLimit(1);
+  const reverse = (direction: 'undo' | 'redo') => inTurn(reverseOne, direction);
 </script>
 
 <ProjectFrame {steps} {step} {reverse} backdrop="var(--sunken)">

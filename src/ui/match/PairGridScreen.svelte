@@ -4,17 +4,22 @@
   import type { PairCard } from '../../project/match/reviewing.ts';
   import Button from '../components/Button.svelte';
   import Screen from '../components/Screen.svelte';
+  import { showsKeys } from '../device.ts';
   import { matches, reaches } from '../keys.ts';
   import { getSession } from '../session.svelte.ts';
   import { count } from '../wording.ts';
   import CropPicture from './CropPicture.svelte';
   import NoPairs from './NoPairs.svelte';
-  import { pairQuery } from './pair-queue.svelte.ts';
+  import { PairQueue } from './pair-queue.svelte.ts';
   import ReviewModes from './ReviewModes.svelte';
 
   let { queue }: { queue: 'best' | 'bursts' } = $props();
   const session = getSession<'match'>();
-  const [PAIRS, GAP, PADDING] = [6, 8, 6];
+  const PAIRS = 6;
+  const GAP = 8;
+  const PADDING = 6;
+  /** A row of pairs needs this height for the marks to be made out. */
+  const LOWEST_ROW = 100;
   const mode = $derived(queue === 'best' ? 'grid' : 'bursts');
   const keyOf = ({ a, b }: PairCard) => `${a.id},${b.id}`;
   /** Unticked pairs get no verdict, and stay out of later grids until the screen is left. */
@@ -24,23 +29,28 @@
   let width = $state(0);
   let height = $state(0);
 
-  const query = pairQuery(session, async () => {
+  const waiting: PairQueue<PairCard[]> = new PairQueue(session, async () => {
+    if (waiting.isWaiting) return;
     const left = passed;
     const pairs = await session.commands.nextPairs(queue, PAIRS + left.length);
     const fresh = pairs.filter((pair) => !left.includes(keyOf(pair))).slice(0, PAIRS);
     return fresh.length > 0 ? fresh : undefined;
   });
-  const ticked = $derived((query.value ?? []).filter((pair) => !unticked.has(keyOf(pair))));
-  const columns = $derived(width > 900 ? 2 : 1);
+  const { query } = waiting;
+  const columns = $derived(width > 700 ? 2 : 1);
+  const rows = $derived(Math.max(1, Math.min(PAIRS / columns, Math.floor(height / LOWEST_ROW))));
+  /** Only the pairs that fit are shown, and only those are confirmed. */
+  const shown = $derived(width > 0 ? (query.value ?? []).slice(0, rows * columns) : []);
+  const ticked = $derived(shown.filter((pair) => !unticked.has(keyOf(pair))));
   const size = $derived({
     width: Math.floor(((width - 24 - GAP * columns) / columns - 3 * PADDING - 4) / 2),
-    height: Math.max(90, Math.floor((height * columns) / PAIRS) - GAP - 2 * PADDING - 4),
+    height: Math.floor(height / rows) - GAP - 2 * PADDING - 4,
   });
 
   const toggle = (pair: PairCard) => unticked.delete(keyOf(pair)) || unticked.add(keyOf(pair));
 
   function onkeydown(event: KeyboardEvent) {
-    const pair = query.value?.find((_, index) => matches(event, String(index + 1)));
+    const pair = shown.find((_, index) => matches(event, String(index + 1)));
     if (pair && element && reaches(event, element)) toggle(pair);
   }
 
@@ -58,7 +68,7 @@
     title={queue === 'best' ? 'The surest pairs' : 'Copies and bursts'}
     hint="{queue === 'bursts'
       ? 'These look like one moment, so only one of each was matched. '
-      : ''}Untick any pair that you are not sure of: click it, or press its number."
+      : ''}Untick any pair that you are not sure of{showsKeys() ? ': click it, or press its number' : ''}."
     busy={session.busy || query.loading}
   >
     {#snippet tools()}<ReviewModes {mode} />{/snippet}
@@ -70,7 +80,7 @@
       style:gap="{GAP}px"
       style:--columns={columns}
     >
-      {#each width > 0 ? query.value : [] as pair, index (keyOf(pair))}
+      {#each shown as pair, index (keyOf(pair))}
         {const on = $derived(!unticked.has(keyOf(pair)))}
         <div class="cell">
           <button
@@ -98,13 +108,13 @@
     {/snippet}
   </Screen>
 {:else if query.answered}
-  <NoPairs {mode} />
+  <NoPairs {mode} queue={waiting} />
 {/if}
 
 <style>
   .pairs {
     flex: 1;
-    min-height: 0;
+    min-height: 100px;
     display: grid;
     grid-template-columns: repeat(var(--columns), auto);
     place-content: start center;

@@ -101,10 +101,10 @@
     </figure>
   {/each}
   <div class="zoom">
-    <Button look="icon" keys={['=', '+']} aria-label="Zoom in" title="Zoom in (+)" onclick={() => scale(1.6)}>
+    <Button look="icon" keys={['=', '+']} repeats aria-label="Zoom in" title="Zoom in (+)" onclick={() => scale(1.6)}>
       <Plus size={18} />
     </Button>
-    <Button look="icon" keys={['-']} aria-label="Zoom out" title="Zoom out (−)" onclick={() => scale(1 / 1.6)}>
+    <Button look="icon" keys={['-']} repeats aria-label="Zoom out" title="Zoom out (−)" onclick={() => scale(1 / 1.6)}>
       <Minus size={18} />
     </Button>
   </div>
@@ -174,5 +174,21 @@
     display: flex;
     border-radius: var(--radius);
     background: var(--surface);
+  }
+  @media (width < 700px), (height < 500px) {
+    .pair {
+      --control: 28px;
+      gap: 2px 8px;
+      min-height: 150px;
+      padding-bottom: 0;
+    }
+    figcaption {
+      height: 28px;
+      font-size: 0.8rem;
+    }
+    .zoom {
+      top: 4px;
+      right: 12px;
+    }
   }
 </style>

@@ -1,8 +1,9 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import type { Facts, Grades } from '../../matching/decisions.ts';
+  import type { Grades } from '../../matching/decisions.ts';
   import Button from '../components/Button.svelte';
   import Dialog from '../components/Dialog.svelte';
+  import { savedOnLeaving } from '../drafts.ts';
   import { messages } from '../messages.svelte.ts';
   import { Query } from '../query.svelte.ts';
   import { getSession } from '../session.svelte.ts';
@@ -26,11 +27,14 @@
     () => session.time,
   );
   const step = (by: number) => (place = (place + by + crops.length) % crops.length);
-  const describe = (grades: Grades, facts?: Facts) =>
-    session.commands.describePhoto(crops[place], grades, facts).catch(messages.problem);
+  const grade = (id: string, grades: Grades) => session.commands.describePhoto(id, grades).catch(messages.problem);
+
+  /** While the next photo loads, the one on screen is no longer the one that is open. */
+  const decide = async (work: () => Promise<unknown>) => (opened.loading ? undefined : session.run(work));
 
   async function declare(isNew: boolean) {
-    if ((await session.run((commands) => commands.declareNew(crops[place], isNew))) && isNew) step(1);
+    const done = await decide(() => session.commands.declareNew(crops[place], isNew));
+    if (done && isNew) step(1);
   }
 </script>
 
@@ -46,26 +50,27 @@
       <div class="stack">
         <div bind:clientWidth={width}><CropPicture {crop} {width} height={Math.round(0.5 * width)} /></div>
         <div class="fields">
-          {#each ['quality', 'pigment'] as const as grade (grade)}
-            {const [name, ...steps] = SCALES[grade]}
+          {#each ['quality', 'pigment'] as const as scale (scale)}
+            {const [name, ...steps] = SCALES[scale]}
             <label class="field">
               {name}
-              <select bind:value={() => crop[grade], (value) => describe({ [grade]: value })}>
+              <select bind:value={() => crop[scale], (value) => grade(crop.id, { [scale]: value })}>
                 <option value={undefined}>
-                  {grade === 'pigment' && guessedPigment ? `Perhaps ${guessedPigment}` : 'Not graded'}
+                  {scale === 'pigment' && guessedPigment ? `Perhaps ${guessedPigment}` : 'Not graded'}
                 </option>
                 {#each steps as word, i (word)}<option value={i + 1}>{i + 1}: {word}</option>{/each}
               </select>
             </label>
           {/each}
-          {#each Object.entries(FACTS) as [fact, name] (fact)}
+          {#each Object.entries(FACTS) as [fact, name] (crop.id + fact)}
             <label class="field">
               {name}
               <input
                 value={crop[fact as keyof typeof FACTS] ?? ''}
                 maxlength="200"
                 placeholder={fact === 'date' ? 'year-month-day' : ''}
-                onchange={({ currentTarget }) => describe({}, { [fact]: currentTarget.value.trim() })}
+                onchange={({ currentTarget }) => currentTarget.blur()}
+                {@attach savedOnLeaving(session, (text) => ['describePhoto', crop.id, {}, { [fact]: text.trim() }])}
               />
             </label>
           {/each}
@@ -91,15 +96,15 @@
     </div>
     {#snippet actions()}
       {#if crops.length > 1}
-        <Button keys={['←', 'ArrowLeft']} onclick={() => step(-1)}>Previous</Button>
-        <Button keys={['→', 'ArrowRight']} onclick={() => step(1)}>Next</Button>
+        <Button keys={['←', 'ArrowLeft']} repeats onclick={() => step(-1)}>Previous</Button>
+        <Button keys={['→', 'ArrowRight']} repeats onclick={() => step(1)}>Next</Button>
       {/if}
       <span class="grow"></span>
       {#if !crop.individual}
         <Button
           keys={['A']}
           aria-pressed={crop.standing === 'too poor'}
-          onclick={() => session.run((commands) => commands.setAside(crop.image, crop.standing !== 'too poor'))}
+          onclick={() => decide(() => session.commands.setAside(crop.image, crop.standing !== 'too poor'))}
         >
           Too poor to match
         </Button>

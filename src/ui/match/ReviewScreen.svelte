@@ -1,6 +1,7 @@
 <script lang="ts">
   import { replace } from 'svelte-spa-router';
   import type { Verdict } from '../../matching/decisions.ts';
+  import type { PairView } from '../../project/match/pair-view.ts';
   import Button from '../components/Button.svelte';
   import Screen from '../components/Screen.svelte';
   import { getSession } from '../session.svelte.ts';
@@ -8,7 +9,7 @@
   import CropEditor from './CropEditor.svelte';
   import MergeDialog from './MergeDialog.svelte';
   import NoPairs from './NoPairs.svelte';
-  import { pairQuery } from './pair-queue.svelte.ts';
+  import { PairQueue } from './pair-queue.svelte.ts';
   import PairNotes from './PairNotes.svelte';
   import ReturnScreen from './ReturnScreen.svelte';
   import PairViewer from './PairViewer.svelte';
@@ -25,13 +26,15 @@
   const isVolunteer = $derived(!!session.overview.settings.pack);
   let editing = $state<number>();
 
-  const query = pairQuery(session, async () => {
+  const queue: PairQueue<PairView> = new PairQueue(session, async () => {
     const [a, b] = wanted?.split(',') ?? [];
     const picked = a && b && (await commands.viewPair(a, b));
     if (picked) return picked;
+    if (queue.isWaiting) return;
     const next = await commands.nextPair();
     return next && commands.viewPair(next.a, next.b);
   });
+  const { query } = queue;
   const view = $derived(query.value);
   const animal = $derived(session.overview.settings.options.preset === 'flukes' ? 'whale' : 'animal');
   const hint = $derived.by(() => {
@@ -65,7 +68,7 @@
 </script>
 
 {#if view}
-  {#if !isVolunteer}<PairNotes {view} />{/if}
+  {#if !isVolunteer}<PairNotes {view} {queue} isChosen={!!wanted} />{/if}
   {#if merging}<MergeDialog sides={view.sides} onmerge={() => judge('same')} onclose={() => (merging = false)} />{/if}
   <Screen title="Same {animal}?" {hint} busy={session.busy || query.loading}>
     {#snippet tools()}
@@ -75,14 +78,14 @@
     {/snippet}
     {#key [view, blink]}<PairViewer {view} {blink} {marks} oncrop={isVolunteer ? undefined : crop} />{/key}
     {#snippet actions()}
-      <Button look="quiet" keys={['U']} disabled={!session.overview.undo} onclick={onundo}>Undo</Button>
+      <Button look="quiet" keys={['U']} repeats disabled={!session.overview.undo} onclick={onundo}>Undo</Button>
       <Button keys={['C']} onclick={() => judge('unsure')}>{VERDICTS.unsure}</Button>
       <Button look="danger" keys={['D']} onclick={() => judge('different')}>{VERDICTS.different}</Button>
       <Button look="primary" keys={['S']} onclick={() => judge('same')}>{VERDICTS.same}</Button>
     {/snippet}
   </Screen>
 {:else if query.answered}
-  {#if isVolunteer}<ReturnScreen />{:else}<NoPairs />{/if}
+  {#if isVolunteer}<ReturnScreen />{:else}<NoPairs {queue} />{/if}
 {/if}
 
 {#if editing !== undefined}<CropEditor images={[editing]} start={0} onclose={() => (editing = undefined)} />{/if}

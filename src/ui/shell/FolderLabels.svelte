@@ -4,6 +4,7 @@
   import { VList } from 'virtua/svelte';
   import Button from '../components/Button.svelte';
   import Dialog from '../components/Dialog.svelte';
+  import PathText from '../components/PathText.svelte';
   import { messages } from '../messages.svelte.ts';
   import { Query } from '../query.svelte.ts';
   import { getSession } from '../session.svelte.ts';
@@ -63,7 +64,7 @@
             checked={!leftOut.has(name)}
             onchange={() => leftOut.delete(name) || leftOut.add(name)}
           />
-          <span class="grow clip">{name}</span>
+          <span class="grow"><PathText path={name} /></span>
           <span class="muted">{number(images)}</span>
         </label>
       {/snippet}

@@ -27,5 +27,7 @@
 </script>
 
 {#if shown && step in SENTENCES}
-  <Banner><span class="grow">{SENTENCES[step]}</span><Button look="quiet" onclick={dismiss}>Got it</Button></Banner>
+  <Banner>
+    <span class="grow introduction">{SENTENCES[step]}</span><Button look="quiet" onclick={dismiss}>Got it</Button>
+  </Banner>
 {/if}

@@ -32,6 +32,7 @@
     background: var(--text);
     color: var(--page);
     box-shadow: 0 4px 20px rgb(0 0 0 / 0.25);
+    overflow-wrap: anywhere;
     pointer-events: none;
   }
   .problem {
@@ -39,5 +40,13 @@
     background: var(--danger-soft);
     color: var(--text);
     pointer-events: auto;
+  }
+  @media (width < 700px), (height < 500px) {
+    /* Lower down, it would hide the images. */
+    div {
+      inset: 4px 12px auto;
+      padding: 6px 12px;
+      font-size: 0.85rem;
+    }
   }
 </style>

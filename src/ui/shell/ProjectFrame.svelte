@@ -1,8 +1,9 @@
 <script lang="ts">
-  import type { ComponentProps, Snippet } from 'svelte';
+  import { onMount, type ComponentProps, type Snippet } from 'svelte';
   import { replace } from 'svelte-spa-router';
   import Banner from '../components/Banner.svelte';
   import DropTarget from '../components/DropTarget.svelte';
+  import { saveLeftDraft } from '../drafts.ts';
   import { getSession } from '../session.svelte.ts';
   import { count } from '../wording.ts';
   import ConfirmImport from './ConfirmImport.svelte';
@@ -24,6 +25,7 @@
 
   const working = $derived(jobs.some(({ state }) => state === 'running'));
 
+  onMount(() => saveLeftDraft(session));
   $effect(() => (working ? keepAwake() : undefined));
   $effect(() => {
     if (!bar.steps.some(([id]) => id === step)) void replace(session.path(next));

@@ -5,16 +5,17 @@
   import Undo from '@lucide/svelte/icons/undo-2';
   import type { Snippet } from 'svelte';
   import Button from '../components/Button.svelte';
-  import { messages } from '../messages.svelte.ts';
+  import { showsKeys } from '../device.ts';
+  import { savedOnLeaving } from '../drafts.ts';
   import { Query } from '../query.svelte.ts';
   import { getSession } from '../session.svelte.ts';
-  import { number, VERBS } from '../wording.ts';
+  import { VERBS } from '../wording.ts';
   import BackupDialog from './BackupDialog.svelte';
   import KeysDialog from './KeysDialog.svelte';
+  import StepBar, { type Step } from './StepBar.svelte';
 
   interface Props {
-    /** Each step's id, name, and how much is waiting there. */
-    steps: [string, string, number?][];
+    steps: Step[];
     step?: string | null;
     reverse: (direction: 'undo' | 'redo') => void;
     score: Snippet;
@@ -30,9 +31,10 @@
     return [...new Set([path.value, model].filter(Boolean))].join(' + ').toUpperCase();
   });
 
-  function rename({ currentTarget: input }: { currentTarget: HTMLInputElement }) {
-    const name = (input.value = input.value.trim() || overview.settings.name);
-    session.commands.configure({ name }).catch(messages.problem);
+  const nameOr = (typed: string) => typed.trim() || overview.settings.name;
+
+  function leaveName({ currentTarget: input }: { currentTarget: HTMLInputElement }) {
+    input.value = nameOr(input.value);
     input.blur();
   }
 </script>
@@ -42,21 +44,17 @@
     <a href="#/" aria-label="All projects" title="All projects">
       <img src="./icon.svg" alt="" width="30" height="30" />
     </a>
-    <input aria-label="Project name" class="clip" value={overview.settings.name} maxlength="200" onchange={rename} />
+    <input
+      aria-label="Project name"
+      class="clip"
+      value={overview.settings.name}
+      maxlength="200"
+      onchange={leaveName}
+      {@attach savedOnLeaving(session, (typed) => ['configure', { name: nameOr(typed) }])}
+    />
   </div>
 
-  <nav aria-label="Steps">
-    {#each steps as [id, name, waiting] (id)}
-      <a
-        href="#/project/{session.id}/{id}"
-        aria-current={id === step ? 'step' : undefined}
-        class={{ next: id === overview.next }}
-        title={id === overview.next ? 'Suggested next' : undefined}
-      >
-        {name}{#if waiting}<small>{number(waiting)}</small>{/if}
-      </a>
-    {/each}
-  </nav>
+  <StepBar {steps} {step} />
 
   <div class="status">
     {@render score()}
@@ -68,6 +66,7 @@
     <Button
       look="icon"
       keys={['Ctrl+Z']}
+      repeats
       aria-label="Undo"
       title={overview.undo && `Undo ${VERBS[overview.undo]} (Ctrl+Z)`}
       disabled={!overview.undo}
@@ -78,6 +77,7 @@
     <Button
       look="icon"
       keys={['Ctrl+Shift+Z', 'Ctrl+Y']}
+      repeats
       aria-label="Redo"
       title={overview.redo && `Redo ${VERBS[overview.redo]} (Ctrl+Shift+Z)`}
       disabled={!overview.redo}
@@ -88,7 +88,7 @@
     <Button look="icon" aria-label="Back up" title="Back up" onclick={() => (dialog = 'backup')}>
       <Save size={18} />
     </Button>
-    <span class="keys">
+    <span hidden={!showsKeys()}>
       <Button
         look="icon"
         keys={['?']}
@@ -116,7 +116,6 @@
   }
   .project,
   .status,
-  nav,
   a {
     display: flex;
     align-items: center;
@@ -134,36 +133,6 @@
   .project input:hover {
     border-color: var(--line);
   }
-  nav {
-    gap: 0;
-    overflow-x: auto;
-  }
-  nav a {
-    height: 48px;
-    padding: 3px 9px 0;
-    border-bottom: 3px solid transparent;
-    color: var(--muted);
-    font-weight: 500;
-    text-decoration: none;
-    outline-offset: -4px;
-  }
-  nav a:hover,
-  nav a[aria-current] {
-    color: var(--text);
-  }
-  nav a[aria-current] {
-    border-color: var(--accent);
-  }
-  nav a.next {
-    color: var(--accent);
-  }
-  .next::before {
-    content: '';
-    width: 7px;
-    height: 7px;
-    border-radius: 50%;
-    background: currentColor;
-  }
   small {
     padding: 0 6px;
     border-radius: 9px;
@@ -177,27 +146,29 @@
     font-variant-numeric: tabular-nums;
     white-space: nowrap;
   }
-  @media (width < 1270px) {
+  @media (width < 1270px) and (height >= 500px), (width < 700px) {
     header {
       grid-template-columns: minmax(0, 1fr) auto;
     }
-    nav {
+    header > :global(nav) {
       grid-area: 2 / span 2;
-      justify-content: safe center;
     }
   }
-  @media (width < 560px) {
-    nav {
-      flex-wrap: wrap;
-      font-size: 0.85rem;
+  @media (width >= 700px) and (height < 500px) {
+    header {
+      grid-template-columns: auto minmax(0, 1fr) auto;
     }
-    nav a {
-      height: 40px;
-      padding-inline: 7px;
+  }
+  @media (width < 700px), (height < 500px) {
+    .project {
+      min-height: 38px;
+    }
+    .status {
+      gap: 0;
+      font-size: 0.8rem;
     }
     .project input,
-    .status small,
-    .keys {
+    small {
       display: none;
     }
   }

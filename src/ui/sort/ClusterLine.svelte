@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { ClusterSummary } from '../../project/sort/browsing.ts';
+  import PathText from '../components/PathText.svelte';
   import { count } from '../wording.ts';
   import Examples from './Examples.svelte';
 
@@ -8,7 +9,7 @@
 
 <span class="line">
   <span class="words">
-    <strong class="clip" title={cluster.title}>{cluster.title}</strong>
+    <strong><PathText path={cluster.title} /></strong>
     <span class="muted">{count(cluster.size, 'image')}</span>
   </span>
   <Examples images={cluster.examples} {side} />
@@ -24,6 +25,7 @@
   }
   .words {
     display: grid;
-    width: min(200px, 40%);
+    grid-template-columns: minmax(0, 1fr);
+    width: min(280px, 55%);
   }
 </style>

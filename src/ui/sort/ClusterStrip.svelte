@@ -1,5 +1,7 @@
 <script lang="ts">
   import type { ClusterSummary } from '../../project/sort/browsing.ts';
+  import PathText from '../components/PathText.svelte';
+  import { isSmallScreen } from '../device.ts';
   import { getSession } from '../session.svelte.ts';
   import { number } from '../wording.ts';
   import Examples from './Examples.svelte';
@@ -10,11 +12,11 @@
 
 <a href="#{session.path('name', cluster.id)}" title="Open {cluster.title}">
   {#if guess}
-    <span class="guess">Looks like <strong class="clip">{cluster.title}</strong></span>
+    <span class="guess">Looks like <strong><PathText path={cluster.title} /></strong></span>
   {:else}
     <span><strong>{number(cluster.size)}</strong> so far</span>
   {/if}
-  <Examples images={cluster.examples} side={68} />
+  <Examples images={cluster.examples} side={isSmallScreen() ? 36 : 68} />
 </a>
 
 <style>
@@ -31,10 +33,22 @@
     text-decoration: none;
   }
   .guess {
-    max-width: min(220px, 40%);
+    max-width: min(320px, 50%);
   }
   strong {
     display: block;
     font-size: 1.1rem;
+  }
+  @media (width < 700px), (height < 500px) {
+    a {
+      gap: 8px;
+      margin-bottom: 2px;
+      padding: 3px 3px 3px 8px;
+      font-size: 0.75rem;
+      line-height: 1.2;
+    }
+    strong {
+      font-size: 0.9rem;
+    }
   }
 </style>

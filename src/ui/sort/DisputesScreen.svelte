@@ -1,8 +1,10 @@
 <script lang="ts">
   import Button from '../components/Button.svelte';
   import Screen from '../components/Screen.svelte';
+  import AcceptButton from '../grid/AcceptButton.svelte';
   import ImageGrid from '../grid/ImageGrid.svelte';
   import { Selection } from '../grid/selection.svelte.ts';
+  import { showRest } from '../grid/show-rest.ts';
   import { Query } from '../query.svelte.ts';
   import { getSession } from '../session.svelte.ts';
   import { count, number } from '../wording.ts';
@@ -14,6 +16,8 @@
 
   function settle(taken: Iterable<number>) {
     const dispute = next.value;
+    // Settling answers for every image on the page, taken or not.
+    if (selection.hasMoreToShow) return showRest(selection);
     if (dispute && !next.loading) void session.run((commands) => commands.settleDispute(dispute, [...taken]));
   }
 </script>
@@ -31,9 +35,13 @@
     <ImageGrid {selection} />
     {#snippet actions()}
       <Button keys={['K']} onclick={() => settle([])}>{mine ? 'Keep my label' : 'Leave them'}</Button>
-      <Button look="primary" keys={['A']} onclick={() => settle(selection.size > 0 ? selection.selected : images)}>
-        Take theirs for {selection.size > 0 ? `the ${number(selection.size)} selected` : 'all'}
-      </Button>
+      {#if selection.size > 0}
+        <Button look="primary" keys={['A']} onclick={() => settle(selection.selected)}>
+          Take theirs for the {number(selection.size)} selected
+        </Button>
+      {:else}
+        <AcceptButton {selection} keys={['A']} onclick={() => settle(images)}>Take theirs for all</AcceptButton>
+      {/if}
     {/snippet}
   </Screen>
 {:else if next.answered}

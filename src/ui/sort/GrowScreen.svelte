@@ -5,8 +5,10 @@
   import Button from '../components/Button.svelte';
   import Panel from '../components/Panel.svelte';
   import Screen from '../components/Screen.svelte';
+  import AcceptButton from '../grid/AcceptButton.svelte';
   import ImageGrid from '../grid/ImageGrid.svelte';
   import { Selection } from '../grid/selection.svelte.ts';
+  import { showRest } from '../grid/show-rest.ts';
   import TrueSizeButton from '../grid/TrueSizeButton.svelte';
   import { messages } from '../messages.svelte.ts';
   import { Query } from '../query.svelte.ts';
@@ -35,7 +37,14 @@
     if (judged && !query.loading) return session.run((commands) => work(commands, judged));
   }
 
+  /** Refusing a page gives its images no label and bars none of them, so it need not wait. */
+  function coversUnshown(choice: PageVerdict['choice']) {
+    if (choice === 'refuse' || !selection.hasMoreToShow) return false;
+    return typeof choice === 'string' || selection.firstUnshown < selection.images.indexOf(choice.upTo);
+  }
+
   async function judge(choice: PageVerdict['choice']) {
+    if (coversUnshown(choice)) return showRest(selection);
     const verdict = { ...selection.judgement(), choice };
     const done = await decide(async (commands, { cluster, bookmark }) => ({
       cluster,
@@ -62,11 +71,12 @@
   {const leapt = $derived(search.page - search.low)}
   <Screen
     title={picking ? 'Pick the last image that belongs' : `Do these belong with ${cluster.title}?`}
-    hint={leapt > 0 && (picking || selection.size === 0)
+    caution={leapt > 0 && (picking || selection.size === 0)
       ? `Accepting also takes the ${count(leapt, 'nearer page')} that you have not seen.`
-      : bookmark.expected
-        ? 'Likeliest first, from what your clicks have taught Baleen. Select any that do not belong.'
-        : 'Nearest first. Select any that do not belong, and Baleen goes on page by page.'}
+      : undefined}
+    hint={bookmark.expected
+      ? 'Likeliest first, from what your clicks have taught Baleen. Select any that do not belong.'
+      : 'Nearest first. Select any that do not belong, and Baleen goes on page by page.'}
     busy={session.busy || query.loading}
   >
     {#snippet tools()}
@@ -80,8 +90,10 @@
       </Button>
       <TrueSizeButton />
     {/snippet}
-    <ClusterStrip {cluster} />
-    {#if search.pages > 1 || !bookmark.expected}<PageBar {search} />{/if}
+    <div class="progress">
+      <ClusterStrip {cluster} />
+      {#if search.pages > 1 || !bookmark.expected}<PageBar {search} />{/if}
+    </div>
     <ImageGrid {selection} onpick={picking ? (upTo) => judge({ upTo }) : undefined} />
     {#snippet actions()}
       {#if picking}
@@ -99,9 +111,9 @@
         <Button keys={['U']} onclick={() => (cutting = page)}>Accept up to here…</Button>
         <Button keys={['K']} disabled={selection.size === 0} onclick={() => judge('keep')}>Keep only selected</Button>
         <Button look="danger" keys={['J']} onclick={() => judge('refuse')}>Refuse page</Button>
-        <Button look="primary" keys={['F', 'A']} onclick={() => judge('remove')}>
+        <AcceptButton {selection} keys={['F', 'A']} onclick={() => judge('remove')}>
           {selection.size > 0 ? `Accept without the ${number(selection.size)} selected` : 'Accept page'}
-        </Button>
+        </AcceptButton>
       {/if}
     {/snippet}
   </Screen>
@@ -110,6 +122,18 @@
     <p>Every other image is sorted, rejected for this cluster, or still to be embedded.</p>
     <div class="row"><Button look="primary" keys={['N', 'Enter']} onclick={stop}>Next cluster</Button></div>
   </Panel>
+{:else if session.overview.isPlanning || (query.answered && query.loading)}
+  <Panel title="Working out what to grow…"><p>Baleen is going over your decisions. This takes a moment.</p></Panel>
 {:else if query.answered}
-  <AllDone title="No clusters are waiting to grow" />
+  <AllDone title={session.overview.isLearning ? 'Looking for more to grow…' : 'No clusters are waiting to grow'} />
 {/if}
+
+<style>
+  @media (width >= 700px) and (height < 500px) {
+    .progress {
+      display: grid;
+      grid-auto-flow: column;
+      grid-auto-columns: minmax(0, 1fr);
+    }
+  }
+</style>

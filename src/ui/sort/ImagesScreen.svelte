@@ -6,6 +6,7 @@
   import FilePickers from '../components/FilePickers.svelte';
   import Panel from '../components/Panel.svelte';
   import Screen from '../components/Screen.svelte';
+  import { showsKeys } from '../device.ts';
   import type { Drop } from '../files.ts';
   import ImageGrid from '../grid/ImageGrid.svelte';
   import { Selection } from '../grid/selection.svelte.ts';
@@ -51,6 +52,7 @@
     if (importing) return 'They are being copied into this browser, so that the project outlives their folder.';
     if (recipe === 'imported')
       return `They use imported features${embedded < images ? `, which ${number(images - embedded)} of them lack` : ''}.`;
+    if (embedded === images && !showsKeys()) return 'Choose an image to select it, or its magnifier to zoom.';
     if (embedded === images) return 'Click an image to select it, or point at it and press Z to zoom.';
     return 'Baleen is embedding them: describing each in numbers. You can start on the part that is done.';
   });

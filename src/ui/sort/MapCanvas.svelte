@@ -3,6 +3,7 @@
   import { zoom, zoomIdentity, type D3ZoomEvent } from 'd3-zoom';
   import type { Commands } from '../../project/commands.ts';
   import type { MapView } from '../../project/sort/map.ts';
+  import PathText from '../components/PathText.svelte';
   import Thumb from '../grid/Thumb.svelte';
   import { reaches } from '../keys.ts';
   import { messages } from '../messages.svelte.ts';
@@ -130,8 +131,8 @@
   </div>
   {#if outline}<svg {width} {height}><polygon points={outline.join(' ')} /></svg>{/if}
   <ul class="row">
-    {#each drawn?.legend ?? [] as [name, colour] (colour)}<li class="clip">
-        <i style:background={colour}></i>{name}
+    {#each drawn?.legend ?? [] as [name, colour] (colour)}<li>
+        <i style:background={colour}></i><PathText path={name} />
       </li>{/each}
   </ul>
 </div>
@@ -181,11 +182,12 @@
     font-size: 0.85rem;
   }
   li {
-    display: block;
-    max-width: 14em;
+    display: flex;
+    align-items: center;
+    max-width: 16em;
   }
   i {
-    display: inline-block;
+    flex: none;
     width: 10px;
     height: 10px;
     margin-right: 5px;

@@ -3,6 +3,7 @@
   import Button from '../components/Button.svelte';
   import Panel from '../components/Panel.svelte';
   import Screen from '../components/Screen.svelte';
+  import AcceptButton from '../grid/AcceptButton.svelte';
   import ImageGrid from '../grid/ImageGrid.svelte';
   import { Selection } from '../grid/selection.svelte.ts';
   import { messages } from '../messages.svelte.ts';
@@ -38,14 +39,14 @@
     <ImageGrid selection={taken} />
     {#snippet actions()}
       <Button look="quiet" keys={['B']} onclick={() => (selection = undefined)}>Back to the map</Button>
-      <Button
-        look="primary"
+      <AcceptButton
+        selection={taken}
         keys={['C']}
         disabled={taken.size === taken.images.length}
         onclick={() => startCluster(taken)}
       >
         Start a cluster of {count(taken.images.length - taken.size, 'image')}
-      </Button>
+      </AcceptButton>
     {/snippet}
   </Screen>
 {/if}

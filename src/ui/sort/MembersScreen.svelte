@@ -53,12 +53,7 @@
     busy={session.busy || opened.loading}
   >
     {#snippet tools()}
-      <NameField
-        value={cluster.name}
-        placeholder="Name"
-        shortcut
-        onrename={(name) => session.commands.renameCluster(id, name).catch(messages.problem)}
-      />
+      <NameField value={cluster.name} placeholder="Name" shortcut draftOf={(name) => ['renameCluster', id, name]} />
       <TrueSizeButton />
     {/snippet}
     <ImageGrid {selection} />

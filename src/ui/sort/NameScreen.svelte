@@ -1,10 +1,11 @@
 <script lang="ts">
-  import { greatest } from 'd3-array';
   import type { Commands } from '../../project/commands.ts';
   import Button from '../components/Button.svelte';
   import Dialog from '../components/Dialog.svelte';
   import NameField from '../components/NameField.svelte';
+  import PathText from '../components/PathText.svelte';
   import Screen from '../components/Screen.svelte';
+  import { showsKeys } from '../device.ts';
   import { messages } from '../messages.svelte.ts';
   import { Query } from '../query.svelte.ts';
   import { getSession } from '../session.svelte.ts';
@@ -13,6 +14,7 @@
   import BranchPicker from './BranchPicker.svelte';
   import ClusterPicker from './ClusterPicker.svelte';
   import Duplicates from './Duplicates.svelte';
+  import MergeAllDialog from './MergeAllDialog.svelte';
   import { clustersUnder, handleOf, layOut, type Placed } from './tree-layout.ts';
   import Tree from './Tree.svelte';
 
@@ -23,7 +25,7 @@
   let tree = $state<Tree>();
   let chosenId = $state<string>();
   const chosen = $derived(layout?.nodes.find(({ data }) => data.id === chosenId));
-  let dialog = $state<'name' | 'move' | 'merge' | 'find'>();
+  let dialog = $state<'name' | 'move' | 'merge' | 'merge all' | 'find'>();
   let name = $state('');
 
   const describe = (node: Placed) =>
@@ -100,8 +102,10 @@
       ondrop={(dragged, target) => (target.data.cluster ? merge(dragged, target.data.cluster) : move(dragged, target))}
     />
     {#snippet actions()}
-      <span class="muted" aria-live="polite">
-        {chosen ? describe(chosen) : 'Choose with a click or the arrow keys; ← widens to the fork above.'}
+      <span class="muted chosen" aria-live="polite">
+        {#if chosen}<PathText path={describe(chosen)} />
+        {:else if showsKeys()}Choose with a click or the arrow keys; ← widens to the fork above.
+        {:else}Choose a row, or a fork of the tree.{/if}
       </span>
       {#if chosen}
         {const { kind, id } = $derived(chosen.data)}
@@ -110,10 +114,7 @@
           <Button keys={['M']} onclick={() => (dialog = 'merge')}>Merge into…</Button>
           <Button keys={['O']} onclick={() => session.go('name', id)}>Open</Button>
         {:else}
-          <Button
-            keys={['M']}
-            onclick={() => merge(chosen, greatest(clustersUnder(chosen), ({ size }) => size)!.cluster!)}
-          >
+          <Button keys={['M']} disabled={chosen.leaves().length < 2} onclick={() => (dialog = 'merge all')}>
             Merge into one
           </Button>
         {/if}
@@ -133,6 +134,12 @@
       title="Merge {describe(chosen)} into"
       except={chosen.data.id}
       onpick={(into) => merge(chosen, into)}
+      {onclose}
+    />
+  {:else if chosen && dialog === 'merge all'}
+    <MergeAllDialog
+      clusters={clustersUnder(chosen).map(({ cluster }) => cluster!)}
+      onmerge={(into) => merge(chosen, into)}
       {onclose}
     />
   {:else if chosen && dialog === 'move'}
@@ -156,3 +163,9 @@
 {:else if arranged.answered}
   <AllDone title="There are no clusters to name yet" />
 {/if}
+
+<style>
+  .chosen {
+    max-width: 100%;
+  }
+</style>

@@ -4,13 +4,13 @@
   import { count } from '../wording.ts';
 
   const session = getSession<'sort'>();
-  const { next, rounds, clustersRanOut, toValidate, toGrow, unnamed } = $derived(session.overview);
+  const { next, rounds, clustersRanOut, toValidate, toGrow, isPlanning, unnamed } = $derived(session.overview);
   const label = $derived(
     {
       images: 'See the images',
       cluster: clustersRanOut ? 'Sort the rest by nearest label' : rounds > 0 ? 'Cluster again' : 'Find clusters',
       validate: `Validate ${count(toValidate, 'cluster')}`,
-      grow: `Grow ${count(toGrow, 'cluster')}`,
+      grow: isPlanning ? 'Go on to growing' : `Grow ${count(toGrow, 'cluster')}`,
       name: `Name ${count(unnamed, 'cluster')}`,
       export: 'Export the labels',
     }[next],

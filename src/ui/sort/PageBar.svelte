@@ -58,4 +58,11 @@
     background: var(--surface);
     outline: 2px solid var(--text);
   }
+  @media (width < 700px), (height < 500px) {
+    .pages {
+      gap: 8px;
+      padding-block: 0 2px;
+      font-size: 0.75rem;
+    }
+  }
 </style>

@@ -1,9 +1,11 @@
 <script lang="ts">
+  import pLimit from 'p-limit';
   import { untrack } from 'svelte';
   import { messages } from '../messages.svelte.ts';
   import { Query } from '../query.svelte.ts';
   import { setSession, type Session } from '../session.svelte.ts';
   import ProjectFrame from '../shell/ProjectFrame.svelte';
+  import type { Step } from '../shell/StepBar.svelte';
   import { cssColour, number, percent, perClick, reversal } from '../wording.ts';
   import AuditResults from './AuditResults.svelte';
   import AuditScreen from './AuditScreen.svelte';
@@ -33,11 +35,11 @@
   const MOST_TAXA = 5000;
   const importing = $derived(session.overview.jobs.some(({ kind }) => kind === 'import'));
   const taxa = new Query(session.commands.taxonNames, () => importing);
-  const steps: [string, string, number?][] = $derived([
+  const steps: Step[] = $derived([
     ['images', 'Images'],
     ['cluster', 'Cluster'],
     ['validate', 'Validate', toValidate],
-    ['grow', 'Grow', toGrow],
+    ['grow', 'Grow', session.overview.isPlanning ? 'unknown' : toGrow],
     ['name', 'Name', unnamed],
     ['audit', 'Audit'],
     ['team', 'Team'],
@@ -45,7 +47,7 @@
   ]);
 
   /** Goes to where the decision was made, so that the person sees what changed. */
-  async function reverse(direction: 'undo' | 'redo') {
+  async function reverseOne(direction: 'undo' | 'redo') {
     const reversed = (await session.run((commands) => commands.reverse(direction)))?.result;
     if (!reversed) return;
     const { verb, cluster } = reversed;
@@ -54,6 +56,10 @@
     else if (verb === 'approve' || verb === 'skip' || verb === 'dismiss') await session.go('validate');
     else if (verb === 'cluster' || verb === 'suggest') await session.go(direction === 'undo' ? 'cluster' : 'validate');
   }
+
+  /** In a quick run of undos, each waits for the one before. */
+  const inTurn = pLimit(1);
+  const reverse = (direction: 'undo' | 'redo') => inTurn(reverseOne, direction);
 </script>
 
 <ProjectFrame {steps} {step} {reverse} {backdrop}>

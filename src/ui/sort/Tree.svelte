@@ -1,6 +1,5 @@
 <script lang="ts">
   import { tick } from 'svelte';
-  import { Virtualizer } from 'virtua/svelte';
   import { reaches } from '../keys.ts';
   import type { layOut, Placed } from './tree-layout.ts';
   import TreeLines from './TreeLines.svelte';
@@ -17,11 +16,19 @@
 
   let { layout, chosen, onchoose, effectOf, ondrop }: Props = $props();
   const EDGE = 40;
+  /** Rows are drawn this far beyond the view, so that scrolling and Tab find them ready. */
+  const OVERSCAN = 300;
   let element: HTMLElement;
   let width = $state(0);
+  let height = $state(0);
+  let offset = $state(0);
   let drag = $state.raw<{ node: Placed; target?: Placed; x?: number; y?: number }>();
   const gutter = $derived(Math.min(40 + 22 * layout.nodes[0].height, 300, width / 4));
   const lit = $derived(new Set([...(chosen?.descendants() ?? []), ...(drag?.target?.descendants() ?? [])]));
+
+  const drawn = $derived(
+    layout.rows.filter(({ down }) => down > offset - OVERSCAN && down < offset + height + OVERSCAN),
+  );
 
   function nodeAt(target: Element | null) {
     const id = target?.closest<HTMLElement>('[data-node]')?.dataset.node;
@@ -32,14 +39,19 @@
     onchoose(node);
     const { scrollTop, clientHeight } = element;
     element.scrollTop = Math.min(node.down - 60, Math.max(scrollTop, node.down + 60 - clientHeight));
+    offset = element.scrollTop;
   }
 
   export async function editName(node: Placed) {
     reveal(node);
     // Its row is drawn only after the scroll.
-    const field = () => element.querySelector<HTMLInputElement>(`div[data-node="${node.data.id}"] input`);
-    if (!field()) await new Promise(requestAnimationFrame).then(tick);
-    field()?.select();
+    await tick();
+    element.querySelector<HTMLInputElement>(`div[data-node="${node.data.id}"] input`)?.select();
+  }
+
+  function editNext(node: Placed) {
+    const next = layout.rows.find(({ down }) => down > node.down);
+    if (next) void editName(next);
   }
 
   function onpointerdown({ target, button }: PointerEvent) {
@@ -49,15 +61,27 @@
     if ((target as Element).closest('[data-grip]')) drag = { node };
   }
 
-  function onpointermove({ clientX: x, clientY: y }: PointerEvent) {
-    if (!drag) return;
+  function aim(x?: number, y?: number) {
+    if (!drag || x === undefined || y === undefined) return;
     const over = nodeAt(document.elementFromPoint(x, y));
     drag = { node: drag.node, target: over && effectOf(drag.node, over) ? over : undefined, x, y };
+  }
+
+  /** Scrolling brings another row under a pointer that has not moved. */
+  function onscroll() {
+    offset = element.scrollTop;
+    void tick().then(() => aim(drag?.x, drag?.y));
+  }
+
+  function onpointermove({ clientX: x, clientY: y }: PointerEvent) {
+    if (!drag) return;
+    aim(x, y);
     const { top, bottom } = element.getBoundingClientRect();
     element.scrollTop += (Math.max(0, y - bottom + EDGE) - Math.max(0, top + EDGE - y)) / 2;
   }
 
   function onpointerup() {
+    aim(drag?.x, drag?.y);
     if (drag?.target) ondrop(drag.node, drag.target);
     drag = undefined;
   }
@@ -84,22 +108,20 @@
   class={['tree', { dragging: drag }]}
   bind:this={element}
   bind:clientWidth={width}
+  bind:clientHeight={height}
+  {onscroll}
   role="presentation"
   data-keys="Arrow keys: Move through the tree"
   {onpointerdown}
 >
   {#if width > 0}
     <TreeLines nodes={layout.nodes} width={gutter} height={layout.height} {chosen} />
-    <Virtualizer data={layout.rows} getKey={({ data }) => data.id}>
-      {#snippet children(node, index)}
-        <TreeRow
-          {node}
-          indent={gutter + 4}
-          lit={lit.has(node)}
-          onenter={() => layout.rows[index + 1] && editName(layout.rows[index + 1])}
-        />
-      {/snippet}
-    </Virtualizer>
+    <!-- Rows are placed by the same layout as the dots, so the two cannot part. -->
+    <div style:height="{layout.height}px">
+      {#each drawn as node (node.data.id)}
+        <TreeRow {node} indent={gutter + 4} lit={lit.has(node)} onenter={() => editNext(node)} />
+      {/each}
+    </div>
   {/if}
 </div>
 
@@ -111,7 +133,8 @@
   .tree {
     position: relative;
     flex: 1;
-    min-height: 0;
+    min-height: 84px;
+    overflow-anchor: none;
     overflow: hidden auto;
     border-top: 1px solid var(--line);
   }

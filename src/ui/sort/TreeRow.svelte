@@ -1,7 +1,6 @@
 <script lang="ts">
   import Flag from '@lucide/svelte/icons/flag';
   import NameField from '../components/NameField.svelte';
-  import { messages } from '../messages.svelte.ts';
   import { getSession } from '../session.svelte.ts';
   import { count } from '../wording.ts';
   import Examples from './Examples.svelte';
@@ -10,24 +9,20 @@
   let { node, indent, lit, onenter }: { node: Placed; indent: number; lit: boolean; onenter: () => void } = $props();
   const session = getSession<'sort'>();
   const { id, kind, name, size, cluster } = $derived(node.data);
-  const inherited = $derived(
-    node
-      .ancestors()
-      .slice(1)
-      .reverse()
-      .map(({ data }) => data.name)
-      .filter(Boolean)
-      .join('/'),
+  /** The field has room for the nearest named branch alone. */
+  const above = $derived(
+    node.parent
+      ?.ancestors()
+      .find(({ data }) => data.name)
+      ?.data.name.split('/')
+      .at(-1),
   );
-
-  /** Not through `session.run`, which would drop a name typed while the last is being saved. */
-  const rename = (typed: string) =>
-    session.commands[cluster ? 'renameCluster' : 'renameBranch'](id, typed).catch(messages.problem);
 </script>
 
 <div
   class={['line', kind, { lit }]}
   data-node={id}
+  style:top="{node.down - ROW_HEIGHTS[kind] / 2}px"
   style:height="{ROW_HEIGHTS[kind]}px"
   style:padding-left="{indent}px"
 >
@@ -35,8 +30,8 @@
     <NameField
       value={name}
       label={cluster ? `Name of cluster ${cluster.number}` : `Name of the branch ${name}`}
-      placeholder={inherited ? `${inherited}/…` : 'Name'}
-      onrename={rename}
+      placeholder={above ? `${above}/…` : 'Name'}
+      draftOf={(typed) => [cluster ? 'renameCluster' : 'renameBranch', id, typed]}
       {onenter}
     />
     <span class="muted clip">
@@ -53,6 +48,8 @@
 
 <style>
   .line {
+    position: absolute;
+    inset-inline: 0;
     display: flex;
     align-items: center;
     gap: 14px;

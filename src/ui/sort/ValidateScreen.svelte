@@ -1,8 +1,11 @@
 <script lang="ts">
   import Button from '../components/Button.svelte';
+  import PathText from '../components/PathText.svelte';
   import Screen from '../components/Screen.svelte';
+  import AcceptButton from '../grid/AcceptButton.svelte';
   import ImageGrid from '../grid/ImageGrid.svelte';
   import { Selection } from '../grid/selection.svelte.ts';
+  import { showRest } from '../grid/show-rest.ts';
   import TrueSizeButton from '../grid/TrueSizeButton.svelte';
   import { Query } from '../query.svelte.ts';
   import { getSession } from '../session.svelte.ts';
@@ -18,16 +21,18 @@
   const selection = $derived(new Selection(candidate?.images));
   const marked = $derived(selection.size);
   const allMarked = $derived(marked === selection.images.length);
-  let name = $state('');
-
-  $effect(() => {
-    if (candidate) name = candidate.hint ?? '';
-  });
+  /** Typing overrides this until the next cluster comes. */
+  let name = $derived(candidate?.hint ?? '');
+  const typed = $derived(name === candidate?.hint ? '' : name.trim());
+  /** What the person types comes before what Baleen suggests. */
+  const suggested = $derived(typed ? undefined : candidate?.likely);
+  const approval = $derived(marked > 0 ? `Approve without the ${number(marked)} selected` : 'Approve');
 
   function approve(keep: 'remove' | 'keep', flagged = false, like?: string) {
     if (!candidate || next.loading) return;
-    const approval = { ...selection.judgement(), candidate: candidate.id, selection: keep, name, like, flagged };
-    void session.run((commands) => commands.approve(approval));
+    if (selection.hasMoreToShow) return showRest(selection);
+    const decision = { ...selection.judgement(), candidate: candidate.id, selection: keep, name, like, flagged };
+    void session.run((commands) => commands.approve(decision));
   }
 
   function passOver(verb: 'skip' | 'dismiss') {
@@ -90,21 +95,37 @@
           Approve and flag
         </Button>
       {/if}
-      {#if likely}
-        <Button look="primary" keys={['Y']} disabled={allMarked} onclick={() => approve('remove', false, likely.id)}>
-          <span class="clip" style:max-width="16em">Approve as {likely.title}</span>
-        </Button>
+      {#if suggested}
+        <Button keys={['A']} disabled={allMarked} onclick={() => approve('remove')}>{approval}</Button>
+        <AcceptButton
+          {selection}
+          keys={['Y']}
+          disabled={allMarked}
+          onclick={() => approve('remove', false, suggested.id)}
+        >
+          <span class="named">Approve as <PathText path={suggested.title} /></span>
+        </AcceptButton>
+      {:else}
+        <AcceptButton
+          {selection}
+          keys={likely ? ['Y', 'A'] : ['A']}
+          disabled={allMarked && !into}
+          onclick={() => approve('remove')}
+        >
+          {#if typed}<span class="named">{approval} as <PathText path={typed} /></span>{:else}{approval}{/if}
+        </AcceptButton>
       {/if}
-      <Button
-        look={likely ? undefined : 'primary'}
-        keys={['A']}
-        disabled={allMarked && !into}
-        onclick={() => approve('remove')}
-      >
-        {marked > 0 ? `Approve without the ${number(marked)} selected` : 'Approve'}
-      </Button>
     {/snippet}
   </Screen>
 {:else if next.answered}
   <AllDone title="No clusters are waiting to be validated" />
 {/if}
+
+<style>
+  .named {
+    display: flex;
+    gap: 0.3em;
+    min-width: 0;
+    max-width: 28em;
+  }
+</style>

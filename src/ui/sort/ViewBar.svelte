@@ -11,6 +11,8 @@
 
   const change = (index: number, part: Partial<Condition>) =>
     (view = { ...view, conditions: conditions.with(index, { ...conditions[index], ...part }) });
+  /** What was typed for another field may be hidden now, so it must not go on applying. */
+  const filterBy = (index: number, field: Field) => (view = { ...view, conditions: conditions.with(index, { field }) });
   const sortBy = (field: Field | '', descending = false) =>
     (view = { ...view, order: field ? { field, descending } : undefined });
 </script>
@@ -26,7 +28,7 @@
 <section class="stack" aria-label="Filter and sort">
   {#each conditions as { field, text, least, most }, index (index)}
     <div class="row">
-      <select aria-label="Filter by" bind:value={() => field, (field) => change(index, { field })}>
+      <select aria-label="Filter by" bind:value={() => field, (field) => filterBy(index, field)}>
         {@render fields()}
       </select>
       {#if field !== 'size'}
@@ -61,7 +63,9 @@
     </div>
   {/each}
   <div class="row">
-    <Button onclick={() => (view = { ...view, conditions: [...conditions, { field: 'label' }] })}>Add a filter</Button>
+    <Button repeats onclick={() => (view = { ...view, conditions: [...conditions, { field: 'label' }] })}>
+      Add a filter
+    </Button>
     <label>
       Sort by
       <select bind:value={() => order?.field ?? '', (field) => sortBy(field, order?.descending)}>
@@ -90,5 +94,24 @@
   }
   input[type='number'] {
     width: 8em;
+  }
+  @media (width < 700px), (height < 500px) {
+    section {
+      --control: 32px;
+      gap: 4px;
+      min-height: 48px;
+      margin-bottom: 2px;
+      padding: 4px;
+      overflow-y: auto;
+      font-size: 0.85rem;
+      flex: 0 1 auto;
+    }
+    .row {
+      gap: 4px;
+    }
+    select,
+    input:not([type='checkbox']) {
+      width: 7.5em;
+    }
   }
 </style>
