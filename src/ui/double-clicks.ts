@@ -26,6 +26,18 @@ function markResting(tap: MouseEvent): void {
   });
 }
 
+function onpointerdown({ pointerType }: PointerEvent): void {
+  const wasMouse = isMouse;
+  isMouse = pointerType === 'mouse';
+  if (isMouse !== wasMouse) last = undefined;
+}
+
+/** The second press would move the focus to whatever it lands on, where Space or Enter would then act. */
+function onmousedown(press: MouseEvent): void {
+  const followsButton = !!last && !!(last.click.target as Element).closest('button, a');
+  if (followsButton && followsOn(press, last!.click)) press.preventDefault();
+}
+
 function onclick(click: MouseEvent): void {
   // A key or a script made this click.
   if (click.detail === 0) return;
@@ -43,6 +55,7 @@ function onclick(click: MouseEvent): void {
  * By then the next page, or another button, is under the pointer, and the person has not looked at it.
  */
 export function ignoreDoubleClicks(): void {
-  window.addEventListener('pointerdown', ({ pointerType }) => (isMouse = pointerType === 'mouse'), { capture: true });
+  window.addEventListener('pointerdown', onpointerdown, { capture: true });
+  window.addEventListener('mousedown', onmousedown, { capture: true });
   window.addEventListener('click', onclick, { capture: true });
 }

@@ -18,8 +18,15 @@ export function isForField({ target, key }: KeyboardEvent): boolean {
   return is(target, TEXT_FIELD) || (is(target, MENU_OR_SLIDER) && target !== pointedAt && ADJUSTING.test(key));
 }
 
-/** A dialog with keys of its own is for looking and deciding. One with none is for its fields. */
-export const hasOwnKeys = (dialog: Element): boolean => !!dialog.querySelector('[aria-keyshortcuts]');
+/**
+ * The browser gives a new dialog's first control the focus, and with it the keys. Only a dialog with no keys of its
+ * own is left that way, and never with a menu or slider, which a stray arrow key would change.
+ */
+export function focusDialog(dialog: HTMLDialogElement): void {
+  const hasOwnKeys = !!dialog.querySelector('[aria-keyshortcuts]');
+  if (hasOwnKeys || is(document.activeElement, MENU_OR_SLIDER)) dialog.focus();
+  dialog.toggleAttribute('data-for-typing', is(document.activeElement, TEXT_FIELD));
+}
 
 function rememberText({ target }: Event): void {
   if (is(target, TEXT_FIELD) && !untyped.has(target!)) untyped.set(target!, (target as TextField).value);
@@ -34,8 +41,7 @@ function abandonTyping(event: KeyboardEvent): void {
   }
   field.blur();
   // Only a dialog that is there for the typing closes with it.
-  const dialog = field.closest('dialog');
-  if (!dialog || hasOwnKeys(dialog)) event.preventDefault();
+  if (!field.closest('dialog[data-for-typing]')) event.preventDefault();
 }
 
 function onchange({ target }: Event): void {

@@ -17,6 +17,8 @@
   let element: HTMLButtonElement;
 
   function onkeydown(event: KeyboardEvent) {
+    // Enter, held on a focused button, would press it again and again.
+    if (event.key === 'Enter' && event.repeat && event.target === element && !repeats) event.preventDefault();
     if (!keys.some((key) => matches(event, key)) || !reaches(event, element) || rest.disabled) return;
     event.preventDefault();
     element.click();

@@ -2,12 +2,15 @@
   import { range } from 'd3-array';
   import type { Snippet } from 'svelte';
   import { VList } from 'virtua/svelte';
+  import { isSmallScreen } from '../device.ts';
 
   /** `card` is given an item and the width that it has. */
   let { items, card }: { items: Item[]; card: Snippet<[Item, number]> } = $props();
-  const [NARROWEST, GAP, MARGIN] = [230, 10, 40];
+  const GAP = 10;
+  const MARGIN = 40;
+  const narrowest = $derived(isSmallScreen() ? 180 : 230);
   let width = $state(0);
-  const columns = $derived(Math.max(1, Math.floor((width - MARGIN + GAP) / (NARROWEST + GAP))));
+  const columns = $derived(Math.max(1, Math.floor((width - MARGIN + GAP) / (narrowest + GAP))));
   const each = $derived(Math.floor((width - MARGIN + GAP) / columns) - GAP);
 </script>
 

@@ -1,4 +1,6 @@
 <script lang="ts">
+  import BreakAtSlashes from './BreakAtSlashes.svelte';
+
   interface Props {
     label: string;
     headings: string[];
@@ -21,7 +23,7 @@
       {#each rows as { name, colour, cells }, index (index)}
         <tr>
           <th scope="row">
-            {#if colour}<i style:background={colour}></i>{/if}{name}
+            {#if colour}<i style:background={colour}></i>{/if}<BreakAtSlashes text={name} />
           </th>
           {#each cells as cell, column (column)}<td>{cell}</td>{/each}
         </tr>

@@ -1,7 +1,8 @@
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
   import type { Snippet } from 'svelte';
-  import { hasOwnKeys } from '../fields.ts';
+  import { focusDialog } from '../fields.ts';
+  import BreakAtSlashes from './BreakAtSlashes.svelte';
   import Button from './Button.svelte';
 
   interface Props {
@@ -20,8 +21,7 @@
 
   function open(dialog: HTMLDialogElement) {
     dialog.showModal();
-    // The browser focuses the first control, which would take the dialog's keys for itself.
-    if (hasOwnKeys(dialog)) dialog.focus();
+    focusDialog(dialog);
   }
 
   function isOutside({ target, clientX, clientY }: MouseEvent) {
@@ -51,7 +51,7 @@
   oncancel={cancel}
   {@attach open}
 >
-  <h2>{title}</h2>
+  <h2><BreakAtSlashes text={title} /></h2>
   <div class="body">{@render children()}</div>
   {#if actions}<footer class="row">{@render actions()}</footer>{/if}
   <div class="close"><Button look="icon" aria-label="Close" onclick={cancel}><X size={18} /></Button></div>

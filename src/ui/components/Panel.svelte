@@ -1,12 +1,13 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
+  import BreakAtSlashes from './BreakAtSlashes.svelte';
 
   let { title, wide = false, children }: { title: string; wide?: boolean; children?: Snippet } = $props();
 </script>
 
 <div class="centre">
   <section class={['stack', { wide }]}>
-    <h1>{title}</h1>
+    <h1><BreakAtSlashes text={title} /></h1>
     {@render children?.()}
   </section>
 </div>

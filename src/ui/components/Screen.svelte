@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
+  import BreakAtSlashes from './BreakAtSlashes.svelte';
 
   interface Props {
     title: string;
@@ -19,7 +20,7 @@
 <div class="screen" aria-busy={busy}>
   <header class="row">
     <div class="words">
-      <h1>{title}</h1>
+      <h1><BreakAtSlashes text={title} /></h1>
       {#if caution}<p>{caution}</p>{:else if hint}<p class="muted hint">{hint}</p>{/if}
     </div>
     {#if tools}<div class="row tools">{@render tools()}</div>{/if}
@@ -60,6 +61,9 @@
     header {
       gap: 2px 8px;
       padding-block: 4px;
+    }
+    .words {
+      flex-basis: auto;
     }
     h1 {
       font-size: 1rem;

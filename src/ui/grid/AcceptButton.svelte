@@ -15,10 +15,24 @@
   disabled={rest.disabled && !showsMore}
   onclick={showsMore ? () => selection.showMore() : rest.onclick}
 >
-  {#if showsMore}
-    Show {number(selection.unshown)} more
-  {:else}
-    {@render children()}
-    {#if selection.unshown > 0}<span>({number(selection.unshown)} unseen)</span>{/if}
-  {/if}
+  <span class="labels">
+    <span class={{ waiting: showsMore }}>{@render children()}</span>
+    {#if showsMore}<span>Show {number(selection.unshown)} more</span>{/if}
+  </span>
+  {#if selection.unshown > 0 && !showsMore}<span>({number(selection.unshown)} unseen)</span>{/if}
 </Button>
+
+<style>
+  .labels {
+    display: grid;
+    grid-template-columns: minmax(0, auto);
+    min-width: 0;
+  }
+  .labels > span {
+    grid-area: 1 / 1;
+  }
+  /* It keeps its room, so that no button moves under the finger when it appears. */
+  .waiting {
+    visibility: hidden;
+  }
+</style>

@@ -41,6 +41,8 @@
 
   function noteShown() {
     if (width === 0) return;
+    // A new page's title may have just taken some of the room, which the binding learns only later.
+    height = element.clientHeight;
     const { start, end } = inView(layout, element.scrollTop, height);
     const shown = selection;
     untrack(() => shown.markShown(start, end));

@@ -1,8 +1,6 @@
 export const GAP = 6;
 const SMALLEST_TILE = 56;
 const USUAL_TILE = 116;
-/** Where the usual tiles would be only a handful at a time. */
-const PHONE_TILE = 66;
 const LARGEST_TILE = 260;
 
 export interface Layout {
@@ -17,8 +15,9 @@ export function fitTiles(images: number, width: number, height: number): Layout 
     const rows = Math.ceil(images / across(tile));
     if (tile <= width && rows * (tile + GAP) <= height) return { columns: Math.ceil(images / rows) || 1, tile };
   }
+  // On a phone, the usual tiles would come only a handful at a time.
   const isCramped = width < 4 * USUAL_TILE || height < 2.5 * USUAL_TILE;
-  const columns = across(isCramped ? PHONE_TILE : USUAL_TILE) + 1;
+  const columns = isCramped ? across(SMALLEST_TILE + GAP) : across(USUAL_TILE) + 1;
   return { columns, tile: Math.max(1, Math.floor((width + GAP) / columns) - GAP) };
 }
 

@@ -18,7 +18,9 @@
 
   const session = getSession<'match'>();
   const { images, individuals: resighted } = $derived(session.overview);
-  const listed = new Query(session.commands.listCatalogue, () => [session.time, images]);
+  /** Photos stop being “not searched” when matching ends. */
+  const matching = $derived(session.overview.settings.matching);
+  const listed = new Query(session.commands.listCatalogue, () => [session.time, images, matching]);
 
   const OTHERS = {
     'no match yet': 'Photos with no match yet',

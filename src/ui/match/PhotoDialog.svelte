@@ -18,6 +18,8 @@
     quality: ['Quality', 'junk', 'poor', 'fair', 'good', 'excellent'],
     pigment: ['Pigment', 'white', 'mostly white', 'half and half', 'mostly black', 'black'],
   };
+  /** Not `undefined`: Svelte would fill that in as the menu appears, and so save a grade that nobody gave. */
+  const UNGRADED = 0;
   const FACTS = { date: 'Date', place: 'Place', credit: 'Photographer' };
 
   let place = $state(untrack(() => start));
@@ -54,8 +56,13 @@
             {const [name, ...steps] = SCALES[scale]}
             <label class="field">
               {name}
-              <select bind:value={() => crop[scale], (value) => grade(crop.id, { [scale]: value })}>
-                <option value={undefined}>
+              <select
+                bind:value={
+                  () => crop[scale] ?? UNGRADED,
+                  (value) => grade(crop.id, { [scale]: value === UNGRADED ? undefined : value })
+                }
+              >
+                <option value={UNGRADED}>
                   {scale === 'pigment' && guessedPigment ? `Perhaps ${guessedPigment}` : 'Not graded'}
                 </option>
                 {#each steps as word, i (word)}<option value={i + 1}>{i + 1}: {word}</option>{/each}
@@ -119,7 +126,7 @@
 <style>
   .sides {
     display: grid;
-    grid-template-columns: repeat(auto-fit, minmax(min(100%, 420px), 1fr));
+    grid-template-columns: repeat(auto-fit, minmax(min(100%, 380px), 1fr));
     align-items: start;
     gap: 18px;
     overflow-y: auto;
@@ -129,7 +136,7 @@
   }
   .fields {
     display: grid;
-    grid-template-columns: repeat(auto-fill, minmax(170px, 1fr));
+    grid-template-columns: repeat(auto-fill, minmax(150px, 1fr));
     gap: 10px;
     padding: 4px;
   }

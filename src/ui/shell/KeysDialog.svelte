@@ -7,13 +7,17 @@
   // Read from the screen itself, so the list cannot fall behind it.
   const shown = (selector: string) =>
     [...document.querySelectorAll<HTMLElement>(selector)].filter((element) => element.checkVisibility());
+
+  function wordsOn(button: HTMLElement) {
+    const key = button.querySelector('kbd')?.innerText ?? '';
+    const text = button.innerText.trim();
+    return text.slice(0, text.length - key.length);
+  }
+
   const keys = [
     ...[...shown('main [aria-keyshortcuts]'), ...shown('body > header [aria-keyshortcuts]')].map((element) => [
       element.ariaKeyShortcuts!.replaceAll('Control', 'Ctrl').replaceAll(' ', ' or '),
-      element.ariaLabel ??
-        [...element.childNodes]
-          .map((node) => (node.nodeName === 'KBD' || node instanceof Comment ? '' : node.textContent))
-          .join(''),
+      element.ariaLabel ?? wordsOn(element),
     ]),
     ...shown('[data-keys]').flatMap(({ dataset }) => dataset.keys!.split('|').map((entry) => entry.split(': '))),
   ];

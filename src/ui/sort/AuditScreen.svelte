@@ -2,6 +2,7 @@
   import BlobImage from '../components/BlobImage.svelte';
   import Button from '../components/Button.svelte';
   import Screen from '../components/Screen.svelte';
+  import { isSmallScreen } from '../device.ts';
   import { Query } from '../query.svelte.ts';
   import { getSession } from '../session.svelte.ts';
   import { count } from '../wording.ts';
@@ -45,7 +46,7 @@
       <div class="choices">
         {#each item.choices as cluster, index (cluster.id)}
           <Button keys={[String(index + 1)]} onclick={() => answer(cluster.id)}>
-            <ClusterLine {cluster} side={72} />
+            <ClusterLine {cluster} side={isSmallScreen() ? 44 : 72} />
           </Button>
         {/each}
       </div>
@@ -104,5 +105,18 @@
     height: 86px;
     gap: 14px;
     text-align: start;
+  }
+  @media (width < 700px), (height < 500px) {
+    .sides {
+      gap: 6px;
+      padding-bottom: 6px;
+    }
+    .choices {
+      gap: 4px;
+      font-size: 0.85rem;
+    }
+    .choices :global(button) {
+      height: 52px;
+    }
   }
 </style>

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { sum } from 'd3-array';
   import type { ClusterSummary } from '../../project/sort/browsing.ts';
+  import BreakAtSlashes from '../components/BreakAtSlashes.svelte';
   import Button from '../components/Button.svelte';
   import Dialog from '../components/Dialog.svelte';
   import { count } from '../wording.ts';
@@ -21,8 +22,8 @@
 
 <Dialog title="Merge {count(clusters.length, 'cluster')} into one?" {onclose}>
   <p>
-    All {count(images, 'image')} go into the largest, <strong>{into.title}</strong>, and share one label. Undo parts
-    them again.
+    All {count(images, 'image')} go into the largest, <strong><BreakAtSlashes text={into.title} /></strong>, and share
+    one label. Undo parts them again.
   </p>
   <div class="stack">
     {#each largestFirst.slice(0, SHOWN) as cluster (cluster.id)}<ClusterLine {cluster} side={44} />{/each}

@@ -102,8 +102,8 @@
       ondrop={(dragged, target) => (target.data.cluster ? merge(dragged, target.data.cluster) : move(dragged, target))}
     />
     {#snippet actions()}
-      <span class="muted chosen" aria-live="polite">
-        {#if chosen}<PathText path={describe(chosen)} />
+      <span class="muted" aria-live="polite">
+        {#if chosen}<span class="chosen"><PathText path={describe(chosen)} /></span>
         {:else if showsKeys()}Choose with a click or the arrow keys; ← widens to the fork above.
         {:else}Choose a row, or a fork of the tree.{/if}
       </span>
@@ -166,6 +166,7 @@
 
 <style>
   .chosen {
-    max-width: 100%;
+    display: block;
+    max-width: max(12em, 22vw);
   }
 </style>

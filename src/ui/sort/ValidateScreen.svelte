@@ -128,4 +128,9 @@
     min-width: 0;
     max-width: 28em;
   }
+  @media (width < 700px), (height < 500px) {
+    .named {
+      max-width: 21em;
+    }
+  }
 </style>

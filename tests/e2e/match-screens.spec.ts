@@ -1,0 +1,96 @@
+import { drawnFlukes, shownPair, whaleOf } from './flukes.ts';
+import { ask, button, expect, heading, press, settled, start, step, test } from './harness.ts';
+import { expectNoKeyHints, LAPTOP, PHONES, twice, visit, wholeInView } from './rooms.ts';
+
+const dialogTitle = (page) => page.getByRole('dialog').getByRole('heading', { level: 2 }).innerText();
+const time = async (page) => (await ask(page, 'overview')).time;
+
+async function match(page) {
+  await step(page, 'Match');
+  await button(page, /^(Find matches|Match .*photo)/).click();
+  await expect(page).toHaveURL(/review$/);
+  await ask(page, 'finished', 'match');
+  await expect(page.getByRole('progressbar')).toHaveCount(0);
+  await heading(page, 'Same whale?').waitFor();
+  await settled(page);
+}
+
+async function phones(page) {
+  for (const size of PHONES) {
+    await page.setViewportSize(size);
+    await visit(page, 'review');
+    expect(await wholeInView(page, '.pane')).toHaveLength(2);
+    expect((await page.locator('.pane').first().boundingBox()).height).toBeGreaterThan(150);
+    await visit(page, 'review/grid');
+    const { length } = await wholeInView(page, '.cell');
+    await expect(button(page, `Confirm ${length} pairs`)).toBeVisible();
+    await expectNoKeyHints(page);
+  }
+  await page.setViewportSize(LAPTOP);
+}
+
+async function newPhoto(page, photo) {
+  await visit(page, 'review');
+  await twice(page, button(page, /^Same/));
+  expect((await ask(page, 'overview')).verdicts).toBe(1);
+  await step(page, 'Photos');
+  await page.setInputFiles('input[name=files]', photo);
+  await heading(page, '6 photos').waitFor();
+  await ask(page, 'finished', 'import');
+  await match(page);
+  await expect.poll(() => shownPair(page)).toContain(photo.name);
+}
+
+async function dialogKeys(page) {
+  const before = await time(page);
+  await visit(page, 'catalogue');
+  await page.locator('button.plain').first().click();
+  const photo = await dialogTitle(page);
+  await press(page, 'ArrowRight');
+  await expect.poll(() => dialogTitle(page)).not.toBe(photo);
+  await press(page, 'Escape');
+
+  await visit(page, 'photos');
+  await page.locator('button:has(.name)').first().click();
+  const cropped = await dialogTitle(page);
+  await press(page, 'ArrowRight');
+  await expect.poll(() => dialogTitle(page)).not.toBe(cropped);
+  expect(await time(page)).toBe(before);
+  await page.getByLabel('Rotate').click({ position: { x: 30, y: 8 } });
+  await press(page, 's');
+  await expect(page.getByRole('dialog')).toBeHidden();
+}
+
+async function notes(page) {
+  const { individuals } = await ask(page, 'listCatalogue');
+  await page.setViewportSize(PHONES[1]);
+  await visit(page, `catalogue/${individuals[0].crops[0].id}`);
+  const field = page.getByLabel('Notes');
+  expect((await field.boundingBox()).height).toBeGreaterThan(50);
+  await field.fill('Scar on the left');
+  await page.reload();
+  await expect(field).toHaveValue('Scar on the left');
+  await field.fill('Abandoned');
+  await press(page, 'Escape');
+  await expect(field).toHaveValue('Scar on the left');
+  await field.fill('Scar on the right');
+  await page.goBack();
+  await page.goForward();
+  await expect(field).toHaveValue('Scar on the right');
+}
+
+test('the matching screens decide only what the person did', async ({ page }) => {
+  const all = (await drawnFlukes(page)).map(([name, buffer]) => ({ name, buffer, mimeType: '' }));
+  const of = (whale) => all.filter(({ name }) => whaleOf(name) === whale).slice(0, 2);
+  const [known, resighting] = of('f');
+  await start(page, 'match', [...of('e'), known, of('g')[0], of('h')[0]]);
+  await button(page, 'Go on to matching').waitFor();
+  await ask(page, 'setFinding', false);
+  await match(page);
+
+  await test.step('a phone has whole pairs, and confirms only those', () => phones(page));
+  await test.step('a double click is one verdict, and a new photo’s match comes first', () =>
+    newPhoto(page, resighting));
+  await test.step('a dialog’s keys work at once, and after a slider', () => dialogKeys(page));
+  await test.step('notes outlast a reload and leaving the screen', () => notes(page));
+});
