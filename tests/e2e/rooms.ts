@@ -20,14 +20,14 @@ export async function visit(page, path) {
   await settled(page);
 }
 
-/** Those of the elements whose top and bottom are both on screen, and under nothing else. */
+/** The ids of the elements whose top and bottom are both on screen, and under nothing else. */
 export function wholeInView(page, selector) {
   return page.locator(selector).evaluateAll((elements) => {
     function isWhole(element) {
       const { left, width, top, bottom } = element.getBoundingClientRect();
       return [top + 2, bottom - 2].every((y) => element.contains(document.elementFromPoint(left + width / 2, y)));
     }
-    return elements.filter(isWhole).map((element) => element.dataset.image);
+    return elements.filter(isWhole).map((element) => element.dataset.image ?? element.dataset.node);
   });
 }
 

@@ -116,6 +116,8 @@ async function phones(page) {
   const before = await ask(page, 'overview');
   const shown = new Set();
   while ((await time(page)) === before.time) {
+    // Tiles take no pointer for a moment after a scroll.
+    await expect.poll(() => wholeInView(page, '[data-image]')).not.toEqual([]);
     for (const image of await wholeInView(page, '[data-image]')) shown.add(image);
     await press(page, 'a');
   }
@@ -144,6 +146,21 @@ async function tree(page) {
   });
   expect(gaps.length).toBeGreaterThan(3);
   expect(Math.max(...gaps)).toBeLessThan(1);
+
+  const [from, onto] = await wholeInView(page, 'div.cluster');
+  const middleOf = async (id) => {
+    const { y, height } = await page.locator(`div[data-node="${id}"]`).boundingBox();
+    return y + height / 2;
+  };
+  const { x, width } = await page.locator(`g[data-node="${from}"]`).boundingBox();
+  await page.mouse.move(x + width / 2, await middleOf(from));
+  await page.mouse.down();
+  await page.mouse.move(x + width / 2, await middleOf(onto), { steps: 3 });
+  await page.mouse.up();
+  await settled(page);
+  const ids = (await ask(page, 'listClusters')).map(({ id }) => id);
+  expect(ids).toContain(onto);
+  expect(ids).not.toContain(from);
 
   const before = await time(page);
   await page.locator('g.fork').first().dispatchEvent('pointerdown', { button: 0 });

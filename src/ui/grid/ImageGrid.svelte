@@ -162,7 +162,7 @@
   .grid {
     flex: 1;
     /* One whole row, whatever else is on the screen. */
-    min-height: 74px;
+    min-height: 84px;
     margin-bottom: 6px;
     overflow: hidden auto;
     user-select: none;
