@@ -49,4 +49,10 @@
       font-size: 0.85rem;
     }
   }
+  @media (width < 700px) {
+    /* Over the steps, so that Undo stays in view. */
+    div {
+      top: 38px;
+    }
+  }
 </style>

@@ -2,6 +2,7 @@
   import Button from '../components/Button.svelte';
   import PathText from '../components/PathText.svelte';
   import Screen from '../components/Screen.svelte';
+  import { isSmallScreen } from '../device.ts';
   import AcceptButton from '../grid/AcceptButton.svelte';
   import ImageGrid from '../grid/ImageGrid.svelte';
   import { Selection } from '../grid/selection.svelte.ts';
@@ -96,7 +97,9 @@
         </Button>
       {/if}
       {#if suggested}
-        <Button keys={['A']} disabled={allMarked} onclick={() => approve('remove')}>{approval}</Button>
+        <Button keys={['A']} disabled={allMarked} onclick={() => approve('remove')}>
+          {isSmallScreen() ? 'Approve' : approval}
+        </Button>
         <AcceptButton
           {selection}
           keys={['Y']}
