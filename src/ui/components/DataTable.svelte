@@ -1,4 +1,6 @@
 <script lang="ts">
+  import BreakAtSlashes from './BreakAtSlashes.svelte';
+
   interface Props {
     label: string;
     headings: string[];
@@ -21,7 +23,7 @@
       {#each rows as { name, colour, cells }, index (index)}
         <tr>
           <th scope="row">
-            {#if colour}<i style:background={colour}></i>{/if}{name}
+            {#if colour}<i style:background={colour}></i>{/if}<BreakAtSlashes text={name} />
           </th>
           {#each cells as cell, column (column)}<td>{cell}</td>{/each}
         </tr>
@@ -56,7 +58,8 @@
   th:first-child {
     padding-left: 0;
     text-align: start;
-    overflow-wrap: break-word;
+    min-width: 8em;
+    overflow-wrap: anywhere;
   }
   i {
     display: inline-block;

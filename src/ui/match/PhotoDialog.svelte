@@ -1,8 +1,9 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import type { Facts, Grades } from '../../matching/decisions.ts';
+  import type { Grades } from '../../matching/decisions.ts';
   import Button from '../components/Button.svelte';
   import Dialog from '../components/Dialog.svelte';
+  import { savedOnLeaving } from '../drafts.ts';
   import { messages } from '../messages.svelte.ts';
   import { Query } from '../query.svelte.ts';
   import { getSession } from '../session.svelte.ts';
@@ -17,6 +18,8 @@
     quality: ['Quality', 'junk', 'poor', 'fair', 'good', 'excellent'],
     pigment: ['Pigment', 'white', 'mostly white', 'half and half', 'mostly black', 'black'],
   };
+  /** Not `undefined`: Svelte would fill that in as the menu appears, and so save a grade that nobody gave. */
+  const UNGRADED = 0;
   const FACTS = { date: 'Date', place: 'Place', credit: 'Photographer' };
 
   let place = $state(untrack(() => start));
@@ -26,11 +29,14 @@
     () => session.time,
   );
   const step = (by: number) => (place = (place + by + crops.length) % crops.length);
-  const describe = (grades: Grades, facts?: Facts) =>
-    session.commands.describePhoto(crops[place], grades, facts).catch(messages.problem);
+  const grade = (id: string, grades: Grades) => session.commands.describePhoto(id, grades).catch(messages.problem);
+
+  /** While the next photo loads, the one on screen is no longer the one that is open. */
+  const decide = async (work: () => Promise<unknown>) => (opened.loading ? undefined : session.run(work));
 
   async function declare(isNew: boolean) {
-    if ((await session.run((commands) => commands.declareNew(crops[place], isNew))) && isNew) step(1);
+    const done = await decide(() => session.commands.declareNew(crops[place], isNew));
+    if (done && isNew) step(1);
   }
 </script>
 
@@ -46,26 +52,32 @@
       <div class="stack">
         <div bind:clientWidth={width}><CropPicture {crop} {width} height={Math.round(0.5 * width)} /></div>
         <div class="fields">
-          {#each ['quality', 'pigment'] as const as grade (grade)}
-            {const [name, ...steps] = SCALES[grade]}
+          {#each ['quality', 'pigment'] as const as scale (scale)}
+            {const [name, ...steps] = SCALES[scale]}
             <label class="field">
               {name}
-              <select bind:value={() => crop[grade], (value) => describe({ [grade]: value })}>
-                <option value={undefined}>
-                  {grade === 'pigment' && guessedPigment ? `Perhaps ${guessedPigment}` : 'Not graded'}
+              <select
+                bind:value={
+                  () => crop[scale] ?? UNGRADED,
+                  (value) => grade(crop.id, { [scale]: value === UNGRADED ? undefined : value })
+                }
+              >
+                <option value={UNGRADED}>
+                  {scale === 'pigment' && guessedPigment ? `Perhaps ${guessedPigment}` : 'Not graded'}
                 </option>
                 {#each steps as word, i (word)}<option value={i + 1}>{i + 1}: {word}</option>{/each}
               </select>
             </label>
           {/each}
-          {#each Object.entries(FACTS) as [fact, name] (fact)}
+          {#each Object.entries(FACTS) as [fact, name] (crop.id + fact)}
             <label class="field">
               {name}
               <input
                 value={crop[fact as keyof typeof FACTS] ?? ''}
                 maxlength="200"
                 placeholder={fact === 'date' ? 'year-month-day' : ''}
-                onchange={({ currentTarget }) => describe({}, { [fact]: currentTarget.value.trim() })}
+                onchange={({ currentTarget }) => currentTarget.blur()}
+                {@attach savedOnLeaving(session, (text) => ['describePhoto', crop.id, {}, { [fact]: text.trim() }])}
               />
             </label>
           {/each}
@@ -91,15 +103,15 @@
     </div>
     {#snippet actions()}
       {#if crops.length > 1}
-        <Button keys={['←', 'ArrowLeft']} onclick={() => step(-1)}>Previous</Button>
-        <Button keys={['→', 'ArrowRight']} onclick={() => step(1)}>Next</Button>
+        <Button keys={['←', 'ArrowLeft']} repeats onclick={() => step(-1)}>Previous</Button>
+        <Button keys={['→', 'ArrowRight']} repeats onclick={() => step(1)}>Next</Button>
       {/if}
       <span class="grow"></span>
       {#if !crop.individual}
         <Button
           keys={['A']}
           aria-pressed={crop.standing === 'too poor'}
-          onclick={() => session.run((commands) => commands.setAside(crop.image, crop.standing !== 'too poor'))}
+          onclick={() => decide(() => session.commands.setAside(crop.image, crop.standing !== 'too poor'))}
         >
           Too poor to match
         </Button>
@@ -114,7 +126,7 @@
 <style>
   .sides {
     display: grid;
-    grid-template-columns: repeat(auto-fit, minmax(min(100%, 420px), 1fr));
+    grid-template-columns: repeat(auto-fit, minmax(min(100%, 380px), 1fr));
     align-items: start;
     gap: 18px;
     overflow-y: auto;
@@ -124,7 +136,7 @@
   }
   .fields {
     display: grid;
-    grid-template-columns: repeat(auto-fill, minmax(170px, 1fr));
+    grid-template-columns: repeat(auto-fill, minmax(150px, 1fr));
     gap: 10px;
     padding: 4px;
   }
