@@ -77,6 +77,6 @@ test('a drop with no images says so', async ({ page }) => {
     mimeType: 'text/plain',
     buffer: Buffer.from('Station 4, at noon'),
   });
-  await expect(page.getByText('Skipped 1 duplicate or unreadable file')).toBeVisible();
+  await expect(page.getByText('Skipped 1 duplicate or unusable file')).toBeVisible();
   await expect(heading(page, 'This project has no images yet')).toBeVisible();
 });

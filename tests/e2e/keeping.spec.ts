@@ -133,7 +133,9 @@ test('a small image of many bytes is drawn, names get their encoding, and a dama
   await goHome(page);
   const opened = context.waitForEvent('page');
   await page.getByRole('link', { name: 'Licences' }).click();
+  await (await opened).waitForLoadState();
   const notices = await (await opened).locator('body').innerText();
+  const titles = notices.match(/^.*(?=\nLicence: )/gm).join(', ');
   for (const name of [
     'libheif',
     'libde265',
@@ -143,7 +145,7 @@ test('a small image of many bytes is drawn, names get their encoding, and a dama
     'facebook/dinov2',
     'workbox-core',
   ])
-    expect(notices).toMatch(new RegExp(`${name}.*\nLicence: `));
+    expect(titles).toContain(name);
   for (const text of ['GNU LESSER GENERAL PUBLIC LICENSE', 'Mozilla Public License', 'The HDF Group', 'Apache License'])
-    expect(notices).toContain(text);
+    expect(notices.includes(text), text).toBe(true);
 });

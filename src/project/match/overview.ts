@@ -1,6 +1,7 @@
 import type { MatchDecision } from '../../matching/decisions.ts';
 import type { MatchSettings } from '../../storage/schema.ts';
 import type { JobStatus } from '../jobs.ts';
+import { countHeldBack } from './finding.ts';
 import type { MatchProject } from './match-project.ts';
 import { packQueue } from './packs.ts';
 import { activeCrops, burstGroups, countUnsearched, passesOf } from './results.ts';
@@ -19,6 +20,8 @@ export interface MatchOverview {
   proposed: number;
   corrections: number;
   finderIsMissing: boolean;
+  /** Crops that were matched without the finder, and keep their pairs until the person asks for it. */
+  matchedWhole: number;
   contradictions: number;
   /** Changes with every file of verdicts that is merged. */
   merges: number;
@@ -67,6 +70,7 @@ export async function overview(project: MatchProject): Promise<MatchOverview> {
     proposed,
     corrections: Math.max(0, drawn - project.taughtBy),
     finderIsMissing: project.finderIsMissing,
+    matchedWhole: countHeldBack(project),
     contradictions: project.graph.conflicts.length,
     merges: project.team.version,
     toAnswer,

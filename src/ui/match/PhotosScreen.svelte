@@ -27,7 +27,9 @@
   let filter = $state('All');
   /** The photos to step through, fixed while the editor is open so that cropping one does not move the rest. */
   let editing = $state.raw<{ images: number[]; start: number }>();
-  const { images, next, jobs, proposed, corrections, finderIsMissing, settings } = $derived(session.overview);
+  const { images, next, jobs, proposed, corrections, finderIsMissing, matchedWhole, settings } = $derived(
+    session.overview,
+  );
   const importing = $derived(jobs.some(({ kind }) => kind === 'import'));
   const finding = $derived(jobs.some(({ kind }) => kind === 'find'));
   const listed = new Query(session.commands.listPhotos, () => [
@@ -51,6 +53,14 @@
       Finding the animals needs a download of 31 MB, once. Until then, photos with no box are matched whole.
     </span>
     <Button look="quiet" onclick={() => session.run((commands) => commands.setFinding(true))}>Try again</Button>
+  </Banner>
+{:else if matchedWhole > 0}
+  <Banner>
+    <span class="grow">
+      Matched with water and all: {count(matchedWhole, 'photo')}. Finding the animals is more accurate, but needs
+      matching again.
+    </span>
+    <Button look="quiet" onclick={() => session.run((commands) => commands.setFinding(true))}>Find the animals</Button>
   </Banner>
 {:else if corrections > 0 && proposed > 0 && !finding}
   <Banner>

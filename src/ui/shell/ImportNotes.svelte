@@ -73,7 +73,7 @@
   {#if skipped.length > 0 || (alreadyThere > 0 && !importing)}
     <Banner>
       <span class="grow">
-        {#if skipped.length > 0}Skipped {count(skipped.length, 'duplicate or unreadable file')}, in whole or in part.{/if}
+        {#if skipped.length > 0}Skipped {count(skipped.length, 'duplicate or unusable file')}, in whole or in part.{/if}
         {#if alreadyThere > 0}The project already had {count(alreadyThere, 'file')} of the last import.{/if}
       </span>
       {#if skipped.length > 0}<Button look="quiet" onclick={() => (listing = true)}>See which</Button>{/if}

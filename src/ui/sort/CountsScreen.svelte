@@ -3,6 +3,7 @@
   import DataTable from '../components/DataTable.svelte';
   import Download from '../components/Download.svelte';
   import Panel from '../components/Panel.svelte';
+  import { savedOnLeaving } from '../drafts.ts';
   import { Query } from '../query.svelte.ts';
   import { getSession } from '../session.svelte.ts';
   import { number, percent } from '../wording.ts';
@@ -67,8 +68,10 @@
                   aria-label="{name}, for all"
                   placeholder="for all"
                   value={constant}
-                  onchange={({ currentTarget: input }) =>
-                    set({ constant: input.value ? input.valueAsNumber : undefined })}
+                  {@attach savedOnLeaving(session, (typed) => {
+                    const given = { column, unit, constant: typed ? Number(typed) : undefined };
+                    return ['configure', { countColumns: { ...columns, [measure]: given } }];
+                  })}
                 />
               {/if}
               <select aria-label="{name}: unit" class="unit" bind:value={() => unit, (unit) => set({ unit })}>
