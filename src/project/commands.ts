@@ -12,13 +12,13 @@ import {
   surveyFiles,
 } from './import/importing.ts';
 import { undecodedTable } from './import/undecoded.ts';
-import type { JobKind } from './jobs.ts';
+import type { JobKind } from './core/jobs.ts';
 import { matchCommands } from './match/commands.ts';
 import type { Project } from './project.ts';
-import { backupStatus } from './shelf.ts';
+import { backupStatus } from './library/project-list.ts';
 import { sortCommands } from './sort/commands.ts';
-import { exportAnswers, mergeAnswers } from './team.ts';
-import { thumbnails } from './thumbnails.ts';
+import { exportAnswers, mergeAnswers } from './core/team.ts';
+import { thumbnails } from './core/thumbnails.ts';
 
 const shared = {
   ...{ gatherFiles, surveyFiles, discardFiles, importFiles, importReport, forgetImport, forgetAttachment },

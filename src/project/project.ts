@@ -3,9 +3,9 @@ import type { Database } from '../storage/database.ts';
 import type { ImageStore } from '../storage/image-store.ts';
 import type { Applied, Attachment, Settings, Stamp } from '../storage/schema.ts';
 import type { ImportQueue } from './import/queue.ts';
-import { Jobs } from './jobs.ts';
-import type { Machine } from './machine.ts';
-import { Team } from './team.ts';
+import { Jobs } from './core/jobs.ts';
+import type { Machine } from './core/machine.ts';
+import { Team } from './core/team.ts';
 
 export interface Parts {
   decisions: Database<'decisions'>;

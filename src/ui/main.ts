@@ -1,8 +1,8 @@
 import { mount } from 'svelte';
 import * as client from '../workers/client.ts';
-import { ignoreDoubleClicks } from './double-clicks.ts';
-import { watchFields } from './fields.ts';
-import App from './shell/App.svelte';
+import { ignoreDoubleClicks } from './components/double-clicks.ts';
+import { watchFields } from './components/fields.ts';
+import App from './core/App.svelte';
 import './style.css';
 
 // The benchmarks reach the very workers that the screens use through this.

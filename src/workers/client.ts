@@ -2,7 +2,7 @@ import { proxy } from 'comlink';
 import pLimit from 'p-limit';
 import type { Manifest } from '../formats/backup.ts';
 import type { Commands, Kind } from '../project/commands.ts';
-import type { Finding } from '../project/device-test.ts';
+import type { Finding } from '../project/library/device-test.ts';
 import { IMAGE, isSystem, topOf, type Dropped, type Encodings } from '../project/import/queue.ts';
 import type { BackupOptions } from '../project/library/backups.ts';
 import type { MachineOptions } from './machine.ts';

@@ -13,7 +13,7 @@ import { guessPigment } from '../matching/pigment.ts';
 import { describeEdge, traceEdge } from '../matching/trailing-edge.ts';
 import type { Box, Size } from '../math/box.ts';
 import { seededRandom } from '../math/random.ts';
-import type { Source } from '../project/machine.ts';
+import type { Source } from '../project/core/machine.ts';
 import { answer } from './spawn.ts';
 
 const api = {

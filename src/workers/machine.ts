@@ -8,7 +8,7 @@ import type { Header } from '../images/header.ts';
 import { isolatePage } from '../images/tiff/pages.ts';
 import { sizeOf } from '../math/box.ts';
 import type { Compute } from '../math/compute.ts';
-import type { Machine, Model, Source } from '../project/machine.ts';
+import type { Machine, Model, Source } from '../project/core/machine.ts';
 import { examinerPool } from './examiner-pool.ts';
 import { imagePool, THREADS } from './image-pool.ts';
 import type { LearningWorker } from './learning.worker.ts';

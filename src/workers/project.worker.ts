@@ -1,9 +1,9 @@
 import type { Manifest } from '../formats/backup.ts';
-import type { Finding } from '../project/device-test.ts';
+import type { Finding } from '../project/library/device-test.ts';
 import type { BackupOptions } from '../project/library/backups.ts';
-import type { Machine } from '../project/machine.ts';
+import type { Machine } from '../project/core/machine.ts';
 import type { Project } from '../project/project.ts';
-import { createProject, deleteProject, listProjects } from '../project/shelf.ts';
+import { createProject, deleteProject, listProjects } from '../project/library/project-list.ts';
 import { storeBackupFolder, storedBackupFolder } from '../storage/backup-folder.ts';
 import { storedProjects } from '../storage/database.ts';
 import { lockProject, type ProjectLock } from '../storage/tab-lock.ts';

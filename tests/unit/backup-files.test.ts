@@ -1,6 +1,6 @@
 import { range } from 'd3-array';
 import { expect, test } from 'vitest';
-import { backupName, keepBackup, outdated } from '../../src/ui/shell/backup-files.ts';
+import { backupName, keepBackup, outdated } from '../../src/ui/library/backup-files.ts';
 
 const PROJECT = { id: 'abc', name: 'Haul 4/5' };
 const nameAt = (day, minute, project = PROJECT) => backupName(project, new Date(2026, 4, day, 9, minute));

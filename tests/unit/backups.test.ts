@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { readBackup, writeBackup } from '../../src/formats/backup.ts';
 import { backUp } from '../../src/project/library/backups.ts';
 import { clearUnfinished, restore } from '../../src/project/library/restoring.ts';
-import { listProjects } from '../../src/project/shelf.ts';
+import { listProjects } from '../../src/project/library/project-list.ts';
 import { MIGRATIONS } from '../../src/storage/migrations.ts';
 import { markUnfinished } from '../../src/storage/unfinished.ts';
 import { boundProject } from './bound-project.ts';

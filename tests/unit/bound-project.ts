@@ -1,7 +1,7 @@
 import 'fake-indexeddb/auto';
 import { runCommand } from '../../src/project/commands.ts';
-import { openProject } from '../../src/project/opening.ts';
-import { createProject } from '../../src/project/shelf.ts';
+import { openProject } from '../../src/project/library/opening.ts';
+import { createProject } from '../../src/project/library/project-list.ts';
 
 /** A project, new unless an id is given, with its commands bound as the screens see them and a few shortcuts. */
 export async function boundProject(kind, makeMachine, id) {

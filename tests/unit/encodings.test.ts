@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { folderOf } from '../../src/project/folders.ts';
+import { folderOf } from '../../src/project/core/folders.ts';
 import { zipOf } from '../zips.ts';
 import { toyFiles, toyImage, toyProject } from './toy-project.ts';
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { History } from '../../src/project/history.ts';
+import { History } from '../../src/project/core/history.ts';
 import { SortState, UNSORTED } from '../../src/sorting/state.ts';
 
 const images = (...positions) => Uint32Array.from(positions);

@@ -1,6 +1,6 @@
 import { deleteDB, openDB } from 'idb';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { createProject, listProjects } from '../../src/project/shelf.ts';
+import { createProject, listProjects } from '../../src/project/library/project-list.ts';
 import { Database } from '../../src/storage/database.ts';
 import { MIGRATIONS } from '../../src/storage/migrations.ts';
 import { boundProject } from './bound-project.ts';

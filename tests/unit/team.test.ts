@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { deal } from '../../src/project/match/packs.ts';
-import { Team } from '../../src/project/team.ts';
+import { deal } from '../../src/project/match/review/packs.ts';
+import { Team } from '../../src/project/core/team.ts';
 import { toyFiles, toyProject } from './toy-project.ts';
 
 const file = fc.record({

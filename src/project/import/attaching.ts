@@ -1,5 +1,5 @@
 import type { Attachment, Applied, Origin } from '../../storage/schema.ts';
-import { messageOf, type Job } from '../jobs.ts';
+import { messageOf, type Job } from '../core/jobs.ts';
 import type { Project } from '../project.ts';
 import { clearSuspicion, guarded, listSuspects } from './crash-guard.ts';
 import { fileKey } from './queue.ts';

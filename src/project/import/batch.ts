@@ -1,6 +1,6 @@
 import { readHeader, type Header } from '../../images/header.ts';
 import type { Batch, NewImage } from '../../storage/image-store.ts';
-import { messageOf } from '../jobs.ts';
+import { messageOf } from '../core/jobs.ts';
 import type { Project } from '../project.ts';
 import type { Read, Reading } from './reading.ts';
 import { stretchesOf } from './stretching.ts';

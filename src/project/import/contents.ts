@@ -1,7 +1,7 @@
 import { group } from 'd3-array';
 import { TREE_FILES } from '../../formats/morphocluster.ts';
 import type { Attachment } from '../../storage/schema.ts';
-import { messageOf } from '../jobs.ts';
+import { messageOf } from '../core/jobs.ts';
 import { flowCamReasons, isParticleList } from './flowcam-files.ts';
 import { nameOf, type InstrumentSample } from './instruments.ts';
 import { blobOf, listFiles, unusable, type OnUnmarkedNames } from './listing.ts';

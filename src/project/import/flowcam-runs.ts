@@ -8,7 +8,7 @@ import { readHeader } from '../../images/header.ts';
 import type { Pixels } from '../../images/pixels.ts';
 import { render } from '../../images/raster.ts';
 import { readRaster } from '../../images/read-raster.ts';
-import { messageOf } from '../jobs.ts';
+import { messageOf } from '../core/jobs.ts';
 import { nameOf, SAMPLE_FAULT, withoutConcentration, type InstrumentSample } from './instruments.ts';
 import { blobOf, unusable } from './listing.ts';
 import { folderPath, tidy, type Incoming } from './queue.ts';

@@ -1,7 +1,7 @@
 import { sum } from 'd3-array';
 import { HUGE_PIXELS } from '../../images/header.ts';
 import type { Origin, PendingImport, Skipped } from '../../storage/schema.ts';
-import type { Job } from '../jobs.ts';
+import type { Job } from '../core/jobs.ts';
 import type { Project } from '../project.ts';
 import { applyAttachments, forgetAttachment, keepAttachments, keyOf, readableAttachments } from './attaching.ts';
 import { sift } from './batch.ts';

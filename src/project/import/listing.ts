@@ -2,7 +2,7 @@ import { sum } from 'd3-array';
 import { decoderFor } from '../../formats/encodings.ts';
 import { unpack, withSlashes, zipEntries, type ZipEntry } from '../../formats/zip.ts';
 import type { Origin } from '../../storage/schema.ts';
-import { messageOf } from '../jobs.ts';
+import { messageOf } from '../core/jobs.ts';
 import { fileKey, IMAGE, isSystem, isZip, tidy, type Encodings, type Incoming, type Source } from './queue.ts';
 
 export const MOST_OBJECTS = 3_000_000;

@@ -2,7 +2,7 @@ import { createSHA256 } from 'hash-wasm';
 import pLimit from 'p-limit';
 import { readPages, type Header } from '../../images/header.ts';
 import type { Origin } from '../../storage/schema.ts';
-import { messageOf } from '../jobs.ts';
+import { messageOf } from '../core/jobs.ts';
 import type { Incoming } from './queue.ts';
 
 export const PACK_IMAGES = 256;

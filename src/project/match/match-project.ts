@@ -5,15 +5,15 @@ import type { MatchOptions } from '../../matching/methods.ts';
 import type { Plane } from '../../math/simd.ts';
 import { wholeBox, type Box } from '../../math/box.ts';
 import type { Applied, Attachment, MatchSettings, Origin } from '../../storage/schema.ts';
-import { Journal } from '../journal.ts';
+import { Journal } from '../core/journal.ts';
 import { Project } from '../project.ts';
-import { keepDetails } from './details.ts';
-import { startFinding } from './finding.ts';
-import { startMatching } from './matching.ts';
-import { packPairs } from './packs.ts';
-import { burstPass } from './results.ts';
-import { SearchLog } from './search-log.ts';
-import { takeTable } from './tables.ts';
+import { keepDetails } from './crops/details.ts';
+import { startFinding } from './crops/finding.ts';
+import { startMatching } from './search/matching.ts';
+import { packPairs } from './review/packs.ts';
+import { burstPass } from './search/results.ts';
+import { SearchLog } from './search/search-log.ts';
+import { takeTable } from './exchange/tables.ts';
 
 export interface Crop {
   id: string;

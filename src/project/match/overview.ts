@@ -1,11 +1,11 @@
 import type { MatchDecision } from '../../matching/decisions.ts';
 import type { MatchSettings } from '../../storage/schema.ts';
-import type { JobStatus } from '../jobs.ts';
-import { countHeldBack } from './finding.ts';
+import type { JobStatus } from '../core/jobs.ts';
+import { countHeldBack } from './crops/finding.ts';
 import type { MatchProject } from './match-project.ts';
-import { packQueue } from './packs.ts';
-import { activeCrops, burstGroups, countUnsearched, passesOf } from './results.ts';
-import { openBurstPairs } from './reviewing.ts';
+import { packQueue } from './review/packs.ts';
+import { activeCrops, burstGroups, countUnsearched, passesOf } from './search/results.ts';
+import { openBurstPairs } from './review/reviewing.ts';
 
 export type MatchStep = 'photos' | 'match' | 'review' | 'catalogue' | 'export';
 

@@ -2,11 +2,11 @@ import { nameOf, type RecipeName } from '../../embedding/recipes.ts';
 import type { Verb } from '../../sorting/decisions.ts';
 import type { Head } from '../../sorting/learning/head.ts';
 import type { SortSettings } from '../../storage/schema.ts';
-import { countClusterable } from './clustering.ts';
-import type { JobStatus } from '../jobs.ts';
-import { plan } from './plan.ts';
+import { countClusterable } from './loop/clustering.ts';
+import type { JobStatus } from '../core/jobs.ts';
+import { plan } from './loop/plan.ts';
 import type { SortProject } from './sort-project.ts';
-import { waitingCandidates } from './validating.ts';
+import { waitingCandidates } from './loop/validating.ts';
 
 export type SortStep = 'images' | 'cluster' | 'validate' | 'grow' | 'name' | 'export';
 

@@ -5,17 +5,17 @@ import { PAPER_PAGE_SIZE, pageSize } from '../../sorting/schedule.ts';
 import { SortState, type Cluster } from '../../sorting/state.ts';
 import { Metadata } from '../../storage/metadata.ts';
 import type { Applied, Attachment, Keys, SortSettings, Taxa } from '../../storage/schema.ts';
-import { Journal } from '../journal.ts';
-import type { Model } from '../machine.ts';
+import { Journal } from '../core/journal.ts';
+import type { Model } from '../core/machine.ts';
 import { Project } from '../project.ts';
-import { startEmbedding } from './embedding.ts';
-import { applyFeatures } from './feature-import.ts';
-import { FeatureSpace, type SpaceOptions } from './feature-space.ts';
-import { Learning } from './learning.ts';
-import { Notes } from './notes.ts';
-import { imageOf, ownLabels } from './proposals.ts';
-import { applyTable } from './table-import.ts';
-import { applyTree } from './tree-zip.ts';
+import { startEmbedding } from './features/embedding.ts';
+import { applyFeatures } from './exchange/feature-import.ts';
+import { FeatureSpace, type SpaceOptions } from './features/feature-space.ts';
+import { Learning } from './loop/learning.ts';
+import { Notes } from './loop/notes.ts';
+import { imageOf, ownLabels } from './labels/proposals.ts';
+import { applyTable } from './exchange/table-import.ts';
+import { applyTree } from './exchange/tree-zip.ts';
 
 export class SortProject extends Project<SortSettings> {
   /** Where the model last ran, and at how many gigaflops a second. */

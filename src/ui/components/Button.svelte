@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
   import type { HTMLButtonAttributes } from 'svelte/elements';
-  import { showsKeys } from '../device.ts';
-  import { matches, reaches } from '../keys.ts';
+  import { showsKeys } from './device.ts';
+  import { matches, reaches } from './keys.ts';
 
   interface Props extends HTMLButtonAttributes {
     /** The first is shown on the button. */

@@ -2,7 +2,7 @@
   import { range } from 'd3-array';
   import type { Snippet } from 'svelte';
   import { VList } from 'virtua/svelte';
-  import { isSmallScreen } from '../device.ts';
+  import { isSmallScreen } from './device.ts';
 
   /** `card` is given an item and the width that it has. */
   let { items, card }: { items: Item[]; card: Snippet<[Item, number]> } = $props();

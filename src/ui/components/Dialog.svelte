@@ -1,7 +1,7 @@
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
   import type { Snippet } from 'svelte';
-  import { focusDialog } from '../fields.ts';
+  import { focusDialog } from './fields.ts';
   import BreakAtSlashes from './BreakAtSlashes.svelte';
   import Button from './Button.svelte';
 

@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import { download } from '../files.ts';
-  import { getSession } from '../session.svelte.ts';
-  import { today } from '../wording.ts';
+  import { download } from '../import/files.ts';
+  import { getSession } from '../core/session.svelte.ts';
+  import { today } from '../core/wording.ts';
   import Button from './Button.svelte';
 
   interface Props {

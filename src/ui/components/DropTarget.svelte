@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { dropped, type Drop } from '../files.ts';
+  import { dropped, type Drop } from '../import/files.ts';
 
   let { label, onfiles }: { label: string; onfiles: (drop: Drop) => void } = $props();
   let hovering = $state(false);

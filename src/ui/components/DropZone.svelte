@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Drop } from '../files.ts';
+  import type { Drop } from '../import/files.ts';
   import FilePickers from './FilePickers.svelte';
 
   let { onfiles }: { onfiles: (drop: Drop) => void } = $props();

@@ -1,7 +1,7 @@
 <script lang="ts">
   import FolderOpen from '@lucide/svelte/icons/folder-open';
   import Images from '@lucide/svelte/icons/images';
-  import { picked, type Drop } from '../files.ts';
+  import { picked, type Drop } from '../import/files.ts';
   import Button from './Button.svelte';
 
   let { verb, onfiles }: { verb: 'Choose' | 'Add'; onfiles: (drop: Drop) => void } = $props();

@@ -1,9 +1,9 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import { showsKeys } from '../device.ts';
-  import { savedOnLeaving, type Draft } from '../drafts.ts';
-  import { matches, reaches } from '../keys.ts';
-  import { getSession } from '../session.svelte.ts';
+  import { showsKeys } from './device.ts';
+  import { savedOnLeaving, type Draft } from '../core/drafts.ts';
+  import { matches, reaches } from './keys.ts';
+  import { getSession } from '../core/session.svelte.ts';
 
   interface Props {
     value: string;

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { scaleLinear } from 'd3-scale';
   import { line } from 'd3-shape';
-  import { number } from '../wording.ts';
+  import { number } from '../core/wording.ts';
 
   interface Props {
     /** Each point's y is a share, from 0 to 1. */

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { ComponentProps } from 'svelte';
   import Button from '../components/Button.svelte';
-  import { number } from '../wording.ts';
+  import { number } from '../core/wording.ts';
   import type { Selection } from './selection.svelte.ts';
 
   let { selection, children, ...rest }: { selection: Selection } & ComponentProps<typeof Button> = $props();

@@ -2,9 +2,9 @@
   import { range } from 'd3-array';
   import { untrack } from 'svelte';
   import { Virtualizer, type VirtualizerHandle } from 'virtua/svelte';
-  import { matches, reaches } from '../keys.ts';
-  import { Query } from '../query.svelte.ts';
-  import { getSession } from '../session.svelte.ts';
+  import { matches, reaches } from '../components/keys.ts';
+  import { Query } from '../core/query.svelte.ts';
+  import { getSession } from '../core/session.svelte.ts';
   import { fitTiles, GAP, inView } from './layout.ts';
   import type { Selection } from './selection.svelte.ts';
   import Tile from './Tile.svelte';

@@ -1,7 +1,7 @@
 <script lang="ts">
-  import type { Thumbnail } from '../../project/thumbnails.ts';
-  import { messages } from '../messages.svelte.ts';
-  import { getSession } from '../session.svelte.ts';
+  import type { Thumbnail } from '../../project/core/thumbnails.ts';
+  import { messages } from '../core/messages.svelte.ts';
+  import { getSession } from '../core/session.svelte.ts';
 
   interface Props {
     image: number;

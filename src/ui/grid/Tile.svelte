@@ -6,7 +6,7 @@
 
 <script lang="ts">
   import ZoomIn from '@lucide/svelte/icons/zoom-in';
-  import { showsKeys } from '../device.ts';
+  import { showsKeys } from '../components/device.ts';
   import type { Selection } from './selection.svelte.ts';
   import Thumb from './Thumb.svelte';
 

@@ -1,6 +1,6 @@
 <script lang="ts">
   import Button from '../components/Button.svelte';
-  import { getSession } from '../session.svelte.ts';
+  import { getSession } from '../core/session.svelte.ts';
 
   const session = getSession();
 </script>

@@ -4,8 +4,8 @@
   import BlobImage from '../components/BlobImage.svelte';
   import Button from '../components/Button.svelte';
   import Dialog from '../components/Dialog.svelte';
-  import { Query } from '../query.svelte.ts';
-  import { getSession } from '../session.svelte.ts';
+  import { Query } from '../core/query.svelte.ts';
+  import { getSession } from '../core/session.svelte.ts';
   import type { Selection } from './selection.svelte.ts';
 
   let { selection, onclose }: { selection: Selection; onclose: () => void } = $props();

@@ -1,5 +1,5 @@
 import { SvelteSet } from 'svelte/reactivity';
-import type { Judgement } from '../../project/sort/judgement.ts';
+import type { Judgement } from '../../project/sort/labels/judgement.ts';
 
 /** This many fit a laptop. Nobody is asked to scroll through more: the button says how many go unseen instead. */
 const LONGEST_PAGE = 100;

@@ -1,4 +1,4 @@
-import { messages } from '../messages.svelte.ts';
+import { messages } from '../core/messages.svelte.ts';
 import type { Selection } from './selection.svelte.ts';
 
 /** Scrolls on through a page in place of a decision that would have covered images not yet shown, and says why. */

@@ -1,22 +1,22 @@
 <script lang="ts">
   import pLimit from 'p-limit';
   import { untrack } from 'svelte';
-  import { messages } from '../messages.svelte.ts';
-  import { setSession, type Session } from '../session.svelte.ts';
-  import ProjectFrame from '../shell/ProjectFrame.svelte';
-  import type { Step } from '../shell/StepBar.svelte';
-  import { number, reversal } from '../wording.ts';
-  import CatalogueScreen from './CatalogueScreen.svelte';
-  import ExportScreen from './ExportScreen.svelte';
-  import HistoriesScreen from './HistoriesScreen.svelte';
-  import IndividualScreen from './IndividualScreen.svelte';
-  import MatchScreen from './MatchScreen.svelte';
-  import PairGridScreen from './PairGridScreen.svelte';
-  import PhotosScreen from './PhotosScreen.svelte';
-  import ReturnScreen from './ReturnScreen.svelte';
-  import ReviewScreen from './ReviewScreen.svelte';
-  import TeamScreen from './TeamScreen.svelte';
-  import WildbookScreen from './WildbookScreen.svelte';
+  import { messages } from '../core/messages.svelte.ts';
+  import { setSession, type Session } from '../core/session.svelte.ts';
+  import ProjectFrame from '../core/ProjectFrame.svelte';
+  import type { Step } from '../core/StepBar.svelte';
+  import { number, reversal } from '../core/wording.ts';
+  import CatalogueScreen from './catalogue/CatalogueScreen.svelte';
+  import ExportScreen from './exchange/ExportScreen.svelte';
+  import HistoriesScreen from './exchange/HistoriesScreen.svelte';
+  import IndividualScreen from './catalogue/IndividualScreen.svelte';
+  import MatchScreen from './search/MatchScreen.svelte';
+  import PairGridScreen from './review/PairGridScreen.svelte';
+  import PhotosScreen from './crops/PhotosScreen.svelte';
+  import ReturnScreen from './review/ReturnScreen.svelte';
+  import ReviewScreen from './review/ReviewScreen.svelte';
+  import TeamScreen from './review/TeamScreen.svelte';
+  import WildbookScreen from './exchange/WildbookScreen.svelte';
 
   let { session: given, step, item }: { session: Session; step?: string | null; item?: string } = $props();
   const session = setSession(untrack(() => given)) as Session<'match'>;

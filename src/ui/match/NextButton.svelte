@@ -1,7 +1,7 @@
 <script lang="ts">
   import Button from '../components/Button.svelte';
-  import { getSession } from '../session.svelte.ts';
-  import { count } from '../wording.ts';
+  import { getSession } from '../core/session.svelte.ts';
+  import { count } from '../core/wording.ts';
 
   const session = getSession<'match'>();
   const { next, searched, unsearched } = $derived(session.overview);

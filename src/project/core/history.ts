@@ -1,0 +1,38 @@
+import type { Entry, Reversal, Stamp } from '../../storage/schema.ts';
+
+/** A decision in the log. A reset changes nothing itself: it stands for the reversals that came with it. */
+export type Made<Decision> = Stamp & Decision & { reversals?: Reversal[] };
+
+/** Reads undo and redo out of the append-only log. */
+export class History<Decision extends { changes: unknown[] }> {
+  private readonly decisions = new Map<string, Made<Decision>>();
+  private readonly undone = new Set<string>();
+  private undoable: string[] = [];
+  private redoable: string[] = [];
+
+  add(entry: Entry<Decision>): void {
+    if ('changes' in entry) {
+      this.decisions.set(entry.id, entry);
+      this.undoable.push(entry.id);
+      this.redoable = [];
+    } else if (entry.verb === 'undo') {
+      this.undone.add(entry.target);
+      this.undoable = this.undoable.filter((id) => id !== entry.target);
+      if (!entry.inReset) this.redoable.push(entry.target);
+    } else {
+      this.undone.delete(entry.target);
+      this.redoable = this.redoable.filter((id) => id !== entry.target);
+      this.undoable.push(entry.target);
+    }
+  }
+
+  /** The decision that an undo, or a redo, would act on. */
+  next(verb: 'undo' | 'redo'): Made<Decision> | undefined {
+    return this.decisions.get((verb === 'undo' ? this.undoable : this.redoable).at(-1) ?? '');
+  }
+
+  /** The decisions in force, oldest first. */
+  standing(): Made<Decision>[] {
+    return [...this.decisions.values()].filter(({ id }) => !this.undone.has(id));
+  }
+}

@@ -1,0 +1,140 @@
+import { nanoid } from 'nanoid';
+import pLimit from 'p-limit';
+import type { Database } from '../../storage/database.ts';
+import type { Entry, Reversal, Stamp, StoredDecision } from '../../storage/schema.ts';
+import { History } from './history.ts';
+
+type Body = Reversal | (StoredDecision & { reversals?: Reversal[] });
+
+const inverseOf = (reversal: Reversal): Reversal => ({ ...reversal, verb: reversal.verb === 'undo' ? 'redo' : 'undo' });
+
+/** What one kind of project makes of its decisions. */
+export interface Ledger<State, Decision> {
+  fold(decisions: Decision[]): State;
+  store(decision: Decision): StoredDecision;
+  revive(stored: StoredDecision): Decision;
+  /** A decision that changes nothing, which marks a reset in the log. */
+  reset: Decision;
+  /** Called as each decision begins. */
+  deciding?(): void;
+  /** The one number that the home screen shows. */
+  tally(state: State): number;
+}
+
+/**
+ * The decision log and the state that follows from it. The state changes only after the entry is on disk. With no
+ * database, nothing is stored.
+ */
+export class Journal<State extends { apply(decision: Decision): void }, Decision extends { changes: unknown[] }> {
+  state: State;
+  history = new History<Decision>();
+  /** The latest Lamport time, so it also tells whether anything was decided since. */
+  time = 0;
+  /** When each entry was made, oldest first. */
+  stamps: Pick<Stamp, 'time' | 'at'>[] = [];
+  private readonly inTurn = pLimit(1);
+
+  constructor(
+    private readonly database: Database<'decisions'> | undefined,
+    private readonly ledger: Ledger<State, Decision>,
+    private readonly device: string,
+    private readonly changed: () => void,
+  ) {
+    this.state = ledger.fold([]);
+  }
+
+  load(): Promise<void> {
+    return this.inTurn(async () => {
+      const log = (await this.database?.read.getAll('log')) ?? [];
+      this.history = new History();
+      for (const entry of log) this.remember(entry);
+      this.stamps = log.map(({ time, at }) => ({ time, at }));
+      this.time = log.at(-1)?.time ?? 0;
+      this.state = this.ledger.fold(this.history.standing());
+      this.saveTally();
+    });
+  }
+
+  /** `make` runs in turn with every other decision, so it sees their results. */
+  decide(make: (state: State) => Decision | Promise<Decision>): Promise<void> {
+    this.ledger.deciding?.();
+    return this.inTurn(async () => {
+      const decision = await make(this.state);
+      const [{ id, device, time, at }] = await this.append([this.ledger.store(decision)]);
+      this.history.add({ id, device, time, at, ...decision });
+      this.state.apply(decision);
+      this.advance();
+    });
+  }
+
+  /** Undoes or redoes the latest decision that can be, and returns it. */
+  reverse(verb: Reversal['verb']): Promise<Decision | undefined> {
+    return this.inTurn(async () => {
+      const target = this.history.next(verb);
+      if (!target) return;
+      const along = target.reversals ?? [];
+      const reversals = verb === 'redo' ? along : along.map(inverseOf).reverse();
+      await this.appendAndFold([...reversals, { verb, target: target.id }]);
+      return target;
+    });
+  }
+
+  /** Undoes and redoes until the decisions in force are those that were at that time, as one step to undo. */
+  returnTo(time: number): Promise<void> {
+    return this.inTurn(async () => {
+      const then = new History();
+      for (const entry of await this.database!.read.getAll('log', IDBKeyRange.upperBound([time, []]))) then.add(entry);
+      const wanted = new Set(then.standing().map(({ id }) => id));
+      const standing = new Set(this.history.standing().map(({ id }) => id));
+      const toUndo = [...standing].filter((id) => !wanted.has(id)).reverse();
+      const toRedo = [...wanted].filter((id) => !standing.has(id));
+      const reversals = [
+        ...toUndo.map((target): Reversal => ({ verb: 'undo', target, inReset: true })),
+        ...toRedo.map((target): Reversal => ({ verb: 'redo', target, inReset: true })),
+      ];
+      await this.appendAndFold([...reversals, { ...this.ledger.store(this.ledger.reset), reversals }]);
+    });
+  }
+
+  private async appendAndFold(bodies: Body[]): Promise<void> {
+    for (const entry of await this.append(bodies)) this.remember(entry);
+    this.state = this.ledger.fold(this.history.standing());
+    this.advance(bodies.length);
+  }
+
+  private remember(entry: Entry<StoredDecision>): void {
+    this.history.add('changes' in entry ? { ...entry, ...this.ledger.revive(entry) } : entry);
+  }
+
+  /** All of them or none. */
+  private async append(bodies: Body[]): Promise<Entry<StoredDecision>[]> {
+    const entries = bodies.map((body, i) => ({
+      id: nanoid(),
+      device: this.device,
+      time: this.time + 1 + i,
+      at: Date.now(),
+      ...body,
+    }));
+    await this.database?.write(['log'], (writing) =>
+      entries.map((entry) => writing.objectStore('log').add(entry, [entry.time, entry.device])),
+    );
+    for (const { time, at } of entries) this.stamps.push({ time, at });
+    return entries;
+  }
+
+  private advance(entries = 1): void {
+    this.time += entries;
+    this.changed();
+    this.saveTally();
+  }
+
+  private saveTally(): void {
+    const at = this.stamps.at(-1)?.at;
+    if (!at) return;
+    const tally = { done: this.ledger.tally(this.state), at };
+    // Only the home screen reads it, so a decision neither waits for it nor fails with it.
+    this.database
+      ?.write(['tally'], (writing) => [writing.objectStore('tally').put(tally, 'project')])
+      .catch(() => undefined);
+  }
+}

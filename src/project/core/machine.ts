@@ -1,0 +1,63 @@
+import type { Network } from '../../embedding/network.ts';
+import type { Provider } from '../../embedding/runtime.ts';
+import type { Prepared } from '../../embedding/prepare.ts';
+import type { NetworkFile, RecipeChoice } from '../../embedding/recipes.ts';
+import type { Background } from '../../images/background.ts';
+import type { Cleaning, Glance } from '../../images/cleaning.ts';
+import type { Inspection } from '../../images/decode.ts';
+import type { Header } from '../../images/header.ts';
+import type { Stretch } from '../../images/stretch.ts';
+import type { Features, SiftOptions } from '../../matching/features.ts';
+import type { Tools } from '../../matching/searchers.ts';
+import type { Box, Size } from '../../math/box.ts';
+import type { Compute } from '../../math/compute.ts';
+import type { Matrix } from '../../math/matrix.ts';
+import type { LearningApi } from '../../sorting/learning/api.ts';
+import type { Picture } from '../../storage/image-store.ts';
+
+export interface Model {
+  readonly provider: Provider;
+  embed(images: Prepared[]): Promise<Matrix>;
+  /** Seconds for one view, in batches of that many. */
+  time(batch: number): Promise<number>;
+  maps: Network['maps'];
+  stop(): void;
+}
+
+/** A worker that trains heads. Stopping it rejects the calls under way. */
+export type Trainer = {
+  [Name in keyof LearningApi]: (
+    ...rest: Parameters<LearningApi[Name]>
+  ) => Promise<Awaited<ReturnType<LearningApi[Name]>>>;
+} & { stop: () => void; /** Leaves the cores to the screen for a moment. */ makeWay?: () => void };
+
+/** An image file, and the part of the photo that it shows. */
+export interface Source {
+  blob: Blob;
+  covers: Box;
+}
+
+/** The work that a project hands to other workers. None of them touches storage. */
+export interface Machine {
+  compute(): Promise<Compute>;
+  inspect(bytes: Uint8Array<ArrayBuffer>, header: Header, previews: boolean): Promise<Inspection | { reason: string }>;
+  convert(bytes: Uint8Array<ArrayBuffer>, header: Header, stretches: Stretch[]): Promise<Uint8Array<ArrayBuffer>>;
+  rangeOf(bytes: Uint8Array<ArrayBuffer>, header: Header): Promise<Stretch>;
+  glance(picture: Picture): Promise<Glance>;
+  background(picture: Picture): Promise<Background>;
+  /** With a seed, the view is an augmented one. */
+  prepare(picture: Picture, recipe: RecipeChoice, cleaning: Cleaning, seed?: number): Promise<Prepared>;
+  sift(source: Source, box: Box, size: Size, options: SiftOptions): Promise<Features>;
+  /** The box at that size, ready for the network. */
+  view(source: Source, box: Box, size: Size): Promise<Float32Array>;
+  cutOut(source: Source, box: Box, side?: number, quality?: number): Promise<Blob>;
+  examiners: Tools['examiners'];
+  /** How many tasks are worth having under way at once. */
+  readonly threads: number;
+  openModel(recipe: RecipeChoice, ownFile?: Blob): Promise<Model>;
+  /** For its maps. `check` names an output with a known answer. */
+  openNetwork(file: NetworkFile, check: string): Promise<Model>;
+  /** Whether the file is stored here, or within reach. */
+  canLoad: (network: NetworkFile) => Promise<boolean>;
+  openTrainer(): Trainer;
+}

@@ -1,0 +1,143 @@
+import {
+  inParts,
+  LARGEST_PHOTO_BYTES,
+  photoNamer,
+  writeWildbook,
+  type Encounter,
+  type WildbookOptions,
+} from '../../../formats/wildbook.ts';
+import { writeZip, type ZipInput } from '../../../formats/zip-writer.ts';
+import { readHeader } from '../../../images/header.ts';
+import type { Individual } from '../../../matching/identity-graph.ts';
+import { wholeBox } from '../../../math/box.ts';
+import { IMAGE } from '../../import/queue.ts';
+import type { Job } from '../../core/jobs.ts';
+import { animalsOf, encountersOf, type CropCard } from '../catalogue/cards.ts';
+import { photoFile } from './exporting.ts';
+import type { MatchProject } from '../match-project.ts';
+
+export interface WildbookChoices extends WildbookOptions {
+  gps: boolean;
+  /** Goes before the ids that Baleen gave. By default the project's own. */
+  prefix?: string;
+  /** For photos that have none of their own. */
+  place: string;
+  year?: number | null;
+}
+
+type Planned = Omit<Encounter, 'photos'> & { photos: CropCard[] };
+
+const FIRST_YEAR = 1900;
+const PREFIX_LETTERS = 6;
+
+/** The one last exported with, or else one that no other project has. */
+export function wildbookPrefix({ settings }: MatchProject): string {
+  const letters = settings.device.replace(/[^a-z0-9]/gi, '').slice(0, PREFIX_LETTERS);
+  return settings.wildbookPrefix ?? `B${letters.toUpperCase()}-`;
+}
+
+/** Wildbook looks an id up across its whole server, where one that Baleen gave may be another whale's. */
+function outsideIds({ id, aliases, known }: Individual, prefix: string): Pick<Encounter, 'individual' | 'aliases'> {
+  const outside = (own: string) => (known.includes(own) ? own : prefix + own);
+  return { individual: outside(id), aliases: aliases.map(outside) };
+}
+
+function encounterOf(photos: CropCard[], choices: WildbookChoices): Planned {
+  const first = <Key extends keyof CropCard>(key: Key) => photos.find((photo) => (photo[key] ?? '') !== '')?.[key];
+  const located = photos.find(({ latitude, longitude }) => latitude !== undefined && longitude !== undefined);
+  return {
+    photos,
+    date: first('date') ?? choices.year?.toString(),
+    time: first('time'),
+    place: first('place') ?? choices.place.trim(),
+    latitude: choices.gps ? located?.latitude : undefined,
+    longitude: choices.gps ? located?.longitude : undefined,
+    credit: first('credit'),
+    pigment: first('pigment'),
+    state: photos[0].standing === 'too poor' ? 'unidentifiable' : 'unapproved',
+  };
+}
+
+function isPossibleYear(year: number): boolean {
+  return Number.isInteger(year) && year >= FIRST_YEAR && year <= new Date().getFullYear();
+}
+
+function checkChoices({ genus, epithet, year }: WildbookChoices, prefix: string): void {
+  if (!genus || !epithet) throw new Error('Wildbook needs the genus and the specific epithet.');
+  if (!/^[a-z][\w.-]{0,29}$/i.test(prefix))
+    throw new Error('The prefix must start with a letter, and have only letters, digits, full stops and dashes.');
+  if (typeof year === 'number' && !isPossibleYear(year))
+    throw new Error(`The year must be from ${FIRST_YEAR} to this year, in four digits, not ${year}.`);
+}
+
+/** Wildbook needs a year and a place for every encounter. */
+function checkEncounters(encounters: Planned[]): void {
+  const lacking = {
+    year: encounters.filter(({ date }) => !date),
+    place: encounters.filter(({ place, latitude }) => !place && latitude === undefined),
+  };
+  for (const [what, { length }] of Object.entries(lacking)) {
+    if (length > 0)
+      throw new Error(
+        `Wildbook needs a ${what} for every encounter, and ${length} have none. Give one to use for those.`,
+      );
+  }
+  const misdated = encounters.find(({ date }) => !isPossibleYear(parseInt(date!)));
+  if (misdated)
+    throw new Error(`“${misdated.photos[0].path}” is dated ${misdated.date}. Correct that in the catalogue first.`);
+}
+
+/** Drawn smaller, if need be, until Wildbook takes it. */
+async function acceptedPhoto(project: MatchProject, image: number, gps: boolean): Promise<Uint8Array<ArrayBuffer>> {
+  let bytes = await photoFile(project, image, gps);
+  for (let scale = 1; bytes.length > LARGEST_PHOTO_BYTES; scale *= 0.8) {
+    const picture = await project.images.picture(image);
+    const whole = wholeBox(picture);
+    const side = scale * Math.max(picture.width, picture.height);
+    const smaller = await project.machine.cutOut({ blob: picture.blob, covers: whole }, whole, side);
+    bytes = new Uint8Array(await smaller.arrayBuffer());
+  }
+  return bytes;
+}
+
+async function* filesOf(project: MatchProject, all: Planned[], choices: WildbookChoices, job: Job) {
+  const parts = inParts(all);
+  const nameFor = photoNamer();
+  const names = new Map<number, string>();
+  for (const [number, encounters] of parts.entries()) {
+    const folder = parts.length > 1 ? `part ${number + 1} of ${parts.length}/` : '';
+    const paths = new Map(encounters.flatMap(({ photos }) => photos.map(({ image, path }) => [image, path])));
+    for (const [image, path] of paths) {
+      await job.checkpoint();
+      job.report(names.size, project.images.count);
+      const input = await acceptedPhoto(project, image, choices.gps);
+      const ending = readHeader(input).type.replace('image/', '.').replace('jpeg', 'jpg');
+      // A photo of two animals may lie in two parts, under one name.
+      if (!names.has(image)) names.set(image, nameFor(path.replace(/.*\//, '').replace(IMAGE, ''), ending));
+      yield { name: `${folder}photos/${names.get(image)}`, input } satisfies ZipInput;
+    }
+    const rows = encounters.map((one) => ({ ...one, photos: one.photos.map(({ image }) => names.get(image)!) }));
+    yield { name: `${folder}encounters.xlsx`, input: await writeWildbook(rows, choices) };
+  }
+}
+
+/** A zip of the table and its photos, in as many parts as Wildbook needs. */
+export async function exportWildbook(project: MatchProject, typed: WildbookChoices): Promise<Blob> {
+  const choices = { ...typed, genus: typed.genus.trim(), epithet: typed.epithet.trim() };
+  const prefix = typed.prefix?.trim() ?? wildbookPrefix(project);
+  checkChoices(choices, prefix);
+  const encounters = (await animalsOf(project)).flatMap(({ individual, crops, sex }) =>
+    encountersOf(crops).map((photos): Planned => {
+      const encounter = encounterOf(photos, choices);
+      return individual ? { ...encounter, ...outsideIds(individual, prefix), sex, state: 'approved' } : encounter;
+    }),
+  );
+  checkEncounters(encounters);
+  await project.configure({ wildbookPrefix: prefix });
+
+  let zip!: Blob;
+  await project.jobs.runOnce('export', async (job) => {
+    zip = await writeZip(filesOf(project, encounters, choices, job));
+  });
+  return zip;
+}

@@ -1,0 +1,113 @@
+import { writeCsv } from '../../../formats/csv.ts';
+import { biovolumeOf, Census } from '../../../sorting/census.ts';
+import { SAMPLE_FAULT, STITCHED_WITH } from '../../import/instruments.ts';
+import { countColumns, lengthUnits, measure } from './measures.ts';
+import { objectId } from '../labels/objects.ts';
+import type { SortProject } from '../sort-project.ts';
+
+export { countColumns };
+
+const UNSORTED_LABEL = '(unsorted)';
+const IFCB_OBJECT = /^(D\d{8}T\d{6}_IFCB\d+|IFCB\d+_\d{4}_\d{3}_\d{6})_\d{5}$/i;
+
+/** A project may hold the second half of a stitched object, from a time when it was imported as one of its own. */
+async function countedFiles({ images, metadata }: SortProject) {
+  const stitched = await metadata.column(STITCHED_WITH);
+  const halves = new Set([...stitched.values()].flatMap((ids) => ids.split(' ')));
+  const all = await images.allFiles();
+  return {
+    files: all.filter((file) => !halves.has(objectId(file))),
+    halves: all.filter((file) => halves.has(objectId(file))),
+  };
+}
+
+/** An instrument's object is its bin or run, and a number. */
+const runOf = (id: string) => id.replace(/_\d+$/, '');
+
+/** The IFCB bins and FlowCam runs that list objects which the project has no image of. */
+async function runsWithLosses({ database }: SortProject): Promise<Set<string>> {
+  const attachments = await database.read.getAll('attachments');
+  const lists = attachments.filter(({ files }) => /\.(adc|lst)$/.test(files[0].path));
+  return new Set(lists.flatMap(({ missing = [] }) => missing.map(([id]) => runOf(id))));
+}
+
+/** `notes` tell, by sample, what its figures leave out or why they are in doubt. */
+async function takeCensus(project: SortProject): Promise<{ census: Census; notes: string[] }> {
+  const { metadata, journal } = project;
+  const columns = await countColumns(project);
+  const { files, halves } = await countedFiles(project);
+  const ids = files.map(objectId);
+  const volume = await measure(project, ids, 'volume', columns.volume);
+  const fraction = await measure(project, ids, 'fraction', columns.fraction, 1);
+  const area = await measure(project, ids, 'area', columns.area);
+  const major = await measure(project, ids, 'major', columns.major);
+  const minor = await measure(project, ids, 'minor', columns.minor);
+  const unit = await lengthUnits(project, ids, columns.pixel);
+  const faults = await metadata.column(SAMPLE_FAULT);
+  const lossy = await runsWithLosses(project);
+  const samples = columns.sample ? await metadata.column(columns.sample) : undefined;
+  const sampleOf = (file: (typeof files)[number]) => samples?.get(objectId(file)) || file.source;
+  const titles: string[] = [];
+  for (const cluster of journal.state.clusters.values()) titles[cluster.number] = journal.state.titleOf(cluster);
+
+  const notes = new Set<string>();
+  const incomplete = new Set<string>();
+  for (const file of files) {
+    const id = objectId(file);
+    const fault = faults.get(id) || (lossy.has(runOf(id)) && 'Some of its images could not be read');
+    if (fault) {
+      incomplete.add(sampleOf(file));
+      notes.add(`${sampleOf(file)} has no concentration. ${fault}.`);
+    }
+    // A bin that was checked has a cell there, if only a blank one.
+    if (!faults.has(id) && IFCB_OBJECT.test(id) && file.path.endsWith(`${id}.png`) && samples?.has(id)) {
+      notes.add(`${sampleOf(file)} may have a wrong count or volume. Drop its IFCB bin again to check them.`);
+    }
+  }
+  for (const half of halves) notes.add(`${sampleOf(half)} has second halves of objects, which are not counted.`);
+
+  const census = new Census();
+  files.forEach((file, i) => {
+    const owner = journal.state.owners[file.image];
+    const sample = sampleOf(file);
+    census.add({
+      sample,
+      label: titles[owner] ?? UNSORTED_LABEL,
+      unseen: owner > 0 && !journal.state.seen[file.image],
+      volume: incomplete.has(sample) ? NaN : volume[i],
+      fraction: fraction[i],
+      biovolume: biovolumeOf(unit[i], area[i], major[i], minor[i]),
+    });
+  });
+  return { census, notes: [...notes].sort() };
+}
+
+const SHOWN_ROWS = 200;
+
+export async function previewCounts(project: SortProject) {
+  const { census, notes } = await takeCensus(project);
+  const rows = [...census.rows()];
+  return { rows: rows.slice(0, SHOWN_ROWS), total: rows.length, spectrum: census.spectrum(), notes };
+}
+
+export async function exportCounts(project: SortProject): Promise<Blob> {
+  const rows = [...(await takeCensus(project)).census.rows()];
+  const known = (value: number) => (Number.isFinite(value) ? Number(value.toPrecision(6)) : '');
+  const measures = (['concentration', 'biovolume'] as const).filter((name) =>
+    rows.some((row) => Number.isFinite(row[name])),
+  );
+  const names = { concentration: 'concentration_per_m3', biovolume: 'biovolume_mm3_per_m3' };
+  return writeCsv(
+    ['sample', 'label', 'count', 'share_unseen', ...measures.map((name) => names[name])],
+    [
+      rows.map((row) => [
+        row.sample,
+        row.label,
+        row.count,
+        known(row.unseen / row.count),
+        ...measures.map((name) => known(row[name])),
+      ]),
+    ],
+    'spreadsheet',
+  );
+}

@@ -1,0 +1,96 @@
+import { readNumbers } from '../../../formats/numbers.ts';
+import type { CountColumns, Measure } from '../../../storage/schema.ts';
+import type { SortProject } from '../sort-project.ts';
+
+type Quantity = Exclude<keyof CountColumns, 'sample'>;
+
+/** What a value is multiplied by to give cubic metres or millimetres. */
+const UNITS: Record<string, number> = { 'm³': 1, L: 1e-3, mL: 1e-6, mm: 1, µm: 1e-3 };
+/** The unit of a column in which some instruments give millimetres and others micrometres. */
+const EITHER_UNIT = 'mm or µm';
+/** Above the UVP's pixel in millimetres, and below the IFCB's in micrometres. */
+const LARGEST_PIXEL_MM = 0.25;
+
+/** The usual columns of ZooScan, UVP, PlanktoScope and IFCB data. */
+const USUAL: Record<Quantity, Measure[]> = {
+  volume: [
+    { column: 'sample_tot_vol', unit: 'm³' },
+    { column: 'sample_volume_ml', unit: 'mL' },
+  ],
+  fraction: [{ column: 'acq_sub_part', unit: 'one in' }],
+  pixel: [
+    { column: 'process_particle_pixel_size_mm', unit: 'mm' },
+    { column: 'process_pixel', unit: EITHER_UNIT },
+    { column: 'acq_pixel', unit: EITHER_UNIT },
+  ],
+  area: [
+    { column: 'object_area', unit: '' },
+    { column: 'object_area_exc', unit: '' },
+  ],
+  major: [{ column: 'object_major', unit: '' }],
+  minor: [{ column: 'object_minor', unit: '' }],
+};
+
+/** The person's choice, or else the usual columns that the project has. */
+export async function countColumns({ metadata, settings }: SortProject): Promise<CountColumns> {
+  if (settings.countColumns) return settings.countColumns;
+  const names = await metadata.names();
+  const usual = (quantity: Quantity): Measure =>
+    USUAL[quantity].find(({ column }) => names.includes(column)) ?? { column: '', unit: USUAL[quantity][0].unit };
+  return {
+    sample: ['sample_id', 'sample'].find((name) => names.includes(name)) ?? '',
+    volume: usual('volume'),
+    fraction: usual('fraction'),
+    pixel: usual('pixel'),
+    area: usual('area'),
+    major: usual('major'),
+    minor: usual('minor'),
+  };
+}
+
+/** ZooProcess writes a row of nines for a value that is not known. */
+const isUnknown = (value: number) => /^9{5,}$/.test(String(value));
+
+function converted(value: number, unit: string): number {
+  if (isUnknown(value)) return NaN;
+  if (unit === 'one in') return 1 / value;
+  if (unit === EITHER_UNIT) return value > LARGEST_PIXEL_MM ? value * UNITS.µm : value;
+  return value * (UNITS[unit] ?? 1);
+}
+
+/**
+ * A quantity of each object, or NaN. Instruments may be mixed in a project, so an object with nothing in one usual
+ * column takes the next. `absent` is for an object whose table had none of the columns.
+ */
+export async function measure(
+  { metadata }: SortProject,
+  ids: string[],
+  quantity: Quantity,
+  chosen: Measure,
+  absent = NaN,
+): Promise<Float64Array> {
+  if (!chosen.column) {
+    const value = chosen.constant === undefined ? absent : converted(chosen.constant, chosen.unit);
+    return new Float64Array(ids.length).fill(value);
+  }
+  const others = USUAL[quantity].filter(({ column }) => column !== chosen.column);
+  const isUsual = others.length < USUAL[quantity].length;
+  const values = new Float64Array(ids.length).fill(NaN);
+  const hasCell = new Uint8Array(ids.length);
+  for (const { column, unit } of isUsual ? [chosen, ...others] : [chosen]) {
+    const byId = await metadata.column(column);
+    const cells = ids.map((id) => byId.get(id));
+    readNumbers(cells).forEach((value, i) => {
+      if (cells[i] !== undefined) hasCell[i] = 1;
+      if (Number.isNaN(values[i])) values[i] = converted(value, unit);
+    });
+  }
+  return isUsual ? values.map((value, i) => (hasCell[i] ? value : absent)) : values;
+}
+
+/** The millimetres in one unit of each object's axes. That is a pixel, unless a PlanktoScope converted them to µm. */
+export async function lengthUnits(project: SortProject, ids: string[], pixel: Measure): Promise<Float64Array> {
+  const pixels = await measure(project, ids, 'pixel', pixel);
+  const applied = await project.metadata.column('process_pixel_applied');
+  return pixels.map((size, i) => (/^(true|1([.,]0*)?)$/i.test(applied.get(ids[i]) ?? '') ? UNITS.µm : size));
+}

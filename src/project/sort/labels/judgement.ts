@@ -1,0 +1,35 @@
+import type { Change } from '../../../sorting/decisions.ts';
+import { checkedName } from '../../core/names.ts';
+
+/** What a person did with a grid of images before deciding. */
+export interface Judgement {
+  /** The images they singled out. */
+  selected: number[];
+  /** The images that were really on screen. */
+  seen: number[];
+  /** The clicks and keys it took, the deciding one included. */
+  clicks: number;
+}
+
+/** Splits images into those kept and those removed, where the selection is either one or the other. */
+export function divide(images: Uint32Array, selected: number[], selection: 'remove' | 'keep') {
+  const chosen = new Set(selected);
+  const kept = (image: number) => chosen.has(image) === (selection === 'keep');
+  return { kept: images.filter(kept), removed: images.filter((image) => !kept(image)) };
+}
+
+/** The changes that give a cluster some images, refuse it others, and record which were on screen. */
+export function verdict(cluster: string, kept: Uint32Array, removed: Uint32Array, seen: number[]): Change[] {
+  const changes = [
+    { kind: 'accept', cluster, images: kept },
+    { kind: 'show', cluster, images: Uint32Array.from(seen) },
+    { kind: 'reject', cluster, images: removed },
+  ] as const;
+  return changes.filter(({ images }) => images.length > 0);
+}
+
+export const naming = (cluster: string, typed: string): Change => ({
+  kind: 'rename',
+  cluster,
+  name: checkedName(typed),
+});

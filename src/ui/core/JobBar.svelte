@@ -1,0 +1,63 @@
+<script lang="ts">
+  import type { JobStatus } from '../../project/core/jobs.ts';
+  import Banner from '../components/Banner.svelte';
+  import Button from '../components/Button.svelte';
+  import { getSession } from './session.svelte.ts';
+  import { duration, number } from './wording.ts';
+
+  let { job }: { job: JobStatus } = $props();
+  const { commands } = getSession();
+  const name = $derived(
+    {
+      import: 'Importing',
+      embed: 'Embedding',
+      cluster: 'Clustering',
+      map: 'Drawing the map',
+      compare: 'Comparing',
+      train: 'Training',
+      export: 'Exporting',
+      find: 'Finding the animals',
+      crop: 'Storing crops',
+      match: 'Matching',
+    }[job.kind],
+  );
+
+  const facts = $derived.by(() => {
+    const { done, total, rate, state, detail } = job;
+    const pace = rate && state === 'running' ? rate : 0;
+    const counted = job.kind !== 'cluster' && job.kind !== 'map' && detail !== 'Fitting the head' && total > 0;
+    return [
+      detail,
+      counted && `${number(done)} of ${number(total)}`,
+      counted && pace && `${pace < 10 ? pace.toFixed(1) : number(pace)} a second`,
+      pace && `${duration((total - done) / pace)} left`,
+      state === 'paused' && 'paused',
+    ].filter(Boolean);
+  });
+</script>
+
+<Banner problem={job.state === 'failed'}>
+  {#if job.state === 'failed'}
+    <span class="grow"><strong>{name} stopped.</strong> {job.detail}</span>
+    <Button onclick={() => commands.resume(job.kind)}>Try again</Button>
+  {:else}
+    <strong>{name}</strong>
+    <progress aria-label={name} value={job.done} max={job.total || 1}></progress>
+    <span class="grow clip">{facts.join(' · ') || 'Starting…'}</span>
+    {#if job.state === 'paused'}
+      <Button look="quiet" onclick={() => commands.resume(job.kind)}>Resume</Button>
+    {:else if !['cluster', 'map', 'crop', 'train'].includes(job.kind)}
+      <Button look="quiet" onclick={() => commands.pause(job.kind)}>Pause</Button>
+    {/if}
+  {/if}
+  {#if job.kind === 'train' || job.kind === 'compare' || job.kind === 'export'}
+    {const kind = $derived(job.kind)}
+    <Button look="quiet" onclick={() => commands.cancel(kind)}>Cancel</Button>
+  {/if}
+</Banner>
+
+<style>
+  progress {
+    width: min(220px, 18vw);
+  }
+</style>

@@ -1,0 +1,58 @@
+<script lang="ts">
+  import { onMount, type ComponentProps, type Snippet } from 'svelte';
+  import { replace } from 'svelte-spa-router';
+  import Banner from '../components/Banner.svelte';
+  import DropTarget from '../components/DropTarget.svelte';
+  import { saveLeftDraft } from './drafts.ts';
+  import { getSession } from './session.svelte.ts';
+  import { count } from './wording.ts';
+  import ConfirmImport from '../import/ConfirmImport.svelte';
+  import Introduction from './Introduction.svelte';
+  import JobBar from './JobBar.svelte';
+  import TopBar from './TopBar.svelte';
+  import { keepAwake } from './wake-lock.ts';
+
+  interface Props extends ComponentProps<typeof TopBar> {
+    /** The colour behind images. */
+    backdrop: string;
+    children: Snippet;
+  }
+
+  let { backdrop, children, ...bar }: Props = $props();
+  const session = getSession();
+  const { settings, jobs, next } = $derived(session.overview);
+  const step = $derived(bar.step);
+
+  const working = $derived(jobs.some(({ state }) => state === 'running'));
+
+  onMount(() => saveLeftDraft(session));
+  $effect(() => (working ? keepAwake() : undefined));
+  $effect(() => {
+    if (!bar.steps.some(([id]) => id === step)) void replace(session.path(next));
+  });
+</script>
+
+<svelte:head><title>{settings.name} · Baleen</title></svelte:head>
+<DropTarget label="Drop to add to this project" onfiles={(drop) => session.add(drop)} />
+
+<TopBar {...bar} />
+<!-- Focus follows the step, so that Enter is the new screen's and not the link's that led to it. -->
+<main tabindex="-1" style:--backdrop={backdrop} {@attach (main) => void (step && main.focus())}>
+  {#if session.gathered !== undefined}
+    <Banner><strong>Reading</strong>{session.gathered > 0 ? count(session.gathered, 'file') : '…'}</Banner>
+  {/if}
+  {#each jobs as job (job.kind)}<JobBar {job} />{/each}
+  {#if step}{#key step}<Introduction {step} />{/key}{/if}
+  {@render children()}
+</main>
+{#if session.confirming}<ConfirmImport {...session.confirming} />{/if}
+
+<style>
+  main {
+    flex: 1;
+    min-height: 0;
+    display: flex;
+    flex-direction: column;
+    outline: none;
+  }
+</style>

@@ -1,0 +1,175 @@
+<script lang="ts">
+  import Help from '@lucide/svelte/icons/keyboard';
+  import Save from '@lucide/svelte/icons/hard-drive-download';
+  import Redo from '@lucide/svelte/icons/redo-2';
+  import Undo from '@lucide/svelte/icons/undo-2';
+  import type { Snippet } from 'svelte';
+  import Button from '../components/Button.svelte';
+  import { showsKeys } from '../components/device.ts';
+  import { savedOnLeaving } from './drafts.ts';
+  import { Query } from './query.svelte.ts';
+  import { getSession } from './session.svelte.ts';
+  import { VERBS } from './wording.ts';
+  import BackupDialog from '../library/BackupDialog.svelte';
+  import KeysDialog from './KeysDialog.svelte';
+  import StepBar, { type Step } from './StepBar.svelte';
+
+  interface Props {
+    steps: Step[];
+    step?: string | null;
+    reverse: (direction: 'undo' | 'redo') => void;
+    score: Snippet;
+  }
+
+  let { steps, step, reverse, score }: Props = $props();
+  const session = getSession();
+  const overview = $derived(session.overview);
+  let dialog = $state<'backup' | 'keys'>();
+  const path = new Query(session.commands.computePath);
+  const device = $derived.by(() => {
+    const model = 'provider' in overview && overview.provider && (overview.provider === 'webgpu' ? 'gpu' : 'cpu');
+    return [...new Set([path.value, model].filter(Boolean))].join(' + ').toUpperCase();
+  });
+
+  const nameOr = (typed: string) => typed.trim() || overview.settings.name;
+
+  function leaveName({ currentTarget: input }: { currentTarget: HTMLInputElement }) {
+    input.value = nameOr(input.value);
+    input.blur();
+  }
+</script>
+
+<header>
+  <div class="project">
+    <a href="#/" aria-label="All projects" title="All projects">
+      <img src="./icon.svg" alt="" width="30" height="30" />
+    </a>
+    <input
+      aria-label="Project name"
+      class="clip"
+      value={overview.settings.name}
+      maxlength="200"
+      onchange={leaveName}
+      {@attach savedOnLeaving(session, (typed) => ['configure', { name: nameOr(typed) }])}
+    />
+  </div>
+
+  <StepBar {steps} {step} />
+
+  <div class="status">
+    {@render score()}
+    {#if device}
+      <small title="Baleen is computing on this device’s {path.value === 'gpu' ? 'graphics card' : 'processor'}">
+        {device}
+      </small>
+    {/if}
+    <Button
+      look="icon"
+      keys={['Ctrl+Z']}
+      repeats
+      aria-label="Undo"
+      title={overview.undo && `Undo ${VERBS[overview.undo]} (Ctrl+Z)`}
+      disabled={!overview.undo}
+      onclick={() => reverse('undo')}
+    >
+      <Undo size={18} />
+    </Button>
+    <Button
+      look="icon"
+      keys={['Ctrl+Shift+Z', 'Ctrl+Y']}
+      repeats
+      aria-label="Redo"
+      title={overview.redo && `Redo ${VERBS[overview.redo]} (Ctrl+Shift+Z)`}
+      disabled={!overview.redo}
+      onclick={() => reverse('redo')}
+    >
+      <Redo size={18} />
+    </Button>
+    <Button look="icon" aria-label="Back up" title="Back up" onclick={() => (dialog = 'backup')}>
+      <Save size={18} />
+    </Button>
+    <span hidden={!showsKeys()}>
+      <Button
+        look="icon"
+        keys={['?']}
+        aria-label="List the keys"
+        title="List the keys (?)"
+        onclick={() => (dialog = 'keys')}
+      >
+        <Help size={18} />
+      </Button>
+    </span>
+  </div>
+</header>
+{#if dialog === 'backup'}<BackupDialog onclose={() => (dialog = undefined)} />{/if}
+{#if dialog === 'keys'}<KeysDialog onclose={() => (dialog = undefined)} />{/if}
+
+<style>
+  header {
+    display: grid;
+    grid-template-columns: 1fr auto 1fr;
+    align-items: center;
+    gap: 0 12px;
+    padding: 0 var(--gutter);
+    border-bottom: 1px solid var(--line);
+    background: var(--surface);
+  }
+  .project,
+  .status,
+  a {
+    display: flex;
+    align-items: center;
+    gap: 5px;
+  }
+  .project {
+    min-width: 0;
+    min-height: 48px;
+  }
+  .project input {
+    width: 230px;
+    border-color: transparent;
+    font-weight: 600;
+  }
+  .project input:hover {
+    border-color: var(--line);
+  }
+  small {
+    padding: 0 6px;
+    border-radius: 9px;
+    background: var(--sunken);
+    color: var(--muted);
+    font-size: 0.75rem;
+  }
+  .status {
+    justify-content: end;
+    font-size: 0.9rem;
+    font-variant-numeric: tabular-nums;
+    white-space: nowrap;
+  }
+  @media (width < 1270px) and (height >= 500px), (width < 700px) {
+    header {
+      grid-template-columns: minmax(0, 1fr) auto;
+    }
+    header > :global(nav) {
+      grid-area: 2 / span 2;
+    }
+  }
+  @media (width >= 700px) and (height < 500px) {
+    header {
+      grid-template-columns: auto minmax(0, 1fr) auto;
+    }
+  }
+  @media (width < 700px), (height < 500px) {
+    .project {
+      min-height: 38px;
+    }
+    .status {
+      gap: 0;
+      font-size: 0.8rem;
+    }
+    .project input,
+    small {
+      display: none;
+    }
+  }
+</style>

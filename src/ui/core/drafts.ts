@@ -1,0 +1,62 @@
+import type { Attachment } from 'svelte/attachments';
+import { on } from 'svelte/events';
+import type { Commands } from '../../project/commands.ts';
+import type { TextField } from '../components/fields.ts';
+import { messages } from './messages.svelte.ts';
+import type { Session } from './session.svelte.ts';
+
+type AllCommands = Commands<'sort'> & Commands<'match'>;
+type Saver = 'configure' | 'renameCluster' | 'renameBranch' | 'describeIndividual' | 'describePhoto';
+
+/** The command that would save some typing, with its arguments. It is plain data, so that it can outlive the page. */
+export type Draft = { [Name in Saver]: [Name, ...Parameters<AllCommands[Name]>] }[Saver];
+
+type Project = Pick<Session, 'id' | 'commands'>;
+
+const keyOf = ({ id }: Project) => `baleen/draft/${id}`;
+
+/** Not through `session.run`, which would drop a name typed while the last is being saved. */
+async function save(project: Project, stored: string): Promise<void> {
+  const [name, ...values] = JSON.parse(stored) as Draft;
+  const command = (project.commands as AllCommands)[name] as (...values: unknown[]) => Promise<unknown>;
+  await command(...values).catch(messages.problem);
+  // By now the person may be typing in the next field.
+  if (localStorage.getItem(keyOf(project)) === stored) localStorage.removeItem(keyOf(project));
+}
+
+/** Saves what was being typed when the page was reloaded or closed. */
+export function saveLeftDraft(project: Project): void {
+  const stored = localStorage.getItem(keyOf(project));
+  if (stored) void save(project, stored);
+}
+
+/** Saves a field's text when the person leaves the field, the screen or the page. */
+export function savedOnLeaving(project: Project, draftOf: (text: string) => Draft): Attachment<TextField> {
+  return (field) => {
+    let before: string | undefined;
+    let stored: string | undefined;
+
+    function keep() {
+      stored = field.value === before ? undefined : JSON.stringify(draftOf(field.value));
+      if (stored) localStorage.setItem(keyOf(project), stored);
+      else localStorage.removeItem(keyOf(project));
+    }
+
+    function leave() {
+      if (stored) void save(project, stored);
+      stored = undefined;
+      before = undefined;
+    }
+
+    const removers = [
+      on(field, 'beforeinput', () => (before ??= field.value)),
+      on(field, 'input', keep),
+      on(field, 'change', leave),
+      on(field, 'blur', leave),
+    ];
+    return () => {
+      for (const remove of removers) remove();
+      leave();
+    };
+  };
+}

@@ -1,0 +1,72 @@
+<script lang="ts">
+  import type { Encodings } from '../../project/import/queue.ts';
+  import type { Survey } from '../../project/import/survey.ts';
+  import { Query } from '../core/query.svelte.ts';
+  import { count, number } from '../core/wording.ts';
+  import EncodingChoices from './EncodingChoices.svelte';
+
+  interface Props {
+    survey: (encodings: Encodings) => Promise<Survey>;
+    /** What the survey gives with no encoding chosen, if it has been made already. */
+    known?: Survey;
+    encodings: Encodings;
+  }
+
+  let { survey, known, encodings = $bindable() }: Props = $props();
+  /** Only the names in a zip can change what the drop holds. */
+  let forNames = $state.raw<Encodings>();
+  const surveyed = new Query(() => (known && !forNames ? Promise.resolve(known) : survey(forNames ?? {})));
+  const found = $derived(surveyed.value ?? known);
+
+  function describe({
+    images,
+    bins,
+    runs,
+    auxiliary,
+    ecotaxa,
+    tables,
+    features,
+    trees,
+    raw,
+    others,
+  }: Survey): string[] {
+    const instruments = [bins && count(bins, 'IFCB bin'), runs && count(runs, 'FlowCam run')].filter(Boolean);
+    return [
+      images && count(images, 'image') + (bins + runs > 0 ? `, with those of ${instruments.join(' and ')}` : ''),
+      auxiliary && `${count(auxiliary, 'FlowCam file')} with no single organism, to be left out`,
+      ecotaxa && count(ecotaxa, 'EcoTaxa table'),
+      tables && count(tables, ecotaxa ? 'other table' : 'table'),
+      features && `${count(features, 'set')} of features, to use in place of embedding`,
+      trees && count(trees, 'MorphoCluster tree'),
+      raw && `${count(raw, 'camera RAW file')}, which Baleen cannot read: export them as JPEG or TIFF`,
+      others && `${number(others)} more, to be skipped unless they turn out to be images`,
+    ].filter((line) => line !== 0);
+  }
+</script>
+
+<div class="stack" role="status" aria-busy={surveyed.loading}>
+  <ul>
+    {#each found ? describe(found) : ['Looking through the files…'] as line (line)}
+      <li>{line}</li>
+    {:else}
+      <li>{found?.undecoded.length ? 'Files whose names need an encoding' : 'No files that Baleen can use'}</li>
+    {/each}
+  </ul>
+  {#if found?.undecoded.length}
+    <EncodingChoices files={found.undecoded} bind:encodings onnames={() => (forNames = encodings)} />
+  {/if}
+</div>
+
+<style>
+  div {
+    gap: 8px;
+    padding: 10px 14px;
+    border-radius: var(--radius);
+    background: var(--sunken);
+    overflow-wrap: anywhere;
+  }
+  ul {
+    margin: 0;
+    padding-left: 18px;
+  }
+</style>

@@ -1,0 +1,84 @@
+<script lang="ts">
+  import { sum } from 'd3-array';
+  import { SvelteSet } from 'svelte/reactivity';
+  import { VList } from 'virtua/svelte';
+  import Button from '../components/Button.svelte';
+  import Dialog from '../components/Dialog.svelte';
+  import PathText from '../components/PathText.svelte';
+  import { messages } from '../core/messages.svelte.ts';
+  import { Query } from '../core/query.svelte.ts';
+  import { getSession } from '../core/session.svelte.ts';
+  import { count, number } from '../core/wording.ts';
+
+  let { kind }: { kind: 'sort' | 'match' } = $props();
+  const session = getSession();
+  const { title, about, verb, noun } = $derived(
+    kind === 'sort'
+      ? {
+          title: 'Use folder names as labels',
+          about:
+            'The unsorted images of each ticked folder join a cluster with its name. Until you do this, folders have no effect on sorting.',
+          ...{ verb: 'Label', noun: 'image' },
+        }
+      : {
+          title: 'Use folders as known individuals',
+          about:
+            'Each ticked folder holds one animal, and its name is that animal’s id. Untick the folders of new photos.',
+          ...{ verb: 'Catalogue', noun: 'photo' },
+        },
+  );
+  let open = $state(false);
+  const leftOut = new SvelteSet<string>();
+  const listed = new Query(session.commands.listFolders, () => session.time);
+  const folders = $derived(listed.value ?? []);
+  const chosen = $derived(folders.filter(({ name }) => !leftOut.has(name)));
+  const images = $derived(
+    count(
+      sum(chosen, (folder) => folder.images),
+      noun,
+    ),
+  );
+
+  function toggleAll() {
+    if (leftOut.size > 0) leftOut.clear();
+    else for (const { name } of folders) leftOut.add(name);
+  }
+
+  async function adopt() {
+    const note = `${kind === 'sort' ? 'Labelled' : 'Catalogued'} ${images} by folder`;
+    open = false;
+    if (await session.run((commands) => commands.adoptFolders(chosen.map(({ name }) => name)))) messages.note(note);
+  }
+</script>
+
+{#if folders.length > 0}<Button onclick={() => (open = true)}>{title}…</Button>{/if}
+
+{#if open}
+  <Dialog {title} size="large" onclose={() => (open = false)}>
+    <p class="muted">{about}</p>
+    <VList data={folders}>
+      {#snippet children({ name, images })}
+        <label class="row">
+          <input
+            type="checkbox"
+            checked={!leftOut.has(name)}
+            onchange={() => leftOut.delete(name) || leftOut.add(name)}
+          />
+          <span class="grow"><PathText path={name} /></span>
+          <span class="muted">{number(images)}</span>
+        </label>
+      {/snippet}
+    </VList>
+    {#snippet actions()}
+      <Button look="quiet" onclick={toggleAll}>{leftOut.size > 0 ? 'Tick all' : 'Tick none'}</Button>
+      <Button look="primary" disabled={chosen.length === 0} onclick={adopt}>{verb} {images}</Button>
+    {/snippet}
+  </Dialog>
+{/if}
+
+<style>
+  label {
+    padding: 7px 12px 7px 0;
+    border-top: 1px solid var(--line);
+  }
+</style>

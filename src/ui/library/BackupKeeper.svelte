@@ -1,0 +1,94 @@
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import Banner from '../components/Banner.svelte';
+  import Button from '../components/Button.svelte';
+  import { messages } from '../core/messages.svelte.ts';
+  import { Query } from '../core/query.svelte.ts';
+  import type { Session } from '../core/session.svelte.ts';
+  import { backups, canChooseFolder, downloadBackup } from './backups.svelte.ts';
+
+  let { session: given }: { session: Session } = $props();
+  const session = untrack(() => given);
+
+  const MINUTE = 60_000;
+  const AUTOMATIC_EVERY = 2 * MINUTE;
+  const REMINDER_AFTER = 60 * MINUTE;
+
+  let now = $state(Date.now());
+  let quietUntil = $state(0);
+  let lastAttempt = 0;
+  const status = new Query(
+    // The project may have gone to another tab since.
+    () => session.commands.backupStatus().catch(() => undefined),
+    () => [session.time, backups.saves],
+  );
+  const { settings } = $derived(session.overview);
+  /** A volunteer's work is kept by sending it back. */
+  const isVolunteer = $derived(settings.kind === 'match' && !!settings.pack);
+  const unsavedSince = $derived(isVolunteer ? undefined : status.value?.unsavedSince);
+  const isAutomatic = $derived(!!backups.folder && backups.isAllowed);
+
+  const request = $derived.by(() => {
+    if (!unsavedSince || !backups.isLoaded || now < quietUntil) return;
+    if (isAutomatic) return backups.problem && 'repair';
+    if (backups.folder) return 'allow';
+    if (canChooseFolder && !backups.hasDeclined) return 'choose';
+    return now - unsavedSince >= REMINDER_AFTER && 'download';
+  });
+
+  function saveIfUnsaved() {
+    if (!isAutomatic || !unsavedSince || session.status !== 'open') return;
+    lastAttempt = Date.now();
+    void backups.saveToFolder({ id: session.id, name: settings.name });
+  }
+
+  void backups.load();
+  $effect(() => {
+    const clock = setInterval(() => (now = Date.now()), MINUTE);
+    return () => {
+      clearInterval(clock);
+      saveIfUnsaved();
+    };
+  });
+  $effect(() => {
+    if (!isAutomatic || !unsavedSince) return;
+    // The clock brings another try after a failure, and a new folder one at once.
+    void [backups.folder, now];
+    const timer = setTimeout(saveIfUnsaved, Math.max(0, lastAttempt + AUTOMATIC_EVERY - Date.now()));
+    return () => clearTimeout(timer);
+  });
+
+  function chooseFolder() {
+    lastAttempt = 0;
+    return backups.chooseFolder();
+  }
+
+  const later = () => (quietUntil = Date.now() + REMINDER_AFTER);
+  const download = () => downloadBackup(session.id, settings.name, 'decisions').catch(messages.problem);
+</script>
+
+<svelte:document onvisibilitychange={() => document.hidden && saveIfUnsaved()} />
+
+{#if request}
+  <aside aria-label="Backups">
+    <Banner problem={request === 'repair'}>
+      {#if request === 'choose'}
+        <span class="grow">A browser can lose your work.</span>
+        <Button look="quiet" onclick={chooseFolder}>Keep backups in a folder</Button>
+        <Button look="quiet" onclick={() => backups.decline()}>Not now</Button>
+      {:else}
+        {#if request === 'allow'}
+          <span class="grow">Backups to “{backups.folder?.name}” need your permission again.</span>
+          <Button look="quiet" onclick={() => backups.allow().catch(messages.problem)}>Allow</Button>
+        {:else if request === 'repair'}
+          <span class="grow">The backup to “{backups.folder?.name}” failed. {backups.problem}</span>
+          <Button look="quiet" onclick={chooseFolder}>Change the folder</Button>
+        {:else}
+          <span class="grow">Over an hour of your work has no backup.</span>
+          <Button look="quiet" onclick={download}>Download one now</Button>
+        {/if}
+        <Button look="quiet" onclick={later}>Later</Button>
+      {/if}
+    </Banner>
+  </aside>
+{/if}

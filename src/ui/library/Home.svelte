@@ -1,0 +1,218 @@
+<script lang="ts">
+  import { push } from 'svelte-spa-router';
+  import type { Kind } from '../../project/commands.ts';
+  import type { Encodings } from '../../project/import/queue.ts';
+  import type { ProjectCard } from '../../project/library/project-list.ts';
+  import {
+    clearUnfinished,
+    createProject,
+    deleteProject,
+    listProjects,
+    recover,
+    restore,
+  } from '../../workers/client.ts';
+  import Button from '../components/Button.svelte';
+  import DropTarget from '../components/DropTarget.svelte';
+  import DropZone from '../components/DropZone.svelte';
+  import { PACK, partProjectFiles, type Drop } from '../import/files.ts';
+  import { messages } from '../core/messages.svelte.ts';
+  import { Query } from '../core/query.svelte.ts';
+  import { forgetSession, sessionFor, type Session } from '../core/session.svelte.ts';
+  import { backups } from './backups.svelte.ts';
+  import Card from './Card.svelte';
+  import DeleteDialog from './DeleteDialog.svelte';
+  import HomeFooter from './HomeFooter.svelte';
+  import { JOBS } from './project-kinds.ts';
+  import OpenFileDialog from './OpenFileDialog.svelte';
+  import PackDialog from './PackDialog.svelte';
+  import StartDialog from '../import/StartDialog.svelte';
+
+  /** A drop that waits for the person to say what to do with it. */
+  let waiting = $state.raw<{ drop?: Drop; projectFiles: File[] }>();
+  let pack = $state.raw<File>();
+  let changes = $state(0);
+  let doomed = $state.raw<ProjectCard>();
+  let reading = $state(false);
+  let restoring = $state<number>();
+  let starting = false;
+  const projects = new Query(listProjects, () => [changes, backups.saves]);
+
+  clearUnfinished().then((cleared) => {
+    if (cleared === 0) return;
+    messages.problem('A restore was cut short, so nothing was restored. Drop the backup again.');
+    changes++;
+  }, messages.problem);
+
+  /** Asks the browser not to evict projects when the disk fills. */
+  const askToKeep = () => void (navigator as Partial<Navigator>).storage?.persist();
+
+  async function start(name: string, kind: Kind, fill: (session: Session) => Promise<void>) {
+    if (starting) return;
+    starting = true;
+    try {
+      askToKeep();
+      const session = sessionFor(await createProject(name, kind));
+      await Promise.all([fill(session), session.go(kind === 'sort' ? 'images' : 'photos')]);
+    } catch (error) {
+      messages.problem(error);
+    }
+    starting = false;
+  }
+
+  async function onfiles(dropped: Drop) {
+    if (reading || restoring !== undefined) return;
+    reading = true;
+    const { projects: projectFiles, rest } = await partProjectFiles(dropped).finally(() => (reading = false));
+    if (projectFiles.length === 1 && !rest) await openFile(projectFiles[0]);
+    else waiting = { drop: rest, projectFiles };
+  }
+
+  /** A backup takes the images that were dropped with it. */
+  async function openFile(file: File, images?: Drop) {
+    waiting = undefined;
+    askToKeep();
+    if (PACK.test(file.name)) return void (pack = file);
+    restoring = 0;
+    const id = await restore(file, (share) => void (restoring !== undefined && (restoring = share))).catch(
+      messages.problem,
+    );
+    restoring = undefined;
+    if (!id) return;
+    await reopen(id);
+    if (images) await sessionFor(id).add(images);
+  }
+
+  function reopen(id: string) {
+    forgetSession(id);
+    return push(`/project/${id}`);
+  }
+
+  async function openPack(file: File, person: string) {
+    pack = undefined;
+    const id = await createProject(file.name, 'match');
+    const session = sessionFor(id) as Session<'match'>;
+    await session.opened;
+    const opened = await session.run((commands) => commands.openPack(file, person));
+    await (opened ? session.go('review') : remove({ id }));
+  }
+
+  function startWith(drop: Drop, kind: Kind, encodings: Encodings) {
+    waiting = undefined;
+    void start(drop.name, kind, (session) => session.add(drop, encodings));
+  }
+
+  async function remove({ id }: { id: string }) {
+    doomed = undefined;
+    forgetSession(id);
+    await deleteProject(id).catch(messages.problem);
+    changes++;
+  }
+</script>
+
+<svelte:head><title>Baleen</title></svelte:head>
+<DropTarget label="Drop to start a project" {onfiles} />
+
+<main>
+  <header>
+    <h1><img src="./icon.svg" alt="" width="44" height="44" />Baleen</h1>
+    <p class="muted">Label a folder of images in your browser, with no install, account or upload.</p>
+  </header>
+  <DropZone {onfiles} />
+  {#if reading}
+    <p class="muted" role="status">Looking through the files…</p>
+  {:else if restoring !== undefined}
+    <label class="row">Restoring… <progress class="grow" value={restoring}></progress></label>
+  {/if}
+  <div class="jobs">
+    {#each JOBS as { kind, title, about, sample } (kind)}
+      <section class="stack">
+        <h2>{title}</h2>
+        <p class="muted">{about}</p>
+        <div>
+          <Button onclick={() => start(`Sample: ${sample}`, kind, (session) => session.addSample())}>
+            Try a sample: {sample}
+          </Button>
+        </div>
+      </section>
+    {/each}
+  </div>
+
+  {#if projects.value?.length}
+    <section class="stack">
+      <h2>Your projects</h2>
+      <ul>
+        {#each projects.value as card (card.id)}<Card
+            {card}
+            ondelete={() => (doomed = card)}
+            onrecover={() => recover(card.id).then(() => reopen(card.id), messages.problem)}
+          />{/each}
+      </ul>
+    </section>
+  {/if}
+  <HomeFooter version={projects.value} />
+</main>
+
+{#if waiting?.projectFiles.length}
+  {const drop = $derived(waiting.drop)}
+  <OpenFileDialog
+    files={waiting.projectFiles}
+    hasOthers={!!drop}
+    onopen={(file) => openFile(file, drop)}
+    onleaveout={() => (waiting = { drop, projectFiles: [] })}
+    onclose={() => (waiting = undefined)}
+  />
+{:else if waiting?.drop}
+  {const drop = $derived(waiting.drop)}
+  <StartDialog
+    {drop}
+    onstart={(kind, encodings) => startWith(drop, kind, encodings)}
+    onclose={() => (waiting = undefined)}
+  />
+{/if}
+
+{#if pack}
+  {const file = $derived(pack)}
+  <PackDialog onstart={(person) => openPack(file, person).catch(messages.problem)} onclose={() => (pack = undefined)} />
+{/if}
+
+{#if doomed}
+  {const card = $derived(doomed)}
+  <DeleteDialog {card} ondelete={() => remove(card)} onclose={() => (doomed = undefined)} />
+{/if}
+
+<style>
+  main {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 22px;
+    width: min(100%, 860px);
+    margin-inline: auto;
+    padding: clamp(24px, 8vh, 80px) var(--gutter) 24px;
+  }
+  h1 {
+    display: flex;
+    align-items: center;
+    gap: 14px;
+    margin-bottom: 12px;
+    font-size: 2rem;
+    letter-spacing: -0.02em;
+  }
+  header p {
+    font-size: 1.1rem;
+  }
+  .jobs {
+    display: grid;
+    grid-template-columns: repeat(auto-fit, minmax(min(100%, 300px), 1fr));
+    gap: 22px 32px;
+  }
+  .jobs section {
+    gap: 8px;
+  }
+  ul {
+    display: grid;
+    grid-template-columns: repeat(auto-fill, minmax(min(100%, 340px), 1fr));
+    gap: 12px;
+    margin: 0;
+    padding: 0;
+  }
+</style>

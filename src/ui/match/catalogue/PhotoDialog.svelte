@@ -1,0 +1,164 @@
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import type { Grades } from '../../../matching/decisions.ts';
+  import Button from '../../components/Button.svelte';
+  import Dialog from '../../components/Dialog.svelte';
+  import { savedOnLeaving } from '../../core/drafts.ts';
+  import { messages } from '../../core/messages.svelte.ts';
+  import { Query } from '../../core/query.svelte.ts';
+  import { getSession } from '../../core/session.svelte.ts';
+  import { individualName, VERDICTS } from '../../core/wording.ts';
+  import CropPicture from '../crops/CropPicture.svelte';
+
+  /** The crops to step through are fixed, so that deciding one does not move the rest. */
+  let { crops, start, onclose }: { crops: string[]; start: number; onclose: () => void } = $props();
+  const session = getSession<'match'>();
+
+  const SCALES = {
+    quality: ['Quality', 'junk', 'poor', 'fair', 'good', 'excellent'],
+    pigment: ['Pigment', 'white', 'mostly white', 'half and half', 'mostly black', 'black'],
+  };
+  /** Not `undefined`: Svelte would fill that in as the menu appears, and so save a grade that nobody gave. */
+  const UNGRADED = 0;
+  const FACTS = { date: 'Date', place: 'Place', credit: 'Photographer' };
+
+  let place = $state(untrack(() => start));
+  let width = $state(0);
+  const opened = new Query(
+    () => session.commands.openCrop(crops[place]),
+    () => session.time,
+  );
+  const step = (by: number) => (place = (place + by + crops.length) % crops.length);
+  const grade = (id: string, grades: Grades) => session.commands.describePhoto(id, grades).catch(messages.problem);
+
+  /** While the next photo loads, the one on screen is no longer the one that is open. */
+  const decide = async (work: () => Promise<unknown>) => (opened.loading ? undefined : session.run(work));
+
+  async function declare(isNew: boolean) {
+    const done = await decide(() => session.commands.declareNew(crops[place], isNew));
+    if (done && isNew) step(1);
+  }
+</script>
+
+{#if opened.value}
+  {const { crop, verdicts, candidates, guessedPigment } = $derived(opened.value)}
+  {const pair = (other: string) => `#${session.path('review', `${crop.id},${other}`)}`}
+  <Dialog
+    title="{crop.path}: {crop.individual ? individualName(crop.individual) : crop.standing}"
+    size="full"
+    {onclose}
+  >
+    <div class="sides">
+      <div class="stack">
+        <div bind:clientWidth={width}><CropPicture {crop} {width} height={Math.round(0.5 * width)} /></div>
+        <div class="fields">
+          {#each ['quality', 'pigment'] as const as scale (scale)}
+            {const [name, ...steps] = SCALES[scale]}
+            <label class="field">
+              {name}
+              <select
+                bind:value={
+                  () => crop[scale] ?? UNGRADED,
+                  (value) => grade(crop.id, { [scale]: value === UNGRADED ? undefined : value })
+                }
+              >
+                <option value={UNGRADED}>
+                  {scale === 'pigment' && guessedPigment ? `Perhaps ${guessedPigment}` : 'Not graded'}
+                </option>
+                {#each steps as word, i (word)}<option value={i + 1}>{i + 1}: {word}</option>{/each}
+              </select>
+            </label>
+          {/each}
+          {#each Object.entries(FACTS) as [fact, name] (crop.id + fact)}
+            <label class="field">
+              {name}
+              <input
+                value={crop[fact as keyof typeof FACTS] ?? ''}
+                maxlength="200"
+                placeholder={fact === 'date' ? 'year-month-day' : ''}
+                onchange={({ currentTarget }) => currentTarget.blur()}
+                {@attach savedOnLeaving(session, (text) => ['describePhoto', crop.id, {}, { [fact]: text.trim() }])}
+              />
+            </label>
+          {/each}
+        </div>
+      </div>
+      <div class="others">
+        {#each [{ title: 'It could be', items: candidates.map( (other) => ({ other, verdict: undefined }) ) }, { title: 'Your verdicts', items: verdicts }] as { title, items } (title)}
+          {#if items.length > 0}<h3>{title}</h3>{/if}
+          {#each items as { other, verdict } (other.id)}
+            <a href={pair(other.id)}>
+              <CropPicture crop={other} width={230} height={105} />
+              <span class="clip">
+                {#if verdict}<strong>{VERDICTS[verdict]}:</strong>{/if}
+                {other.individual ? individualName(other.individual) : other.path}
+              </span>
+            </a>
+          {/each}
+        {/each}
+        {#if candidates.length + verdicts.length === 0}<p class="muted">
+            There is nothing to compare it with yet.
+          </p>{/if}
+      </div>
+    </div>
+    {#snippet actions()}
+      {#if crops.length > 1}
+        <Button keys={['←', 'ArrowLeft']} repeats onclick={() => step(-1)}>Previous</Button>
+        <Button keys={['→', 'ArrowRight']} repeats onclick={() => step(1)}>Next</Button>
+      {/if}
+      <span class="grow"></span>
+      {#if !crop.individual}
+        <Button
+          keys={['A']}
+          aria-pressed={crop.standing === 'too poor'}
+          onclick={() => decide(() => session.commands.setAside(crop.image, crop.standing !== 'too poor'))}
+        >
+          Too poor to match
+        </Button>
+      {/if}
+      {#if crop.standing === 'no match yet'}
+        <Button look="primary" keys={['N']} onclick={() => declare(true)}>None of these: a new animal</Button>
+      {:else if crop.standing === 'new'}<Button onclick={() => declare(false)}>Not sure that it is new</Button>{/if}
+    {/snippet}
+  </Dialog>
+{/if}
+
+<style>
+  .sides {
+    display: grid;
+    grid-template-columns: repeat(auto-fit, minmax(min(100%, 380px), 1fr));
+    align-items: start;
+    gap: 18px;
+    overflow-y: auto;
+  }
+  .stack {
+    grid-template-columns: minmax(0, 1fr);
+  }
+  .fields {
+    display: grid;
+    grid-template-columns: repeat(auto-fill, minmax(150px, 1fr));
+    gap: 10px;
+    padding: 4px;
+  }
+  .others {
+    display: grid;
+    grid-template-columns: repeat(auto-fill, 230px);
+    gap: 8px 12px;
+    padding: 4px;
+  }
+  h3,
+  p {
+    grid-column: 1 / -1;
+    margin: 0;
+    font-size: 1rem;
+  }
+  a {
+    display: grid;
+    color: inherit;
+    font-size: 0.85rem;
+    text-decoration: none;
+  }
+  a:hover {
+    color: var(--accent);
+  }
+</style>

@@ -1,0 +1,48 @@
+<script lang="ts">
+  import Button from '../../components/Button.svelte';
+  import Download from '../../components/Download.svelte';
+  import Figures from '../../components/Figures.svelte';
+  import Panel from '../../components/Panel.svelte';
+  import { getSession } from '../../core/session.svelte.ts';
+  import { number } from '../../core/wording.ts';
+  import Cautions from './Cautions.svelte';
+
+  const session = getSession<'match'>();
+  const { commands } = session;
+  const { images, verdicts, individuals, searched } = $derived(session.overview);
+  let gps = $state(false);
+</script>
+
+<Panel title="Export" wide>
+  <Figures
+    figures={[
+      [number(images), 'photos'],
+      [number(verdicts), 'pairs judged'],
+      [number(individuals), 'individuals seen again'],
+    ]}
+  />
+  <Cautions />
+  <p>The catalogue has a row for every photo, with its individual and crop. It holds only what you confirmed.</p>
+  <div class="row">
+    <Download name="catalogue.csv" main disabled={images === 0} make={() => commands.exportCatalogue(gps)}>
+      Download the catalogue
+    </Download>
+    <label><input type="checkbox" bind:checked={gps} /> Include GPS positions, here and in the folders</label>
+  </div>
+  <div class="offers">
+    <Button disabled={images === 0} onclick={() => session.go('export', 'wildbook')}>Wildbook…</Button>
+    <p>A bulk import, with its photos.</p>
+    <Button disabled={images === 0} onclick={() => session.go('export', 'histories')}>MARK and RMark…</Button>
+    <p>Capture histories, on occasions that you choose.</p>
+    <Download name="folders.zip" disabled={images === 0} make={() => commands.exportIndividualFolders(gps)}>
+      Folders
+    </Download>
+    <p>A zip of the photos, with a folder for each individual.</p>
+    <Download name="verdicts.csv" disabled={verdicts === 0} make={commands.exportVerdicts}>Verdict log</Download>
+    <p>Who said what of each pair, and when.</p>
+    <Download name="run.txt" keys={['R']} disabled={!searched} make={commands.exportRun}>
+      Download the run file
+    </Download>
+    <p>Baleen’s own pairs and scores, best first, in the LifeCLEF format.</p>
+  </div>
+</Panel>

@@ -1,0 +1,60 @@
+<script lang="ts">
+  import Download from '../../components/Download.svelte';
+  import Panel from '../../components/Panel.svelte';
+  import { messages } from '../../core/messages.svelte.ts';
+  import { getSession } from '../../core/session.svelte.ts';
+  import Cautions from './Cautions.svelte';
+
+  const session = getSession<'match'>();
+  const [genus, epithet] =
+    session.overview.settings.options.preset === 'flukes' ? ['Megaptera', 'novaeangliae'] : ['', ''];
+  const choices = $state({
+    genus,
+    epithet,
+    submitter: '',
+    place: '',
+    year: undefined as number | undefined,
+    gps: false,
+    prefix: '',
+  });
+  session.commands.wildbookPrefix().then((prefix) => (choices.prefix ||= prefix), messages.problem);
+</script>
+
+<Panel title="Export to Wildbook">
+  <Cautions />
+  <p>
+    One day’s photos of an animal are one encounter. Those with an individual go out approved, and the rest unapproved.
+    More than 200 photos come in parts, to import one at a time.
+  </p>
+  <div class="fields">
+    <label class="field">Genus <input bind:value={choices.genus} /></label>
+    <label class="field">Specific epithet <input bind:value={choices.epithet} /></label>
+    <label class="field">Your Wildbook user name <input bind:value={choices.submitter} /></label>
+    <label class="field">Place, where a photo has none <input bind:value={choices.place} /></label>
+    <label class="field">
+      Year, where a photo has no date <input type="number" min="1900" bind:value={choices.year} />
+    </label>
+    <label class="field">
+      Prefix for the ids that Baleen gave <input maxlength="30" bind:value={choices.prefix} />
+    </label>
+  </div>
+  <p class="muted">
+    Wildbook joins an id to any animal of that name on its server, so individual 7 goes out as {choices.prefix.trim()}7.
+    Keep the prefix for later exports. Ids from your own catalogue go out as they are.
+  </p>
+  <label><input type="checkbox" bind:checked={choices.gps} /> Include GPS positions</label>
+  <div class="row">
+    <Download name="Wildbook.zip" main make={() => session.commands.exportWildbook({ ...choices })}>
+      Download the table and photos
+    </Download>
+    <a href="#{session.path('export')}">Other exports</a>
+  </div>
+</Panel>
+
+<style>
+  .fields {
+    display: grid;
+    grid-template-columns: repeat(auto-fill, minmax(240px, 1fr));
+    gap: 12px;
+  }
+</style>

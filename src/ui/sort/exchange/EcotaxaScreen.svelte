@@ -1,0 +1,92 @@
+<script lang="ts">
+  import { sum } from 'd3-array';
+  import DataTable from '../../components/DataTable.svelte';
+  import Download from '../../components/Download.svelte';
+  import Figures from '../../components/Figures.svelte';
+  import Panel from '../../components/Panel.svelte';
+  import { Query } from '../../core/query.svelte.ts';
+  import { getSession } from '../../core/session.svelte.ts';
+  import { count, number } from '../../core/wording.ts';
+
+  const session = getSession<'sort'>();
+  const options = $state({ overwrite: false, asTyped: false });
+  const person = $state({ name: '', email: '' });
+  const preview = new Query(
+    () => session.commands.previewEcotaxa({ ...options }),
+    () => session.time,
+  );
+  const labels = $derived(preview.value?.labels ?? []);
+  const total = (part: 'validated' | 'predicted' | 'unchanged' | 'protected') => sum(labels, (label) => label[part]);
+  const homeless = $derived(sum(labels, ({ taxon, objects }) => (taxon ? 0 : objects)));
+</script>
+
+<Panel title="Update EcoTaxa" wide>
+  <Figures
+    figures={[
+      [number(total('validated')), 'seen, so validated'],
+      [number(total('predicted')), 'unseen, so predicted'],
+      [number(total('protected')), 'validated there as something else, so left'],
+      [number(homeless), 'have no taxon, so left'],
+    ]}
+  />
+  {#if labels.length > 0}
+    <div class="table">
+      <DataTable
+        label="What will change"
+        headings={['Label', 'Goes out as', 'Validated', 'Predicted', 'Same there', 'Protected']}
+        rows={labels.map((row) => ({
+          name: row.label,
+          cells: row.taxon
+            ? [row.taxon.name, ...[row.validated, row.predicted, row.unchanged, row.protected].map(number)]
+            : [`no taxon (${number(row.objects)})`, '', '', '', ''],
+        }))}
+      />
+    </div>
+  {/if}
+  {#if preview.value?.withoutId}
+    <p class="muted">Left out for having no EcoTaxa id: {count(preview.value.withoutId, 'sorted image')}.</p>
+  {:else if preview.value?.hasIds === false}
+    <p class="muted">
+      These images came without an EcoTaxa table, so their paths stand for their ids. Drop the table to give them
+      theirs.
+    </p>
+  {/if}
+  {#if homeless > 0 || options.asTyped}
+    <p class="muted">
+      For a taxon, rename the label, put it on a branch that is one, or drop a table with the columns id and name.
+    </p>
+    <label>
+      <input type="checkbox" bind:checked={options.asTyped} /> Send unknown names as typed; EcoTaxa will ask about them
+    </label>
+  {/if}
+  <label>
+    <input type="checkbox" bind:checked={options.overwrite} /> Replace validated labels where I saw the image and disagree
+  </label>
+  <div class="row">
+    <label class="field grow">Your name in EcoTaxa <input autocomplete="name" bind:value={person.name} /></label>
+    <label class="field grow">E-mail (optional) <input type="email" bind:value={person.email} /></label>
+  </div>
+  <p class="muted">
+    In EcoTaxa, import the zip as an update, and tick the box that allows classification data to be updated.
+  </p>
+  <div class="row">
+    <Download
+      name="EcoTaxa update.zip"
+      main
+      disabled={total('validated') + total('predicted') === 0}
+      make={() =>
+        session.commands.exportEcotaxa({ ...options }, { name: person.name.trim(), email: person.email.trim() })}
+    >
+      Download the update
+    </Download>
+    <a href="#{session.path('export')}">Other exports</a>
+  </div>
+</Panel>
+
+<style>
+  .table {
+    display: grid;
+    max-height: 300px;
+    grid-template: minmax(0, 1fr) / minmax(0, 1fr);
+  }
+</style>

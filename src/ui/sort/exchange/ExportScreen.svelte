@@ -1,0 +1,61 @@
+<script lang="ts">
+  import { sum } from 'd3-array';
+  import Button from '../../components/Button.svelte';
+  import Download from '../../components/Download.svelte';
+  import Figures from '../../components/Figures.svelte';
+  import Panel from '../../components/Panel.svelte';
+  import SharePlot from '../../components/SharePlot.svelte';
+  import { Query } from '../../core/query.svelte.ts';
+  import { getSession } from '../../core/session.svelte.ts';
+  import { count, number, percent, perClick } from '../../core/wording.ts';
+
+  const session = getSession<'sort'>();
+  const { commands } = session;
+  const { images, sorted, clicks, clusters, unnamed } = $derived(session.overview);
+  const curve = new Query(commands.progressCurve, () => session.time);
+  const listed = new Query(commands.listClusters, () => session.time);
+  const seen = $derived(sum(listed.value ?? [], (cluster) => cluster.seen));
+</script>
+
+<Panel title="Export the labels" wide>
+  <Figures
+    figures={[
+      [percent(sorted, images), `of ${number(images)} sorted`],
+      [percent(seen, sorted), 'of those were seen'],
+      [number(clusters), 'clusters'],
+      [perClick(sorted, clicks), 'images per click'],
+    ]}
+  />
+  {#if curve.value && sorted > 0}
+    {const points = $derived(curve.value.map((point): [number, number] => [point.clicks, point.sorted / images]))}
+    <SharePlot curves={[{ colour: 'var(--accent)', points }]} end={clicks} across="clicks" up="sorted" />
+  {/if}
+  <p>
+    The table has a row for every image: its id, cluster and label, and whether it was really on screen or accepted
+    along with its neighbours.
+  </p>
+  {#if unnamed > 0}
+    <p class="muted">
+      Labels will be empty for <a href="#{session.path('name')}">{count(unnamed, 'cluster')} without a name</a>.
+    </p>
+  {/if}
+  <div class="row">
+    <Download name="labels.csv" main disabled={images === 0} make={commands.exportLabels}>Download CSV</Download>
+  </div>
+  <div class="offers">
+    <Button disabled={sorted === 0} onclick={() => session.go('export', 'ecotaxa')}>EcoTaxa update…</Button>
+    <p>Sends the labels back. You see what will change first.</p>
+    <Button disabled={images === 0} onclick={() => session.go('export', 'counts')}>Counts…</Button>
+    <p>By sample and label, with concentrations and a size spectrum.</p>
+    <Download name="folders.zip" disabled={sorted === 0} make={commands.exportLabelFolders}>Folders</Download>
+    <p>A zip of the sorted images, with a folder for each label.</p>
+    <Download name="tree.zip" disabled={images === 0} make={commands.exportTree}>MorphoCluster tree</Download>
+    <p>The clusters, their branches and their rejections.</p>
+    <Download name="flat labels.csv" disabled={sorted === 0} make={commands.exportFlatLabels}>
+      MorphoCluster labels
+    </Download>
+    <p>The id and label of each sorted image.</p>
+    <Download name="features.zip" disabled={images === 0} make={commands.exportFeatures}>Features</Download>
+    <p>An npy file and its ids.</p>
+  </div>
+</Panel>

@@ -1,0 +1,26 @@
+<script lang="ts">
+  import Button from '../../components/Button.svelte';
+  import Dialog from '../../components/Dialog.svelte';
+  import { messages } from '../../core/messages.svelte.ts';
+  import { getSession } from '../../core/session.svelte.ts';
+  import OwnModelDialog from './OwnModelDialog.svelte';
+
+  let { file }: { file: File } = $props();
+  const session = getSession<'sort'>();
+  const onclose = () => (session.offered = undefined);
+
+  async function useHead() {
+    const head = file;
+    onclose();
+    if (await session.run((commands) => commands.importHead(head))) messages.note('The head is in use.');
+  }
+</script>
+
+{#if /\.onnx$/i.test(file.name)}
+  <OwnModelDialog {file} {onclose} />
+{:else}
+  <Dialog title="Use “{file.name}”?" {onclose}>
+    <p>The project switches to this head, and to the model that it was trained on. Every decision is kept.</p>
+    {#snippet actions()}<Button look="primary" keys={['Enter']} onclick={useHead}>Use this head</Button>{/snippet}
+  </Dialog>
+{/if}

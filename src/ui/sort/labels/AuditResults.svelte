@@ -1,0 +1,56 @@
+<script lang="ts">
+  import type { Estimate } from '../../../sorting/audit.ts';
+  import Button from '../../components/Button.svelte';
+  import DataTable from '../../components/DataTable.svelte';
+  import Panel from '../../components/Panel.svelte';
+  import { Query } from '../../core/query.svelte.ts';
+  import { getSession } from '../../core/session.svelte.ts';
+  import { count, number } from '../../core/wording.ts';
+  import AllDone from '../loop/AllDone.svelte';
+
+  const session = getSession<'sort'>();
+  const report = new Query(session.commands.auditReport, () => session.time);
+
+  function estimate({ value, low, high }: Estimate): string {
+    const interval = low < high ? ` (${Math.floor(100 * low)}–${Math.ceil(100 * high)})` : '';
+    return `${Math.round(100 * value)}%${interval}`;
+  }
+</script>
+
+{#if report.value?.labels.length}
+  {const { labels, unseen, unsorted } = $derived(report.value)}
+  {const left = $derived(unseen[0] + unsorted[0] - unseen[1] - unsorted[1])}
+  <Panel title="Audit the labels" wide>
+    <p>
+      Label a random sample by eye, and Baleen estimates how much of each label is right (precision) and how much of
+      that kind it has found (recall). Your answers change no label.
+    </p>
+    <p class="muted">
+      Checked so far: {number(unseen[1])} of the {count(unseen[0], 'image')} accepted unseen, and {number(unsorted[1])} of
+      the
+      {number(unsorted[0])} unsorted.
+    </p>
+    {#if left > 0}
+      <div class="row">
+        <Button look="primary" keys={['Enter']} onclick={() => session.go('audit', 'sample')}>Check some images</Button>
+      </div>
+    {/if}
+    {#if unseen[1] + unsorted[1] > 0 || left === 0}
+      <DataTable
+        label="Estimates"
+        headings={['Label', 'Images', 'Unseen', 'Checked', 'Precision', 'Recall']}
+        rows={labels.map((row) => ({
+          name: row.label,
+          cells: [
+            ...[row.seen + row.unseen, row.unseen, row.checked].map(number),
+            estimate(row.precision),
+            estimate(row.recall),
+          ],
+        }))}
+      />
+      <p class="muted">In brackets are 95% confidence intervals. Images that were on screen count as right.</p>
+    {/if}
+  </Panel>
+{:else if report.answered}
+  <AllDone title="There are no labels to audit yet" />
+{/if}

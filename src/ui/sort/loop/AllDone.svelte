@@ -1,0 +1,33 @@
+<script lang="ts">
+  import type { Snippet } from 'svelte';
+  import Panel from '../../components/Panel.svelte';
+  import { getSession } from '../../core/session.svelte.ts';
+  import { count, number } from '../../core/wording.ts';
+  import NextButton from './NextButton.svelte';
+
+  let { title, children }: { title: string; children?: Snippet } = $props();
+  const session = getSession<'sort'>();
+  const { next, images, sorted, clusters, clusterable } = $derived(session.overview);
+  const advice = $derived(
+    {
+      images: 'Clustering can start once enough images are embedded.',
+      cluster: `Next, go through the ${count(clusterable, 'image')} still unsorted.`,
+      validate: 'Next, check the clusters that Baleen proposed.',
+      grow: 'Next, grow each approved cluster with the images nearest to it.',
+      name: 'Next, give the clusters their names.',
+      export: 'Every cluster has a name.',
+    }[next],
+  );
+</script>
+
+<Panel {title}>
+  <p>
+    {#if sorted > 0}{number(sorted)} of {count(images, 'image')} sorted, in {count(clusters, 'cluster')}.{/if}
+    {advice}
+  </p>
+  <div class="row">
+    <NextButton />
+    {#if next === 'cluster' && sorted > 0}<a href="#{session.path('name')}">or stop here and name them</a>{/if}
+    {@render children?.()}
+  </div>
+</Panel>

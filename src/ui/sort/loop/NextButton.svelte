@@ -1,0 +1,26 @@
+<script lang="ts">
+  import Button from '../../components/Button.svelte';
+  import { getSession } from '../../core/session.svelte.ts';
+  import { count } from '../../core/wording.ts';
+
+  const session = getSession<'sort'>();
+  const { next, rounds, clustersRanOut, toValidate, toGrow, isPlanning, unnamed } = $derived(session.overview);
+  const label = $derived(
+    {
+      images: 'See the images',
+      cluster: clustersRanOut ? 'Sort the rest by nearest label' : rounds > 0 ? 'Cluster again' : 'Find clusters',
+      validate: `Validate ${count(toValidate, 'cluster')}`,
+      grow: isPlanning ? 'Go on to growing' : `Grow ${count(toGrow, 'cluster')}`,
+      name: `Name ${count(unnamed, 'cluster')}`,
+      export: 'Export the labels',
+    }[next],
+  );
+
+  async function onclick() {
+    if (next !== 'cluster') await session.go(next);
+    else if (await session.run((commands) => (clustersRanOut ? commands.sortRemainder() : commands.cluster())))
+      await session.go('validate');
+  }
+</script>
+
+<Button look="primary" keys={['Enter']} disabled={session.busy} {onclick}>{label}</Button>
