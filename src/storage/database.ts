@@ -1,5 +1,4 @@
 import {
-  deleteDB,
   openDB,
   type IDBPDatabase,
   type IDBPTransaction,
@@ -9,11 +8,11 @@ import {
 } from 'idb';
 import { MIGRATIONS, type Migration, type Part } from './migrations.ts';
 import type { Mirror } from './mirror.ts';
+import { databaseName, NEWER_FORMAT } from './projects.ts';
 import type { DecisionsSchema, ImagesSchema } from './schema.ts';
 import { registered } from './stored-blobs.ts';
-import { listUnfinished } from './unfinished.ts';
 
-interface Schemas {
+export interface Schemas {
   images: ImagesSchema;
   decisions: DecisionsSchema;
 }
@@ -26,22 +25,6 @@ type Plain<Schema> = {
     ? { key: Key; value: unknown }
     : Schema[Store];
 };
-
-const nameOf = (project: string, part: Part) => `baleen/${project}/${part}`;
-
-export async function storedProjects(): Promise<string[]> {
-  const names = (await indexedDB.databases()).map(({ name }) => name);
-  const unfinished = (await listUnfinished()).map(({ id }) => id);
-  const ids = names.flatMap((name) => name?.match(/^baleen\/(.+)\/decisions$/)?.[1] ?? []);
-  return ids.filter((id) => !unfinished.includes(id));
-}
-
-/** Decisions go last: they are what lists a project, so an interrupted deletion leaves nothing hidden. */
-export async function deleteDatabases(project: string, parts: Part[] = ['images', 'decisions']): Promise<void> {
-  for (const part of parts) await deleteDB(nameOf(project, part));
-}
-
-export const NEWER_FORMAT = 'A newer Baleen saved this project. Update Baleen to open it; nothing was changed.';
 
 function explain(error: unknown): never {
   const messages: Record<string, string> = {
@@ -61,7 +44,7 @@ function connect(
   migrations: readonly Migration[],
   onYield: () => void,
 ): Promise<IDBPDatabase> {
-  return openDB(nameOf(project, part), migrations.length, {
+  return openDB(databaseName(project, part), migrations.length, {
     upgrade(database, from, _to, transaction) {
       // A failed step aborts the upgrade, and opening then rejects.
       transaction.done.catch(() => undefined);
@@ -91,6 +74,16 @@ export class Database<P extends Part> {
     const database = new Database(project, part, migrations);
     await database.connect().catch(explain);
     return database;
+  }
+
+  /** Opens it for as long as `work` takes. */
+  static async using<P extends Part, Result>(
+    project: string,
+    part: P,
+    work: (database: Database<P>) => Promise<Result>,
+  ): Promise<Result> {
+    const database = await Database.open(project, part);
+    return work(database).finally(() => database.close());
   }
 
   private async connect(): Promise<void> {

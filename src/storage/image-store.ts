@@ -1,7 +1,7 @@
-import { group, range } from 'd3-array';
+import { cumsum, group, range } from 'd3-array';
 import type { Database } from './database.ts';
 import { KeyIndex } from './key-index.ts';
-import type { Copy, Keys, Origin, PackIndex, PendingImport, Skipped } from './schema.ts';
+import type { Copy, Keys, Origin, BundleIndex, PendingImport, Skipped } from './schema.ts';
 
 export interface NewImage extends Origin {
   key: bigint;
@@ -35,25 +35,27 @@ export interface Picture {
   height: number;
 }
 
-const PACKS_AT_ONCE = 32;
+const BUNDLES_AT_ONCE = 32;
 
 const copyKey = (key: bigint, path: string): [string, string] => [key.toString(16), path];
 
-/** Slices one image, or its thumbnail, out of its pack. */
-export function pictureIn(pack: Blob, { ends, widths, heights }: PackIndex, slot: number, thumbnail: boolean): Picture {
-  const [start, middle, end] = [slot === 0 ? 0 : ends[2 * slot - 1], ends[2 * slot], ends[2 * slot + 1]];
-  const blob = thumbnail && end > middle ? pack.slice(middle, end) : pack.slice(start, middle);
+/** Slices one image, or its thumbnail, out of its bundle. */
+export function pictureIn(bundle: Blob, { ends, widths, heights }: BundleIndex, slot: number, thumbnail: boolean): Picture {
+  const start = slot === 0 ? 0 : ends[2 * slot - 1];
+  const middle = ends[2 * slot];
+  const end = ends[2 * slot + 1];
+  const blob = thumbnail && end > middle ? bundle.slice(middle, end) : bundle.slice(start, middle);
   return { blob, width: widths[slot], height: heights[slot] };
 }
 
 /** A project's images. In memory an image is its position in import order; bytes and paths stay on disk. */
 export class ImageStore {
   private readonly keys = new KeyIndex();
-  private packOf = new Uint32Array(1024);
-  private readonly packs: { index: PackIndex; start: number; blob?: () => Promise<Blob | undefined> }[] = [];
+  private bundleOf = new Uint32Array(1024);
+  private readonly bundles: { index: BundleIndex; start: number; blob?: () => Promise<Blob | undefined> }[] = [];
   private hashes?: KeyIndex;
-  private lastBytes?: { pack: number; bytes: Promise<ArrayBuffer> };
-  private lastOrigins?: { pack: number; origins: Promise<Origin[] | undefined> };
+  private lastBytes?: { bundle: number; bytes: Promise<ArrayBuffer> };
+  private lastOrigins?: { bundle: number; origins: Promise<Origin[] | undefined> };
 
   private constructor(private readonly database: Database<'images'>) {}
 
@@ -63,15 +65,16 @@ export class ImageStore {
     return store;
   }
 
-  private remember(index: PackIndex): void {
+  private remember(index: BundleIndex): void {
     const start = this.count;
     this.keys.add(index.keys);
-    if (this.count > this.packOf.length) {
-      const { packOf } = this;
-      (this.packOf = new Uint32Array(2 * this.count)).set(packOf);
+    if (this.count > this.bundleOf.length) {
+      const grown = new Uint32Array(2 * this.count);
+      grown.set(this.bundleOf);
+      this.bundleOf = grown;
     }
-    this.packOf.fill(this.packs.length, start, this.count);
-    this.packs.push({ index, start });
+    this.bundleOf.fill(this.bundles.length, start, this.count);
+    this.bundles.push({ index, start });
     this.hashes?.add(index.hashes ?? index.keys);
   }
 
@@ -99,7 +102,7 @@ export class ImageStore {
 
   /** The hash of its file, which is its key too unless it came with an id. */
   hashOf(image: number): bigint {
-    const { index, start } = this.packs[this.packOf[image]];
+    const { index, start } = this.bundles[this.bundleOf[image]];
     return (index.hashes ?? index.keys)[image - start];
   }
 
@@ -107,23 +110,23 @@ export class ImageStore {
   keyOfBytes(hash: bigint): bigint | undefined {
     if (!this.hashes) {
       this.hashes = new KeyIndex();
-      for (const { index } of this.packs) this.hashes.add(index.hashes ?? index.keys);
+      for (const { index } of this.bundles) this.hashes.add(index.hashes ?? index.keys);
     }
     const image = this.hashes.find(hash);
     return image === undefined ? undefined : this.describe(image).key;
   }
 
   sourceOf(image: number): string {
-    return this.packs[this.packOf[image]].index.source;
+    return this.bundles[this.bundleOf[image]].index.source;
   }
 
   longerSide(image: number): number {
-    const { index, start } = this.packs[this.packOf[image]];
+    const { index, start } = this.bundles[this.bundleOf[image]];
     return Math.max(index.widths[image - start], index.heights[image - start]);
   }
 
   describe(image: number): { key: bigint; width: number; height: number; isPreview: boolean } {
-    const { index, start } = this.packs[this.packOf[image]];
+    const { index, start } = this.bundles[this.bundleOf[image]];
     const slot = image - start;
     return {
       key: index.keys[slot],
@@ -133,31 +136,31 @@ export class ImageStore {
     };
   }
 
-  private async packBlob(number: number): Promise<Blob> {
-    if (!this.packs[number].blob) {
-      // All at once, since a page of a large project draws on as many packs as it has images.
-      const missing = [...this.packs.keys()].filter((other) => !this.packs[other].blob);
+  private async bundleBlob(number: number): Promise<Blob> {
+    if (!this.bundles[number].blob) {
+      // All at once, since a page of a large project draws on as many bundles as it has images.
+      const missing = [...this.bundles.keys()].filter((other) => !this.bundles[other].blob);
       const blobs = this.database.getMany('packs', missing);
-      missing.forEach((other, i) => (this.packs[other].blob = async () => (await blobs)[i]));
+      missing.forEach((other, i) => (this.bundles[other].blob = async () => (await blobs)[i]));
       // A cut connection comes back, so the next call asks again.
-      blobs.catch(() => missing.forEach((other) => delete this.packs[other].blob));
+      blobs.catch(() => missing.forEach((other) => delete this.bundles[other].blob));
     }
-    const blob = await this.packs[number].blob!();
+    const blob = await this.bundles[number].blob!();
     if (!blob) throw new Error('The browser has lost some of this project’s images.');
     return blob;
   }
 
   async picture(image: number, thumbnail = false): Promise<Picture> {
-    const { index, start } = this.packs[this.packOf[image]];
-    return pictureIn(await this.packBlob(this.packOf[image]), index, image - start, thumbnail);
+    const { index, start } = this.bundles[this.bundleOf[image]];
+    return pictureIn(await this.bundleBlob(this.bundleOf[image]), index, image - start, thumbnail);
   }
 
-  /** For reading many images in import order: a whole pack comes at once. */
+  /** For reading many images in import order: a whole bundle comes at once. */
   async bytes(image: number): Promise<Uint8Array<ArrayBuffer>> {
-    const pack = this.packOf[image];
-    if (this.lastBytes?.pack !== pack)
-      this.lastBytes = { pack, bytes: this.packBlob(pack).then((blob) => blob.arrayBuffer()) };
-    const { index, start } = this.packs[pack];
+    const bundle = this.bundleOf[image];
+    if (this.lastBytes?.bundle !== bundle)
+      this.lastBytes = { bundle, bytes: this.bundleBlob(bundle).then((blob) => blob.arrayBuffer()) };
+    const { index, start } = this.bundles[bundle];
     return new Uint8Array(await this.lastBytes.bytes).subarray(
       index.ends[2 * (image - start) - 1] ?? 0,
       index.ends[2 * (image - start)],
@@ -166,25 +169,25 @@ export class ImageStore {
 
   /** Where the image was first found. */
   async origin(image: number): Promise<Origin> {
-    const pack = this.packOf[image];
-    if (this.lastOrigins?.pack !== pack) this.lastOrigins = { pack, origins: this.database.read.get('origins', pack) };
-    return (await this.lastOrigins.origins)![image - this.packs[pack].start];
+    const bundle = this.bundleOf[image];
+    if (this.lastOrigins?.bundle !== bundle) this.lastOrigins = { bundle, origins: this.database.read.get('origins', bundle) };
+    return (await this.lastOrigins.origins)![image - this.bundles[bundle].start];
   }
 
   async hasCopy(key: bigint, path: string): Promise<boolean> {
     return (await this.database.read.count('copies', copyKey(key, path))) > 0;
   }
 
-  /** Every path that was imported, a pack at a time, with the copies last. */
+  /** Every path that was imported, a bundle at a time, with the copies last. */
   async *files(): AsyncGenerator<ImportedFile[]> {
     const describe = ({ source, path, id }: Origin, image: number) => {
       const { width, height } = this.describe(image);
       return { source, path, id, image, width, height };
     };
-    for (let next = 0; next < this.packs.length;) {
-      const numbers = range(next, Math.min(this.packs.length, next + PACKS_AT_ONCE));
+    for (let next = 0; next < this.bundles.length;) {
+      const numbers = range(next, Math.min(this.bundles.length, next + BUNDLES_AT_ONCE));
       for (const origins of await this.database.getMany('origins', numbers)) {
-        const { start } = this.packs[next++];
+        const { start } = this.bundles[next++];
         yield (origins ?? []).map((origin, slot) => describe(origin, start + slot));
       }
     }
@@ -192,39 +195,38 @@ export class ImageStore {
   }
 
   async allFiles(): Promise<ImportedFile[]> {
-    const packs = [];
-    for await (const files of this.files()) packs.push(files);
-    return packs.flat();
+    const bundles = [];
+    for await (const files of this.files()) bundles.push(files);
+    return bundles.flat();
   }
 
   /** For files that came before the table that names them. */
   async giveIds(ids: Map<ImportedFile, string>): Promise<void> {
-    for (const [pack, named] of group(ids, ([{ image }]) => this.packOf[image])) {
-      const origins = (await this.database.read.get('origins', pack))!;
+    for (const [bundle, named] of group(ids, ([{ image }]) => this.bundleOf[image])) {
+      const origins = (await this.database.read.get('origins', bundle))!;
       const copies = named.flatMap(([{ image, source, path }, id]) => {
-        const origin = origins[image - this.packs[pack].start];
+        const origin = origins[image - this.bundles[bundle].start];
         if (origin.path !== path) return { source, path, id, key: this.describe(image).key };
         origin.id = id;
         return [];
       });
       await this.database.write(['origins', 'copies'], (writing) => [
-        writing.objectStore('origins').put(origins, pack),
+        writing.objectStore('origins').put(origins, bundle),
         ...copies.map((copy) => writing.objectStore('copies').put(copy, copyKey(copy.key, copy.path))),
       ]);
       this.lastOrigins = undefined;
     }
   }
 
-  /** The pack, its index and the import's progress commit together, which is what makes an import resumable. */
+  /** The bundle, its index and the import's progress commit together, which is what makes an import resumable. */
   async add({ images, copies, skipped, progress }: Batch): Promise<void> {
     const parts = images.flatMap(({ bytes, preview, thumbnail }) => [preview ?? bytes, thumbnail ?? new Uint8Array()]);
-    let end = 0;
-    const index: PackIndex = {
+    const index: BundleIndex = {
       keys: BigUint64Array.from(images, ({ key }) => key),
       widths: Uint32Array.from(images, ({ width }) => width),
       heights: Uint32Array.from(images, ({ height }) => height),
-      ends: Uint32Array.from(parts, ({ length }) => (end += length)),
-      previews: Uint8Array.from(images, ({ preview }) => +!!preview),
+      ends: Uint32Array.from(cumsum(parts, ({ length }) => length)),
+      previews: Uint8Array.from(images, ({ preview }) => (preview ? 1 : 0)),
       source: progress.source,
       ...(images.some(({ id }) => id) && { hashes: BigUint64Array.from(images, ({ hash }) => hash) }),
     };
@@ -234,7 +236,7 @@ export class ImageStore {
       ...(id && { id }),
       ...(facts && { facts }),
     }));
-    const number = this.packs.length;
+    const number = this.bundles.length;
 
     await this.database.write(['packs', 'index', 'origins', 'copies', 'skipped', 'imports'], (writing) => [
       ...(images.length > 0

@@ -15,11 +15,14 @@ export class KeyIndex {
     if (first + keys.length > this.keys.length) {
       const grown = new BigUint64Array(2 ** Math.ceil(Math.log2(first + keys.length)));
       grown.set(this.keys);
-      [this.keys, this.slots, first] = [grown, new Uint32Array(2 * grown.length), 0];
+      this.keys = grown;
+      this.slots = new Uint32Array(2 * grown.length);
+      first = 0;
     }
     this.keys.set(keys, this.count);
     this.count += keys.length;
-    const [words, mask] = [halves(this.keys), this.slots.length - 1];
+    const words = halves(this.keys);
+    const mask = this.slots.length - 1;
     for (let position = first; position < this.count; position++) {
       let slot = words[2 * position] & mask;
       while (this.slots[slot]) slot = (slot + 1) & mask;
@@ -30,7 +33,9 @@ export class KeyIndex {
 
   /** Keys that are not here are left out. */
   positionsOf(keys: BigUint64Array): Uint32Array<ArrayBuffer> {
-    const [asked, words, { slots }] = [halves(keys), halves(this.keys), this];
+    const asked = halves(keys);
+    const words = halves(this.keys);
+    const { slots } = this;
     const positions = new Uint32Array(keys.length);
     let found = 0;
     for (let at = 0; at < asked.length; at += 2) {
@@ -50,7 +55,8 @@ export class KeyIndex {
 
   keysOf(positions: Uint32Array): Keys {
     const keys = new BigUint64Array(positions.length);
-    const [taken, words] = [halves(keys), halves(this.keys)];
+    const taken = halves(keys);
+    const words = halves(this.keys);
     for (let i = 0; i < positions.length; i++) {
       taken[2 * i] = words[2 * positions[i]];
       taken[2 * i + 1] = words[2 * positions[i] + 1];
@@ -59,7 +65,8 @@ export class KeyIndex {
   }
 
   inOrder(wanted?: (position: number) => boolean): Uint32Array<ArrayBuffer> {
-    const order = (this.order ??= this.positionsOf(this.keys.slice(0, this.count).sort())).slice();
+    this.order ??= this.positionsOf(this.keys.slice(0, this.count).sort());
+    const order = this.order.slice();
     if (!wanted) return order;
     let kept = 0;
     for (let i = 0; i < order.length; i++) if (wanted(order[i])) order[kept++] = order[i];

@@ -7,7 +7,7 @@ export interface Records {
 }
 
 // One string a column is far quicker to store and to read than an array of them.
-const pack = (values: string[]) => values.join('\0');
+const joined = (values: string[]) => values.join('\0');
 
 /** The columns of imported tables, stored apart so that reading one does not read the other hundreds. */
 export class Metadata {
@@ -21,8 +21,8 @@ export class Metadata {
     if (ids.length === 0) return;
     const chunk = await this.database.read.count('rows');
     await this.database.write(['rows', 'columns'], (writing) => [
-      writing.objectStore('rows').add(pack(ids), chunk),
-      ...Array.from(columns, ([name, values]) => writing.objectStore('columns').add(pack(values), [name, chunk])),
+      writing.objectStore('rows').add(joined(ids), chunk),
+      ...Array.from(columns, ([name, values]) => writing.objectStore('columns').add(joined(values), [name, chunk])),
     ]);
     this.version++;
   }

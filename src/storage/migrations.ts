@@ -25,8 +25,7 @@ export const MIGRATIONS: readonly Migration[] = [
   {
     decisions: createStores(['writer', 'settings', 'tally', 'log']),
     images: createStores([
-      ...['writer', 'packs', 'index', 'origins', 'copies', 'skipped', 'imports', 'archives', 'details', 'truth'],
-      ...[
+      'writer', 'packs', 'index', 'origins', 'copies', 'skipped', 'imports', 'archives', 'details', 'truth',
         'embedded',
         'features',
         'reduced',
@@ -37,7 +36,6 @@ export const MIGRATIONS: readonly Migration[] = [
         'localFeatures',
         'searches',
         'runs',
-      ],
     ]),
   },
   {

@@ -88,7 +88,9 @@ export class Mirror {
         file as unknown as { createSyncAccessHandle(): Promise<SyncHandle> }
       ).createSyncAccessHandle();
       if (this.closed) return this.release();
-      [this.held, this.latest, stores] = [held, undefined, MIRRORED];
+      this.held = held;
+      this.latest = undefined;
+      stores = MIRRORED;
     }
     const { held } = this;
     let added = '';

@@ -105,8 +105,8 @@ export interface Backup {
   holds: 'whole' | 'decisions';
 }
 
-/** One entry an image. Image i is bytes [ends[2i - 1], ends[2i]) of the pack; its thumbnail, if any, follows it. */
-export interface PackIndex {
+/** One entry an image. Image i is bytes [ends[2i - 1], ends[2i]) of the bundle; its thumbnail, if any, follows it. */
+export interface BundleIndex {
   keys: Keys;
   widths: Uint32Array;
   heights: Uint32Array;
@@ -147,7 +147,7 @@ export interface PendingImport {
   /** Of its tables and its zips' names, by `fileKey`. An older import has one `encoding` for all its tables. */
   encodings?: Record<string, string | undefined>;
   encoding?: string;
-  /** Set only on the note that this file is being read: see `crash-guard.ts`. */
+  /** Set only on the note that this file is being read: see `ImportStore.guarded`. */
   suspect?: string;
 }
 
@@ -242,6 +242,13 @@ export interface Run {
   recall?: Recall;
 }
 
+/** A reduction, how many images were embedded when it was fitted, and the dimensions that were asked for. */
+export interface FittedReduction {
+  reduction: Reduction;
+  among: number;
+  dimensions: number;
+}
+
 /** Which features, and which batch of them. */
 export type ChunkKey = [featureKey: string, chunk: number];
 
@@ -258,8 +265,9 @@ export interface DecisionsSchema extends Guarded {
 }
 
 export interface ImagesSchema extends Guarded {
+  /** The bundles of images. A store keeps the name that it was released with. */
   packs: { key: number; value: Blob };
-  index: { key: number; value: PackIndex };
+  index: { key: number; value: BundleIndex };
   origins: { key: number; value: Origin[] };
   copies: { key: [key: string, path: string]; value: Copy };
   skipped: { key: [source: string, path: string]; value: Skipped };
@@ -281,7 +289,7 @@ export interface ImagesSchema extends Guarded {
   embedded: { key: ChunkKey; value: Keys };
   features: { key: ChunkKey; value: Matrix };
   reduced: { key: ChunkKey; value: Matrix };
-  reductions: { key: string; value: { reduction: Reduction; among: number; dimensions: number } };
+  reductions: { key: string; value: FittedReduction };
   candidates: { key: string; value: Proposal[] };
   comparisons: { key: 'latest'; value: Comparison };
   rankings: { key: string; value: Uint32Array<ArrayBuffer> };

@@ -70,11 +70,20 @@ export function openProject(id: string, takeOver: boolean, notify: (notice: Noti
   return inTurn(() => worker.call((api) => api.open(id, machineOptions(), takeOver, proxy(notify))));
 }
 
-export function commandsOf(id: string): Commands {
-  return new Proxy({} as Commands, {
+/** An object on which any method can be called, and which passes on its name and arguments. */
+function forwarding<Methods extends object>(call: (name: string, rest: unknown[]) => Promise<unknown>): Methods {
+  return new Proxy({} as Methods, {
     get:
       (_, name: string) =>
       (...rest: unknown[]) =>
-        worker.call((api) => api.command(id, name, rest)),
+        call(name, rest),
   });
+}
+
+export function commandsOf(id: string): Commands {
+  return forwarding((name, rest) => worker.call((api) => api.command(id, name, rest)));
+}
+
+export function benchmarkCommandsOf(id: string): object {
+  return forwarding((name, rest) => worker.call((api) => api.benchmarkCommand(id, name, rest)));
 }

@@ -1,5 +1,5 @@
 // All that the project worker needs beyond the first screen, which loads it only when it is asked for.
-export { runCommand } from '../project/commands.ts';
+export { runBenchmarkCommand, runCommand } from '../project/commands.ts';
 export { testDevice } from '../project/library/device-test.ts';
 export { survey } from '../project/import/survey.ts';
 export { backUp } from '../project/library/backups.ts';

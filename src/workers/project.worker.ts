@@ -2,10 +2,10 @@ import type { Manifest } from '../formats/backup.ts';
 import type { Finding } from '../project/library/device-test.ts';
 import type { BackupOptions } from '../project/library/backups.ts';
 import type { Machine } from '../project/core/machine.ts';
-import type { Project } from '../project/project.ts';
+import type { Project } from '../project/library/opening.ts';
 import { createProject, deleteProject, listProjects } from '../project/library/project-list.ts';
 import { storeBackupFolder, storedBackupFolder } from '../storage/backup-folder.ts';
-import { storedProjects } from '../storage/database.ts';
+import { storedProjects } from '../storage/projects.ts';
 import { lockProject, type ProjectLock } from '../storage/tab-lock.ts';
 import { listUnfinished } from '../storage/unfinished.ts';
 import type { MachineOptions } from './machine.ts';
@@ -17,7 +17,7 @@ export type Notice = 'changed' | 'taken' | 'dead';
 interface Open {
   id: string;
   project: Project;
-  run: typeof Work.runCommand;
+  work: typeof Work;
   lock: ProjectLock;
   notify: (notice: Notice) => void;
 }
@@ -30,6 +30,11 @@ function close(): void {
   open?.project.close();
   open?.lock.release();
   open = undefined;
+}
+
+function stillOpen(id: string): Open {
+  if (open?.id !== id) throw new Error('The project is no longer open in this tab.');
+  return open;
 }
 
 function lock(id: string, takeOver: boolean, notify: Open['notify']): Promise<ProjectLock | undefined> {
@@ -79,7 +84,7 @@ const api = {
   /** Resolves to false if another tab has the project and `takeOver` is not set. */
   async open(id: string, options: MachineOptions, takeOver: boolean, notify: (notice: Notice) => void) {
     close();
-    const { openProject, runCommand, workerMachine } = await work();
+    const loaded = await work();
     if (!(await storedProjects()).includes(id)) throw new Error('This browser has no such project.');
     const held = await lock(id, takeOver, notify);
     if (!held) return false;
@@ -116,8 +121,13 @@ const api = {
   },
 
   command(id: string, name: string, rest: unknown[]): unknown {
-    if (open?.id !== id) throw new Error('The project is no longer open in this tab.');
-    return open.run(open.project, name, rest);
+    const { project, work } = stillOpen(id);
+    return work.runCommand(project, name, rest);
+  },
+
+  benchmarkCommand(id: string, name: string, rest: unknown[]): unknown {
+    const { project, work } = stillOpen(id);
+    return work.runBenchmarkCommand(project, name, rest);
   },
 };
 

@@ -1,5 +1,5 @@
 import 'fake-indexeddb/auto';
-import { runCommand } from '../../src/project/commands.ts';
+import { runBenchmarkCommand, runCommand } from '../../src/project/commands.ts';
 import { openProject } from '../../src/project/library/opening.ts';
 import { createProject } from '../../src/project/library/project-list.ts';
 
@@ -13,6 +13,7 @@ export async function boundProject(kind, makeMachine, id) {
     project,
     machine,
     then: undefined,
+    benchmark: (name, ...rest) => runBenchmarkCommand(project, name, rest),
     async give(files, top = 'drop/') {
       await toy.gatherFiles(
         Object.entries(files).map(([path, bytes]) => ({ path: top + path, file: new Blob([bytes]) })),

@@ -2,9 +2,9 @@ import { safeNames } from '../../formats/file-names.ts';
 import { writeZip, type ZipInput } from '../../formats/zip-writer.ts';
 import { readHeader } from '../../images/header.ts';
 import type { ImportedFile } from '../../storage/image-store.ts';
-import { IMAGE } from '../import/queue.ts';
+import { IMAGE } from './image-files.ts';
 import type { Job } from './jobs.ts';
-import type { Project } from '../project.ts';
+import type { Core } from './parts.ts';
 
 /** A folder of the zip, whose files and inner folders all get different names. */
 class Folder {
@@ -22,9 +22,18 @@ class Folder {
 
 type Bytes = Uint8Array<ArrayBuffer>;
 
+/** The file's name, with the ending of the bytes that are stored, since a TIFF or HEIC is stored converted. */
+function nameIn(folder: Folder, file: ImportedFile, bytes: Bytes): string {
+  const name = file.id ?? file.path.replace(/.*\//, '');
+  const shortForm = (ending: string) => ending.toLowerCase().replace('jpeg', 'jpg');
+  const given = name.match(IMAGE)?.[0] ?? '';
+  const actual = shortForm(readHeader(bytes).type.replace('image/', '.'));
+  return folder.path + folder.nameFor(name.replace(IMAGE, ''), shortForm(given) === actual ? given : actual);
+}
+
 /** A zip of the stored images, each in the folders given for it, as names from the top down. */
-export async function exportFolders(
-  { images, jobs }: Project,
+export function exportFolders(
+  { images, jobs }: Core<'images' | 'jobs'>,
   foldersOf: (file: ImportedFile) => string[][],
   fileOf: (image: number) => Promise<Bytes> = (image) => images.bytes(image),
 ): Promise<Blob> {
@@ -36,23 +45,12 @@ export async function exportFolders(
       for (const file of files) {
         for (const names of foldersOf(file)) {
           const input = await fileOf(file.image);
-          const name = file.id ?? file.path.replace(/.*\//, '');
-          const [stem, given] = [name.replace(IMAGE, ''), name.match(IMAGE)?.[0] ?? ''];
-          // A TIFF or HEIC is stored converted.
-          const ending = `.${readHeader(input).type.slice('image/'.length).replace('jpeg', 'jpg')}`;
-          const folder = top.at(names);
-          yield {
-            name:
-              folder.path +
-              folder.nameFor(stem, given.toLowerCase().replace('jpeg', 'jpg') === ending ? given : ending),
-            input,
-          };
+          yield { name: nameIn(top.at(names), file, input), input };
         }
       }
-      job.report(Math.min(images.count, (done += files.length)), images.count);
+      done += files.length;
+      job.report(Math.min(images.count, done), images.count);
     }
   }
-  let zip!: Blob;
-  await jobs.runOnce('export', async (job) => void (zip = await writeZip(entries(job))));
-  return zip;
+  return jobs.run('export', (job) => writeZip(entries(job)));
 }

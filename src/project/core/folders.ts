@@ -1,5 +1,5 @@
 import { LONGEST_NAME } from './names.ts';
-import type { Project } from '../project.ts';
+import type { Core } from './parts.ts';
 
 /** The folder that directly holds a file, or nothing at the top of the input. */
 export function folderOf(path: string): string {
@@ -10,7 +10,7 @@ export function folderOf(path: string): string {
 }
 
 /** An image with copies in two folders belongs to neither, and has the empty name. */
-export async function foldersByImage({ images }: Project): Promise<(string | undefined)[]> {
+export async function foldersByImage({ images }: Core<'images'>): Promise<(string | undefined)[]> {
   const folders: (string | undefined)[] = [];
   for await (const files of images.files()) {
     for (const { image, path } of files) {

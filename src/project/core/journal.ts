@@ -1,6 +1,6 @@
 import { nanoid } from 'nanoid';
 import pLimit from 'p-limit';
-import type { Database } from '../../storage/database.ts';
+import type { DecisionLog } from '../../storage/decision-log.ts';
 import type { Entry, Reversal, Stamp, StoredDecision } from '../../storage/schema.ts';
 import { History } from './history.ts';
 
@@ -23,7 +23,7 @@ export interface Ledger<State, Decision> {
 
 /**
  * The decision log and the state that follows from it. The state changes only after the entry is on disk. With no
- * database, nothing is stored.
+ * log, as in a rehearsal, nothing is stored.
  */
 export class Journal<State extends { apply(decision: Decision): void }, Decision extends { changes: unknown[] }> {
   state: State;
@@ -35,7 +35,7 @@ export class Journal<State extends { apply(decision: Decision): void }, Decision
   private readonly inTurn = pLimit(1);
 
   constructor(
-    private readonly database: Database<'decisions'> | undefined,
+    private readonly log: DecisionLog | undefined,
     private readonly ledger: Ledger<State, Decision>,
     private readonly device: string,
     private readonly changed: () => void,
@@ -45,7 +45,7 @@ export class Journal<State extends { apply(decision: Decision): void }, Decision
 
   load(): Promise<void> {
     return this.inTurn(async () => {
-      const log = (await this.database?.read.getAll('log')) ?? [];
+      const log = (await this.log?.read()) ?? [];
       this.history = new History();
       for (const entry of log) this.remember(entry);
       this.stamps = log.map(({ time, at }) => ({ time, at }));
@@ -83,7 +83,7 @@ export class Journal<State extends { apply(decision: Decision): void }, Decision
   returnTo(time: number): Promise<void> {
     return this.inTurn(async () => {
       const then = new History();
-      for (const entry of await this.database!.read.getAll('log', IDBKeyRange.upperBound([time, []]))) then.add(entry);
+      for (const entry of await this.log!.read(time)) then.add(entry);
       const wanted = new Set(then.standing().map(({ id }) => id));
       const standing = new Set(this.history.standing().map(({ id }) => id));
       const toUndo = [...standing].filter((id) => !wanted.has(id)).reverse();
@@ -115,9 +115,7 @@ export class Journal<State extends { apply(decision: Decision): void }, Decision
       at: Date.now(),
       ...body,
     }));
-    await this.database?.write(['log'], (writing) =>
-      entries.map((entry) => writing.objectStore('log').add(entry, [entry.time, entry.device])),
-    );
+    await this.log?.append(entries);
     for (const { time, at } of entries) this.stamps.push({ time, at });
     return entries;
   }
@@ -133,8 +131,6 @@ export class Journal<State extends { apply(decision: Decision): void }, Decision
     if (!at) return;
     const tally = { done: this.ledger.tally(this.state), at };
     // Only the home screen reads it, so a decision neither waits for it nor fails with it.
-    this.database
-      ?.write(['tally'], (writing) => [writing.objectStore('tally').put(tally, 'project')])
-      .catch(() => undefined);
+    this.log?.saveTally(tally).catch(() => undefined);
   }
 }

@@ -1,93 +1,83 @@
-import { group } from 'd3-array';
-import { readAnswers, writeAnswers, type Answers } from '../../formats/team-files.ts';
-import { checkedName } from './names.ts';
-import type { Project } from '../project.ts';
+import { group, sort } from 'd3-array';
+import type { Answers } from '../../formats/team-files.ts';
+import type { Table } from '../../storage/table.ts';
+
+/** For each subject, what each person says of it. */
+type Votes = Map<string, Map<string, string>>;
+
+/** How many answers were the same, and how many were compared. */
+export type Agreement = readonly [agreed: number, compared: number];
+
+/** Files of one moment are ordered by their content, so that the order of merging never matters. */
+function isLater(file: Answers, held: Answers): boolean {
+  if (file.at !== held.at) return file.at > held.at;
+  return JSON.stringify(file).localeCompare(JSON.stringify(held)) > 0;
+}
+
+function agreementOf(pairs: [string, string | undefined][], counts: (answer: string) => boolean): Agreement {
+  const compared = pairs.filter(([answer, other]) => other && counts(other) && counts(answer));
+  return [compared.filter(([answer, other]) => answer === other).length, compared.length];
+}
 
 /** Other people's answers, which are proposals until this project's owner accepts them. */
 export class Team {
   /** Changes with every merge. */
   version = 0;
-  private files = new Map<string, Answers>();
-  private known?: Map<string, Map<string, string>>;
+  private readonly files: Map<string, Answers>;
+  private cachedVotes?: Votes;
 
-  constructor(files: Answers[] = []) {
-    for (const file of files) this.merge(file);
+  constructor(
+    files: Answers[] = [],
+    private readonly store?: Table<string, Answers>,
+  ) {
+    this.files = new Map(files.map((file) => [file.device, file]));
   }
 
-  /** Each device's latest file stands, so merging in any order, or twice, comes to the same. Returns whether it is news. */
-  merge(file: Answers): boolean {
+  /** Each device's latest file stands, so merging in any order, or twice, comes to the same. Resolves to whether it is news. */
+  async merge(file: Answers): Promise<boolean> {
     const held = this.files.get(file.device);
-    if (held && (file.at - held.at || JSON.stringify(file).localeCompare(JSON.stringify(held))) <= 0) return false;
+    if (held && !isLater(file, held)) return false;
+    await this.store?.put(file.device, file);
     this.files.set(file.device, file);
-    this.known = undefined;
+    this.cachedVotes = undefined;
     this.version++;
     return true;
   }
 
-  /** For each subject, what each person says of it. */
-  get votes(): Map<string, Map<string, string>> {
-    if (this.known) return this.known;
-    const votes = new Map<string, Map<string, string>>();
-    for (const { person, answers } of [...this.files.values()].sort(
-      (a, b) => a.at - b.at || a.device.localeCompare(b.device),
-    )) {
-      for (const [subject, answer] of answers)
-        votes.set(subject, (votes.get(subject) ?? new Map<string, string>()).set(person, answer));
-    }
-    return (this.known = votes);
+  get votes(): Votes {
+    this.cachedVotes ??= this.countVotes();
+    return this.cachedVotes;
   }
 
-  /** How often each person agrees with the owner, and with the others, where both gave a real answer. */
-  agreement(own: (subject: string) => string | undefined, counts: (answer: string) => boolean = () => true) {
-    const said = [...this.votes].flatMap(([subject, votes]) =>
+  private countVotes(): Votes {
+    const votes: Votes = new Map();
+    const oldestFirst = sort(this.files.values(), (a, b) => a.at - b.at || a.device.localeCompare(b.device));
+    for (const { person, answers } of oldestFirst) {
+      for (const [subject, answer] of answers) {
+        const byPerson = votes.get(subject) ?? new Map<string, string>();
+        votes.set(subject, byPerson.set(person, answer));
+      }
+    }
+    return votes;
+  }
+
+  /** How often each person agrees with the owner, and with the others, where both gave an answer that `counts`. */
+  agreement(ownAnswer: (subject: string) => string | undefined, counts: (answer: string) => boolean = () => true) {
+    const given = [...this.votes].flatMap(([subject, votes]) =>
       Array.from(votes, ([person, answer]) => ({ subject, votes, person, answer })),
     );
-    return [...group(said, ({ person }) => person)]
-      .sort(([a], [b]) => a.localeCompare(b))
-      .map(([person, all]) => {
-        const tally = (others: (one: (typeof said)[number]) => (string | undefined)[]) => {
-          const compared = all.flatMap((one) =>
-            others(one).flatMap((other) => (other && counts(other) && counts(one.answer) ? other === one.answer : [])),
-          );
-          return [compared.filter(Boolean).length, compared.length] as const;
-        };
-        return {
-          person,
-          answers: all.length,
-          withYou: tally(({ subject }) => [own(subject)]),
-          withOthers: tally(({ votes }) =>
-            [...votes].filter(([other]) => other !== person).map(([, answer]) => answer),
-          ),
-        };
-      });
+    const people = Array.from(group(given, ({ person }) => person), ([person, answers]) => {
+      const besideOwner = answers.map(({ subject, answer }): [string, string | undefined] => [answer, ownAnswer(subject)]);
+      const besideOthers = answers.flatMap(({ votes, answer }) =>
+        [...votes].filter(([other]) => other !== person).map(([, theirs]): [string, string] => [answer, theirs]),
+      );
+      return {
+        person,
+        answers: answers.length,
+        withYou: agreementOf(besideOwner, counts),
+        withOthers: agreementOf(besideOthers, counts),
+      };
+    });
+    return people.sort((a, b) => a.person.localeCompare(b.person));
   }
-}
-
-export async function exportAnswers(project: Project, typed: string): Promise<Blob> {
-  const person = checkedName(typed);
-  if (!person) throw new Error('Enter your name first, so that the file says whose it is.');
-  await project.configure({ person });
-  const { kind, device } = project.settings;
-  return writeAnswers({ kind, device, person, at: Date.now(), answers: await project.answers() });
-}
-
-export async function mergeAnswers(
-  project: Project,
-  blob: Blob,
-): Promise<{ person: string; answers: number; isNews: boolean }> {
-  const file = await readAnswers(blob);
-  const { settings, decisions } = project;
-  if (file.kind !== settings.kind)
-    throw new Error(`That file is from a ${file.kind} project, and this is a ${settings.kind} project.`);
-  if (file.device === settings.device) throw new Error('That file was saved from this very project.');
-  const answers = file.answers.filter(([subject]) => project.concerns(subject)).length;
-  if (answers === 0) throw new Error('Nothing in that file is about this project’s images.');
-  const isNews = new Team(await decisions.read.get('proposals', file.device).then((held) => held && [held])).merge(
-    file,
-  );
-  if (isNews)
-    await decisions.write(['proposals'], (writing) => [writing.objectStore('proposals').put(file, file.device)]);
-  project.team.merge(file);
-  project.changed();
-  return { person: file.person, answers, isNews };
 }

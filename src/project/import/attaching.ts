@@ -1,58 +1,41 @@
-import type { Attachment, Applied, Origin } from '../../storage/schema.ts';
+import { originOf, type ImportStore } from '../../storage/import-store.ts';
+import type { Applied, Attachment } from '../../storage/schema.ts';
 import { messageOf, type Job } from '../core/jobs.ts';
-import type { Project } from '../project.ts';
-import { clearSuspicion, guarded, listSuspects } from './crash-guard.ts';
+import type { Importing } from './parts.ts';
 import { fileKey } from './queue.ts';
 
-export const keyOf = ({ source, files }: Attachment): [string, string] => [source, files[0].path];
-export const originOf = ({ source, files }: Attachment): Origin => ({ source, path: files[0].path });
-
-/** Dropping a file again is asking for it to be read, whatever it did before. */
-export async function keepAttachments({ database }: Project, attachments: Attachment[]): Promise<void> {
-  await database.write(['attachments'], (writing) =>
-    attachments.map((attachment) => writing.objectStore('attachments').put(attachment, keyOf(attachment))),
-  );
-  await clearSuspicion(database, attachments.map(originOf));
-}
+const LISTED_PROBLEMS = 5;
 
 /** Those that are kept, less any whose reading was cut short. */
-export async function readableAttachments({ database }: Project): Promise<Attachment[]> {
-  const suspects = new Set((await listSuspects(database)).map(fileKey));
-  const all = await database.read.getAll('attachments');
-  return all.filter((attachment) => !suspects.has(fileKey(originOf(attachment))));
+export async function readableAttachments(imports: ImportStore): Promise<Attachment[]> {
+  const suspects = new Set((await imports.suspects()).map(fileKey));
+  return (await imports.attachments()).filter((attachment) => !suspects.has(fileKey(originOf(attachment))));
 }
 
-export function forgetAttachment({ database }: Project, key: [string, string]): Promise<void> {
-  return database.write(['attachments'], (writing) => [writing.objectStore('attachments').delete(key)]);
+function summarise(problems: string[]): string {
+  const listed = problems.slice(0, LISTED_PROBLEMS).join(' ');
+  return problems.length > LISTED_PROBLEMS ? `${listed} And ${problems.length - LISTED_PROBLEMS} more.` : listed;
 }
-
-const LISTED = 5;
 
 /**
  * Applies tables, features and trees to the images that they speak of. One whose objects are not all here is kept, and
  * applied again to images that come later. What could not be used joins the list of skipped files.
  */
-export async function applyAttachments(project: Project, job: Job): Promise<void> {
-  const { database, images } = project;
-  const all = await readableAttachments(project);
-  // Tables give the ids that the others go by.
-  for (const attachment of all.sort((a, b) => +(a.kind !== 'table') - +(b.kind !== 'table'))) {
-    if (attachment.among === images.count) continue;
-    const key = keyOf(attachment);
-    job.describe(`Reading ${key[1]}`);
+export async function applyAttachments(
+  { imports, images, importTarget }: Importing<'imports' | 'images' | 'importTarget'>,
+  job: Job,
+): Promise<void> {
+  const due = (await readableAttachments(imports)).filter(({ among }) => among !== images.count);
+  // Tables go first, since they give the ids that the others go by.
+  const tables = due.filter(({ kind }) => kind === 'table');
+  const others = due.filter(({ kind }) => kind !== 'table');
+  for (const attachment of [...tables, ...others]) {
+    const file = originOf(attachment);
+    job.describe(`Reading ${file.path}`);
     await job.checkpoint();
-    const { problems, missing = [] }: Applied = await guarded(database, originOf(attachment), () =>
-      project.attach(attachment).catch((error: unknown) => ({ problems: [messageOf(error)] })),
-    );
-    const more = problems.length > LISTED ? ` And ${problems.length - LISTED} more.` : '';
-    const skipped = { source: key[0], path: key[1], reason: problems.slice(0, LISTED).join(' ') + more };
-    await database.write(['skipped', 'attachments'], (writing) => [
-      problems.length > 0
-        ? writing.objectStore('skipped').put(skipped, key)
-        : writing.objectStore('skipped').delete(key),
-      missing.length > 0
-        ? writing.objectStore('attachments').put({ ...attachment, missing, among: images.count }, key)
-        : writing.objectStore('attachments').delete(key),
-    ]);
+    const apply = () => importTarget.attach(attachment).catch((error): Applied => ({ problems: [messageOf(error)] }));
+    const { problems, missing = [] } = await imports.guarded(file, apply);
+    const waiting = missing.length > 0 ? { ...attachment, missing, among: images.count } : undefined;
+    await imports.settleAttachment(file, summarise(problems), waiting);
   }
 }

@@ -24,7 +24,7 @@ export const RAW = /\.(cr[23w]|nef|nrw|arw|sr[f2]|orf|raf|rw2|pef|dng|srw|x3f|3f
 const BIN_PART = /\.(adc|roi|hdr)$/i;
 
 /** The files of one folder that belong together. A table that is none of these stands alone. */
-function bundle(files: Incoming[]): [Attachment['kind'], Incoming[]][] {
+function attachmentsAmong(files: Incoming[]): [Attachment['kind'], Incoming[]][] {
   const left = new Set(files);
   function take(pattern: RegExp | string[], most = Infinity): Incoming[] {
     const fits = (name: string) => (Array.isArray(pattern) ? pattern.includes(name) : pattern.test(name));
@@ -32,20 +32,20 @@ function bundle(files: Incoming[]): [Attachment['kind'], Incoming[]][] {
     for (const file of taken) left.delete(file);
     return taken;
   }
-  const bundles: ReturnType<typeof bundle> = [];
-  if (files.some((file) => nameOf(file) === TREE_FILES[0])) bundles.push(['tree', take(TREE_FILES)]);
+  const found: ReturnType<typeof attachmentsAmong> = [];
+  if (files.some((file) => nameOf(file) === TREE_FILES[0])) found.push(['tree', take(TREE_FILES)]);
   const arrays = [...take(['features.npy']), ...take(/\.npy$/)];
   if (arrays.length > 0) {
     const list = [/(ids?|index|names|paths)\.([ct]sv|txt)$/, /^(?!ecotaxa|readme).*\.txt$/, /\.[ct]sv$/].find(
       (pattern) => [...left].some((file) => pattern.test(nameOf(file))),
     );
-    bundles.push(['features', [arrays[0], ...(list ? take(list, 1) : [])]]);
+    found.push(['features', [arrays[0], ...(list ? take(list, 1) : [])]]);
   }
   const parts = take(/\.parquet$/);
-  if (parts.length > 0) bundles.push(['features', parts]);
-  for (const file of take(/\.(h5|hdf5?)$/)) bundles.push(['features', [file]]);
-  for (const file of take(/\.([ct]sv(\.gz)?|xlsx)$|^ecotaxa.*\.txt$/)) bundles.push(['table', [file]]);
-  return bundles;
+  if (parts.length > 0) found.push(['features', parts]);
+  for (const file of take(/\.(h5|hdf5?)$/)) found.push(['features', [file]]);
+  for (const file of take(/\.([ct]sv(\.gz)?|xlsx)$|^ecotaxa.*\.txt$/)) found.push(['table', [file]]);
+  return found;
 }
 
 /** Tells a source's files apart by their names. */
@@ -62,7 +62,7 @@ export async function contentsOf(source: Source, onUnmarkedNames?: OnUnmarkedNam
   });
 
   const data = all.filter(({ path, open }) => open && (isData(path) || path.endsWith('meta.json')));
-  for (const [kind, parts] of [...group(data, ({ path }) => folderPath(path)).values()].flatMap(bundle)) {
+  for (const [kind, parts] of [...group(data, ({ path }) => folderPath(path)).values()].flatMap(attachmentsAmong)) {
     for (const part of parts) used.add(part);
     await Promise.all(parts.map(tableFileOf)).then(
       (files) => contents.attachments.push({ kind, source: name, files }),

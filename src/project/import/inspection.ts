@@ -1,14 +1,14 @@
 import { writeCsv } from '../../formats/csv.ts';
 import type { ImportedFile } from '../../storage/image-store.ts';
-import type { Project } from '../project.ts';
+import type { Core } from '../core/parts.ts';
 
 /** What was imported and what was not, for the benchmark. Objects without an image come last, and have none in `images`. */
-export async function importTables({ database, images }: Project, labelOf: (file: ImportedFile) => string) {
+export async function importTables({ imports, images }: Core<'imports' | 'images'>, labelOf: (file: ImportedFile) => string) {
   const files = await images.allFiles();
   const objects = files.map((file) => [file.id ?? file.path, labelOf(file), file.width, file.height]);
-  const skipped = (await database.read.getAll('skipped')).map(({ path, reason }) => [path, reason]);
+  const skipped = (await imports.skipped()).map(({ path, reason }) => [path, reason]);
   const absent = new Map<string, string>();
-  for (const { files, missing } of await database.read.getAll('attachments')) {
+  for (const { files, missing } of await imports.attachments()) {
     if (!missing) continue;
     for (const [id, label] of missing) absent.set(id, absent.get(id) || label);
     skipped.push([files[0].path, `${missing.length} of its objects came without their images`]);

@@ -1,8 +1,6 @@
 import { givesIds, openObjectTable } from '../../formats/object-table.ts';
-import type { Database } from '../../storage/database.ts';
+import { originOf, type ImportStore } from '../../storage/import-store.ts';
 import type { Attachment } from '../../storage/schema.ts';
-import { originOf } from './attaching.ts';
-import { guarded } from './crash-guard.ts';
 import { pathFinder } from './path-finder.ts';
 import { folderPath, tidy, type Incoming } from './queue.ts';
 
@@ -34,7 +32,7 @@ async function mentionsIn({ source, files: [file] }: Attachment): Promise<Mentio
  * id, which leaves them out.
  */
 export async function idsOf(
-  database: Database<'images'>,
+  imports: ImportStore,
   images: Incoming[],
   attachments: Attachment[],
 ): Promise<Map<Incoming, string[]>> {
@@ -42,7 +40,7 @@ export async function idsOf(
   const byTable: Mention[][] = [];
   // A table that cannot be read is reported when it is applied.
   for (const table of tables)
-    byTable.push(await guarded(database, originOf(table), () => mentionsIn(table).catch(() => [])));
+    byTable.push(await imports.guarded(originOf(table), () => mentionsIn(table).catch(() => [])));
   const mentions = byTable.flat();
   const ids = new Map<Incoming, string[]>();
   if (mentions.length === 0) return ids;

@@ -1,6 +1,8 @@
 import { nanoid } from 'nanoid';
 import type { Origin, PendingImport } from '../../storage/schema.ts';
 
+export { IMAGE } from '../core/image-files.ts';
+
 /** A file as a person gave it, with its path from the dropped item on: `folder/inner/a.jpg`, or just `a.jpg`. */
 export interface Dropped {
   path: string;
@@ -22,6 +24,8 @@ export interface ImportQueue {
   alreadyThere: number;
 }
 
+export const emptyQueue = (): ImportQueue => ({ gathering: [], waiting: [], alreadyThere: 0 });
+
 /** A file of a source, wherever in it it lies. Reading one that cannot be used throws the reason. */
 export interface Incoming extends Origin {
   size: number;
@@ -37,8 +41,6 @@ export const fileKey = ({ source, path }: Origin): string => `${source}\n${path}
 
 const SYSTEM_PATH =
   /(^|\/)(\.[^/]*|~\$[^/]*|__MACOSX|@eaDir|\$RECYCLE\.BIN|System Volume Information|(eh)?thumbs\.db|desktop\.ini|Icon\r|_SUCCESS|compute_vignette\.txt)(\/|$)/i;
-
-export const IMAGE = /\.(jpe?g|jfif|png|webp|gif|bmp|tiff?|hei[cf])$/i;
 
 export const isSystem = (path: string): boolean => SYSTEM_PATH.test(path);
 export const isZip = (path: string): boolean => /\.zip$/i.test(path);

@@ -5,8 +5,8 @@ import type { Origin } from '../../storage/schema.ts';
 import { messageOf } from '../core/jobs.ts';
 import type { Incoming } from './queue.ts';
 
-export const PACK_IMAGES = 256;
-export const PACK_BYTES = 16e6;
+export const BUNDLE_IMAGES = 256;
+export const BUNDLE_BYTES = 16e6;
 const LARGEST_FILE_BYTES = 256e6;
 const READS_AT_ONCE = 16;
 
@@ -52,20 +52,20 @@ export async function readFiles(files: Incoming[]): Promise<Reading[]> {
   return readings.flat();
 }
 
-/** Splits readings into packs, since one file may hold thousands of pages. There is always at least one. */
-export function partsOf(readings: Reading[]): Reading[][] {
-  const parts: Reading[][] = [];
-  let part: Reading[] = [];
+/** Splits readings into bundles, since one file may hold thousands of pages. There is always at least one. */
+export function inBundles(readings: Reading[]): Reading[][] {
+  const bundles: Reading[][] = [];
+  let bundle: Reading[] = [];
   let bytes = 0;
   for (const reading of readings) {
-    if (part.length >= PACK_IMAGES || bytes >= PACK_BYTES) {
-      parts.push(part);
-      part = [];
+    if (bundle.length >= BUNDLE_IMAGES || bytes >= BUNDLE_BYTES) {
+      bundles.push(bundle);
+      bundle = [];
       bytes = 0;
     }
-    part.push(reading);
+    bundle.push(reading);
     // A converted image takes about a byte a pixel. The others were counted by their files.
     if ('header' in reading && reading.header.foreign) bytes += reading.header.width * reading.header.height;
   }
-  return [...parts, part];
+  return [...bundles, bundle];
 }

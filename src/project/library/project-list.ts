@@ -1,12 +1,12 @@
 import { nanoid } from 'nanoid';
-import { Database, deleteDatabases, storedProjects } from '../../storage/database.ts';
-import { pictureIn } from '../../storage/image-store.ts';
 import { deleteMirror, mirroredProjects } from '../../storage/mirror.ts';
-import type { Backup, Settings, Tally } from '../../storage/schema.ts';
+import { createStorage, peekDecisions, peekImages } from '../../storage/project-storage.ts';
+import { deleteDatabases, storedProjects } from '../../storage/projects.ts';
+import type { Backup, Settings } from '../../storage/schema.ts';
 import { listUnfinished } from '../../storage/unfinished.ts';
-import type { Kind } from '../commands.ts';
 import { messageOf } from '../core/jobs.ts';
-import type { Project } from '../project.ts';
+
+type Kind = Settings['kind'];
 
 export interface ProjectCard {
   id: string;
@@ -35,21 +35,7 @@ export async function createProject(name: string, kind: Kind = 'sort'): Promise<
     kind === 'sort'
       ? { ...shared, kind, dimensions: 64 }
       : { ...shared, kind, options: { preset: 'flukes', method: 'default' }, matching: false };
-  const database = await Database.open(id, 'decisions');
-  try {
-    await database.claim(nanoid());
-    // Safari's private windows refuse Blobs, which is better found out before an import.
-    await database.putAll('writer', [['probe', new Blob(['probe'])]]);
-    await database.write(['settings', 'writer'], (writing) => [
-      writing.objectStore('writer').delete('probe' as never),
-      writing.objectStore('settings').put(settings, 'project'),
-    ]);
-  } catch (error) {
-    await deleteDatabases(id);
-    throw error;
-  } finally {
-    database.close();
-  }
+  await createStorage(id, settings);
   return id;
 }
 
@@ -58,50 +44,24 @@ export async function deleteProject(id: string): Promise<void> {
   await deleteDatabases(id);
 }
 
-export const latestBackup = ({ decisions }: Pick<Project, 'decisions'>) =>
-  decisions.read.get('tally', 'backup') as Promise<Backup | undefined>;
-
-/** The latest backup, and when the first decision was made that it lacks. A lesson's own decisions are in its file. */
-export async function backupStatus(project: Project): Promise<{ latest?: Backup; unsavedSince?: number }> {
-  const latest = await latestBackup(project);
-  const { lesson = 0 } = project.settings;
-  const unsaved = project.journal.stamps.find(({ time, at }) => time > lesson && at > (latest?.at ?? 0));
-  return { latest, unsavedSince: unsaved?.at };
-}
-
 async function readCard(id: string): Promise<ProjectCard> {
-  const decisions = await Database.open(id, 'decisions');
-  const settings = await decisions.read.get('settings', 'project');
-  const tally = (await decisions.read.get('tally', 'project')) as Tally | undefined;
-  const backup = await latestBackup({ decisions });
-  decisions.close();
+  const { settings, tally, backup } = await peekDecisions(id);
   if (!settings) throw new Error(LOST);
-
-  const database = await Database.open(id, 'images');
-  const indexes = await database.read.getAll('index');
-  // Spread over the packs, since neighbours in a folder look alike.
-  const shown = Math.min(COVER_IMAGES, indexes[0]?.keys.length ?? 0);
-  const numbers = Array.from({ length: shown }, (_, i) => Math.floor((i * indexes.length) / shown));
-  const cover = (await database.getMany('packs', numbers)).flatMap((pack, i) => {
-    const index = indexes[numbers[i]];
-    return pack ? pictureIn(pack, index, Math.floor((i * index.keys.length) / shown), true).blob : [];
-  });
-  database.close();
-
+  const { count, thumbnails } = await peekImages(id, COVER_IMAGES);
   return {
     id,
     name: settings.name,
-    images: indexes.reduce((sum, { keys }) => sum + keys.length, 0),
+    images: count,
     kind: settings.kind,
     done: tally?.done ?? 0,
     at: tally?.at ?? settings.created,
-    cover,
+    cover: thumbnails,
     backup,
     background: settings.kind === 'sort' ? settings.recognised?.background : undefined,
   };
 }
 
-/** The stored projects, latest first. There is no list of them to lose: each is found by its database. */
+/** The stored projects, latest first. */
 export async function listProjects(): Promise<ProjectCard[]> {
   const unreadable = { name: 'Unreadable project', images: 0, done: 0, at: 0, cover: [] };
   const mirrored = await mirroredProjects();

@@ -1,42 +1,19 @@
 import { nanoid } from 'nanoid';
-import { damagedBackup, readBackup, type Manifest, type Records } from '../../formats/backup.ts';
-import { Database, deleteDatabases, NEWER_FORMAT, storedProjects } from '../../storage/database.ts';
-import { MIGRATIONS, type Part } from '../../storage/migrations.ts';
+import { damagedBackup, readBackup, type Manifest } from '../../formats/backup.ts';
+import { checkIntegrity, Unsound } from '../../storage/integrity/check.ts';
+import { MIGRATIONS } from '../../storage/migrations.ts';
 import { readMirror } from '../../storage/mirror.ts';
-import type { Settings } from '../../storage/schema.ts';
+import { peekDecisions } from '../../storage/project-storage.ts';
+import { deleteDatabases, NEWER_FORMAT, storedProjects } from '../../storage/projects.ts';
+import { partsHeld, rewriteSettings, writeRecords, type Progress } from '../../storage/records.ts';
 import { lockProject } from '../../storage/tab-lock.ts';
 import { listUnfinished, markFinished, markUnfinished, type Unfinished } from '../../storage/unfinished.ts';
-import { checkIntegrity, Unsound } from './integrity.ts';
-
-type Progress = (share: number) => void;
-type Batches = (() => Records | Promise<Records>)[];
 
 /** What IndexedDB says of a key that it cannot use, and of a migration that failed on a record. */
 const BAD_RECORD_ERRORS = ['DataError', 'AbortError'];
 
 /** The restores that this tab has under way. Plain HTTP has no locks to tell by. */
 const underWay = new Set<string>();
-
-/** Stores records of any released format. Opening the databases then migrates them, as it would their own. */
-async function fill({ id, parts }: Unfinished, version: number, batches: Batches, onProgress?: Progress) {
-  const databases = new Map<Part, Database<Part>>();
-  try {
-    for (const part of parts) {
-      const database = await Database.open(id, part, MIGRATIONS.slice(0, version));
-      databases.set(part, database);
-      await database.claim(nanoid());
-    }
-    for (const [done, read] of batches.entries()) {
-      onProgress?.(done / batches.length);
-      const { part, store, records } = await read();
-      const database = databases.get(part);
-      if (!database?.stores.includes(store)) throw new Unsound(store);
-      await database.putAll(store, records);
-    }
-  } finally {
-    for (const database of databases.values()) database.close();
-  }
-}
 
 /** The project appears only once `work` has ended well. Otherwise nothing of it is left. */
 async function allOrNothing(restore: Unfinished, version: number, work: () => Promise<void>): Promise<void> {
@@ -77,32 +54,18 @@ export async function clearUnfinished(): Promise<number> {
 }
 
 async function isWhole(id: string): Promise<boolean> {
-  if (!(await storedProjects()).includes(id)) return false;
-  const database = await Database.open(id, 'decisions');
-  return !!(await database.read.get('settings', 'project').finally(() => database.close()));
+  return (await storedProjects()).includes(id) && !!(await peekDecisions(id)).settings;
 }
 
 /** Makes the restored records this machine's own, with a backup status that is true of them. */
-async function adopt(id: string, { holds, at }: Manifest, isCopy: boolean): Promise<void> {
-  const database = await Database.open(id, 'decisions');
-  try {
-    await database.claim(nanoid());
-    const stored = (await database.read.get('settings', 'project'))!;
-    const latest = (await database.read.transaction('log').store.openCursor(null, 'prev'))?.value;
-    const settings: Settings = { ...stored, device: nanoid(10) };
-    if (holds === 'lesson') settings.lesson = latest?.time ?? 0;
-    else if (isCopy) settings.name += ' (restored)';
+function adopt(id: string, { holds, at }: Manifest, isCopy: boolean): Promise<void> {
+  return rewriteSettings(id, (stored, latest) => {
+    const settings = { ...stored, device: nanoid(10) };
+    if (holds === 'lesson') return { settings: { ...settings, lesson: latest?.time ?? 0 } };
+    if (isCopy) settings.name += ' (restored)';
     // A file from before backups stated their time is at least as late as its last decision.
-    const savedAt = at ?? latest?.at ?? settings.created;
-    await database.write(['settings', 'tally'], (writing) => [
-      writing.objectStore('settings').put(settings, 'project'),
-      holds === 'lesson'
-        ? writing.objectStore('tally').delete('backup')
-        : writing.objectStore('tally').put({ at: savedAt, holds }, 'backup'),
-    ]);
-  } finally {
-    database.close();
-  }
+    return { settings, backup: { holds, at: at ?? latest?.at ?? settings.created } };
+  });
 }
 
 function explainDamage(error: unknown): never {
@@ -119,10 +82,10 @@ export async function restore(file: Blob, onProgress?: Progress): Promise<string
   const rejoins = holds === 'decisions' && !isHere && !(await readMirror(original).catch(() => undefined));
   const target: Unfinished = {
     id: rejoins ? original : nanoid(10),
-    parts: holds === 'decisions' ? ['decisions'] : ['images', 'decisions'],
+    parts: partsHeld(holds),
   };
   await allOrNothing(target, version, async () => {
-    await fill(target, version, batches, onProgress);
+    await writeRecords(target, version, batches, onProgress);
     await checkIntegrity(target.id, target.parts);
     await adopt(target.id, manifest, isHere);
   }).catch(explainDamage);
@@ -135,5 +98,5 @@ export async function recover(id: string): Promise<void> {
   const { version, batches } = await readMirror(id);
   const target: Unfinished = { id, parts: ['decisions'] };
   const readers = batches.map((batch) => () => batch);
-  await allOrNothing(target, version, () => fill(target, version, readers));
+  await allOrNothing(target, version, () => writeRecords(target, version, readers));
 }

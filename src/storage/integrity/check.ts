@@ -1,8 +1,8 @@
 import * as v from 'valibot';
 import { inputLength } from '../../sorting/learning/head.ts';
-import { Database } from '../../storage/database.ts';
-import { KeyIndex } from '../../storage/key-index.ts';
-import type { Part } from '../../storage/migrations.ts';
+import { Database } from '../database.ts';
+import { KeyIndex } from '../key-index.ts';
+import type { Part } from '../migrations.ts';
 import { decisionRecords, IMAGE_RECORDS, settingsSchema, type RecordSchema } from './record-schemas.ts';
 
 /** Stored records that Baleen would not have written. The message says where. */
@@ -33,16 +33,16 @@ async function checkLog({ read }: Database<'decisions'>): Promise<void> {
   }
 }
 
-/** Each pack has its bytes, its index and its paths. Returns the images that they hold. */
-async function checkPacks(database: Database<'images'>): Promise<KeyIndex> {
+/** Each bundle has its bytes, its index and its paths. Returns the images that they hold. */
+async function checkBundles(database: Database<'images'>): Promise<KeyIndex> {
   const indexes = await database.read.getAll('index');
   const numbers = await database.read.getAllKeys('index');
   demand((await database.read.count('packs')) === indexes.length, 'packs');
-  const packs = await database.getMany('packs', numbers);
+  const bundles = await database.getMany('packs', numbers);
   const images = new KeyIndex();
   for (const [number, { keys, ends }] of indexes.entries()) {
     const origins = await database.read.get('origins', number);
-    demand(numbers[number] === number && packs[number]?.size === ends.at(-1), 'packs');
+    demand(numbers[number] === number && bundles[number]?.size === ends.at(-1), 'packs');
     demand(origins?.length === keys.length, 'origins');
     images.add(keys);
   }
@@ -68,7 +68,7 @@ async function checkFeatures({ read }: Database<'images'>, images: KeyIndex): Pr
 
 async function checkImages(database: Database<'images'>): Promise<void> {
   await checkRecords(database, IMAGE_RECORDS);
-  const images = await checkPacks(database);
+  const images = await checkBundles(database);
   await checkFeatures(database, images);
   for (const { key } of await database.read.getAll('copies')) demand(images.find(key) !== undefined, 'copies');
   const rowChunks = new Set(await database.read.getAllKeys('rows'));
@@ -83,13 +83,8 @@ async function checkDecisions(database: Database<'decisions'>): Promise<void> {
   for (const { kind } of await database.read.getAll('proposals')) demand(kind === settings.kind, 'proposals');
 }
 
-async function opened<P extends Part>(id: string, part: P, check: (database: Database<P>) => Promise<void>) {
-  const database = await Database.open(id, part);
-  await check(database).finally(() => database.close());
-}
-
 /** Migrates those parts of a stored project, and throws `Unsound` unless every record is right and fits the others. */
 export async function checkIntegrity(id: string, parts: Part[]): Promise<void> {
-  await opened(id, 'decisions', checkDecisions);
-  if (parts.includes('images')) await opened(id, 'images', checkImages);
+  await Database.using(id, 'decisions', checkDecisions);
+  if (parts.includes('images')) await Database.using(id, 'images', checkImages);
 }

@@ -16,7 +16,7 @@ import {
   score,
   text,
 } from '../../formats/value-schemas.ts';
-import type { DecisionsSchema, ImagesSchema, Settings } from '../../storage/schema.ts';
+import type { DecisionsSchema, ImagesSchema, Settings } from '../schema.ts';
 import { facts, LOG_ENTRIES } from './decision-schemas.ts';
 
 // What each store's records may be, in the current format. A new store does not compile until it has a schema here.
@@ -96,7 +96,7 @@ export const decisionRecords = (kind: Settings['kind']): Record<StoreNames<Decis
 
 const origin = { source: text, path: text, id: v.optional(text), facts: v.optional(facts) };
 
-const packIndex = v.pipe(
+const bundleIndex = v.pipe(
   v.object({
     keys,
     widths: positions,
@@ -151,7 +151,7 @@ const search = v.pipe(
 export const IMAGE_RECORDS: Record<StoreNames<ImagesSchema>, RecordSchema> = {
   writer: [text, v.unknown()],
   packs: [count, blob],
-  index: [count, packIndex],
+  index: [count, bundleIndex],
   origins: [count, v.array(v.object(origin))],
   copies: [textPair, v.object({ ...origin, key: v.bigint() })],
   skipped: [textPair, v.object({ ...origin, reason: text })],

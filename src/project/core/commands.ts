@@ -1,0 +1,36 @@
+import type { Backup, Settings, Stamp } from '../../storage/schema.ts';
+import type { JobKind } from './jobs.ts';
+import type { Core } from './parts.ts';
+import type { CommonSettings } from './settings.ts';
+import { thumbnails } from './thumbnails.ts';
+
+interface Journalled {
+  settings: CommonSettings;
+  journal: { stamps: Pick<Stamp, 'time' | 'at'>[]; returnTo(time: number): Promise<void> };
+}
+
+export interface BackupStatus {
+  latest?: Backup;
+  /** When the first decision was made that the latest backup lacks. */
+  unsavedSince?: number;
+}
+
+async function backupStatus({ latestBackup, settings, journal }: Journalled & Core<'latestBackup'>): Promise<BackupStatus> {
+  const latest = await latestBackup.get();
+  // What a lesson came with is safe in its file.
+  const { lesson = 0 } = settings.current;
+  const unsaved = journal.stamps.find(({ time, at }) => time > lesson && at > (latest?.at ?? 0));
+  return { latest, unsavedSince: unsaved?.at };
+}
+
+export const coreCommands = {
+  thumbnails,
+  backupStatus,
+  resetLesson: ({ journal, settings }: Journalled) => journal.returnTo(settings.current.lesson ?? Infinity),
+  configure: ({ settings }: Pick<Journalled, 'settings'>, change: Partial<Pick<Settings, 'name' | 'seed'>>) => settings.change(change),
+  computePath: async ({ machine }: Core<'machine'>) => (await machine.compute()).path,
+  pause: ({ jobs }: Core<'jobs'>, kind: JobKind) => jobs.pause(kind),
+  resume: ({ jobs }: Core<'jobs'>, kind: JobKind) => jobs.resume(kind),
+  cancel: ({ jobs }: Core<'jobs'>, kind: 'train' | 'compare' | 'export') => jobs.stop(kind),
+  finished: ({ jobs }: Core<'jobs'>, ...kinds: JobKind[]) => jobs.finished(...kinds),
+};

@@ -1,0 +1,37 @@
+import type { Settings } from '../../storage/schema.ts';
+import type { Single } from '../../storage/table.ts';
+
+/** A project's settings. With no store, as in a rehearsal, changes are not saved. */
+export class ProjectSettings<Own extends Settings = Settings> {
+  private listener?: (before: Own) => Promise<void>;
+
+  constructor(
+    private value: Own,
+    private readonly store: Single<Settings> | undefined,
+    private readonly changed: () => void,
+  ) {}
+
+  get current(): Readonly<Own> {
+    return this.value;
+  }
+
+  /** A change resolves only once the listener has followed it. */
+  onChange(listener: (before: Own) => Promise<void>): void {
+    this.listener = listener;
+  }
+
+  /** They take effect once they are on disk. */
+  async change(part: Partial<Own>): Promise<void> {
+    await this.store?.put({ ...this.value, ...part });
+    const before = this.value;
+    this.value = { ...before, ...part };
+    await this.listener?.(before);
+    this.changed();
+  }
+}
+
+/** For code that serves both kinds of project, and so may touch only the settings that they share. */
+export interface CommonSettings {
+  readonly current: Readonly<Settings>;
+  change(part: Partial<Pick<Settings, 'name' | 'seed' | 'person' | 'stretches'>>): Promise<void>;
+}
