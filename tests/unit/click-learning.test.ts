@@ -1,7 +1,7 @@
 import { range } from 'd3-array';
 import { expect, test } from 'vitest';
 import { matrix } from '../../src/math/matrix.ts';
-import { bestOffer } from '../../src/sorting/planning.ts';
+import { bestOffer } from '../../src/sorting/growing/offers.ts';
 import { suspicions } from '../../src/sorting/ranking.ts';
 import { toyFiles, toyProject } from './toy-project.ts';
 

@@ -20,7 +20,7 @@ import { adoptFolders, listFolders } from './labels/folder-labels.ts';
 import { generateObjects } from './evaluation/generated.ts';
 import { growPage, judgePage, rankAgain, setPageByPage, stopGrowing } from './loop/growing.ts';
 import * as hierarchy from './labels/hierarchy.ts';
-import * as inspection from './evaluation/inspection.ts';
+import * as inspection from './evaluation/benchmark-commands.ts';
 import { drawMap, lassoed, makeMap } from './features/map.ts';
 import { overview, progressCurve } from './overview.ts';
 import type { SortProject } from './sort-project.ts';

@@ -1,117 +1,72 @@
 import { nameOf, type RecipeName } from '../../embedding/recipes.ts';
 import type { Verb } from '../../sorting/decisions.ts';
 import type { Head } from '../../sorting/learning/head.ts';
+import type { SortState } from '../../sorting/state.ts';
 import type { SortSettings } from '../../storage/schema.ts';
-import { countClusterable } from './loop/clustering.ts';
 import type { JobStatus } from '../core/jobs.ts';
-import { plan } from './loop/plan.ts';
-import type { SortProject } from './sort-project.ts';
-import { waitingCandidates } from './loop/validating.ts';
-
-export type SortStep = 'images' | 'cluster' | 'validate' | 'grow' | 'name' | 'export';
+import { waitingWork, type WaitingWork } from './loop/next-step.ts';
+import type { SortParts } from './parts.ts';
 
 /** All that the screens know about a project without asking. It holds nothing for each image. */
-export interface SortOverview {
+export interface SortOverview extends WaitingWork {
   settings: SortSettings;
   recipe: RecipeName | 'own';
   head?: Pick<Head, 'learned' | 'projection' | 'images'>;
   learningProblem?: string;
+  /** The classifier is training, so more may come up to grow. */
+  isLearning: boolean;
   /** Where the model last ran. */
   provider?: 'webgpu' | 'wasm';
   /** Changes with every decision, undo and redo. */
   time: number;
   images: number;
   embedded: number;
-  clusterable: number;
   sorted: number;
   /** Changes with every file of labels that is merged. */
   merges: number;
   clicks: number;
   rounds: number;
-  /** Clustering last sorted nothing, or the last mile is under way, so sorting by nearest label is what to suggest. */
+  /** Whether sorting by nearest label is what to suggest, and not another round. */
   clustersRanOut: boolean;
   clusters: number;
-  unnamed: number;
   names: string[];
-  toValidate: number;
-  toGrow: number;
-  /** The classifier is training, so more may come up to grow. */
-  isLearning: boolean;
-  /** It has yet to say which labels are worth growing again, as after a restart, so `toGrow` may be too low. */
-  isPlanning: boolean;
-  next: SortStep;
   undo?: Verb;
   redo?: Verb;
   jobs: JobStatus[];
 }
 
-/** Below this, clustering the part embedded so far would mislead. */
-const ENOUGH_TO_START = 500;
-
-function nextStep({
-  recipe,
-  images,
-  embedded,
-  clusterable,
-  toValidate,
-  toGrow,
-  isPlanning,
-  unnamed,
-}: Omit<SortOverview, 'next'>): SortStep {
-  if (toValidate > 0) return 'validate';
-  if (toGrow > 0 || isPlanning) return 'grow';
-  if (embedded === 0 || (recipe !== 'imported' && embedded < Math.min(images, ENOUGH_TO_START))) return 'images';
-  if (clusterable > 0) return 'cluster';
-  return unnamed > 0 ? 'name' : 'export';
+/** The last round of clustering sorted nothing, or most images are sorted and the person has turned to suggestions. */
+function haveClustersRunOut({ sorted, round, owners }: SortState): boolean {
+  if (sorted === 0 || !round) return false;
+  return round.byClusterer ? round.sortedBefore === sorted : sorted > owners.length / 2;
 }
 
-export async function overview(project: SortProject): Promise<SortOverview> {
-  const toValidate = (await waitingCandidates(project)).length;
-  const { state, history, time } = project.journal;
-  const { head } = project.space;
-  const { queue, growFirst } = plan(project, toValidate);
-  // The screens ask for this after every change, which makes it the moment to learn from one.
-  void project.learning.catchUp();
-  const { isTraining, isCurrent } = project.learning;
-  const hasGrown = [...state.clusters.values()].some(({ grownAmong }) => grownAmong > 0);
+export async function overview(parts: SortParts): Promise<SortOverview> {
+  const { settings, features, learning, models, images, team, jobs } = parts;
+  const waiting = await waitingWork(parts);
+  const { state, history, time } = parts.journal;
+  const { head } = features.space;
   const names = [...state.clusters.values(), ...state.branches.all.values()].map(({ name }) => name);
-  const facts = {
-    settings: project.settings,
-    recipe: nameOf(project.recipe),
+  return {
+    ...waiting,
+    settings: settings.current,
+    recipe: nameOf(features.recipe),
     head: head && { learned: head.learned, projection: head.projection, images: head.images },
-    learningProblem: project.learning.problem,
-    provider: project.provider,
+    learningProblem: learning.problem,
+    isLearning: learning.isTraining,
+    provider: models.provider,
     time,
-    images: project.images.count,
-    embedded: project.space.count,
-    clusterable: countClusterable(project),
+    images: images.count,
+    embedded: features.space.count,
     sorted: state.sorted,
-    merges: project.team.version,
+    merges: team.version,
     clicks: state.clicks,
     rounds: state.clusterings,
-    clustersRanOut:
-      state.sorted > 0 &&
-      !!state.round &&
-      (state.round.byClusterer ? state.round.sortedBefore === state.sorted : state.sorted > project.images.count / 2),
+    clustersRanOut: haveClustersRunOut(state),
     clusters: state.clusters.size,
-    unnamed: [...state.clusters.values()].filter((cluster) => !state.branches.labelOf(cluster)).length,
     names: [...new Set(names)].filter(Boolean).sort(),
-    toValidate,
-    toGrow: queue.length,
-    isLearning: isTraining,
-    isPlanning: isTraining && !isCurrent && hasGrown,
     undo: history.next('undo')?.verb,
     redo: history.next('redo')?.verb,
-    jobs: project.jobs.statuses,
+    jobs: jobs.statuses,
   };
-  return { ...facts, next: growFirst ? 'grow' : nextStep(facts) };
-}
-
-const CURVE_POINTS = 200;
-
-/** Images sorted against clicks spent, thinned for plotting. */
-export function progressCurve({ journal }: SortProject): { clicks: number; sorted: number }[] {
-  const { progress } = journal.state;
-  const step = Math.ceil(progress.length / CURVE_POINTS);
-  return progress.filter((_, i) => i % step === 0 || i === progress.length - 1);
 }

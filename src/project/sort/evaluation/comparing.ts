@@ -10,7 +10,7 @@ import { compareHeads } from './comparing-heads.ts';
 import { embedImages } from '../features/embedding.ts';
 import { foldersByImage } from '../../core/folders.ts';
 import { checkHeadFits } from '../features/heads.ts';
-import { labelsByNumber } from '../labels/labels.ts';
+import { labelsByNumber } from '../../../sorting/label-groups.ts';
 import { progressCurve } from '../overview.ts';
 import { simulate } from './simulated-user.ts';
 import type { SortProject } from '../sort-project.ts';

@@ -4,7 +4,7 @@ import { writeZip } from '../../../formats/zip-writer.ts';
 import { takeRows } from '../../../math/matrix.ts';
 import type { ImportedFile } from '../../../storage/image-store.ts';
 import { exportFolders } from '../../core/folder-export.ts';
-import { labelsByNumber } from '../labels/labels.ts';
+import { labelsByNumber } from '../../../sorting/label-groups.ts';
 import { objectId } from '../labels/objects.ts';
 import type { SortProject } from '../sort-project.ts';
 import { namesOf } from '../labels/taxa.ts';

@@ -14,7 +14,7 @@ import { embedImages } from './embedding.ts';
 import { adoptCache } from './feature-cache.ts';
 import { chunksOf, FeatureStore } from './feature-store.ts';
 import type { SortProject } from '../sort-project.ts';
-import { labelNumbers, labelsOf } from '../labels/labels.ts';
+import { labelNumbers, labelsOf } from '../../../sorting/label-groups.ts';
 
 export type Training = Pick<Head, 'learned' | 'projection'>;
 

@@ -2,7 +2,7 @@ import { sum } from 'd3-array';
 import { auditLabels, type Answer, type LabelAudit } from '../../../sorting/audit.ts';
 import { listClusters, type ClusterSummary } from './browsing.ts';
 import type { SortProject } from '../sort-project.ts';
-import { labelsOf } from './labels.ts';
+import { labelsOf } from '../../../sorting/label-groups.ts';
 import { nearestLabels } from '../loop/suggesting.ts';
 
 const CHOICES = 5;

@@ -1,7 +1,7 @@
 import { group } from 'd3-array';
 import type { Change } from '../../../sorting/decisions.ts';
 import { labelling, namesIn } from './assigning.ts';
-import { labelsByNumber } from './labels.ts';
+import { labelsByNumber } from '../../../sorting/label-groups.ts';
 import type { SortProject } from '../sort-project.ts';
 
 /** Images that have one label here, or none, and for which someone proposes another. */

@@ -1,31 +1,45 @@
 import type { Taxon } from '../../../formats/object-table.ts';
-import type { Cluster } from '../../../sorting/state.ts';
-import type { SortProject } from '../sort-project.ts';
+import type { Taxa } from '../../../storage/schema.ts';
+import type { Single } from '../../../storage/table.ts';
 
 export const CATEGORY = 'object_annotation_category';
 export const STATUS = 'object_annotation_status';
 
-/** EcoTaxa compares names without regard to case. A name that comes with two ids keeps neither, and EcoTaxa then asks. */
-export async function addTaxa(project: SortProject, taxa: Taxon[]): Promise<void> {
-  if (taxa.length === 0) return;
-  const known = new Map(project.taxa);
-  for (const { name, id } of taxa.filter((taxon) => taxon.name)) {
-    const { name: spelling = name, ids = [] } = known.get(name.toLowerCase()) ?? {};
-    known.set(name.toLowerCase(), { name: spelling, ids: id && !ids.includes(id) ? [...ids, id] : ids });
+/** The taxa that imported tables have named. Like EcoTaxa, it compares names without regard to case. */
+export class Taxonomy {
+  private constructor(
+    private taxa: Taxa,
+    private readonly store: Single<Taxa>,
+  ) {}
+
+  static async open(store: Single<Taxa>): Promise<Taxonomy> {
+    return new Taxonomy((await store.get()) ?? (new Map() as Taxa), store);
   }
-  await project.database.write(['taxa'], (writing) => [writing.objectStore('taxa').put(known, 'project')]);
-  project.taxa = known;
-}
 
-export function namesOf({ journal }: SortProject, cluster: Cluster): string[] {
-  return [...journal.state.branches.above(cluster.id), cluster].map(({ name }) => name).filter(Boolean);
-}
+  get names(): string[] {
+    return Array.from(this.taxa.values(), ({ name }) => name);
+  }
 
-/** The deepest name of a label that is a known taxon, alone or in EcoTaxa's spelling `child<parent`. */
-export function nearestTaxon({ taxa }: SortProject, names: string[]): Taxon | undefined {
-  for (let depth = names.length - 1; depth >= 0; depth--) {
-    const name = names[depth].toLowerCase();
-    const known = taxa.get(`${name}<${names[depth - 1]?.toLowerCase()}`) ?? taxa.get(name);
-    if (known) return { name: known.name, id: known.ids.length === 1 ? known.ids[0] : '' };
+  async add(taxa: Taxon[]): Promise<void> {
+    if (taxa.length === 0) return;
+    const known = new Map(this.taxa);
+    for (const { name, id } of taxa.filter((taxon) => taxon.name)) {
+      const { name: spelling = name, ids = [] } = known.get(name.toLowerCase()) ?? {};
+      known.set(name.toLowerCase(), { name: spelling, ids: id && !ids.includes(id) ? [...ids, id] : ids });
+    }
+    await this.store.put(known);
+    this.taxa = known;
+  }
+
+  /**
+   * The deepest name of a label that is a known taxon, alone or in EcoTaxa's spelling `child<parent`. A name that came
+   * with two ids gets neither, and EcoTaxa then asks.
+   */
+  nearest(names: string[]): Taxon | undefined {
+    for (let depth = names.length - 1; depth >= 0; depth--) {
+      const name = names[depth].toLowerCase();
+      const known = this.taxa.get(`${name}<${names[depth - 1]?.toLowerCase()}`) ?? this.taxa.get(name);
+      if (known) return { name: known.name, id: known.ids.length === 1 ? known.ids[0] : '' };
+    }
   }
 }

@@ -1,24 +1,25 @@
 import type { Bookmark, Change } from '../../../sorting/decisions.ts';
-import { REFUSED_PURITY } from '../../../sorting/learning/learner.ts';
-import * as pages from '../../../sorting/page-search.ts';
+import { finishing, nextBookmark, observedPurity, outcomeOf, type PageChoice } from '../../../sorting/growing/page-verdict.ts';
+import { rankPass } from '../../../sorting/growing/pass.ts';
+import { growingQueue, type GrowingQueue } from '../../../sorting/growing/queue.ts';
+import { groupOf, type Situation } from '../../../sorting/growing/situation.ts';
+import { offerableTo } from '../../../sorting/label-groups.ts';
+import { isFinished, setStepwise, startSearch } from '../../../sorting/page-search.ts';
 import type { Cluster } from '../../../sorting/state.ts';
-import { summarise, type ClusterSummary } from '../labels/browsing.ts';
-import { divide, verdict, type Judgement } from '../labels/judgement.ts';
-import { kinOf, offerable } from '../labels/labels.ts';
-import { startPass } from './passes.ts';
-import { plan } from './plan.ts';
-import type { SortProject } from '../sort-project.ts';
+import { verdict, type Judgement } from '../labels/judgement.ts';
+import { summarise, type ClusterSummary } from '../labels/summaries.ts';
+import type { Loop } from './parts.ts';
+import { countClusterable } from './unsorted.ts';
 import { waitingCandidates } from './validating.ts';
 
-/** A page that is accepted whole may still hold a few that do not belong. */
-const ACCEPTED_PURITY = 0.95;
-const MOST_PASSES = 5;
+type Growing = Loop<'images' | 'journal' | 'features' | 'learning' | 'rounds'>;
+
 const EXAMPLES = 24;
 
 export interface GrowPage {
   cluster: ClusterSummary;
   bookmark: Bookmark;
-  /** Nearest first. Empty when there is nothing to offer. */
+  /** Likeliest first. Empty when there is nothing to offer. */
   images: Uint32Array;
 }
 
@@ -26,118 +27,126 @@ export interface PageVerdict extends Judgement {
   cluster: string;
   /** The page that was judged, as `growPage` gave it. */
   bookmark: Bookmark;
-  /** `remove` and `keep` accept the page without, or with only, the selection. */
-  choice: 'remove' | 'keep' | 'refuse' | { upTo: number };
+  choice: PageChoice;
 }
 
-/** The images still on offer from page `first` to the shown one. */
-async function offeredFrom(project: SortProject, cluster: Cluster, { ranking, search }: Bookmark, first: number) {
-  const images = (await project.notes.get('rankings', ranking)) ?? new Uint32Array();
-  return images
-    .subarray(first * search.pageSize, (search.page + 1) * search.pageSize)
-    .filter(offerable(project, kinOf(project, cluster)));
+function situationOf({ journal, learning, rounds }: Growing): Situation {
+  const { isOn, predictions } = learning;
+  return { state: journal.state, pageSize: rounds.pageSize, isLearning: isOn, predictions };
 }
 
-/** The page to judge for that cluster, or for the next one due. */
-export async function growPage(project: SortProject, id?: string): Promise<GrowPage | undefined> {
-  const toValidate = (await waitingCandidates(project)).length;
-  const { state } = project.journal;
-  const { stamp } = project;
-  // A page that was asked for by its cluster says nothing of what is due.
-  const fits = id ? id === project.shown?.cluster : project.shown?.isDue;
-  const shown = fits && project.shown?.stamp === stamp ? project.shown : undefined;
-  const cluster = state.clusters.get(shown?.cluster ?? id ?? '') ?? plan(project, toValidate).queue.at(0);
-  if (!cluster) return;
-  const pageAt = async (bookmark: Bookmark) => ({
-    cluster: summarise(project, [cluster], EXAMPLES)[0],
-    bookmark,
-    images: await offeredFrom(project, cluster, bookmark, bookmark.search.page),
-  });
-  const bookmark = shown?.bookmark ?? cluster.bookmark;
-  const resumed = bookmark && (await pageAt(bookmark));
-  const page = resumed?.images.length ? resumed : await pageAt(await startPass(project, cluster));
-  project.shown = { stamp, cluster: cluster.id, bookmark: page.bookmark, isDue: !id };
-  return page;
+/** Changes whenever something is decided or embedded. */
+const stampOf = ({ journal, features }: Growing) => `${journal.time} ${features.space.count}`;
+
+export function whatToGrow(parts: Growing, toValidate: number): GrowingQueue {
+  const unsorted = countClusterable(parts);
+  const counts = { images: parts.images.count, embedded: parts.features.space.count, unsorted, toValidate };
+  return growingQueue(situationOf(parts), counts);
 }
 
-function finish(project: SortProject, cluster: string): Change[] {
-  const among = Math.max(1, project.space.count);
-  return kinOf(project, project.cluster(cluster)).map(({ id }) => ({ kind: 'finish', cluster: id, among }));
+/** The images still on offer from page `first` to the bookmark's. */
+async function offeredFrom(parts: Growing, cluster: Cluster, { ranking, search }: Bookmark, first: number) {
+  const images = (await parts.rounds.ranking(ranking)).subarray(first * search.pageSize, (search.page + 1) * search.pageSize);
+  return images.filter(offerableTo(parts.journal.state, groupOf(situationOf(parts), cluster)));
 }
 
-/** An open-ended pass that added a full page has moved the centre, so the cluster is ranked again. */
-function place(project: SortProject, cluster: string, bookmark: Bookmark): Change[] {
-  const { search, added, passes, expected } = bookmark;
-  if (!pages.isFinished(search)) return [{ kind: 'bookmark', cluster, bookmark }];
-  return !expected && added >= search.pageSize && search.high < search.pages && passes + 1 < MOST_PASSES
-    ? [{ kind: 'bookmark', cluster, bookmark: { ...bookmark, ranking: '', passes: passes + 1 } }]
-    : finish(project, cluster);
+async function pageAt(parts: Growing, cluster: Cluster, bookmark: Bookmark): Promise<GrowPage> {
+  const [summary] = summarise(parts.journal.state, [cluster], EXAMPLES);
+  return { cluster: summary, bookmark, images: await offeredFrom(parts, cluster, bookmark, bookmark.search.page) };
 }
 
-/** Saves the verdict on one page. Returns whether that ended the pass, what it added, and whether another follows. */
-export async function judgePage(
-  project: SortProject,
-  { bookmark, choice, selected, seen, clicks, ...rest }: PageVerdict,
-) {
-  const { search } = bookmark;
-  let next = bookmark;
-  await project.journal.decide(async () => {
-    const cluster = project.cluster(rest.cluster);
-    const page = await offeredFrom(project, cluster, bookmark, search.page);
-    const earlier = (await offeredFrom(project, cluster, bookmark, search.low)).slice(0, -page.length || undefined);
-
-    function settle() {
-      if (choice === 'refuse') return { ...divide(new Uint32Array(), [], 'keep'), search: pages.refusePage(search) };
-      if (typeof choice === 'object') {
-        const reached = Uint32Array.from([...earlier, ...page.subarray(0, page.indexOf(choice.upTo) + 1)]);
-        const crossed = selected.filter((image) => image !== choice.upTo);
-        return { ...divide(reached, crossed, 'remove'), search: pages.endSearch(search) };
-      }
-      const { kept, removed } = divide(page, selected, choice);
-      if (removed.length > 0) return { kept, removed, search: pages.trimPage(search) };
-      return { kept: Uint32Array.from([...earlier, ...page]), removed, search: pages.acceptPage(search) };
-    }
-
-    const settled = settle();
-    next = { ...bookmark, search: settled.search, added: bookmark.added + settled.kept.length };
-    const changes: Change[] = [
-      // Undo goes back to this page.
-      { kind: 'bookmark', cluster: cluster.id, bookmark },
-      ...verdict(cluster.id, settled.kept, settled.removed, seen),
-      ...(choice === 'refuse' ? [{ kind: 'doubt', cluster: cluster.id, images: page } as const] : []),
-      ...place(project, cluster.id, next),
-    ];
-    if (bookmark.expected && search.page === 0 && typeof choice === 'string') {
-      const kept = Math.min(ACCEPTED_PURITY, settled.kept.length / page.length);
-      const found = choice === 'refuse' ? REFUSED_PURITY : Math.max(0.1, kept);
-      project.learning.observe(kinOf(project, cluster), bookmark.expected, found);
-    }
-    return { verb: 'grow', clicks, changes };
-  });
+async function startPass(parts: Growing, cluster: Cluster): Promise<Bookmark> {
+  const situation = situationOf(parts);
+  const { images, expected } = await rankPass(situation, parts.features.space, groupOf(situation, cluster));
   return {
-    finished: pages.isFinished(next.search),
-    added: next.added,
-    again: !!project.cluster(rest.cluster).bookmark,
+    ranking: parts.rounds.addRanking(images),
+    search: startSearch(images.length, situation.pageSize),
+    added: 0,
+    passes: cluster.bookmark?.passes ?? 0,
+    expected,
   };
 }
 
-function decideOnSearch(project: SortProject, changes: Change[]): Promise<void> {
-  return project.journal.decide(() => ({ verb: 'grow', clicks: 1, changes }));
+/** The page to judge for that cluster, or for the next one due. */
+export async function growPage(parts: Growing, id?: string): Promise<GrowPage | undefined> {
+  const { journal, rounds } = parts;
+  const toValidate = (await waitingCandidates(parts)).length;
+  const stamp = stampOf(parts);
+  const last = rounds.shownAt(stamp);
+  // A page that was asked for by its cluster says nothing of what is due.
+  const shown = (id ? last?.cluster === id : last?.isDue) ? last : undefined;
+  const cluster = journal.state.clusters.get(shown?.cluster ?? id ?? '') ?? whatToGrow(parts, toValidate).clusters.at(0);
+  if (!cluster) return;
+
+  const bookmark = shown?.bookmark ?? cluster.bookmark;
+  const resumed = bookmark && (await pageAt(parts, cluster, bookmark));
+  const page = resumed?.images.length ? resumed : await pageAt(parts, cluster, await startPass(parts, cluster));
+  rounds.show(stamp, { cluster: cluster.id, bookmark: page.bookmark, isDue: !id });
+  return page;
 }
 
-export function setPageByPage(project: SortProject, cluster: string, bookmark: Bookmark, on: boolean): Promise<void> {
-  return decideOnSearch(
-    project,
-    place(project, cluster, { ...bookmark, search: pages.setStepwise(bookmark.search, on) }),
-  );
+function finish(parts: Growing, cluster: Cluster): Change[] {
+  return finishing(groupOf(situationOf(parts), cluster), parts.features.space.count);
 }
 
-/** Drops the ranking, so that the next page comes from the cluster's present centre. */
-export function rankAgain(project: SortProject, cluster: string): Promise<void> {
-  const { bookmark } = project.cluster(cluster);
-  return decideOnSearch(project, [{ kind: 'bookmark', cluster, bookmark: bookmark && { ...bookmark, ranking: '' } }]);
+/** The changes that move growing on to a bookmark, or end it if the search is over. */
+function advance(parts: Growing, cluster: Cluster, reached: Bookmark): Change[] {
+  const bookmark = nextBookmark(reached);
+  return bookmark ? [{ kind: 'bookmark', cluster: cluster.id, bookmark }] : finish(parts, cluster);
 }
 
-export function stopGrowing(project: SortProject, cluster: string): Promise<void> {
-  return decideOnSearch(project, [...finish(project, cluster), { kind: 'rest', cluster }]);
+/** Saves the verdict on one page. Returns whether that ended the pass, what the pass added, and whether another follows. */
+export async function judgePage(parts: Growing, { cluster: id, bookmark, choice, selected, seen, clicks }: PageVerdict) {
+  const { journal, learning } = parts;
+  const { search, expected } = bookmark;
+  let reached = bookmark;
+  await journal.decide(async (state) => {
+    const cluster = state.existingCluster(id);
+    const page = await offeredFrom(parts, cluster, bookmark, search.page);
+    const open = await offeredFrom(parts, cluster, bookmark, search.low);
+    const outcome = outcomeOf(search, { page, leapt: open.subarray(0, open.length - page.length) }, choice, selected);
+    reached = { ...bookmark, search: outcome.search, added: bookmark.added + outcome.kept.length };
+
+    // The first change lets undo go back to this page.
+    const changes: Change[] = [{ kind: 'bookmark', cluster: id, bookmark }];
+    changes.push(...verdict(id, outcome.kept, outcome.removed, seen));
+    if (choice === 'refuse') changes.push({ kind: 'doubt', cluster: id, images: page });
+    changes.push(...advance(parts, cluster, reached));
+
+    if (expected && search.page === 0 && typeof choice === 'string') {
+      const found = observedPurity(choice, outcome.kept.length, page.length);
+      learning.predictions?.observe(groupOf(situationOf(parts), cluster), expected, found);
+    }
+    return { verb: 'grow', clicks, changes };
+  });
+  const again = !!journal.state.existingCluster(id).bookmark;
+  return { finished: isFinished(reached.search), added: reached.added, again };
+}
+
+function steer({ journal }: Growing, id: string, changesFor: (cluster: Cluster) => Change[]): Promise<void> {
+  return journal.decide((state) => ({ verb: 'grow', clicks: 1, changes: changesFor(state.existingCluster(id)) }));
+}
+
+export function setPageByPage(parts: Growing, id: string, bookmark: Bookmark, isOn: boolean): Promise<void> {
+  return steer(parts, id, (cluster) => advance(parts, cluster, { ...bookmark, search: setStepwise(bookmark.search, isOn) }));
+}
+
+/** Drops the ranking, so that the next page comes from the cluster's present centroid. */
+export function rankAgain(parts: Growing, id: string): Promise<void> {
+  return steer(parts, id, ({ bookmark }) => [{ kind: 'bookmark', cluster: id, bookmark: bookmark && { ...bookmark, ranking: '' } }]);
+}
+
+export function stopGrowing(parts: Growing, id: string): Promise<void> {
+  return steer(parts, id, (cluster) => [...finish(parts, cluster), { kind: 'rest', cluster: id }]);
+}
+
+/** Undoes or redoes a decision, and returns what the screen needs to go there. An undone page comes back on screen. */
+export async function reverse(parts: Growing, verb: 'undo' | 'redo') {
+  const decision = await parts.journal.reverse(verb);
+  if (!decision) return;
+  const { changes } = decision;
+  const [first] = changes;
+  if (verb === 'undo' && changes.length > 1 && first.kind === 'bookmark' && first.bookmark)
+    parts.rounds.show(stampOf(parts), { cluster: first.cluster, bookmark: first.bookmark, isDue: true });
+  return { verb: decision.verb, cluster: changes.find((change) => 'cluster' in change)?.cluster };
 }

@@ -1,16 +1,25 @@
+import { sort } from 'd3-array';
 import { nanoid } from 'nanoid';
 import { takeRows } from '../../../math/matrix.ts';
 import type { Change } from '../../../sorting/decisions.ts';
+import { divide } from '../../../sorting/growing/page-verdict.ts';
 import { extremesFirst } from '../../../sorting/ranking.ts';
-import { UNSORTED } from '../../../sorting/state.ts';
+import { UNSORTED, type Cluster, type SortState } from '../../../sorting/state.ts';
 import type { Proposal } from '../../../storage/schema.ts';
-import { summarise, type ClusterSummary } from '../labels/browsing.ts';
-import { likelyLabel } from './guessing.ts';
-import { divide, naming, verdict, type Judgement } from '../labels/judgement.ts';
-import type { SortProject } from '../sort-project.ts';
+import { naming, verdict, type Judgement } from '../labels/judgement.ts';
+import { summarise, type ClusterSummary } from '../labels/summaries.ts';
+import type { Loop } from './parts.ts';
+
+type Validating = Loop<'journal' | 'rounds'>;
 
 export interface Candidate extends Proposal {
   id: string;
+}
+
+export interface ShownCandidate extends Omit<Candidate, 'into'> {
+  into?: ClusterSummary;
+  /** A cluster with the label that the classifier expects. */
+  likely?: ClusterSummary;
 }
 
 export interface Approval extends Judgement {
@@ -24,83 +33,84 @@ export interface Approval extends Judgement {
 
 const EXAMPLES = 24;
 
+/** Puts these in the queue to be validated, in place of any that were waiting. */
+export async function propose({ journal, rounds }: Validating, verb: 'cluster' | 'suggest', proposals: Proposal[]): Promise<void> {
+  const round = await rounds.addCandidates(proposals);
+  await journal.decide(() => ({ verb, clicks: 1, changes: [{ kind: 'propose', round, size: proposals.length }] }));
+}
+
 /** The latest round's undecided candidates, skipped ones last, less any images that can no longer be offered. */
-export async function waitingCandidates({ journal, notes }: SortProject): Promise<Candidate[]> {
+export async function waitingCandidates({ journal, rounds }: Validating): Promise<Candidate[]> {
   const round = journal.state.round?.id;
-  const proposals = (round && (await notes.get('candidates', round))) || [];
+  const proposals = round ? await rounds.candidates(round) : [];
   const { state } = journal;
-  const named = new Map(Array.from(state.clusters.values(), (cluster) => [cluster.name, cluster]));
-  const lateness = new Map(Array.from(state.skipped, (id, order) => [id, order + 1]));
-  return proposals
-    .flatMap((proposal, number) => {
-      const id = `${round}/${number}`;
-      if (state.settled.has(id)) return [];
-      // If its cluster has gone since, it stands as a new one.
-      const into = state.clusters.get(proposal.into ?? '') ?? named.get(proposal.hint ?? '\0');
-      const images = proposal.images.filter((image) =>
-        into ? state.canOffer(into, image) : state.owners[image] === UNSORTED,
-      );
-      return images.length > 0 ? { id, images, into: into?.id, hint: proposal.hint } : [];
-    })
-    .sort((a, b) => (lateness.get(a.id) ?? 0) - (lateness.get(b.id) ?? 0));
+  const byName = new Map(Array.from(state.clusters.values(), (cluster) => [cluster.name, cluster]));
+  const candidates = proposals.flatMap(({ images, into, hint }, number) => {
+    const id = `${round}/${number}`;
+    if (state.settled.has(id)) return [];
+    // If its cluster has gone since, it stands as a new one.
+    const target = state.clusters.get(into ?? '') ?? (hint === undefined ? undefined : byName.get(hint));
+    const open = images.filter((image) => (target ? state.canOffer(target, image) : state.owners[image] === UNSORTED));
+    return open.length > 0 ? { id, images: open, into: target?.id, hint } : [];
+  });
+  const skipOrder = new Map(Array.from(state.skipped, (id, order) => [id, order]));
+  return sort(candidates, ({ id }) => skipOrder.get(id) ?? -1);
 }
 
 /** The next candidate to validate, its opposite extremes first. */
-export async function nextCandidate(
-  project: SortProject,
-): Promise<(Omit<Candidate, 'into'> & { into?: ClusterSummary; likely?: ClusterSummary }) | undefined> {
-  const candidate = (await waitingCandidates(project)).at(0);
+export async function nextCandidate(parts: Validating & Loop<'features' | 'learning'>): Promise<ShownCandidate | undefined> {
+  const candidate = (await waitingCandidates(parts)).at(0);
   if (!candidate) return;
   const { id, images, hint } = candidate;
-  const into = candidate.into ? summarise(project, [project.cluster(candidate.into)], EXAMPLES)[0] : undefined;
-  const guess = into || hint ? undefined : likelyLabel(project, images);
-  const likely = guess && summarise(project, [guess], EXAMPLES)[0];
-  if (!images.every((image) => project.space.has(image))) return { id, images, into, likely, hint };
-  const order = extremesFirst(takeRows(await project.space.vectors(), images));
+  const { state } = parts.journal;
+  const { space } = parts.features;
+  const summaryOf = (cluster?: Cluster) => cluster && summarise(state, [cluster], EXAMPLES)[0];
+  const into = summaryOf(state.clusters.get(candidate.into ?? ''));
+  const likely = into || hint ? undefined : summaryOf(parts.learning.predictions?.likelyLabel(state, images));
+  if (!images.every((image) => space.has(image))) return { id, images, into, likely, hint };
+  const order = extremesFirst(takeRows(await space.vectors(), images));
   return { id, images: Uint32Array.from(order, (member) => images[member]), into, likely, hint };
 }
 
-async function waiting(project: SortProject, id: string): Promise<Candidate> {
-  const candidate = (await waitingCandidates(project)).find((candidate) => candidate.id === id);
+async function stillWaiting(parts: Validating, id: string): Promise<Candidate> {
+  const candidate = (await waitingCandidates(parts)).find((other) => other.id === id);
   if (!candidate) throw new Error('That cluster has already been decided.');
   return candidate;
 }
 
-function labelling(project: SortProject, cluster: string, name: string, like?: string): Change[] {
-  if (!like) return [naming(cluster, name)];
-  const parent = project.journal.state.branches.parentOf(like);
-  return [naming(cluster, project.cluster(like).name), { kind: 'place', node: cluster, parent }];
+function labelLike(state: SortState, cluster: string, like: string): Change[] {
+  const { name } = state.existingCluster(like);
+  return [naming(cluster, name), { kind: 'place', node: cluster, parent: state.branches.parentOf(like) }];
 }
 
-/** Returns the cluster that the images are now in. One that a clusterer adds to is due to grow again. */
-export async function approve(project: SortProject, approval: Approval): Promise<string> {
+/** Returns the cluster that the images are now in. */
+export async function approve(parts: Validating, approval: Approval): Promise<string> {
   const { candidate, selected, selection, seen, name, like, flagged, clicks } = approval;
   let cluster = nanoid(10);
-  await project.journal.decide(async () => {
-    const { images, into } = await waiting(project, candidate);
+  await parts.journal.decide(async (state) => {
+    const { images, into } = await stillWaiting(parts, candidate);
     const { kept, removed } = divide(images, selected, selection);
     if (kept.length === 0 && !into) throw new Error('That would leave no images. Dissolve the cluster instead.');
     cluster = into ?? cluster;
-    const judged = verdict(cluster, kept, removed, seen);
-    const changes: Change[] = into
-      ? judged
-      : [
-          { kind: 'create', cluster },
-          ...judged,
-          ...labelling(project, cluster, name, like),
-          { kind: 'flag', cluster, flagged },
-        ];
-    if (into && kept.length > 0 && project.journal.state.round?.byClusterer)
-      changes.push({ kind: 'finish', cluster, among: 0 });
-    return { verb: 'approve', clicks, changes: [{ kind: 'settle', candidate }, ...changes] };
+    const changes: Change[] = [{ kind: 'settle', candidate }];
+    if (into) {
+      changes.push(...verdict(cluster, kept, removed, seen));
+      // A cluster that a clusterer adds to is due to grow again.
+      if (kept.length > 0 && state.round?.byClusterer) changes.push({ kind: 'finish', cluster, among: 0 });
+    } else {
+      changes.push({ kind: 'create', cluster }, ...verdict(cluster, kept, removed, seen));
+      changes.push(...(like ? labelLike(state, cluster, like) : [naming(cluster, name)]));
+      changes.push({ kind: 'flag', cluster, flagged });
+    }
+    return { verb: 'approve', clicks, changes };
   });
   return cluster;
 }
 
 /** Skipping sends a candidate to the back of the queue; dismissing dissolves it. */
-export function passOver(project: SortProject, candidate: string, verb: 'skip' | 'dismiss'): Promise<void> {
-  return project.journal.decide(async () => {
-    await waiting(project, candidate);
+export function passOver(parts: Validating, candidate: string, verb: 'skip' | 'dismiss'): Promise<void> {
+  return parts.journal.decide(async () => {
+    await stillWaiting(parts, candidate);
     return { verb, clicks: 1, changes: [{ kind: verb === 'skip' ? 'skip' : 'settle', candidate }] };
   });
 }

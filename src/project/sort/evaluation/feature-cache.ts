@@ -3,7 +3,7 @@ import { readVectors, writeMatrix } from '../../../formats/npy.ts';
 import { takeRows } from '../../../math/matrix.ts';
 import type { FeatureStore } from './feature-store.ts';
 import { augmentedViews } from './heads.ts';
-import type { Files } from '../evaluation/inspection.ts';
+import type { Files } from '../evaluation/benchmark-commands.ts';
 import type { SortProject } from '../sort-project.ts';
 
 /** Every embedded image's key and features, and those of its augmented views, in files named for recipe and images. */

@@ -1,0 +1,56 @@
+import { convertImages, type Decision } from '../../sorting/decisions.ts';
+import { SortState } from '../../sorting/state.ts';
+import type { DecisionLog } from '../../storage/decision-log.ts';
+import type { ImageStore } from '../../storage/image-store.ts';
+import type { Keys } from '../../storage/schema.ts';
+import { Journal } from '../core/journal.ts';
+
+/** In memory a decision names images by position. The log names them by key, so that it outlives their order. */
+export class SortJournal extends Journal<SortState, Decision> {
+  /** The log's lists of images that the project does not have all of. */
+  private readonly incompleteLists: Keys[];
+
+  constructor(
+    private readonly images: ImageStore,
+    log: DecisionLog | undefined,
+    device: string,
+    listeners: { deciding?: () => void; changed: () => void },
+  ) {
+    const incompleteLists: Keys[] = [];
+    function positionsOf(keys: Keys): Uint32Array {
+      const positions = images.positionsOf(keys);
+      if (positions.length < keys.length) incompleteLists.push(keys);
+      return positions;
+    }
+    super(
+      log,
+      {
+        fold: (decisions) => new SortState(images.count, decisions),
+        store: (decision) => convertImages(decision, (positions) => images.keysOf(positions)),
+        revive: (stored) => convertImages(stored as Decision<Keys>, positionsOf),
+        reset: { verb: 'reset', clicks: 0, changes: [] },
+        deciding: listeners.deciding,
+        tally: ({ sorted }) => sorted,
+      },
+      device,
+      listeners.changed,
+    );
+    this.incompleteLists = incompleteLists;
+  }
+
+  /** How many images the decisions speak of that the project does not have. */
+  countAwaited(): number {
+    const named = new Set<bigint>();
+    for (const keys of this.incompleteLists) {
+      for (const key of keys) named.add(key);
+    }
+    return named.size - this.images.positionsOf(BigUint64Array.from(named)).length;
+  }
+
+  /** If the project had lost images but not the log, this gives those that were imported again their labels back. */
+  async takeInAwaited(): Promise<void> {
+    if (this.incompleteLists.length === 0) return;
+    this.incompleteLists.length = 0;
+    await this.load();
+  }
+}

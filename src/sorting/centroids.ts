@@ -1,0 +1,25 @@
+import { meansByLabel, type Matrix } from '../math/matrix.ts';
+import type { Cluster, SortState } from './state.ts';
+
+/** Every cluster, with the mean and the number of its embedded members. `labels` gives each image's index among them. */
+export function centroidsOf(state: SortState, vectors: Matrix, embedded: Uint8Array) {
+  const clusters = [...state.clusters.values()];
+  const indexByNumber: number[] = [];
+  for (const [index, { number }] of clusters.entries()) indexByNumber[number] = index;
+  const labels = Int32Array.from(state.owners, (owner, image) => (embedded[image] ? (indexByNumber[owner] ?? -1) : -1));
+  return { clusters, labels, ...meansByLabel(vectors, labels, clusters.length) };
+}
+
+/** For each of these images that has been rejected, by its index among them, the indices of the clusters that did so. */
+export function rejectionsOf(images: Uint32Array, clusters: Cluster[]): Map<number, number[]> {
+  const byImage = new Map<number, number[]>();
+  for (const [index, { rejected }] of clusters.entries()) {
+    for (const image of rejected) byImage.set(image, [...(byImage.get(image) ?? []), index]);
+  }
+  const byIndex = new Map<number, number[]>();
+  images.forEach((image, index) => {
+    const rejecters = byImage.get(image);
+    if (rejecters) byIndex.set(index, rejecters);
+  });
+  return byIndex;
+}
