@@ -8,7 +8,9 @@ import { variation } from '../../src/sorting/learning/jitter.ts';
 import { fromRows } from '../kernels/reference.ts';
 
 async function smooth(inputs, images) {
-  for (const steps = inputs.smooth(inProcessCompute(), images, seededRandom(0)); !(await steps.next()).done;);
+  const steps = inputs.smooth(inProcessCompute(), images, seededRandom(0));
+  let step = await steps.next();
+  while (!step.done) step = await steps.next();
 }
 
 test('each image is drawn once toward its eight nearest, and a later one toward the earlier ones', async () => {

@@ -9,7 +9,7 @@ import { matrix } from '../../src/math/matrix.ts';
 
 const STEP = 2e-3;
 
-function expectSlopes(values, slopes, loss) {
+function expectGradient(values, gradient, loss) {
   const differences = Array.from(values, (value, at) => {
     values[at] = value + STEP;
     const above = loss();
@@ -18,7 +18,7 @@ function expectSlopes(values, slopes, loss) {
     values[at] = value;
     return (above - below) / (2 * STEP);
   });
-  const error = Math.hypot(...differences.map((difference, at) => difference - slopes[at]));
+  const error = Math.hypot(...differences.map((difference, at) => difference - gradient[at]));
   expect(Math.hypot(...differences)).toBeGreaterThan(1e-2);
   expect(error / Math.hypot(...differences)).toBeLessThan(0.02);
 }
@@ -31,12 +31,17 @@ describe.each([1, 2, 3])('gradients agree with finite differences, seed %i', (se
       columns,
       Float32Array.from({ length: rows * columns }, () => 2 * random() - 1),
     );
-  const [inputs, keys] = [draw(6, 5), draw(7, 4)];
+  const inputs = draw(6, 5);
+  const keys = draw(7, 4);
   const targets = [0, 3, 3, 6, 1, 2];
   const evidence = range(6).map((i) => ({
     column: i % 4,
     weight: 0.2 + i / 5,
-    against: i > 1 ? [[(i + 1) % 4, 0], ...(i > 3 ? [[(i + 2) % 4, 0.35]] : [])] : undefined,
+    // Two examples each have no objection, a rejection, and a rejection and a refusal.
+    objections: [
+      { column: (i + 1) % 4, target: 0 },
+      { column: (i + 2) % 4, target: 0.35 },
+    ].slice(0, Math.floor(i / 2)),
   }));
 
   test.each([
@@ -45,17 +50,17 @@ describe.each([1, 2, 3])('gradients agree with finite differences, seed %i', (se
   ])('through three layers, for the %s loss', (_, lossOf) => {
     const layers = newLayers([5, 9, 8, 4], random);
     for (const { bias } of layers) bias.fill(0.3);
-    const passed = activations(simd, layers, inputs);
-    const gradients = parametersOf(backward(simd, layers, passed, lossOf(passed.at(-1)).slopes));
+    const activated = activations(simd, layers, inputs);
+    const gradients = parametersOf(backward(simd, layers, activated, lossOf(activated.at(-1)).gradient));
     parametersOf(layers).forEach((values, part) =>
-      expectSlopes(values, gradients[part], () => lossOf(activations(simd, layers, inputs).at(-1)).loss),
+      expectGradient(values, gradients[part], () => lossOf(activations(simd, layers, inputs).at(-1)).loss),
     );
   });
 
   test('for the class keys', () => {
     const outputs = draw(6, 4);
     const lossOf = () => contrastLoss(simd, outputs, keys, targets, 0.3);
-    expectSlopes(keys.values, lossOf().keySlopes().values, () => lossOf().loss);
+    expectGradient(keys.values, lossOf().keyGradient().values, () => lossOf().loss);
   });
 });
 
@@ -66,7 +71,7 @@ test('InfoNCE, worked by hand', () => {
   );
 });
 
-test('Adam’s first step has the length of the rate, whatever the slope', () => {
+test('Adam’s first step has the length of the learning rate, whatever the gradient', () => {
   const values = new Float32Array(2);
   adam([values])([Float32Array.of(100, -0.01)], 0.1);
   expect([...values]).toEqual([expect.closeTo(-0.1), expect.closeTo(0.1)]);

@@ -1,23 +1,36 @@
-const [MOMENTUM, SMOOTHING] = [0.9, 0.999];
+/** Decay rates of the moving averages of the gradient and of its square. */
+const BETA1 = 0.9;
+const BETA2 = 0.999;
+/** Added under the square root, so that a zero gradient does not divide by zero. */
+const EPSILON = 1e-18;
 
-/** Adam with decoupled weight decay (Loshchilov and Hutter 2019). Each step changes the parameters in place. */
+/**
+ * Adam with decoupled weight decay (Loshchilov and Hutter 2019). Returns a function that makes one step in place,
+ * from gradients with the same shapes as the parameters.
+ */
 export function adam(
   parameters: Float32Array[],
   weightDecay = 0.05,
-): (gradients: Float32Array[], rate: number) => void {
-  const [means, squares] = [0, 1].map(() => parameters.map(({ length }) => new Float32Array(length)));
+): (gradients: Float32Array[], learningRate: number) => void {
+  const firstMoments = parameters.map(({ length }) => new Float32Array(length));
+  const secondMoments = parameters.map(({ length }) => new Float32Array(length));
   let steps = 0;
-  return (gradients, rate) => {
+  return (gradients, learningRate) => {
     steps++;
-    const size = (rate * Math.sqrt(1 - SMOOTHING ** steps)) / (1 - MOMENTUM ** steps);
-    const kept = 1 - rate * weightDecay;
+    // Both moments start at zero, so the step size corrects for their bias.
+    const stepSize = (learningRate * Math.sqrt(1 - BETA2 ** steps)) / (1 - BETA1 ** steps);
+    const decay = 1 - learningRate * weightDecay;
     parameters.forEach((values, part) => {
-      const [gradient, mean, square] = [gradients[part], means[part], squares[part]];
+      const gradient = gradients[part];
+      const firstMoment = firstMoments[part];
+      const secondMoment = secondMoments[part];
       for (let at = 0; at < values.length; at++) {
-        const slope = gradient[at];
-        const smoothed = (mean[at] = MOMENTUM * mean[at] + (1 - MOMENTUM) * slope);
-        const spread = (square[at] = SMOOTHING * square[at] + (1 - SMOOTHING) * slope * slope);
-        values[at] = kept * values[at] - (size * smoothed) / Math.sqrt(spread + 1e-18);
+        const g = gradient[at];
+        const m = BETA1 * firstMoment[at] + (1 - BETA1) * g;
+        const v = BETA2 * secondMoment[at] + (1 - BETA2) * g * g;
+        firstMoment[at] = m;
+        secondMoment[at] = v;
+        values[at] = decay * values[at] - (stepSize * m) / Math.sqrt(v + EPSILON);
       }
     });
   };

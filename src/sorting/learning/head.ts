@@ -5,7 +5,10 @@ import { reduce, type Reduction } from '../reduction.ts';
 import { forward, type Layer } from './layers.ts';
 import { unitRows } from './losses.ts';
 
-/** How a head's output gets short: by PCA in each project, or by a last layer trained with it or after it. */
+/**
+ * How a head's output is reduced to few dimensions: by PCA in each project (`pca`), by a last layer that is trained
+ * with the others (`single`), or by one that is added in a second stage of training (`multi`).
+ */
 export type Projection = 'pca' | 'single' | 'multi';
 
 /** Trained layers on top of a frozen network. */
@@ -21,8 +24,10 @@ export interface Head {
   layers: Layer[];
 }
 
-/** Heads see this many principal components and sizes. Only labels can make use of the faint ones. */
-export const [HEAD_INPUTS, SUPERVISED_INPUTS] = [128, 256];
+/** How many reduced features a head takes as input. */
+export const HEAD_INPUTS = 128;
+/** A supervised head takes more, since components of low variance help only when there are labels. */
+export const SUPERVISED_INPUTS = 256;
 
 /** How many values an image's features must have. */
 export const inputLength = ({ input }: Head): number => input.pca.mean.length + input.sizes.length;
@@ -35,5 +40,6 @@ export function asInputs(reduced: Matrix): Matrix {
 }
 
 export async function applyHead(compute: Compute, simd: Simd, head: Head, features: Matrix): Promise<Matrix> {
-  return unitRows(forward(simd, head.layers, asInputs(await reduce(compute, head.input, features))));
+  const inputs = asInputs(await reduce(compute, head.input, features));
+  return unitRows(forward(simd, head.layers, inputs));
 }

@@ -21,12 +21,12 @@ export function jitter(deviation: number, random: Random): (inputs: Matrix) => M
 }
 
 const VARIATION = 0.5;
-/** This many members show well enough how labels vary. */
+/** The differences are drawn from at most this many labelled images. */
 const MOST_VARIED = 32_768;
 
 /**
- * Adds to each row, in place, a part of the difference between two members of some label. A label with few examples
- * so learns to overlook what varies within the others. `images` come in random order.
+ * Augments each row, in place, with a part of the difference between two random members of one label. A label with few
+ * examples thereby learns to ignore the ways in which other labels vary. `images` must come in random order.
  */
 export function variation(
   inputs: Pick<Inputs, 'take'>,
@@ -40,9 +40,9 @@ export function variation(
   return (batch) => {
     if (members.length === 0) return batch;
     const drawn = Array.from({ length: batch.rows }, () => oneOf(members));
-    const [from, to] = [drawn, drawn.map((image) => oneOf(byLabel.get(labels[image])!))].map(
-      (side) => inputs.take(side).values,
-    );
+    const partners = drawn.map((image) => oneOf(byLabel.get(labels[image])!));
+    const from = inputs.take(drawn).values;
+    const to = inputs.take(partners).values;
     for (let at = 0; at < from.length; at++) batch.values[at] += VARIATION * (to[at] - from[at]);
     return batch;
   };

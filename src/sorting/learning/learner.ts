@@ -7,9 +7,9 @@ import { adam } from './adam.ts';
 import { Inputs } from './inputs.ts';
 import { jitter, variation } from './jitter.ts';
 import { activations, backward, forward, newLayers, parametersOf, zeroLayer, type Layer } from './layers.ts';
-import { feedbackLoss, softmax, type Evidence } from './losses.ts';
+import { feedbackLoss, softmax, type Evidence, type Objection } from './losses.ts';
 import { Shortlists, type Shortlist } from './shortlists.ts';
-import { BATCH } from './training.ts';
+import { BATCH_SIZE } from './training.ts';
 
 /** What a person's clicks have said so far. Labels count from 0. */
 export interface Feedback {
@@ -24,24 +24,65 @@ export interface Feedback {
   borderline: Uint32Array;
 }
 
-const HIDDEN = 256;
-const RATE = 3e-3;
+const HIDDEN_WIDTH = 256;
+const LEARNING_RATE = 3e-3;
 const WEIGHT_DECAY = 0.15;
 const INPUT_NOISE = 0.5;
 /** An unsorted image counts this much as an example of something else, which keeps labels out of unknown regions. */
 const UNSORTED_WEIGHT = 0.1;
 const BORDERLINE_WEIGHT = 3;
-/** The share of a refused page that is taken to belong after all. */
+/** The probability that an image on a refused page has the label after all. */
 export const REFUSED_PURITY = 0.35;
+/** When an image from a refused page is scored, its probability for that label is multiplied by this. */
+const REFUSED_DISCOUNT = 0.5;
 const SCORED_AT_ONCE = 512;
 
-/** A classifier of the labels so far, with column 0 for anything else. Each training carries on from the last. */
+/** For each image that has any, the labels that it was rejected from or refused for. */
+type Objections = Map<number, Objection[]>;
+
+function objectionsIn({ members, rejected, doubted }: Feedback): Objections {
+  const objections: Objections = new Map();
+  function add(image: number, label: number, target: number): void {
+    const earlier = objections.get(image) ?? [];
+    objections.set(image, [...earlier, { column: label + 1, target }]);
+  }
+  rejected.forEach((images, label) => {
+    for (const image of images) if (members[image] !== label) add(image, label, 0);
+  });
+  doubted.forEach((images, label) => {
+    for (const image of images) if (members[image] < 0) add(image, label, REFUSED_PURITY);
+  });
+  return objections;
+}
+
+/** How often each image is drawn into a batch, relative to an ordinary member. Those at a label's edge teach most. */
+function samplingWeights({ members, borderline }: Feedback, objections: Objections): Float32Array {
+  const weights = Float32Array.from(members, (label) => (label < 0 ? UNSORTED_WEIGHT : 1));
+  for (const [image, own] of objections) {
+    const wasRejected = own.some(({ target }) => target === 0);
+    weights[image] = wasRejected ? BORDERLINE_WEIGHT : 1;
+  }
+  for (const image of borderline) if (members[image] >= 0) weights[image] = BORDERLINE_WEIGHT;
+  return weights;
+}
+
+/** Training from scratch takes about twice as long as carrying on from earlier weights. */
+function stepsFor(totalWeight: number, fromScratch: boolean): number {
+  const epochs = fromScratch ? 16 : 8;
+  const mostSteps = fromScratch ? 1200 : 600;
+  return Math.round(Math.min(mostSteps, 100 + epochs * (totalWeight / BATCH_SIZE)));
+}
+
+/**
+ * A classifier with one hidden layer, trained on the labels so far. Output column 0 stands for anything else, and
+ * column n + 1 for label n. Each training carries on from the weights of the last.
+ */
 export class Learner {
   readonly inputs: Inputs;
   private layers: Layer[] = [];
   private columnOf = new Map<string, number>();
   private readonly random: Random;
-  private readonly noisy: (inputs: Matrix) => Matrix;
+  private readonly addNoise: (inputs: Matrix) => Matrix;
 
   constructor(
     private readonly simd: Simd,
@@ -52,79 +93,82 @@ export class Learner {
   ) {
     this.inputs = new Inputs(images, columns);
     this.random = seededRandom(seed);
-    this.noisy = jitter(INPUT_NOISE, this.random);
+    this.addNoise = jitter(INPUT_NOISE, this.random);
   }
 
-  /** `order` lists the images in a way that their names and import order do not affect. It yields after each step. */
+  /**
+   * Trains on the feedback, then lists the likely images for each label. It yields after each step, so that the caller
+   * can pause it. `order` must not depend on the images' names or import order, or the result would too.
+   */
   async *learn(feedback: Feedback, order: Uint32Array): AsyncGenerator<void, Shortlist[]> {
     const images = order.filter((image) => this.inputs.has(image));
     yield* this.inputs.smooth(this.compute, images, this.random);
-    const against = new Map<number, [number, number][]>();
-    const note = (image: number, label: number, chance: number) =>
-      against.set(image, [...(against.get(image) ?? []), [label + 1, chance]]);
-    const { members, rejected, doubted, borderline } = feedback;
-    rejected.forEach((list, label) => list.forEach((image) => members[image] !== label && note(image, label, 0)));
-    doubted.forEach((list, label) => list.forEach((image) => members[image] < 0 && note(image, label, REFUSED_PURITY)));
+    const objections = objectionsIn(feedback);
+    yield* this.train(images, feedback, objections);
+    const unsorted = images.filter((image) => feedback.members[image] < 0);
+    return yield* this.predict(unsorted, feedback.labels.length, objections);
+  }
 
-    const weights = Float32Array.from(members, (label) => (label < 0 ? UNSORTED_WEIGHT : 1));
-    for (const [image, list] of against)
-      weights[image] = list.some(([, chance]) => chance === 0) ? BORDERLINE_WEIGHT : 1;
-    for (const image of borderline) if (members[image] >= 0) weights[image] = BORDERLINE_WEIGHT;
-    const totals = cumsum(images, (image) => weights[image]);
-    const total = totals[totals.length - 1];
+  private *train(images: Uint32Array, feedback: Feedback, objections: Objections): Generator<void> {
+    const { members } = feedback;
+    const weights = samplingWeights(feedback, objections);
+    const cumulativeWeights = cumsum(images, (image) => weights[image]);
+    const totalWeight = cumulativeWeights[cumulativeWeights.length - 1];
+    const drawImage = () => images[bisectRight(cumulativeWeights, this.random() * totalWeight)];
+    const evidenceFor = (image: number): Evidence => ({
+      column: members[image] + 1,
+      // An unsorted image that is drawn more often for its objections must not count more as "anything else".
+      weight: members[image] < 0 ? UNSORTED_WEIGHT / weights[image] : 1,
+      objections: objections.get(image),
+    });
 
-    const fresh = this.layers.length === 0;
-    const steps = Math.round(Math.min(fresh ? 1200 : 600, 100 + (fresh ? 16 : 8) * (total / BATCH)));
-    this.fitColumns(feedback.labels);
+    const steps = stepsFor(totalWeight, this.layers.length === 0);
+    this.resizeOutputLayer(feedback.labels);
     const update = adam(parametersOf(this.layers), WEIGHT_DECAY);
-    const varied = variation(this.inputs, images, members, this.random);
+    const addVariation = variation(this.inputs, images, members, this.random);
     for (let step = 0; step < steps; step++) {
-      const batch = Array.from({ length: BATCH }, () => images[bisectRight(totals, this.random() * total)]);
-      const evidence = batch.map((image): Evidence => ({
-        column: members[image] + 1,
-        weight: members[image] < 0 ? UNSORTED_WEIGHT / weights[image] : 1,
-        against: against.get(image),
-      }));
-      const passed = activations(this.simd, this.layers, this.noisy(varied(this.inputs.take(batch))));
-      const { slopes } = feedbackLoss(passed.at(-1), evidence);
-      update(parametersOf(backward(this.simd, this.layers, passed, slopes)), RATE * (1 - step / steps));
+      const batch = Array.from({ length: BATCH_SIZE }, drawImage);
+      const augmented = this.addNoise(addVariation(this.inputs.take(batch)));
+      const activated = activations(this.simd, this.layers, augmented);
+      const { gradient } = feedbackLoss(activated.at(-1), batch.map(evidenceFor));
+      const gradients = backward(this.simd, this.layers, activated, gradient);
+      update(parametersOf(gradients), LEARNING_RATE * (1 - step / steps));
       yield;
     }
-    return yield* this.judge(
-      images.filter((image) => members[image] < 0),
-      feedback.labels.length,
-      against,
-    );
   }
 
-  /** Gives each label a column, which starts as that of one of its clusters if any had one. */
-  private fitColumns(labels: string[][]): void {
-    const [hidden = newLayers([this.inputs.columns, HIDDEN], this.random)[0], before] = this.layers as (
-      Layer | undefined
-    )[];
-    const last = zeroLayer(HIDDEN, labels.length + 1);
-    [0, ...labels.map((ids) => ids.map((id) => this.columnOf.get(id)).find(Boolean))].forEach((known, column) => {
-      if (known === undefined || !before) return;
-      row(last.weights, column).set(row(before.weights, known));
-      last.bias[column] = before.bias[known];
-    });
-    this.layers = [hidden, last];
-    this.columnOf = new Map(labels.flatMap((ids, label) => ids.map((id) => [id, label + 1])));
+  /** Gives each label an output column. It inherits the weights of the first of its clusters that had a column. */
+  private resizeOutputLayer(labels: string[][]): void {
+    const isFirst = this.layers.length === 0;
+    const [hidden] = isFirst ? newLayers([this.inputs.columns, HIDDEN_WIDTH], this.random) : this.layers;
+    const output = zeroLayer(HIDDEN_WIDTH, labels.length + 1);
+    if (!isFirst) {
+      const previous = this.layers[1];
+      const inherit = (column: number, previousColumn: number) => {
+        row(output.weights, column).set(row(previous.weights, previousColumn));
+        output.bias[column] = previous.bias[previousColumn];
+      };
+      inherit(0, 0);
+      labels.forEach((clusters, label) => {
+        const known = clusters.find((id) => this.columnOf.has(id));
+        if (known !== undefined) inherit(label + 1, this.columnOf.get(known)!);
+      });
+    }
+    this.layers = [hidden, output];
+    this.columnOf = new Map(labels.flatMap((clusters, label) => clusters.map((id) => [id, label + 1])));
   }
 
-  private *judge(
-    unsorted: Uint32Array,
-    labels: number,
-    against: Map<number, [number, number][]>,
-  ): Generator<void, Shortlist[]> {
-    const shortlists = new Shortlists(labels);
+  private *predict(unsorted: Uint32Array, labelCount: number, objections: Objections): Generator<void, Shortlist[]> {
+    const shortlists = new Shortlists(labelCount);
     for (let first = 0; first < unsorted.length; first += SCORED_AT_ONCE) {
       const images = unsorted.subarray(first, first + SCORED_AT_ONCE);
-      const scores = forward(this.simd, this.layers, this.inputs.take(images));
+      const logits = forward(this.simd, this.layers, this.inputs.take(images));
       images.forEach((image, i) => {
-        const chances = softmax(row(scores, i));
-        for (const [column, chance] of against.get(image) ?? []) chances[column] *= chance > 0 ? 0.5 : 0;
-        shortlists.add(image, chances.subarray(1));
+        const probabilities = softmax(row(logits, i));
+        for (const { column, target } of objections.get(image) ?? []) {
+          probabilities[column] *= target > 0 ? REFUSED_DISCOUNT : 0;
+        }
+        shortlists.add(image, probabilities.subarray(1));
       });
       yield;
     }
