@@ -46,14 +46,16 @@ export function writeBackup(manifest: Manifest, batches: AsyncIterable<Records>)
     for await (const batch of batches) {
       const parts: BlobPart[] = [];
       let end = 0;
+      /** Moves an array or Blob to the binary file, and leaves its place there in the text. */
       function Binary(value: unknown) {
         if (!(value instanceof Blob) && !ArrayBuffer.isView(value)) return;
         parts.push(value as BlobPart);
-        return value instanceof Blob
-          ? ['Blob', end, (end += value.size), value.type]
-          : [value.constructor.name, end, (end += value.byteLength)];
+        const start = end;
+        end += value instanceof Blob ? value.size : value.byteLength;
+        return value instanceof Blob ? ['Blob', start, end, value.type] : [value.constructor.name, start, end];
       }
-      yield { name: `${++number}.json`, input: stringify(batch, { Binary }) };
+      number++;
+      yield { name: `${number}.json`, input: stringify(batch, { Binary }) };
       yield { name: `${number}.bin`, input: new Blob(parts) };
     }
     yield { name: MANIFEST, input: JSON.stringify({ format: 'baleen-backup', ...manifest, batchCount: number }) };

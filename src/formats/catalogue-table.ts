@@ -28,8 +28,13 @@ export interface Entry {
   grades: Grades;
 }
 
-const filled = <T extends object>(values: T) =>
+const withoutBlanks = <T extends object>(values: T) =>
   Object.fromEntries(Object.entries(values).filter(([, value]) => value !== '' && value !== undefined)) as Partial<T>;
+
+function sexIn(cell: string): 'female' | 'male' | undefined {
+  if (/^f(emale)?$/i.test(cell)) return 'female';
+  if (/^m(ale)?$/i.test(cell)) return 'male';
+}
 
 /** What a curator knows of each photo. Reading a row throws if one of its values cannot be used. */
 export async function readCatalogue(file: TableFile): Promise<{ line: number; image: string; read: () => Entry }[]> {
@@ -64,18 +69,18 @@ export async function readCatalogue(file: TableFile): Promise<{ line: number; im
     read: () => ({
       individual: isBlank(cells.individual) ? '' : cells.individual,
       name: cells.name,
-      facts: filled({
-        ...(!isBlank(cells.date) && readDate(cells.date)),
+      facts: withoutBlanks({
+        ...(isBlank(cells.date) ? {} : readDate(cells.date)),
         place: cells.place,
         credit: cells.credit,
         latitude: within(cells.latitude, 'latitude', -90, 90),
         longitude: within(cells.longitude, 'longitude', -180, 180),
       }),
-      about: filled({
-        sex: /^f(emale)?$/i.test(cells.sex) ? 'female' : /^m(ale)?$/i.test(cells.sex) ? 'male' : '',
+      about: withoutBlanks({
+        sex: sexIn(cells.sex),
         notes: cells.notes,
-      } as const),
-      grades: filled({
+      }),
+      grades: withoutBlanks({
         quality: within(cells.quality, 'quality', 1, 5),
         pigment: within(cells.pigment, 'pigment class', 1, 5),
       }),

@@ -2,49 +2,81 @@ const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', '
 const TIME = /(?:T|\s)(\d{1,2}):(\d\d)(?::\d\d(?:\.\d+)?)?\s*([ap]m)?\s*(?:Z|UTC|[+-]\d\d:?\d\d)?$/i;
 const TWO_THEN_YEAR = /^(\d{1,2})([-/.])\s?(\d{1,2})\2\s?(\d{4})$/;
 
-const bare = (cell: string) => cell.normalize('NFKC').trim().replace(TIME, '').replace(/,$/, '').trim();
-const two = (value: number | string) => String(value).padStart(2, '0');
+type DateParts = [year?: string, month?: string, day?: string];
+/** Whether a column's dates start with the day or with the month, if it tells. */
+type Order = 'day' | 'month' | undefined;
+
+const withoutTime = (cell: string) => cell.normalize('NFKC').trim().replace(TIME, '').replace(/,$/, '').trim();
+const twoDigits = (value: number | string) => String(value).padStart(2, '0');
+
+/** A number over 12 can only be a day. */
+function orderIn(cells: string[]): Order {
+  const dates = cells.map((cell) => withoutTime(cell).match(TWO_THEN_YEAR)).filter((found) => found !== null);
+  const hasDayFirst = dates.some(([, first]) => Number(first) > 12);
+  const hasDaySecond = dates.some(([, , , second]) => Number(second) > 12);
+  if (hasDayFirst === hasDaySecond) return undefined;
+  return hasDayFirst ? 'day' : 'month';
+}
+
+/** Such as 2014-08-03, 2014/8 or 20140803. */
+function readYearFirst(text: string): DateParts | undefined {
+  const found = text.match(/^(\d{4})(?:[-/.:](\d{1,2})(?:[-/.:](\d{1,2}))?)?$/) ?? text.match(/^(\d{4})(\d\d)(\d\d)$/);
+  return found ? [found[1], found[2], found[3]] : undefined;
+}
+
+/** Such as 03/08/2014 or 3.8.2014. */
+function readYearLast(text: string, order: Order): DateParts | undefined {
+  const found = text.match(TWO_THEN_YEAR);
+  if (!found) return undefined;
+  const [, first, separator, second, year] = found;
+  const dayFirst: DateParts = [year, second, first];
+  const monthFirst: DateParts = [year, first, second];
+  if (Number(first) > 12) return dayFirst;
+  if (Number(second) > 12) return monthFirst;
+  // Where dates are written with full stops, the day comes first.
+  if (separator === '.' || order === 'day') return dayFirst;
+  if (order === 'month' || Number(first) === Number(second)) return monthFirst;
+  throw new Error(`“${text}” could start with its day or its month; write it as year-month-day`);
+}
+
+/** Such as 3 Aug 2014 or August 2014. */
+function readNamedMonth(text: string): DateParts | undefined {
+  const words = text.toLowerCase().match(/[a-z]{3,}/g) ?? [];
+  const month = words.map((word) => MONTHS.indexOf(word.slice(0, 3)) + 1).find((number) => number > 0);
+  const numbers = text.match(/\d+/g) ?? [];
+  const year = numbers.find(({ length }) => length === 4);
+  const day = numbers.find(({ length }) => length < 3);
+  if (!month || !year || numbers.length > 2) return undefined;
+  return [year, String(month), day];
+}
+
+/** The time of day at the end of a cell, as 14:05. */
+function readTime(cell: string): string | undefined {
+  const found = cell.trim().match(TIME);
+  if (!found) return undefined;
+  const [, hour, minutes, meridiem] = found;
+  let hours = Number(hour);
+  if (meridiem) hours = (hours % 12) + (meridiem.toLowerCase() === 'pm' ? 12 : 0);
+  return hours < 24 && Number(minutes) < 60 ? `${twoDigits(hours)}:${minutes}` : undefined;
+}
 
 /**
  * Reads a column's dates as `2014`, `2014-08` or `2014-08-03`, with any time of day. Whether 03/08/2014 starts with its
  * day goes by the column's other dates, and it is refused if they do not tell.
  */
 export function dateReader(cells: string[]): (cell: string) => { date: string; time?: string } {
-  const forms = cells.map((cell) => bare(cell).match(TWO_THEN_YEAR)).filter((found) => !!found);
-  const [dayFirst, monthFirst] = [1, 3].map((place) => forms.some((found) => Number(found[place]) > 12));
-
-  function partsOf(text: string): (string | undefined)[] | undefined {
-    const yearFirst =
-      text.match(/^(\d{4})(?:[-/.:](\d{1,2})(?:[-/.:](\d{1,2}))?)?$/) ?? text.match(/^(\d{4})(\d\d)(\d\d)$/);
-    if (yearFirst) return yearFirst.slice(1);
-    const [, first, mark, second, year] = text.match(TWO_THEN_YEAR) ?? [];
-    if (year) {
-      const startsWithDay = Number(first) > 12 || (Number(second) <= 12 && (mark === '.' || (dayFirst && !monthFirst)));
-      if (!startsWithDay && Number(first) !== Number(second) && Number(second) <= 12 && dayFirst === monthFirst)
-        throw new Error(`“${text}” could start with its day or its month; write it as year-month-day`);
-      return startsWithDay ? [year, second, first] : [year, first, second];
-    }
-    const month = (text.toLowerCase().match(/[a-z]{3,}/g) ?? [])
-      .map((word) => MONTHS.indexOf(word.slice(0, 3)) + 1)
-      .find(Boolean);
-    const numbers = text.match(/\d+/g) ?? [];
-    const named = numbers.find(({ length }) => length === 4);
-    return month && named && numbers.length < 3
-      ? [named, String(month), numbers.find(({ length }) => length < 3)]
-      : undefined;
-  }
-
+  const order = orderIn(cells);
   return (cell) => {
-    const [year, month, day] = partsOf(bare(cell)) ?? [];
-    const date = [year, month, day]
-      .filter((part) => part !== undefined)
-      .map(two)
-      .join('-');
-    const real = new Date(Date.UTC(Number(year), Number(month ?? 1) - 1, Number(day ?? 1)));
-    if (!year || !real.toISOString().startsWith(date))
+    const text = withoutTime(cell);
+    const [year, month, day] = readYearFirst(text) ?? readYearLast(text, order) ?? readNamedMonth(text) ?? [];
+    const parts = [year, month, day].filter((part) => part !== undefined);
+    const date = parts.map(twoDigits).join('-');
+    // A day that does not exist, such as 30 February, rolls over and so comes back changed.
+    const rolledOver = new Date(Date.UTC(Number(year), Number(month ?? 1) - 1, Number(day ?? 1)));
+    if (!year || !rolledOver.toISOString().startsWith(date)) {
       throw new Error(`“${cell}” is not a date; write it as year-month-day`);
-    const [, hour, minutes, half] = cell.trim().match(TIME) ?? [];
-    const hours = half ? (Number(hour) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hour);
-    return { date, ...(hour && hours < 24 && Number(minutes) < 60 && { time: `${two(hours)}:${minutes}` }) };
+    }
+    const time = readTime(cell);
+    return time ? { date, time } : { date };
   };
 }

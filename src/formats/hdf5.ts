@@ -1,7 +1,7 @@
 import { Dataset, File as Hdf5File, ready } from 'h5wasm';
 import { float16ToFloat32 } from 'npyjs';
 import { matrix } from '../math/matrix.ts';
-import { FEATURE_ROWS, idName, type FeatureRows } from './features.ts';
+import { FEATURE_ROWS, idName, type FeatureRows } from './feature-rows.ts';
 
 /** HDF5's numbers for its classes of type. */
 const INTEGER = 0;
@@ -28,10 +28,20 @@ function rowReader(features: Dataset): (first: number, end: number) => Float32Ar
     Float32Array.from(features.slice([[first, end]]) as ArrayLike<number>, isHalf ? float16ToFloat32 : Number);
 }
 
+function datasetsIn(file: Hdf5File): Map<string, Dataset> {
+  const datasets = new Map<string, Dataset>();
+  for (const name of file.keys()) {
+    const item = file.get(name);
+    if (item instanceof Dataset) datasets.set(name, item);
+  }
+  return datasets;
+}
+
 /** As MorphoCluster writes it: `object_id` and `features` at the root. The file is read in place, a slice at a time. */
 export async function* readHdf5(blob: Blob): AsyncGenerator<FeatureRows> {
   const { FS } = await ready;
-  const folder = `/mount${mounted++}`;
+  const folder = `/mount${mounted}`;
+  mounted++;
   FS.mkdir(folder);
   const { WORKERFS } = FS.filesystems as { WORKERFS: Parameters<typeof FS.mount>[0] };
   FS.mount(WORKERFS, { blobs: [{ name: 'features', data: blob }] }, folder);
@@ -39,12 +49,7 @@ export async function* readHdf5(blob: Blob): AsyncGenerator<FeatureRows> {
   try {
     file = new Hdf5File(`${folder}/features`, 'r');
     if (file.file_id < 0) throw new Error('That is not an HDF5 file, or it is cut short.');
-    const datasets = new Map(
-      file
-        .keys()
-        .map((name) => [name, file!.get(name)])
-        .filter(([, item]) => item instanceof Dataset) as [string, Dataset][],
-    );
+    const datasets = datasetsIn(file);
     const ids = datasets.get(idName([...datasets.keys()]) ?? '');
     const features = datasets.get('features') ?? [...datasets.values()].find(({ shape }) => shape?.length === 2);
     if (!ids || features?.shape?.length !== 2)

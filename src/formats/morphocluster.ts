@@ -49,8 +49,12 @@ export async function readTree(files: Record<string, Blob | undefined>): Promise
   );
   const isSet = (cell: string) => /^(true|t|1)$/i.test(cell);
   const nodes = rows.map(({ cells: { id, parent, name, starred, filled, approved } }) => ({
-    ...{ id: nodeId(id), parent: nodeId(parent), name },
-    ...{ starred: isSet(starred), filled: isSet(filled), approved: isSet(approved) },
+    id: nodeId(id),
+    parent: nodeId(parent),
+    name,
+    starred: isSet(starred),
+    filled: isSet(filled),
+    approved: isSet(approved),
   }));
   return {
     nodes,

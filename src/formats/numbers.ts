@@ -22,7 +22,9 @@ export function numberReader(cells: string[], delimiter: string): (cell: string)
     let text = bare(cell);
     let mark = text.match(/([.,])\d*(e[+-]?\d+)?$/i)?.[1];
     if (GROUPED.test(text)) {
-      mark = decimal ?? (mark === '.' && delimiter !== ';' ? '.' : undefined);
+      // A table with semicolons comes from a country where a full stop may group thousands.
+      const isLikelyDecimalPoint = mark === '.' && delimiter !== ';';
+      mark = decimal ?? (isLikelyDecimalPoint ? '.' : undefined);
       if (!mark) throw new Error(`“${cell}” could have a decimal or a thousands separator; write it without one`);
     }
     text = mark === ',' ? text.replaceAll('.', '').replace(',', '.') : text.replaceAll(',', '');

@@ -16,7 +16,7 @@ const HEADINGS = {
 
 export type ObjectTable = Table<keyof typeof HEADINGS>;
 
-/** The UVP6 writes its bundles in Latin-1. */
+/** The UVP6 writes its image archives in Latin-1. */
 export const prescribedEncoding = (path: string): string | undefined =>
   /Images(\.zip)?\/ecotaxa_[^/]*$/.test(path) ? 'windows-1252' : undefined;
 
@@ -38,7 +38,7 @@ export async function openObjectTable(file: TableFile): Promise<ObjectTable> {
 export const givesIds = ({ header, places }: ObjectTable): boolean =>
   /^object.?id$/i.test(header[places.id] ?? '') && (places.file >= 0 || places.status >= 0);
 
-/** Only a table with no statuses, or a validated row of one with them, tells the truth. */
+/** Whether a row's label counts as ground truth: it is validated, or the table has no statuses. */
 export const isTruth = ({ places }: ObjectTable, status: string): boolean =>
   places.status < 0 || status.toLowerCase() === 'validated';
 

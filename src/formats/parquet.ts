@@ -1,7 +1,7 @@
 import { parquetMetadataAsync, parquetReadObjects, parquetSchema, type SchemaElement } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
 import { matrix, row } from '../math/matrix.ts';
-import { FEATURE_ROWS, idName, type FeatureRows } from './features.ts';
+import { FEATURE_ROWS, idName, type FeatureRows } from './feature-rows.ts';
 
 type Values = ArrayLike<number | bigint>;
 
@@ -28,7 +28,9 @@ function valuesOf(cell: unknown): Values {
   };
   if (!indices || !values) return values ?? [];
   const dense = new Float32Array(Number(size));
-  indices.forEach((index, i) => (dense[index] = Number(values[i])));
+  indices.forEach((index, i) => {
+    dense[index] = Number(values[i]);
+  });
   return dense;
 }
 
@@ -49,7 +51,9 @@ export async function* readParquet(blob: Blob): AsyncGenerator<FeatureRows> {
 
   let rowStart = 0;
   for (const { num_rows } of metadata.row_groups) {
-    const wanted = { columns: [id, ...(list ? [list] : floats)], rowStart, rowEnd: (rowStart += Number(num_rows)) };
+    const rowEnd = rowStart + Number(num_rows);
+    const wanted = { columns: list ? [id, list] : [id, ...floats], rowStart, rowEnd };
+    rowStart = rowEnd;
     const all: Record<string, unknown>[] = await parquetReadObjects({ file, metadata, compressors, ...wanted }).catch(
       unreadable,
     );

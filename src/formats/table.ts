@@ -49,6 +49,60 @@ async function topOf(reading: Reading): Promise<{ top: string[][]; broken?: Brok
   }
 }
 
+function placesIn<Column extends string>(row: string[], headings: Headings<Column>): Record<Column, number> {
+  const names = row.map(plain);
+  const places = {} as Record<Column, number>;
+  for (const column of Object.keys(headings) as Column[]) {
+    places[column] = headings[column].map((name) => names.indexOf(name)).find((place) => place >= 0) ?? -1;
+  }
+  return places;
+}
+
+/** The table whose header is `headerRow`, which is row `headerIndex` of the reading. */
+function tableUnder<Column extends string>(
+  headerRow: string[],
+  headerIndex: number,
+  reading: Reading,
+  headings: Headings<Column>,
+  verbatim?: boolean,
+): Table<Column> {
+  const columns = Object.keys(headings) as Column[];
+  const header = Array.from(headerRow, (cell) => tidyCell(cell));
+  const places = placesIn(headerRow, headings);
+  const { delimiter } = reading;
+  const readCell = verbatim ? tidyCell : unescaped;
+
+  /** Nothing for a row that is empty, repeats the header or gives EcoTaxa's types. */
+  function rowAt(all: string[], line: number): Row<Column> | undefined {
+    if (all.length === 0) return;
+    const cells = {} as Record<Column, string>;
+    for (const column of columns) cells[column] = readCell(all[places[column]]);
+    const isHeader = columns.every((column) => cells[column] === (header[places[column]] ?? ''));
+    if (isHeader || columns.every((column) => !cells[column]) || isTypes(all)) return;
+    if (all.slice(header.length).some((cell) => cell.trim())) {
+      throw new Error(
+        `Row ${line} of the table has more cells than its header. Is there an unquoted “${delimiter}” in a cell?`,
+      );
+    }
+    return { line, cells, all };
+  }
+
+  async function* batches() {
+    let line = 0;
+    for await (const rows of reading.rows()) {
+      const batch: Row<Column>[] = [];
+      for (const all of rows) {
+        line++;
+        const row = line > headerIndex ? rowAt(all, line) : undefined;
+        if (row) batch.push(row);
+      }
+      yield batch;
+      if (line > MOST_ROWS) throw new Error(`The table is over the limit of ${MOST_ROWS / 1e6} million rows.`);
+    }
+  }
+  return { header, places, delimiter, batches };
+}
+
 /** The header is the first row that, with some separator or on some sheet, has enough of the columns. */
 export async function openTable<Column extends string>(
   file: TableFile,
@@ -56,44 +110,16 @@ export async function openTable<Column extends string>(
   enough: (has: (column: Column) => boolean) => boolean,
   needs: string,
 ): Promise<Table<Column>> {
-  const columns = Object.keys(headings) as Column[];
-  function placesIn(row: string[]) {
-    const names = row.map(plain);
-    const find = (column: Column) =>
-      headings[column].map((name) => names.indexOf(name)).find((place) => place >= 0) ?? -1;
-    return Object.fromEntries(columns.map((column) => [column, find(column)])) as Record<Column, number>;
+  function isHeader(row: string[]): boolean {
+    const places = placesIn(row, headings);
+    return enough((column) => places[column] >= 0);
   }
   const breaks: (BrokenRow | undefined)[] = [];
   for (const reading of await readingsOf(file)) {
     const { top, broken } = await topOf(reading);
     breaks.push(top.length === 0 ? broken : undefined);
-    const first = top.map(placesIn).findIndex((places) => enough((column) => places[column] >= 0));
-    if (first < 0) continue;
-    const header = Array.from(top[first], (cell) => tidyCell(cell));
-    const places = placesIn(top[first]);
-    const { delimiter } = reading;
-
-    function rowAt(all: string[], line: number): Row<Column> | undefined {
-      if (all.length === 0) return;
-      const cells = {} as Record<Column, string>;
-      for (const column of columns) cells[column] = (file.verbatim ? tidyCell : unescaped)(all[places[column]]);
-      const isHeader = columns.every((column) => cells[column] === (header[places[column]] ?? ''));
-      if (isHeader || columns.every((column) => !cells[column]) || isTypes(all)) return;
-      if (all.slice(header.length).some((cell) => cell.trim()))
-        throw new Error(
-          `Row ${line} of the table has more cells than its header. Is there an unquoted “${delimiter}” in a cell?`,
-        );
-      return { line, cells, all };
-    }
-
-    async function* batches() {
-      let line = 0;
-      for await (const rows of reading.rows()) {
-        yield rows.flatMap((all) => (++line > first && rowAt(all, line)) || []);
-        if (line > MOST_ROWS) throw new Error(`The table is over the limit of ${MOST_ROWS / 1e6} million rows.`);
-      }
-    }
-    return { header, places, delimiter, batches };
+    const headerIndex = top.findIndex(isHeader);
+    if (headerIndex >= 0) return tableUnder(top[headerIndex], headerIndex, reading, headings, file.verbatim);
   }
   // A wrong separator alone can make a row seem broken, so the first row is blamed only if it breaks with every one.
   if (breaks[0] && breaks.every(Boolean)) throw breaks[0];

@@ -148,7 +148,8 @@ async function* readSheet(part: ZipEntry, workbook: Workbook): AsyncGenerator<st
     const number = Number(reference ?? rowCount + 1);
     if (!(number > rowCount && number <= MOST_ROWS)) throw new Error('A row is out of place.');
     // The file leaves out empty rows, but messages must count them.
-    while (++rowCount < number) finished.push(NO_CELLS);
+    for (let missing = rowCount + 1; missing < number; missing++) finished.push(NO_CELLS);
+    rowCount = Math.ceil(number);
     row = [];
     column = -1;
   }

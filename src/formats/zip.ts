@@ -80,9 +80,10 @@ class SmallEntry implements ZipEntry {
   async read(): Promise<Uint8Array<ArrayBuffer>> {
     try {
       const header = new DataView((await this.zip.readUint8Array(this.offset, LOCAL_HEADER_BYTES)).buffer);
+      // The data follow the name and the extra field, whose lengths are at bytes 26 and 28.
       const start = this.offset + LOCAL_HEADER_BYTES + header.getUint16(26, true) + header.getUint16(28, true);
-      const packed = await this.zip.readUint8Array(start, this.packedSize);
-      const bytes = this.isStored ? packed : inflateSync(packed, { out: new Uint8Array(this.size) });
+      const compressed = await this.zip.readUint8Array(start, this.packedSize);
+      const bytes = this.isStored ? compressed : inflateSync(compressed, { out: new Uint8Array(this.size) });
       if (parseInt(this.crc32.init().update(bytes).digest(), 16) !== this.checksum) throw new Error('Wrong checksum');
       return bytes as Uint8Array<ArrayBuffer>;
     } catch (cause) {
@@ -155,11 +156,15 @@ let hasher: Promise<IHasher> | undefined;
 /** The files in a zip or Zip64, each unpacked and checked only when read. `onCount` hears first how many there are. */
 export async function zipEntries(file: Blob, onCount?: (count: number) => void): Promise<ZipEntry[]> {
   const zip = new BlockReader(file);
-  const crc32 = await (hasher ??= createCRC32());
+  hasher ??= createCRC32();
+  const crc32 = await hasher;
   const reader = new ZipReader(zip, { useWebWorkers: false, checkSignature: true });
   const entries: ZipEntry[] = [];
   let count = 0;
-  for await (const entry of reader.getEntriesGenerator({ onprogress: (_, total) => void (count = total) })) {
+  function onprogress(_: number, total: number): undefined {
+    count = total;
+  }
+  for await (const entry of reader.getEntriesGenerator({ onprogress })) {
     if (entries.length === 1) onCount?.(count);
     if (entry.directory) continue;
     const path = withSlashes(entry.filename);

@@ -68,7 +68,8 @@ describe('npy', () => {
 
   test('float64 in column order becomes float32 rows', async () => {
     const { rows, values } = await readVectors(npy('<f8', 'True', '2, 3', Float64Array.of(1, 4, 2, 5, 3, 6)));
-    expect([rows, ...values]).toEqual([2, 1, 2, 3, 4, 5, 6]);
+    expect(rows).toBe(2);
+    expect([...values]).toEqual([1, 2, 3, 4, 5, 6]);
   });
 
   test.each([
