@@ -1,20 +1,24 @@
 import { matrix, transpose } from '../src/math/matrix.ts';
 import { PATCHES as finderGrid } from '../src/matching/locating.ts';
-import { toBytes } from './bytes.ts';
+import { quantiseWeights } from './quantise.ts';
 import { Graph } from './graph.ts';
 import type { Weights } from './weights.ts';
 
-const [WIDTH, HEADS, PATCH, TRAINED_GRID] = [384, 6, 14, 37];
+const WIDTH = 384;
+const HEADS = 6;
+const PATCH = 14;
+const TRAINED_GRID = 37;
 
 /**
  * DINOv2-small (Oquab et al. 2023) cut after `blocks` blocks, for images whose sides are multiples of 14. It gives
  * `summary<blocks>`, which is token 0; `patches`, a map of the other tokens; and token 0's last `attention` to them.
- * With `inBytes`, the linear layers multiply in integers, each input rounded across its own range.
- * Those are the finder's: token 0 is `finder<blocks>`, and they take only its grid, so that the runtime resizes the position embeddings once.
+ * With `quantised`, the linear layers multiply in integers, and each input is quantised over its own range. Only the
+ * finder uses those networks. They call token 0 `finder<blocks>` and take only the finder's image size, so that the
+ * runtime resizes the position embeddings just once.
  */
-export function dinov2(weights: Weights, blocks: number, inBytes: boolean): Uint8Array {
+export function dinov2(weights: Weights, blocks: number, quantised: boolean): Uint8Array {
   const graph = new Graph();
-  const summary = `${inBytes ? 'finder' : 'summary'}${blocks}`;
+  const summary = `${quantised ? 'finder' : 'summary'}${blocks}`;
   const stored = (name: string) => graph.constant(weights(name));
   const scalar = (value: number) => graph.constant({ shape: [], values: Float32Array.of(value) });
   const reshape = (input: string, ...shape: number[]) => graph.node('Reshape', [input, graph.integers(shape)]);
@@ -30,32 +34,32 @@ export function dinov2(weights: Weights, blocks: number, inBytes: boolean): Uint
     const [outputs, inputs] = shape;
     const gained = values.map((value, at) => value * gain(Math.floor(at / inputs)));
     const bias = weights(`${name}.bias`).values.map((value, output) => value * gain(output));
-    const turned = (rows: ArrayLike<number>) => transpose(matrix(outputs, inputs, Float32Array.from(rows))).values;
-    let product: string;
-    if (inBytes) {
-      const { scales, bytes } = toBytes({ shape, values: gained });
-      const [levels, step, zero] = graph.fork('DynamicQuantizeLinear', [input], 3);
-      const kernel = graph.constant({ shape: [inputs, outputs], values: Int8Array.from(turned(bytes)) });
-      const sums = graph.node('Cast', [graph.node('MatMulInteger', [levels, kernel, zero])], { to: 1 });
-      product = graph.node('Mul', [
-        sums,
-        graph.node('Mul', [step, graph.constant({ shape: [outputs], values: scales })]),
-      ]);
-    } else
-      product = graph.node('MatMul', [input, graph.constant({ shape: [inputs, outputs], values: turned(gained) })]);
+    const transposed = (rows: ArrayLike<number>) => transpose(matrix(outputs, inputs, Float32Array.from(rows))).values;
+
+    function multiplyQuantised(): string {
+      const { scales, quantised } = quantiseWeights({ shape, values: gained });
+      const [levels, inputScale, zeroPoint] = graph.fork('DynamicQuantizeLinear', [input], 3);
+      const kernel = graph.constant({ shape: [inputs, outputs], values: Int8Array.from(transposed(quantised)) });
+      const sums = graph.node('Cast', [graph.node('MatMulInteger', [levels, kernel, zeroPoint])], { to: 1 });
+      const scale = graph.node('Mul', [inputScale, graph.constant({ shape: [outputs], values: scales })]);
+      return graph.node('Mul', [sums, scale]);
+    }
+
+    const product = quantised
+      ? multiplyQuantised()
+      : graph.node('MatMul', [input, graph.constant({ shape: [inputs, outputs], values: transposed(gained) })]);
     return graph.node('Add', [product, graph.constant({ shape: [outputs], values: bias })]);
   }
 
+  /** The attention weights of the latest block. */
   let attention = '';
   function attend(input: string, name: string): string {
     const heads = (part: string, gain?: () => number) =>
       reshape(linear(input, `${name}.${part}`, gain), 0, 0, HEADS, WIDTH / HEADS);
     const queries = heads('query', () => (WIDTH / HEADS) ** -0.5);
-    const scores = graph.node('MatMul', [permute(queries, 0, 2, 1, 3), permute(heads('key'), 0, 2, 3, 1)]);
-    const mixed = graph.node('MatMul', [
-      (attention = graph.node('Softmax', [scores])),
-      permute(heads('value'), 0, 2, 1, 3),
-    ]);
+    const logits = graph.node('MatMul', [permute(queries, 0, 2, 1, 3), permute(heads('key'), 0, 2, 3, 1)]);
+    attention = graph.node('Softmax', [logits]);
+    const mixed = graph.node('MatMul', [attention, permute(heads('value'), 0, 2, 1, 3)]);
     return reshape(permute(mixed, 0, 2, 1, 3), 0, 0, WIDTH);
   }
 
@@ -72,17 +76,17 @@ export function dinov2(weights: Weights, blocks: number, inBytes: boolean): Uint
     shape: [1, WIDTH, TRAINED_GRID, TRAINED_GRID],
     values: transpose(matrix(TRAINED_GRID ** 2, WIDTH, positions.slice(WIDTH))).values,
   });
-  const sizes = inBytes
+  const sizes = quantised
     ? graph.integers([1, WIDTH, finderGrid.height, finderGrid.width])
     : graph.node('Concat', [graph.integers([1]), slice(gridShape, 0, 1, 4)], { axis: 0 });
   const placed = graph.node('Add', [grid, graph.node('Resize', [trained, '', '', sizes], { mode: 'cubic' })]);
-  const first = weights('embeddings.cls_token').values.map((value, j) => value + positions[j]);
-  const firsts = graph.node('Expand', [
-    graph.constant({ shape: [1, 1, WIDTH], values: first }),
+  const classToken = weights('embeddings.cls_token').values.map((value, j) => value + positions[j]);
+  const classTokens = graph.node('Expand', [
+    graph.constant({ shape: [1, 1, WIDTH], values: classToken }),
     graph.node('Concat', [slice(gridShape, 0, 0, 1), graph.integers([1, WIDTH])], { axis: 0 }),
   ]);
 
-  let tokens = graph.node('Concat', [firsts, permute(reshape(placed, 0, 0, -1), 0, 2, 1)], { axis: 1 });
+  let tokens = graph.node('Concat', [classTokens, permute(reshape(placed, 0, 0, -1), 0, 2, 1)], { axis: 1 });
   for (let block = 0; block < blocks; block++) {
     const name = `encoder.layer.${block}`;
     const [scale1, scale2] = [1, 2].map((half) => weights(`${name}.layer_scale${half}.lambda1`).values);

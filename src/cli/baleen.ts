@@ -26,10 +26,11 @@ else if (unknown !== undefined) {
   console.error(`Baleen has no option “${unknown}”.\n\n${USAGE}`);
   process.exitCode = 2;
 } else {
+  const lan = options.includes('--lan');
   try {
-    await serve(PORT, { lan: options.length > 0 });
+    await serve(PORT, { lan });
     console.log(`Baleen is at http://${HOST}:${PORT}/  (Ctrl+C stops it)`);
-    if (options.length > 0) announceRoom();
+    if (lan) announceRoom();
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== 'EADDRINUSE') throw error;
     console.error(

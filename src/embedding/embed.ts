@@ -17,8 +17,10 @@ export async function embed(
     const count = views.length / images.length;
     for (let image = 0; image < images.length; image++) {
       const vector = row(part, image);
-      for (let view = 0; view < count; view++)
-        row(means, image * count + view).forEach((value, column) => (vector[column] += value / count));
+      for (let view = 0; view < count; view++) {
+        const values = row(means, image * count + view);
+        for (let j = 0; j < values.length; j++) vector[j] += values[j] / count;
+      }
       rescale(vector);
     }
     parts.push(part);

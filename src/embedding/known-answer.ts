@@ -25,8 +25,9 @@ export function probe(width: number, height = width): Float32Array<ArrayBuffer> 
 }
 
 /** Some GPU drivers give wrong vectors without any error, and so does a damaged model file. */
-export async function givesKnownAnswer(network: Network, output: string, inBytes = false): Promise<boolean> {
+export async function givesKnownAnswer(network: Network, output: string, quantised = false): Promise<boolean> {
   const [size, expected] = EXPECTED[output];
   const [{ map }] = await network.maps(probe(size.width, size.height), size, [output]);
-  return expected.every((value, at) => Math.abs(map.values[at] - value) < (inBytes ? 0.5 : 2e-3));
+  const tolerance = quantised ? 0.5 : 2e-3;
+  return expected.every((value, at) => Math.abs(map.values[at] - value) < tolerance);
 }

@@ -15,13 +15,17 @@ async function fetchBytes(url: URL, cache?: RequestCache): Promise<Uint8Array> {
 
 async function forget(url: URL): Promise<void> {
   if (!('caches' in globalThis)) return;
-  for (const name of await caches.keys()) await (await caches.open(name)).delete(url, { ignoreSearch: true });
+  for (const name of await caches.keys()) {
+    const cache = await caches.open(name);
+    await cache.delete(url, { ignoreSearch: true });
+  }
 }
 
 /** A model file that has its checksum. A stored copy that is damaged, or from another release, is fetched anew. */
 export async function fetchModel(file: string, folder: string): Promise<Uint8Array> {
   const listed = new TextDecoder().decode(await fetchBytes(new URL('checksums.json', folder)));
-  const [url, checksum] = [new URL(file, folder), (JSON.parse(listed) as Record<string, string>)[file]];
+  const url = new URL(file, folder);
+  const checksum = (JSON.parse(listed) as Record<string, string>)[file];
   for (const cache of [undefined, 'reload'] as const) {
     const bytes = await fetchBytes(url, cache);
     if ((await crc32(bytes)) === checksum) return bytes;

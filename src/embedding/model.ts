@@ -19,7 +19,8 @@ async function hasRealGpu(): Promise<boolean> {
 
 async function onFirstProvider<T>({ forced }: ModelOptions, open: (provider: Provider) => Promise<T>) {
   const providers: Provider[] = [];
-  if (forced ? forced === 'gpu' : await hasRealGpu()) providers.push('webgpu');
+  const triesGpu = forced ? forced === 'gpu' : await hasRealGpu();
+  if (triesGpu) providers.push('webgpu');
   if (forced !== 'gpu') providers.push('wasm');
 
   let cause: unknown;
@@ -35,18 +36,18 @@ async function onFirstProvider<T>({ forced }: ModelOptions, open: (provider: Pro
   throw new Error(`The model does not run${forced === 'gpu' ? ' on WebGPU' : ''} here: ${why}.`, { cause });
 }
 
-/** Integer networks are twice as fast on a processor, and go wrong on some graphics drivers. */
-const isInBytes = (file: string) => file.includes('-int8');
+/** Quantised networks are twice as fast on a processor, and go wrong on some graphics drivers. */
+const isQuantised = (file: string) => file.includes('-int8');
 
 /** Opens the network on the first provider that gives the known answer. */
 export async function loadModel(
   { network: usual, onCpu = usual, outputs }: Pick<Look, 'network' | 'onCpu' | 'outputs'>,
   options: ModelOptions,
 ): Promise<{ network: Network; provider: Provider }> {
-  return onFirstProvider(isInBytes(usual) ? { ...options, forced: 'cpu' } : options, async (provider) => {
+  return onFirstProvider(isQuantised(usual) ? { ...options, forced: 'cpu' } : options, async (provider) => {
     const file = provider === 'wasm' ? onCpu : usual;
     const network = await openNetwork(await fetchModel(file, options.models), provider);
-    if (await givesKnownAnswer(network, outputs.at(-1), isInBytes(file))) return network;
+    if (await givesKnownAnswer(network, outputs.at(-1), isQuantised(file))) return network;
     await network.release();
     throw new Error('it gave a wrong answer to a known question');
   });

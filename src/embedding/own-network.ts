@@ -6,7 +6,7 @@ import { openSession, type Provider } from './runtime.ts';
 
 const MOST_VALUES = 4096;
 
-/** A vector stands as it is, tokens give their first, and a map gives the mean of each channel. */
+/** One vector from any output: a vector as it is, the first of a sequence of tokens, or a map's mean by channel. */
 function pool({ dims, data }: Tensor, channelsLast: boolean): Matrix {
   const values = data as Float32Array<ArrayBuffer>;
   if (dims.length < 4) return matrix(1, dims.at(-1)!, values.slice(0, dims.at(-1)));
@@ -38,7 +38,9 @@ export async function openOwnNetwork(
 
   function tensorOf(view: Float32Array): Tensor {
     const planes = matrix(3, side * side, view.slice());
-    const values = channels === 1 ? meanRow(planes) : channelsLast ? transpose(planes).values : planes.values;
+    let { values } = planes;
+    if (channels === 1) values = meanRow(planes);
+    else if (channelsLast) values = transpose(planes).values;
     const depth = values.length / side ** 2;
     return new Tensor(values, channelsLast ? [1, side, side, depth] : [1, depth, side, side]);
   }

@@ -15,12 +15,13 @@ export interface Prepared {
 export function standardise(view: Float32Array, { mean, deviation }: Normalisation = IMAGENET): void {
   const plane = view.length / 3;
   for (let channel = 0; channel < 3; channel++) {
-    const [offset, scale] = [255 * mean[channel], 1 / (255 * deviation[channel])];
+    const offset = 255 * mean[channel];
+    const scale = 1 / (255 * deviation[channel]);
     for (let i = channel * plane; i < (channel + 1) * plane; i++) view[i] = (view[i] - offset) * scale;
   }
 }
 
-/** Left as they are, the sizes alone would tell which views belong together. */
+/** Augmented views get this much noise on their log sizes, which alone would otherwise identify the image. */
 const SIZE_SPREAD = 0.6;
 
 /** With `distort`, each look gives one augmented view instead. */

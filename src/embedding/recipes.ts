@@ -22,10 +22,10 @@ export interface OwnModel extends Normalisation {
 
 export type RecipeChoice = RecipeName | OwnModel;
 
-/** One network's look at an image. */
+/** How one network is applied to an image. */
 export interface Look extends Normalisation {
   network: NetworkFile | 'own';
-  /** The same network in integers. Its features differ too little to be kept apart. */
+  /** The same network, quantised. Its features are so close that they share a feature key. */
   onCpu?: NetworkFile | 'own';
   framing: Framing;
   side: number;
@@ -35,7 +35,7 @@ export interface Look extends Normalisation {
   rescale: (values: Float32Array) => void;
   /** How far an augmented view may be turned, in radians. */
   turn: number;
-  /** For one image. Forecasts go by it. */
+  /** For one image. Forecasts of the time left are based on it. */
   gigaflops: number;
 }
 
@@ -52,7 +52,7 @@ export interface Recipe {
 
 /** Evens out rare strong responses against common weak ones. Channel means are never negative. */
 function squareRoots(means: Float32Array): void {
-  means.forEach((mean, channel) => (means[channel] = Math.sqrt(mean)));
+  for (let channel = 0; channel < means.length; channel++) means[channel] = Math.sqrt(means[channel]);
 }
 
 /** Both networks were trained on it. */
@@ -76,7 +76,7 @@ const dinov2Specimen: Look = { ...wholeDinov2, framing: fitted, side: 168, turn:
 /** Gives DINOv2's values about the spread that the ResNet's have, so that neither drowns the other. */
 function toResnetSpread(values: Float32Array): void {
   normalise(values);
-  values.forEach((value, at) => (values[at] = 5 * value));
+  for (let at = 0; at < values.length; at++) values[at] *= 5;
 }
 
 const general = { revision: 1, sizes: 0, whiten: true };

@@ -4,7 +4,7 @@ import type { Simd } from '../math/simd.ts';
 import type { Colour } from './pixels.ts';
 
 /**
- * Another look at the same thing, with the paper's distortions: rotation, flip, affine, blur, intensity and contrast.
+ * A randomly augmented view, with the paper's distortions: rotation, flip, affine, blur, intensity and contrast.
  * Both views are three planes of `side` by `side`. `turn` is the largest rotation, in radians.
  */
 export function augment(
@@ -19,9 +19,12 @@ export function augment(
   const plane = side * side;
   const data = new Uint8ClampedArray(4 * plane).map((_, at) => view[(at % 4) * plane + (at >> 2)] ?? 255);
   const angle = within(turn);
-  const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+  const cos = Math.cos(angle);
+  const sin = Math.sin(angle);
   const zoom = Math.exp(within(0.2));
-  const [wide, tall] = [Math.sign(within(1)) * zoom * Math.exp(within(0.2)), zoom * Math.exp(within(0.2))];
+  const flip = Math.sign(within(1));
+  const wide = flip * zoom * Math.exp(within(0.2));
+  const tall = zoom * Math.exp(within(0.2));
   const shear = within(0.25);
   const window = {
     columns: side,
@@ -32,7 +35,9 @@ export function augment(
   } as const;
   const planes = simd.resample({ width: side, height: side, data }, window, background);
 
-  const [sigma, contrast, intensity] = [(side / 128) * (1.2 + within(1)), Math.exp(within(0.25)), within(4)];
+  const sigma = (side / 128) * (1.2 + within(1));
+  const contrast = Math.exp(within(0.25));
+  const intensity = within(4);
   background.forEach((level, channel) => {
     const values = planes.subarray(channel * plane, (channel + 1) * plane);
     const blurred = simd.blur({ width: side, height: side, values }, sigma).values;

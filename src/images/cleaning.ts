@@ -23,7 +23,9 @@ export function clean(image: Pixels, { footer, invert }: Cleaning = UNTOUCHED): 
   };
 }
 
-const [ROWS, COLUMNS] = [96, 96];
+/** The size of the corners in which a scale bar is sought. */
+const ROWS = 96;
+const COLUMNS = 96;
 /** Print differs from the background by this much, of 255. */
 const INK = 90;
 
@@ -41,9 +43,11 @@ export function glance(image: Pixels): Glance {
   const { colour, plain } = findBackground(image);
   const corners = [false, true].map((fromRight) =>
     new Uint8Array(ROWS * COLUMNS).map((_, at) => {
-      const [up, along] = [Math.floor(at / COLUMNS), at % COLUMNS];
+      const up = Math.floor(at / COLUMNS);
+      const along = at % COLUMNS;
       const offset = 4 * ((height - 1 - up) * width + (fromRight ? width - 1 - along : along));
-      return +(up < height && along < width && contrast(data, offset, colour) > INK);
+      const isInk = up < height && along < width && contrast(data, offset, colour) > INK;
+      return isInk ? 1 : 0;
     }),
   );
   return { plain, lightness: Math.max(...colour), height, corners };
@@ -58,19 +62,27 @@ const LARGEST_GAP = 12;
 /** JPEG leaves a halo around print. */
 const MARGIN = 2;
 
-/** A footer is ink that most images have at the same place: a bar, what is written near it, and nothing above. */
-function footerIn(corners: Uint8Array[], height: number): number {
+/** The ink that most of the images have at nearly the same place, as a string of 0 and 1 for each row. */
+function sharedInk(corners: Uint8Array[]): string[] {
   const near = (corner: Uint8Array, at: number) => corner.subarray(Math.max(0, at - DRIFT), at + DRIFT + 1).includes(1);
-  const shared = corners[0].map(
-    (_, at) => +(corners.filter((corner) => near(corner, at)).length >= 0.7 * corners.length),
-  );
-  const rows = Array.from({ length: ROWS }, (_, up) => shared.subarray(up * COLUMNS, (up + 1) * COLUMNS).join(''));
+  const shared = corners[0].map((_, at) => {
+    const inked = corners.filter((corner) => near(corner, at));
+    return inked.length >= 0.7 * corners.length ? 1 : 0;
+  });
+  return Array.from({ length: ROWS }, (_, up) => shared.subarray(up * COLUMNS, (up + 1) * COLUMNS).join(''));
+}
+
+/** The height of the footer, or 0. A footer is shared ink that forms a bar and any caption, with blank space above. */
+function footerIn(corners: Uint8Array[], height: number): number {
+  const rows = sharedInk(corners);
   let top = rows.findIndex((row) => row.includes('1'.repeat(SHORTEST_BAR)));
   if (top < 0) return 0;
   for (let up = top; up < Math.min(ROWS, top + LARGEST_GAP + 2); up++) if (rows[up].includes('1')) top = up;
   const footer = top + 1 + MARGIN;
-  const above = corners.filter((corner) => corner.subarray(footer * COLUMNS, (footer + 1) * COLUMNS).includes(1));
-  return top < height / 2 && above.length < corners.length / 2 ? footer : 0;
+  const inkedAbove = corners.filter((corner) => corner.subarray(footer * COLUMNS, (footer + 1) * COLUMNS).includes(1));
+  const isLow = top < height / 2;
+  const isBlankAbove = inkedAbove.length < corners.length / 2;
+  return isLow && isBlankAbove ? footer : 0;
 }
 
 const DARK = 100;
@@ -79,12 +91,10 @@ const DARK = 100;
 export function findCleaning(glances: Glance[]): Cleaning {
   if (glances.filter(({ plain }) => plain).length < 0.6 * glances.length) return UNTOUCHED;
   const height = median(glances, (image) => image.height)!;
-  const footers = [0, 1].map((side) =>
-    footerIn(
-      glances.map(({ corners }) => corners[side]),
-      height,
-    ),
-  );
+  const footers = [0, 1].map((side) => {
+    const corners = glances.map((image) => image.corners[side]);
+    return footerIn(corners, height);
+  });
   return {
     footer: glances.length < FEWEST_IMAGES ? 0 : Math.max(...footers),
     invert: median(glances, ({ lightness }) => lightness)! < DARK,

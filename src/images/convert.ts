@@ -26,5 +26,6 @@ export async function convert(bytes: Bytes, header: Header, stretches: Stretch[]
   const image = new ImageData(data as ImageDataArray, width, height);
   canvas.getContext('2d', { willReadFrequently: true })!.putImageData(image, 0, 0);
   const type = raster.colours === 3 && width * height > LOSSLESS_PIXELS ? 'image/jpeg' : 'image/png';
-  return new Uint8Array(await (await canvas.convertToBlob({ type, quality: 0.95 })).arrayBuffer());
+  const blob = await canvas.convertToBlob({ type, quality: 0.95 });
+  return new Uint8Array(await blob.arrayBuffer());
 }

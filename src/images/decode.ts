@@ -86,7 +86,8 @@ export function inspect(bytes: Uint8Array<ArrayBuffer>, header: Header, previews
     const longer = Math.max(width, height);
     async function shrunk(side: number) {
       const { canvas } = draw(bitmap, Math.ceil((width * side) / longer), Math.ceil((height * side) / longer));
-      return new Uint8Array(await (await canvas.convertToBlob({ type: 'image/jpeg', quality: 0.85 })).arrayBuffer());
+      const jpeg = await canvas.convertToBlob({ type: 'image/jpeg', quality: 0.85 });
+      return new Uint8Array(await jpeg.arrayBuffer());
     }
     const preview = previews && longer > OWN_PREVIEW_SIDE ? await shrunk(PREVIEW_SIDE) : undefined;
     return { width, height, thumbnail: await shrunk(THUMBNAIL_SIDE), preview };

@@ -3,7 +3,8 @@ import { seededRandom } from '../math/random.ts';
 type Pen = OffscreenCanvasRenderingContext2D;
 type Vary = (least: number, most: number) => number;
 
-const [WIDTH, HEIGHT] = [900, 480];
+const WIDTH = 900;
+const HEIGHT = 480;
 /** How many photos each whale has. As at sea, many are seen only once. */
 const SIGHTINGS = [4, 3, 3, 3, 2, 2, 2, 2, 2, 2, 1, 1, 1, 1, 1, 1];
 
@@ -40,7 +41,8 @@ function drawSea(pen: Pen, vary: Vary): void {
 /** A fluke 800 wide, with its notch near the origin. The same seed gives the same whale. */
 function drawFluke(pen: Pen, vary: Vary): void {
   const outline = new Path2D();
-  const [tip, notch] = [vary(-150, -100), vary(-50, -25)];
+  const tip = vary(-150, -100);
+  const notch = vary(-50, -25);
   for (const side of [-1, 1]) {
     outline.moveTo(-side, notch);
     for (let x = 25; x < 400; x += vary(8, 16)) {
@@ -66,7 +68,9 @@ function drawFluke(pen: Pen, vary: Vary): void {
   }
   pen.lineCap = 'round';
   for (let mark = 0; mark < 110; mark++) {
-    const [x, y, size] = [vary(-380, 380), vary(-120, 130), vary(1.5, 7)];
+    const x = vary(-380, 380);
+    const y = vary(-120, 130);
+    const size = vary(1.5, 7);
     pen.strokeStyle = vary(0, 1) < 0.55 ? '#16191c' : '#dcdcd4';
     pen.lineWidth = vary(1.2, 3.5);
     if (mark % 3 > 0) spot(pen, [x, y, size, size * vary(0.5, 1), vary(0, 3)], pen.strokeStyle);

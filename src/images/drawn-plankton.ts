@@ -64,7 +64,9 @@ const KINDS: { name: string; count: number; radius: number; draw: (pen: Pen, var
     count: 70,
     radius: 62,
     draw(pen, vary) {
-      const [cells, bow, width] = [vary(6, 12), vary(-0.35, 0.35), vary(0.04, 0.08)];
+      const cells = vary(6, 12);
+      const bow = vary(-0.35, 0.35);
+      const width = vary(0.04, 0.08);
       repeat(cells, (share) => {
         const x = 1.7 * share - 0.78;
         blob(pen, [x, bow * (x * x - 0.3), 0.75 / cells, width], vary(0.35, 0.6), 0.6);

@@ -50,7 +50,8 @@ export function findPose(image: Pixels, background: Colour): Pose {
   const cos = Math.cos(angle);
   const sin = Math.sin(angle);
 
-  const [along, across] = [0, 1].map(() => ({ least: Infinity, most: -Infinity, skew: 0 }));
+  const along = { least: Infinity, most: -Infinity, skew: 0 };
+  const across = { ...along };
   function add(axis: typeof along, position: number, weight: number): void {
     if (position < axis.least) axis.least = position;
     if (position > axis.most) axis.most = position;
@@ -61,8 +62,10 @@ export function findPose(image: Pixels, background: Colour): Pose {
     add(across, (y - meanY) * cos - (x - meanX) * sin, weight);
   });
 
-  const [u, v] = [along, across].map(({ least, most }) => (least + most) / 2);
-  const [signU, signV] = [along, across].map(({ skew }) => (skew < 0 ? -1 : 1));
+  const u = (along.least + along.most) / 2;
+  const v = (across.least + across.most) / 2;
+  const signU = along.skew < 0 ? -1 : 1;
+  const signV = across.skew < 0 ? -1 : 1;
   return {
     centre: [meanX + u * cos - v * sin, meanY + u * sin + v * cos],
     along: [signU * cos, signU * sin],

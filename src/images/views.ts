@@ -28,7 +28,10 @@ export const padded: Framing = (simd, image, side) => {
   return { views: [view], sizes: [] };
 };
 
-/** Laid level and fitted to the square, then the same half a turn round, since the heavy end can be a close call. */
+/**
+ * Turned so that its long axis is level, and fitted to the square. A second view is half a turn round, since it is
+ * often unclear which end is the heavy one.
+ */
 export const levelled: Framing = (simd, image, side) => {
   const { colour } = findBackground(image);
   const { centre, along, across, length, area, contrast } = findPose(image, colour);

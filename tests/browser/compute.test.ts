@@ -7,7 +7,9 @@ import { openCompute } from '../../src/workers/open-compute.ts';
 import { kernelCases, largeCases, SMALL_CHUNKS } from '../kernels/suite.ts';
 
 // Here the page stands in for the project worker, and so asks itself for workers.
-addEventListener('message', ({ data }) => data?.calls && launch(data));
+addEventListener('message', ({ data }) => {
+  if (data?.calls) launch(data);
+});
 
 async function openDevice() {
   const adapter = await navigator.gpu.requestAdapter();
@@ -23,7 +25,9 @@ describe.each([
   ['the GPU in small chunks', async () => gpuCompute(await openDevice(), SMALL_CHUNKS), kernelCases],
 ])('%s', (_, open, cases) => {
   let compute;
-  beforeAll(async () => void (compute = await open()));
+  beforeAll(async () => {
+    compute = await open();
+  });
   for (const [name, check] of cases) test(name, () => check(compute));
 });
 

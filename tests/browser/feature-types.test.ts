@@ -8,7 +8,9 @@ async function read(path) {
     { path, blob },
     ...(path.endsWith('.npy') ? [{ path: 'ids.txt', blob: new Blob(['a\nb']) }] : []),
   ]);
-  return new Promise((resolve) => (worker.onmessage = ({ data }) => resolve(data)));
+  return new Promise((resolve) => {
+    worker.onmessage = ({ data }) => resolve(data);
+  });
 }
 
 test.each(['float16.h5', 'float16-big-endian.h5', 'float16.npy', 'float16-lists.parquet', 'float16-columns.parquet'])(

@@ -25,13 +25,10 @@ test.each(SMALL)('%s decodes upright, and is refused when cut short', async (nam
 test('a large photo gets an upright thumbnail', async () => {
   const { width, height, thumbnail } = await inspected(await fixture('large-turned.jpg'));
   const small = await decode(new Blob([thumbnail]));
-  expect([width, height, small.width, small.height, corners(small)]).toEqual([
-    900,
-    600,
-    384,
-    256,
-    'red white white blue',
-  ]);
+  expect({ width, height }).toEqual({ width: 900, height: 600 });
+  expect(small.width).toBe(384);
+  expect(small.height).toBe(256);
+  expect(corners(small)).toBe('red white white blue');
 });
 
 const FOREIGN = ['flag.tif', 'flag-lzw.tif', 'flag-palette.tif', 'flag-turned.tif', 'flag.heic'];

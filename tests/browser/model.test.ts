@@ -24,7 +24,8 @@ test.each(['wasm', 'webgpu'])(
     const network = await openNetwork(await model('dinov2.onnx'), provider);
     if (provider === 'wasm') expect(await givesKnownAnswer(network, 'summary12')).toBe(true);
     const [{ map, across }] = await network.maps(probe(168), { width: 168, height: 168 }, ['patches']);
-    expect([map.rows, across]).toEqual([144, 12]);
+    expect(map.rows).toBe(144);
+    expect(across).toBe(12);
     expect([...row(map, 0).subarray(0, 4)]).toEqual(
       [-1.2087, -2.76129, -1.58984, -3.65833].map((value) => expect.closeTo(value, 2)),
     );
@@ -36,7 +37,9 @@ test.each(['wasm', 'webgpu'])(
 test('a stage’s map has a row for each position, and averages to its means', async () => {
   const network = await openNetwork(await model('resnet18-stage3.onnx'), 'wasm');
   const [{ map, across }] = await network.maps(probe(96), { width: 96, height: 96 }, ['stage2']);
-  expect([map.rows, map.columns, across]).toEqual([144, 128, 12]);
+  expect(map.rows).toBe(144);
+  expect(map.columns).toBe(128);
+  expect(across).toBe(12);
   const { values } = await network.means([probe(96)], 96, ['mean2']);
   expect([...meanRow(map)]).toEqual([...values].map((mean) => expect.closeTo(mean, 3)));
 });
@@ -66,7 +69,7 @@ test.each([
   for (const network of networks) await network.release();
 });
 
-test('the integer network gives nearly the features of the full one', async () => {
+test('the quantised network gives nearly the features of the full one', async () => {
   const recipe = RECIPES.specimen;
   const drawn = await drawPlankton();
   const images = await Promise.all([0, 150, 300].map(async (i) => prepare(simd, await decode(drawn[i].file), recipe)));
@@ -74,8 +77,8 @@ test('the integer network gives nearly the features of the full one', async () =
   for (const file of [recipe.looks[0].network, recipe.looks[0].onCpu])
     features.push(await embed([await openNetwork(await model(file), 'wasm')], recipe, images));
   for (const image of images.keys()) {
-    const [full, rounded] = features.map((all) => row(all, image).slice(0, 384));
-    [full, rounded].forEach(normalise);
-    expect(dot(full, rounded)).toBeGreaterThan(0.99);
+    const [full, quantised] = features.map((all) => row(all, image).slice(0, 384));
+    [full, quantised].forEach(normalise);
+    expect(dot(full, quantised)).toBeGreaterThan(0.99);
   }
 });

@@ -1,4 +1,4 @@
-// Packs tests/dawn/main.ts with everything it needs on a Linux host that has a GPU but no browser and no network.
+// Bundles tests/dawn/main.ts with everything it needs on a Linux host that has a GPU but no browser and no network.
 import { execFileSync } from 'node:child_process';
 import { copyFileSync, existsSync, mkdirSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
@@ -18,7 +18,7 @@ const multiarch = `/usr/lib/${process.arch === 'x64' ? 'x86_64' : 'aarch64'}-lin
 const loader = [multiarch, '/usr/lib64', '/usr/lib', '/usr/lib/chromium', '/opt/google/chrome']
   .map((directory) => join(directory, 'libvulkan.so.1'))
   .find(existsSync);
-if (!loader) console.warn('Found no Vulkan loader to pack, so the host must have libvulkan.so.1.');
+if (!loader) console.warn('Found no Vulkan loader to include, so the host must have libvulkan.so.1.');
 
 rmSync(out, { recursive: true, force: true });
 await build({

@@ -11,7 +11,7 @@ import { randomMatrix } from '../kernels/reference.ts';
 import { kernelCases, largeCases, SMALL_CHUNKS } from '../kernels/suite.ts';
 import { milliseconds, timeKernels } from '../../src/compute/timings.ts';
 
-const packed = (name) => readFileSync(`${import.meta.dirname}/${name}`);
+const bundled = (name) => readFileSync(`${import.meta.dirname}/${name}`);
 const counts = { passed: 0, failed: 0 };
 
 async function attempt(name, check) {
@@ -49,8 +49,8 @@ await attempt('kernel timings', async () => {
 
 await attempt('the model', async () => {
   const [{ network: name, side, outputs: stages }] = RECIPES.specimen.looks;
-  Object.assign(env.wasm, { wasmBinary: packed('ort.wasm'), numThreads: 1 });
-  const network = await openNetwork(packed('model.onnx'), 'webgpu');
+  Object.assign(env.wasm, { wasmBinary: bundled('ort.wasm'), numThreads: 1 });
+  const network = await openNetwork(bundled('model.onnx'), 'webgpu');
   for (const stage of stages) {
     if (!(await givesKnownAnswer(network, stage))) throw new Error(`Output ${stage} gave a wrong answer.`);
   }

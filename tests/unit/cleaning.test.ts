@@ -5,14 +5,20 @@ import { toyFiles, toyProject } from './toy-project.ts';
 
 /** A disc of its own size, over a bar and a caption 15 rows high if asked. */
 function specimen(i, { bar, dark, right }) {
-  const [width, height, radius] = [70 + 3 * i, 80 + 2 * i, 10 + i];
+  const width = 70 + 3 * i;
+  const height = 80 + 2 * i;
+  const radius = 10 + i;
   const data = new Uint8ClampedArray(4 * width * height).map((_, at) => {
-    const [x, y] = [(at >> 2) % width, Math.floor(at / 4 / width)];
-    const [along, up] = [right ? width - 1 - x : x, height - 1 - y];
+    const x = (at >> 2) % width;
+    const y = Math.floor(at / 4 / width);
+    const along = right ? width - 1 - x : x;
+    const up = height - 1 - y;
     const print =
       bar && ((up === 3 && along > 4 && along < 45) || (up > 7 && up < 15 && along < 20 && along % 3 === 1));
     const ink = print || Math.hypot(x - width / 2, y - 30) < radius;
-    return at % 4 === 3 || ink === !!dark ? 255 : 0;
+    const isAlpha = at % 4 === 3;
+    const isWhite = dark ? ink : !ink;
+    return isAlpha || isWhite ? 255 : 0;
   });
   return { width, height, data };
 }
@@ -36,11 +42,14 @@ test('objects that are all alike are not taken for a scale bar', () => {
 });
 
 test('overruling one source embeds only its images again', async () => {
-  const toy = await (await (await toyProject()).drop(toyFiles([5]), 'first/')).drop(toyFiles([0, 3]), 'second/');
+  const toy = await toyProject();
+  await toy.drop(toyFiles([5]), 'first/');
+  await toy.drop(toyFiles([0, 3]), 'second/');
   await toy.project.space.vectors();
   await toy.setCleaning('second', { footer: 31, invert: true });
   await toy.finished('embed');
-  expect([toy.machine.embedded, (await toy.overview()).embedded]).toEqual([11, 8]);
+  expect(toy.machine.embedded).toBe(11);
+  expect((await toy.overview()).embedded).toBe(8);
   await toy.cluster({ k: 2, smallestCore: 3 });
   expect(new Set([...(await toy.nextCandidate()).images].map((image) => image < 5)).size).toBe(1);
 });

@@ -30,9 +30,11 @@ const difference = (a, b) => mean(a, (value, i) => Math.abs(value - b[i]));
 test('the pose of a plain bar is its length, area and contrast', () => {
   const bar = paint(40, 60, (x, y) => (x > 10 && x < 16 && y > 5 && y < 45 ? 55 : 255));
   const { centre, along, length, area, contrast } = findPose(bar, WHITE);
-  expect([...centre, Math.abs(along[1]), length, area, contrast]).toEqual(
-    [13, 25, 1, 40, 240, 200].map((v) => expect.closeTo(v)),
-  );
+  expect(centre).toEqual([expect.closeTo(13), expect.closeTo(25)]);
+  expect(Math.abs(along[1])).toBeCloseTo(1);
+  expect(length).toBeCloseTo(40);
+  expect(area).toBeCloseTo(240);
+  expect(contrast).toBeCloseTo(200);
 });
 
 test.each([0.5, 2, 3.5, 5])('a specimen turned by %f, or mirrored, gives the same view', (angle) => {
@@ -83,13 +85,10 @@ test('a turned box is cut out upright, also from an image that holds only a part
   const box = { x0: 20, y0: 30, x1: 60, y1: 50, rotate: 90 };
   const size = { width: 4, height: 2 };
   const expected = [0, 200, 200, 200, 200, 200, 200, 200].map((grey) => expect.closeTo(grey, -1.6));
-  expect([
-    ...toGrey(cropPlanes(simd, paint(80, 80, photo), wholeBox({ width: 80, height: 80 }), box, size), size).values,
-  ]).toEqual(expected);
+  const cutFrom = (image, covers) => [...toGrey(cropPlanes(simd, image, covers, box, size), size).values];
+  expect(cutFrom(paint(80, 80, photo), wholeBox({ width: 80, height: 80 }))).toEqual(expected);
   const part = paint(30, 60, (x, y) => photo(x + 25, y + 10));
-  expect([
-    ...toGrey(cropPlanes(simd, part, { x0: 25, y0: 10, x1: 55, y1: 70, rotate: 0 }, box, size), size).values,
-  ]).toEqual(expected);
+  expect(cutFrom(part, { x0: 25, y0: 10, x1: 55, y1: 70, rotate: 0 })).toEqual(expected);
 });
 
 test('a background is plain even where the object touches the edge, and a gradient is not', () => {
