@@ -20,7 +20,9 @@ export function assemblyScript(): Plugin {
       const { error, stderr } = await main(
         [basename(entry), '--baseDir', dirname(entry), '-o', 'out.wasm', ...OPTIONS],
         {
-          writeFile: (_name, contents) => void (binary = Buffer.from(contents).toString('base64')),
+          writeFile(_name, contents) {
+            binary = Buffer.from(contents).toString('base64');
+          },
         },
       );
       if (error) this.error(`${error.message}\n${stderr.toString()}`);

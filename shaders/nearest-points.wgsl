@@ -1,25 +1,25 @@
 // A workgroup offers a slice of a chunk of rows to 64 queries, which are the tile's `points`. Each query keeps its k
-// nearest in a sorted list, without the groups that it excludes, and with each distance raised to both their floors.
+// nearest in a sorted list, without the groups that it excludes, and with each distance raised to both core distances.
 // The tile only marks the rows that may get in, which soon are very few. Twin: cpu/nearest-points.ts.
 
-struct Trait {
-  least: f32,
+struct RowRestriction {
+  core_distance: f32,
   group: i32,
 }
 
-struct Rule {
-  least: f32,
+struct QueryRestriction {
+  core_distance: f32,
   start: u32,
   end: u32,
 }
 
-struct Rules {
+struct QueryRestrictions {
   k: u32,
-  queries: array<Rule>,
+  queries: array<QueryRestriction>,
 }
 
-@group(0) @binding(2) var<storage, read> traits: array<Trait>;
-@group(0) @binding(3) var<storage, read> rules: Rules;
+@group(0) @binding(2) var<storage, read> by_row: array<RowRestriction>;
+@group(0) @binding(3) var<storage, read> by_query: QueryRestrictions;
 @group(0) @binding(4) var<storage, read> excluded: array<i32>;
 // The first row of the chunk to offer, and the one past the last.
 @group(0) @binding(5) var<storage, read> slice: vec2u;
@@ -28,7 +28,7 @@ struct Rules {
 
 // For each query: its k-th distance so far, its first excluded group, and a bit for each marked row of the tile.
 var<workgroup> limits: array<f32, TILE>;
-var<workgroup> barred: array<i32, TILE>;
+var<workgroup> first_excluded: array<i32, TILE>;
 var<workgroup> marks: array<array<atomic<u32>, 2>, TILE>;
 
 // The tile may round its sums differently from `offer`.
@@ -40,12 +40,12 @@ fn term(x: f32, rows: vec4f) -> vec4f {
 }
 
 fn limit_of(query: u32) -> f32 {
-  return bitcast<f32>(min(found[(query + 1) * rules.k - 1].y, bitcast<u32>(1e38f))) * SLACK;
+  return bitcast<f32>(min(found[(query + 1) * by_query.k - 1].y, bitcast<u32>(1e38f))) * SLACK;
 }
 
-fn offer(query: u32, row: u32, rule: Rule) {
-  let own = traits[row];
-  for (var at = rule.start; at < rule.end; at++) {
+fn offer(query: u32, row: u32, restriction: QueryRestriction) {
+  let own = by_row[row];
+  for (var at = restriction.start; at < restriction.end; at++) {
     if (excluded[at] == own.group) {
       return;
     }
@@ -55,9 +55,9 @@ fn offer(query: u32, row: u32, rule: Rule) {
     let difference = points.values[query * points.columns + j] - others.values[row * points.columns + j];
     sum += difference * difference;
   }
-  let bits = bitcast<u32>(max(sum, max(own.least, rule.least)));
-  let first = query * rules.k;
-  var at = first + rules.k - 1;
+  let bits = bitcast<u32>(max(sum, max(own.core_distance, restriction.core_distance)));
+  let first = query * by_query.k;
+  var at = first + by_query.k - 1;
   if (bits >= found[at].y) {
     return;
   }
@@ -71,20 +71,20 @@ fn offer(query: u32, row: u32, rule: Rule) {
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local: vec3u, @builtin(local_invocation_index) slot: u32) {
   let query = group.x * TILE + slot;
   let keeps_list = slot < TILE && query < points.rows;
-  let rule = rules.queries[points.first + min(query, points.rows - 1)];
+  let restriction = by_query.queries[points.first + min(query, points.rows - 1)];
   if (keeps_list) {
     limits[slot] = limit_of(query);
-    barred[slot] = select(-1, excluded[rule.start], rule.start < rule.end);
+    first_excluded[slot] = select(-1, excluded[restriction.start], restriction.start < restriction.end);
   }
 
   for (var first = slice.x; first < slice.y; first += TILE) {
     let squares = compare(group.x * TILE, first, local.xy);
     let rows = min(first + local.x * 4 + vec4u(0, 1, 2, 3), vec4u(others.rows - 1));
-    let floors = vec4f(traits[rows.x].least, traits[rows.y].least, traits[rows.z].least, traits[rows.w].least);
-    let groups = vec4i(traits[rows.x].group, traits[rows.y].group, traits[rows.z].group, traits[rows.w].group);
+    let core_distances = vec4f(by_row[rows.x].core_distance, by_row[rows.y].core_distance, by_row[rows.z].core_distance, by_row[rows.w].core_distance);
+    let groups = vec4i(by_row[rows.x].group, by_row[rows.y].group, by_row[rows.z].group, by_row[rows.w].group);
     for (var i = 0u; i < 8; i++) {
       let asker = local.y * 8 + i;
-      let wanted = (max(squares[i], floors) <= vec4f(limits[asker])) & (groups != vec4i(barred[asker]));
+      let wanted = (max(squares[i], core_distances) <= vec4f(limits[asker])) & (groups != vec4i(first_excluded[asker]));
       if (any(wanted)) {
         atomicOr(&marks[asker][local.x / 8], dot(vec4u(wanted), vec4u(1, 2, 4, 8)) << (local.x % 8 * 4));
       }
@@ -94,7 +94,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local
       for (var marked = atomicExchange(&marks[slot][half], 0); marked != 0; marked &= marked - 1) {
         let row = first + half * 32 + firstTrailingBit(marked);
         if (row < slice.y) {
-          offer(query, row, rule);
+          offer(query, row, restriction);
           limits[slot] = limit_of(query);
         }
       }

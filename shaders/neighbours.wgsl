@@ -21,7 +21,7 @@ struct Probes {
 
 var<workgroup> query: array<vec4i, 256>;
 
-fn unpack(word: u32) -> vec4i {
+fn widen(word: u32) -> vec4i {
   return (vec4i(bitcast<i32>(word)) << vec4u(24, 16, 8, 0)) >> vec4u(24);
 }
 
@@ -29,7 +29,7 @@ fn unpack(word: u32) -> vec4i {
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
   let words = points.words;
   for (var j = local; j < words; j += WIDTH) {
-    query[j] = unpack(queries.values[group.x * words + j]);
+    query[j] = widen(queries.values[group.x * words + j]);
   }
   start(local);
 
@@ -39,7 +39,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
       let row = min(first + local, span.y - 1);
       var sum = 0;
       for (var j = 0u; j < words; j++) {
-        let difference = unpack(points.values[row * words + j]) - query[j];
+        let difference = widen(points.values[row * words + j]) - query[j];
         sum += dot(difference, difference);
       }
       offer(select(NONE, vec2u(row, u32(sum)), first + local < span.y), local, probes.k);

@@ -1,11 +1,11 @@
-// Workgroup (x, y, z) sums 64 columns (x) of the members of one centre (y) in one segment of the points (z).
+// Workgroup (x, y, z) sums 64 columns (x) of the members of one centroid (y) in one segment of the points (z).
 // It marks the members among 2,048 labels at a time, and each invocation then adds up its own column in a fixed order:
 // no atomics, and the same bits on every run. Twin: cpu/sum-members.ts.
 
 @group(0) @binding(0) var<storage, read> points: Chunk;
 @group(0) @binding(1) var<storage, read> centres: Chunk;
 @group(0) @binding(2) var<storage, read> labels: array<u32>;
-// Both are by centre and then segment, and add up over the chunks of points.
+// Both are by centroid and then segment, and add up over the chunks of points.
 @group(0) @binding(3) var<storage, read_write> sums: array<f32>;
 @group(0) @binding(4) var<storage, read_write> counts: array<u32>;
 
@@ -24,7 +24,7 @@ fn main(
   let columns = points.columns;
   let column = group.x * WIDTH + local;
   let label = centres.first + group.y;
-  // Offsets from the centre stay small, so f32 sums them well wherever the data lie.
+  // Offsets from the centroid stay small, so f32 sums them well wherever the data lie.
   let origin = centres.values[group.y * columns + min(column, columns - 1)];
   var sum = 0.0;
   var count = 0u;

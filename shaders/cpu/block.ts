@@ -1,12 +1,12 @@
-// The inner loops keep 4 points by 8 other rows in eight SIMD registers, so the other rows are packed in blocks of 8.
+// The inner loops keep 4 points by 8 other rows in eight SIMD registers, so those rows are interleaved in blocks of 8.
 export const BLOCK: usize = 8;
 
 /** Stores each block column by column. The last row is repeated to fill the last block. */
-export function pack(source: usize, rows: usize, columns: usize, packed: usize): void {
+export function interleave(source: usize, rows: usize, columns: usize, interleaved: usize): void {
   for (let first: usize = 0; first < rows; first += BLOCK) {
     for (let j: usize = 0; j < columns; j++) {
-      for (let lane: usize = 0; lane < BLOCK; lane++, packed += 4) {
-        store<f32>(packed, load<f32>(source + (min(first + lane, rows - 1) * columns + j) * 4));
+      for (let lane: usize = 0; lane < BLOCK; lane++, interleaved += 4) {
+        store<f32>(interleaved, load<f32>(source + (min(first + lane, rows - 1) * columns + j) * 4));
       }
     }
   }
@@ -20,20 +20,20 @@ export function addSquare(sum: v128, a: v128, b: v128): v128 {
 /** Four points by eight other rows. */
 export const sums = memory.data(4 * 32, 16);
 
-/** Writes to `sums` the squared distances from four points to a packed block. */
+/** Writes to `sums` the squared distances from four points to an interleaved block. */
 export function squares(p0: usize, p1: usize, p2: usize, p3: usize, rowBytes: usize, block: usize): void {
   const zero = f32x4.splat(0);
-  let a0 = zero,
-    b0 = zero,
-    a1 = zero,
-    b1 = zero,
-    a2 = zero,
-    b2 = zero,
-    a3 = zero,
-    b3 = zero;
+  let a0 = zero;
+  let b0 = zero;
+  let a1 = zero;
+  let b1 = zero;
+  let a2 = zero;
+  let b2 = zero;
+  let a3 = zero;
+  let b3 = zero;
   for (let j: usize = 0; j < rowBytes; j += 4, block += BLOCK * 4) {
-    const low = v128.load(block),
-      high = v128.load(block, 16);
+    const low = v128.load(block);
+    const high = v128.load(block, 16);
     let x = v128.load32_splat(p0 + j);
     a0 = addSquare(a0, x, low);
     b0 = addSquare(b0, x, high);

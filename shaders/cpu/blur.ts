@@ -1,10 +1,10 @@
 /** Sums `taps` weighted lines, whose addresses are listed, 16 values at a time. It may write 15 values past `width`. */
 function weigh(lines: usize, weights: usize, taps: usize, width: usize, output: usize): void {
   for (let x: usize = 0; x < width * 4; x += 64) {
-    let a = f32x4.splat(0),
-      b = a,
-      c = a,
-      d = a;
+    let a = f32x4.splat(0);
+    let b = a;
+    let c = a;
+    let d = a;
     for (let tap: usize = 0; tap < taps * 4; tap += 4) {
       const line = load<usize>(lines + tap) + x;
       const weight = v128.load32_splat(weights + tap);

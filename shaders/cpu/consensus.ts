@@ -17,36 +17,44 @@ function dot(ax: v128, ay: v128, bx: v128, by: v128): v128 {
 
 /** Whether a region's own rotation and scale, applied to the step dq, gives nearly the step dp. */
 function agrees(dpx: v128, dpy: v128, dqx: v128, dqy: v128, ex: v128, ey: v128, scale2: v128, cosine2: v128): v128 {
-  const ux = complexReal(ex, ey, dqx, dqy),
-    uy = complexImaginary(ex, ey, dqx, dqy);
-  const pp = dot(dpx, dpy, dpx, dpy),
-    uu = dot(ux, uy, ux, uy),
-    pu = dot(dpx, dpy, ux, uy);
+  const ux = complexReal(ex, ey, dqx, dqy);
+  const uy = complexImaginary(ex, ey, dqx, dqy);
+  const pp = dot(dpx, dpy, dpx, dpy);
+  const uu = dot(ux, uy, ux, uy);
+  const pu = dot(dpx, dpy, ux, uy);
   const angle = f32x4.gt(f32x4.mul(pu, f32x4.abs(pu)), f32x4.mul(cosine2, f32x4.mul(pp, uu)));
   return v128.and(angle, v128.and(f32x4.lt(pp, f32x4.mul(scale2, uu)), f32x4.lt(uu, f32x4.mul(scale2, pp))));
 }
 
 /** Weighs the inliers of the hypothesis through correspondences i and j, and keeps it in `best` if it leads. */
-function weigh(table: usize, stride: usize, count: usize, i: usize, j: usize, tolerance2: f32, best: usize): void {
-  const px = v128.load32_splat(i),
-    py = v128.load32_splat(i + stride);
-  const qx = v128.load32_splat(i + 2 * stride),
-    qy = v128.load32_splat(i + 3 * stride);
-  const dpx = f32x4.sub(v128.load32_splat(j), px),
-    dpy = f32x4.sub(v128.load32_splat(j + stride), py);
-  const dqx = f32x4.sub(v128.load32_splat(j + 2 * stride), qx),
-    dqy = f32x4.sub(v128.load32_splat(j + 3 * stride), qy);
+function scoreHypothesis(
+  table: usize,
+  stride: usize,
+  count: usize,
+  i: usize,
+  j: usize,
+  tolerance2: f32,
+  best: usize,
+): void {
+  const px = v128.load32_splat(i);
+  const py = v128.load32_splat(i + stride);
+  const qx = v128.load32_splat(i + 2 * stride);
+  const qy = v128.load32_splat(i + 3 * stride);
+  const dpx = f32x4.sub(v128.load32_splat(j), px);
+  const dpy = f32x4.sub(v128.load32_splat(j + stride), py);
+  const dqx = f32x4.sub(v128.load32_splat(j + 2 * stride), qx);
+  const dqy = f32x4.sub(v128.load32_splat(j + 3 * stride), qy);
   const length = dot(dqx, dqy, dqx, dqy);
   const ax = f32x4.div(dot(dpx, dpy, dqx, dqy), length);
   const ay = f32x4.div(complexImaginary(dpx, dpy, dqx, f32x4.neg(dqy)), length);
-  const bx = f32x4.sub(px, complexReal(ax, ay, qx, qy)),
-    by = f32x4.sub(py, complexImaginary(ax, ay, qx, qy));
+  const bx = f32x4.sub(px, complexReal(ax, ay, qx, qy));
+  const by = f32x4.sub(py, complexImaginary(ax, ay, qx, qy));
 
   const limit = f32x4.splat(tolerance2);
   let sums = f32x4.splat(0);
   for (let at = table; at < table + count * 4; at += 16) {
-    const x = v128.load(at + 2 * stride),
-      y = v128.load(at + 3 * stride);
+    const x = v128.load(at + 2 * stride);
+    const y = v128.load(at + 3 * stride);
     const dx = f32x4.sub(f32x4.add(complexReal(ax, ay, x, y), bx), v128.load(at));
     const dy = f32x4.sub(f32x4.add(complexImaginary(ax, ay, x, y), by), v128.load(at + stride));
     sums = f32x4.add(sums, v128.and(f32x4.lt(dot(dx, dy, dx, dy), limit), v128.load(at + 6 * stride)));
@@ -84,18 +92,18 @@ export function consensus(
   }
   memory.fill(best, 0, 28);
 
-  const scale2 = f32x4.splat(scaleGate * scaleGate),
-    cosine2 = f32x4.splat(angleCosine * angleCosine);
+  const scale2 = f32x4.splat(scaleGate * scaleGate);
+  const cosine2 = f32x4.splat(angleCosine * angleCosine);
   const tolerance2 = tolerance * tolerance;
   const offsets = min(count / 2, (trials + count - 1) / count);
   let passed = 0;
   for (let step: usize = 1; step <= offsets; step++) {
     const offset = ((step * (count / 2)) / offsets) * 4;
     for (let first: usize = 0; first < count; first += 4) {
-      const i = table + first * 4,
-        j = i + offset;
-      const dpx = f32x4.sub(v128.load(j), v128.load(i)),
-        dpy = f32x4.sub(v128.load(j + stride), v128.load(i + stride));
+      const i = table + first * 4;
+      const j = i + offset;
+      const dpx = f32x4.sub(v128.load(j), v128.load(i));
+      const dpy = f32x4.sub(v128.load(j + stride), v128.load(i + stride));
       const dqx = f32x4.sub(v128.load(j + 2 * stride), v128.load(i + 2 * stride));
       const dqy = f32x4.sub(v128.load(j + 3 * stride), v128.load(i + 3 * stride));
       // Two points closer than the tolerance say nothing about angle or scale.
@@ -108,12 +116,11 @@ export function consensus(
         valid,
         agrees(dpx, dpy, dqx, dqy, v128.load(j + 4 * stride), v128.load(j + 5 * stride), scale2, cosine2),
       );
-      for (
-        let lanes = i32x4.bitmask(valid) & ((1 << (<i32>min(4, count - first))) - 1);
-        lanes;
-        lanes &= lanes - 1, passed++
-      ) {
-        weigh(table, stride, count, i + ctz(lanes) * 4, j + ctz(lanes) * 4, tolerance2, best);
+      // Lanes past the last correspondence are masked out.
+      const inRange = (1 << (<i32>min(4, count - first))) - 1;
+      for (let lanes = i32x4.bitmask(valid) & inRange; lanes; lanes &= lanes - 1) {
+        scoreHypothesis(table, stride, count, i + ctz(lanes) * 4, j + ctz(lanes) * 4, tolerance2, best);
+        passed++;
       }
     }
   }

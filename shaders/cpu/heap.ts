@@ -3,7 +3,10 @@
 export function replaceTop(heap: usize, size: usize, key: u64): void {
   let at: usize = 0;
   for (let child: usize = 1; child < size; child = 2 * at + 1) {
-    child += <usize>((<i32>(child + 1 < size)) & (<i32>(load<u64>(heap + child * 8, 8) > load<u64>(heap + child * 8))));
+    const hasSibling = <i32>(child + 1 < size);
+    const isSiblingLarger = <i32>(load<u64>(heap + child * 8, 8) > load<u64>(heap + child * 8));
+    // Arithmetic, since a branch here would be mispredicted half the time.
+    child += <usize>(hasSibling & isSiblingLarger);
     const larger = load<u64>(heap + child * 8);
     if (larger <= key) break;
     store<u64>(heap + at * 8, larger);

@@ -1,6 +1,6 @@
 // AssemblyScript twins of the WGSL kernels, and the kernels that exist only here.
 // Arguments of type usize are addresses in the module's memory.
-export { pack } from './block';
+export { interleave } from './block';
 export { alignEdges } from './warp';
 export { blur } from './blur';
 export { gradients, hessian, maxima, samplePatch, vote } from './regions';
@@ -8,7 +8,7 @@ export { resample, shrink } from './resample';
 export { bestPath } from './path';
 export { consensus } from './consensus';
 export { nearestCodes } from './hamming';
-export { packDescriptors, searchCell, startQueries } from './neighbours';
+export { interleaveDescriptors, searchCell, startQueries } from './neighbours';
 export { sortHeaps } from './heap';
 export { nearestPoints } from './nearest-points';
 export { multiply } from './multiply';

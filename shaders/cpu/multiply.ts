@@ -14,7 +14,7 @@ export function multiply(
   points: usize,
   rows: usize,
   columns: usize,
-  packed: usize,
+  interleaved: usize,
   blocks: usize,
   products: usize,
 ): void {
@@ -23,25 +23,25 @@ export function multiply(
   for (let block: usize = 0; block < blocks; block++) {
     for (let i0: usize = 0; i0 < rows; i0 += 4) {
       // Past the end the last point is computed again, which needs no second loop.
-      const i1 = min(i0 + 1, rows - 1),
-        i2 = min(i0 + 2, rows - 1),
-        i3 = min(i0 + 3, rows - 1);
-      const p0 = points + i0 * rowBytes,
-        p1 = points + i1 * rowBytes,
-        p2 = points + i2 * rowBytes,
-        p3 = points + i3 * rowBytes;
+      const i1 = min(i0 + 1, rows - 1);
+      const i2 = min(i0 + 2, rows - 1);
+      const i3 = min(i0 + 3, rows - 1);
+      const p0 = points + i0 * rowBytes;
+      const p1 = points + i1 * rowBytes;
+      const p2 = points + i2 * rowBytes;
+      const p3 = points + i3 * rowBytes;
       const zero = f32x4.splat(0);
-      let a0 = zero,
-        b0 = zero,
-        a1 = zero,
-        b1 = zero,
-        a2 = zero,
-        b2 = zero,
-        a3 = zero,
-        b3 = zero;
-      for (let j: usize = 0, other = packed + block * BLOCK * rowBytes; j < rowBytes; j += 4, other += BLOCK * 4) {
-        const low = v128.load(other),
-          high = v128.load(other, 16);
+      let a0 = zero;
+      let b0 = zero;
+      let a1 = zero;
+      let b1 = zero;
+      let a2 = zero;
+      let b2 = zero;
+      let a3 = zero;
+      let b3 = zero;
+      for (let j: usize = 0, other = interleaved + block * BLOCK * rowBytes; j < rowBytes; j += 4, other += BLOCK * 4) {
+        const low = v128.load(other);
+        const high = v128.load(other, 16);
         let x = v128.load32_splat(p0 + j);
         a0 = addProduct(a0, x, low);
         b0 = addProduct(b0, x, high);

@@ -1,15 +1,15 @@
-// Twin of nearest-points.wgsl, eight packed queries by four points at a time.
+// Twin of nearest-points.wgsl, eight interleaved queries by four points at a time.
 import { BLOCK, squares, sums } from './block';
 import { replaceTop } from './heap';
 
 /** Points taken together, so that they stay in cache while every query passes over them. */
 const TILE: usize = 1024;
-/** For the block's eight queries: their floors, their first excluded groups, and their k-th distances so far. */
+/** For the block's eight queries: their core distances, first excluded groups, and k-th distances so far. */
 const lanes = memory.data(3 * 32, 16);
 
 /** Which of four queries may want a point. Nearly always none, so the lists are rarely read. */
-function wanting(sum: usize, half: usize, floor: v128, group: v128): i32 {
-  const distances = f32x4.pmax(f32x4.pmax(v128.load(sum + half), floor), v128.load(lanes + half));
+function candidateLanes(sum: usize, half: usize, coreDistance: v128, group: v128): i32 {
+  const distances = f32x4.pmax(f32x4.pmax(v128.load(sum + half), coreDistance), v128.load(lanes + half));
   v128.store(sum + half, distances);
   return i32x4.bitmask(
     v128.and(i32x4.lt_u(distances, v128.load(lanes + half, 64)), i32x4.ne(group, v128.load(lanes + half, 32))),
@@ -20,11 +20,11 @@ export function nearestPoints(
   points: usize,
   rows: usize,
   columns: usize,
-  packed: usize,
+  interleaved: usize,
   queries: usize,
-  floors: usize,
+  coreDistances: usize,
   groups: usize,
-  queryFloors: usize,
+  queryCoreDistances: usize,
   excludedStarts: usize,
   excluded: usize,
   heaps: usize,
@@ -38,7 +38,7 @@ export function nearestPoints(
       memory.fill(lanes, 0, 3 * 32);
       for (let lane: usize = 0, query = first; lane < BLOCK && query < queries; lane++, query++) {
         const start = load<usize>(excludedStarts + query * 4);
-        store<f32>(lanes + lane * 4, load<f32>(queryFloors + query * 4));
+        store<f32>(lanes + lane * 4, load<f32>(queryCoreDistances + query * 4));
         store<i32>(
           lanes + lane * 4,
           start < load<usize>(excludedStarts + query * 4, 4) ? load<i32>(excluded + start * 4) : -1,
@@ -48,26 +48,24 @@ export function nearestPoints(
       }
 
       for (let four = tile; four < end; four += 4) {
-        const point = points + four * rowBytes,
-          last = points + (end - 1) * rowBytes;
+        const point = points + four * rowBytes;
+        const last = points + (end - 1) * rowBytes;
         squares(
           point,
           min(last, point + rowBytes),
           min(last, point + 2 * rowBytes),
           min(last, point + 3 * rowBytes),
           rowBytes,
-          packed + first * rowBytes,
+          interleaved + first * rowBytes,
         );
         for (let row = four, sum = sums; row < min(four + 4, end); row++, sum += 32) {
-          const floor = v128.load32_splat(floors + row * 4),
-            group = v128.load32_splat(groups + row * 4);
-          for (
-            let mask = wanting(sum, 0, floor, group) | (wanting(sum, 16, floor, group) << 4);
-            mask;
-            mask &= mask - 1
-          ) {
-            const lane = <usize>ctz(mask),
-              query = first + lane;
+          const coreDistance = v128.load32_splat(coreDistances + row * 4);
+          const group = v128.load32_splat(groups + row * 4);
+          const candidates =
+            candidateLanes(sum, 0, coreDistance, group) | (candidateLanes(sum, 16, coreDistance, group) << 4);
+          for (let mask = candidates; mask; mask &= mask - 1) {
+            const lane = <usize>ctz(mask);
+            const query = first + lane;
             let at = load<usize>(excludedStarts + query * 4);
             const stop = load<usize>(excludedStarts + query * 4, 4);
             while (at < stop && load<i32>(excluded + at * 4) != load<i32>(groups + row * 4)) at++;

@@ -1,5 +1,5 @@
 // Twin of assign.wgsl, with the group filter of Yinyang k-means (Ding et al., 2015). Each point keeps a lower bound on
-// its distance to each group of centres, and skips the groups that cannot beat the centre it had last time.
+// its distance to each group of centres, and skips the groups that cannot beat the centroid it had last time.
 // The answer is exactly that of a full search.
 import { addSquare, BLOCK, squares, sums } from './block';
 
@@ -19,17 +19,17 @@ function squaredDistance(a: usize, b: usize, rowBytes: usize): f32 {
   return f32x4.extract_lane(sums, 0) + f32x4.extract_lane(sums, 1);
 }
 
-/** Twin of measure.wgsl: the squared distance from every point to one centre. */
-export function measure(points: usize, rows: usize, columns: usize, centre: usize, distances: usize): void {
+/** Twin of measure.wgsl: the squared distance from every point to one centroid. */
+export function measure(points: usize, rows: usize, columns: usize, centroid: usize, distances: usize): void {
   for (let i: usize = 0; i < rows; i++) {
-    store<f32>(distances + i * 4, squaredDistance(points + i * columns * 4, centre, columns * 4));
+    store<f32>(distances + i * 4, squaredDistance(points + i * columns * 4, centroid, columns * 4));
   }
 }
 
 /** Offers a point one block's squared distances, and returns the least of them. */
 function offer(sum: usize, block: usize, label: usize, distance: usize): v128 {
-  const low = v128.load(sum),
-    high = v128.load(sum, 16);
+  const low = v128.load(sum);
+  const high = v128.load(sum, 16);
   let least = f32x4.pmin(low, high);
   least = f32x4.pmin(least, i32x4.shuffle(least, least, 2, 3, 0, 1));
   least = f32x4.pmin(least, i32x4.shuffle(least, least, 1, 0, 3, 2));
@@ -50,7 +50,7 @@ function search(
   count: usize,
   points: usize,
   rowBytes: usize,
-  packed: usize,
+  interleaved: usize,
   from: usize,
   to: usize,
   bounds: usize,
@@ -58,21 +58,21 @@ function search(
   distances: usize,
 ): void {
   for (let at = pending; at < pending + count * 4; at += 16) {
-    const i0 = load<usize>(at),
-      i1 = load<usize>(at, 4),
-      i2 = load<usize>(at, 8),
-      i3 = load<usize>(at, 12);
-    const p0 = points + i0 * rowBytes,
-      p1 = points + i1 * rowBytes,
-      p2 = points + i2 * rowBytes,
-      p3 = points + i3 * rowBytes;
+    const i0 = load<usize>(at);
+    const i1 = load<usize>(at, 4);
+    const i2 = load<usize>(at, 8);
+    const i3 = load<usize>(at, 12);
+    const p0 = points + i0 * rowBytes;
+    const p1 = points + i1 * rowBytes;
+    const p2 = points + i2 * rowBytes;
+    const p3 = points + i3 * rowBytes;
     const far = f32x4.splat(f32.MAX_VALUE);
-    let least0 = far,
-      least1 = far,
-      least2 = far,
-      least3 = far;
+    let least0 = far;
+    let least1 = far;
+    let least2 = far;
+    let least3 = far;
     for (let block = from; block < to; block++) {
-      squares(p0, p1, p2, p3, rowBytes, packed + block * BLOCK * rowBytes);
+      squares(p0, p1, p2, p3, rowBytes, interleaved + block * BLOCK * rowBytes);
       least0 = f32x4.pmin(least0, offer(sums, block, labels + i0 * 4, distances + i0 * 4));
       least1 = f32x4.pmin(least1, offer(sums + 32, block, labels + i1 * 4, distances + i1 * 4));
       least2 = f32x4.pmin(least2, offer(sums + 64, block, labels + i2 * 4, distances + i2 * 4));
@@ -117,7 +117,7 @@ export function assign(
   columns: usize,
   centres: usize,
   previous: usize,
-  packed: usize,
+  interleaved: usize,
   k: usize,
   groupBlocks: usize,
   bounds: usize,
@@ -137,7 +137,8 @@ export function assign(
 
   for (let first: usize = 0; first < rows; first += TILE) {
     const end = min(first + TILE, rows);
-    // Start just above the distance to the old centre. The search finds it again, unless one is nearer or ties earlier.
+    // Start just above the distance to the old centroid. The search finds it again,
+    // unless another is nearer, or as near with a lower index.
     for (let i = first; i < end; i++) {
       const old = squaredDistance(points + i * rowBytes, centres + load<usize>(labels + i * 4) * rowBytes, rowBytes);
       store<f32>(distances + i * 4, old * SLACK + f32.MIN_NORMAL_VALUE);
@@ -146,7 +147,17 @@ export function assign(
       const groupBounds = bounds + group * ((rows + 3) & ~3) * 4;
       const count = listPending(first, end, load<f32>(drifts + group * 4), groupBounds, distances);
       const from = group * groupBlocks;
-      search(count, points, rowBytes, packed, from, min(from + groupBlocks, blocks), groupBounds, labels, distances);
+      search(
+        count,
+        points,
+        rowBytes,
+        interleaved,
+        from,
+        min(from + groupBlocks, blocks),
+        groupBounds,
+        labels,
+        distances,
+      );
     }
   }
   heap.free(drifts);

@@ -3,9 +3,15 @@ import { BLOCK } from './block';
 import { replaceTop } from './heap';
 
 /** Stores each block of 8 byte rows by pairs of columns, as `dot_i16x8` wants them, and each row's squared length. */
-export function packDescriptors(source: usize, rows: usize, columns: usize, packed: usize, lengths: usize): void {
+export function interleaveDescriptors(
+  source: usize,
+  rows: usize,
+  columns: usize,
+  interleaved: usize,
+  lengths: usize,
+): void {
   for (let row: usize = 0; row < rows; row++) {
-    const block = packed + (row / BLOCK) * BLOCK * columns + (row % BLOCK) * 2;
+    const block = interleaved + (row / BLOCK) * BLOCK * columns + (row % BLOCK) * 2;
     let length = 0;
     for (let j: usize = 0; j < columns; j += 2, source += 2) {
       store<u16>(block + j * BLOCK, load<u16>(source));
@@ -27,8 +33,8 @@ function insert(wanted: i32, first: usize, start: usize, end: usize, heap: usize
 
 /** Which of eight rows may be among a query's nearest. Their distances are left in `lanes`. */
 function offer(a: v128, b: v128, low: v128, high: v128, own: v128, heap: usize): i32 {
-  const first = i32x4.sub(i32x4.add(low, own), i32x4.add(a, a)),
-    second = i32x4.sub(i32x4.add(high, own), i32x4.add(b, b));
+  const first = i32x4.sub(i32x4.add(low, own), i32x4.add(a, a));
+  const second = i32x4.sub(i32x4.add(high, own), i32x4.add(b, b));
   const limit = v128.load32_splat(heap, 4);
   if (!v128.any_true(i32x4.le_u(i32x4.min_u(first, second), limit))) return 0;
   v128.store(lanes, first);
@@ -41,7 +47,7 @@ function offer(a: v128, b: v128, low: v128, high: v128, own: v128, heap: usize):
  * as i16, then its squared length as i32. The list is padded to a multiple of four with a spare query.
  */
 export function searchCell(
-  packed: usize,
+  interleaved: usize,
   lengths: usize,
   columns: usize,
   start: usize,
@@ -54,31 +60,31 @@ export function searchCell(
 ): void {
   const bytes = columns * 2;
   for (let at = list; at < list + count * 4; at += 16) {
-    const i0 = load<usize>(at),
-      i1 = load<usize>(at, 4),
-      i2 = load<usize>(at, 8),
-      i3 = load<usize>(at, 12);
-    const q0 = queries + i0 * (bytes + 4),
-      q1 = queries + i1 * (bytes + 4),
-      q2 = queries + i2 * (bytes + 4),
-      q3 = queries + i3 * (bytes + 4);
-    const h0 = heaps + i0 * k * 8,
-      h1 = heaps + i1 * k * 8,
-      h2 = heaps + i2 * k * 8,
-      h3 = heaps + i3 * k * 8;
+    const i0 = load<usize>(at);
+    const i1 = load<usize>(at, 4);
+    const i2 = load<usize>(at, 8);
+    const i3 = load<usize>(at, 12);
+    const q0 = queries + i0 * (bytes + 4);
+    const q1 = queries + i1 * (bytes + 4);
+    const q2 = queries + i2 * (bytes + 4);
+    const q3 = queries + i3 * (bytes + 4);
+    const h0 = heaps + i0 * k * 8;
+    const h1 = heaps + i1 * k * 8;
+    const h2 = heaps + i2 * k * 8;
+    const h3 = heaps + i3 * k * 8;
     for (let first = start - (start % BLOCK); first < end; first += BLOCK) {
       const zero = i32x4.splat(0);
-      let a0 = zero,
-        b0 = zero,
-        a1 = zero,
-        b1 = zero,
-        a2 = zero,
-        b2 = zero,
-        a3 = zero,
-        b3 = zero;
-      for (let j: usize = 0, rows = packed + first * columns; j < bytes; j += 4, rows += 2 * BLOCK) {
-        const low = v128.load8x8_s(rows),
-          high = v128.load8x8_s(rows, 8);
+      let a0 = zero;
+      let b0 = zero;
+      let a1 = zero;
+      let b1 = zero;
+      let a2 = zero;
+      let b2 = zero;
+      let a3 = zero;
+      let b3 = zero;
+      for (let j: usize = 0, rows = interleaved + first * columns; j < bytes; j += 4, rows += 2 * BLOCK) {
+        const low = v128.load8x8_s(rows);
+        const high = v128.load8x8_s(rows, 8);
         let x = v128.load32_splat(q0 + j);
         a0 = i32x4.add(a0, i32x4.dot_i16x8_s(x, low));
         b0 = i32x4.add(b0, i32x4.dot_i16x8_s(x, high));
@@ -92,8 +98,8 @@ export function searchCell(
         a3 = i32x4.add(a3, i32x4.dot_i16x8_s(x, low));
         b3 = i32x4.add(b3, i32x4.dot_i16x8_s(x, high));
       }
-      const low = v128.load(lengths + first * 4),
-        high = v128.load(lengths + first * 4, 16);
+      const low = v128.load(lengths + first * 4);
+      const high = v128.load(lengths + first * 4, 16);
       let wanted = offer(a0, b0, low, high, v128.load32_splat(q0 + bytes), h0);
       if (wanted) insert(wanted, first, start, end, h0, k);
       wanted = offer(a1, b1, low, high, v128.load32_splat(q1 + bytes), h1);

@@ -21,15 +21,20 @@ export function bestPath(gains: usize, width: i32, height: i32, climb: f32, tota
     carry(reach, reach + bytes, 4, climb);
     carry(reach + bytes - 4, reach - 4, -4, climb);
   }
-  for (let x = width - 1, next = 0, cost: f32 = 0; x >= 0; x--, cost = climb) {
-    let most = -f32.MAX_VALUE,
-      row = 0;
+  // Trace the path back from the last column, whose row is free to choose.
+  let next = 0;
+  let cost: f32 = 0;
+  for (let x = width - 1; x >= 0; x--) {
+    let most = -f32.MAX_VALUE;
+    let row = 0;
     for (let y = 0; y < height; y++) {
       const total = load<f32>(totals + (x * height + y) * 4) - cost * <f32>abs(y - next);
       if (total <= most) continue;
       most = total;
       row = y;
     }
-    store<i32>(path + x * 4, (next = row));
+    store<i32>(path + x * 4, row);
+    next = row;
+    cost = climb;
   }
 }

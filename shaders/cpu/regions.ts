@@ -19,20 +19,20 @@ export function hessian(plane: usize, width: usize, height: usize, gain: f32, ou
   }
 }
 
-function sides(at: usize): v128 {
+function maxOfSides(at: usize): v128 {
   return f32x4.pmax(v128.load(at - 4), v128.load(at + 4));
 }
 
-function three(at: usize): v128 {
-  return f32x4.pmax(sides(at), v128.load(at));
+function maxOfThree(at: usize): v128 {
+  return f32x4.pmax(maxOfSides(at), v128.load(at));
 }
 
-function nine(at: usize, line: usize): v128 {
-  return f32x4.pmax(three(at), f32x4.pmax(three(at - line), three(at + line)));
+function maxOfNine(at: usize, line: usize): v128 {
+  return f32x4.pmax(maxOfThree(at), f32x4.pmax(maxOfThree(at - line), maxOfThree(at + line)));
 }
 
 /**
- * Lists the places above `least` that no neighbour tops, in this plane and the two others, and counts them.
+ * Lists the local maxima above `least`, over this plane and the two adjacent scales, and returns their number.
  * Of two equal neighbours only the first counts.
  */
 export function maxima(
@@ -50,16 +50,18 @@ export function maxima(
   for (let y = border; y < height - border; y++) {
     const end = (y + 1) * width - border;
     for (let place = y * width + border; place < end; place += 4) {
-      const at = plane + place * 4,
-        value = v128.load(at);
+      const at = plane + place * 4;
+      const value = v128.load(at);
       const before = f32x4.pmax(f32x4.splat(least), f32x4.pmax(v128.load(at - 4), v128.load(at - line)));
-      let lanes = i32x4.bitmask(v128.and(f32x4.gt(value, before), f32x4.ge(value, nine(at, line))));
+      let lanes = i32x4.bitmask(v128.and(f32x4.gt(value, before), f32x4.ge(value, maxOfNine(at, line))));
       if (!lanes) continue;
       lanes &= i32x4.bitmask(
-        f32x4.ge(value, f32x4.pmax(nine(finer + place * 4, line), nine(coarser + place * 4, line))),
+        f32x4.ge(value, f32x4.pmax(maxOfNine(finer + place * 4, line), maxOfNine(coarser + place * 4, line))),
       );
-      for (; lanes && place + <usize>ctz(lanes) < end; lanes &= lanes - 1)
-        store<usize>(found + count++ * 4, place + <usize>ctz(lanes));
+      for (; lanes && place + <usize>ctz(lanes) < end; lanes &= lanes - 1) {
+        store<usize>(found + count * 4, place + <usize>ctz(lanes));
+        count++;
+      }
     }
   }
   return count;
@@ -79,16 +81,16 @@ export function samplePatch(
   side: i32,
   patch: usize,
 ): void {
-  const zero = f32x4.splat(0),
-    lastX = f32x4.splat(<f32>width - 1.001),
-    lastY = f32x4.splat(<f32>height - 1.001);
+  const zero = f32x4.splat(0);
+  const lastX = f32x4.splat(<f32>width - 1.001);
+  const lastY = f32x4.splat(<f32>height - 1.001);
   for (let row = 0; row < side; row++, x += b, y += d, patch += side * 4) {
     for (let column = 0; column < side; column += 4) {
       const steps = f32x4.add(f32x4.splat(<f32>column), f32x4(0, 1, 2, 3));
-      const u = f32x4.pmin(lastX, f32x4.pmax(zero, f32x4.add(f32x4.splat(x), f32x4.mul(steps, f32x4.splat(a))))),
-        v = f32x4.pmin(lastY, f32x4.pmax(zero, f32x4.add(f32x4.splat(y), f32x4.mul(steps, f32x4.splat(c)))));
-      const left = f32x4.floor(u),
-        top = f32x4.floor(v);
+      const u = f32x4.pmin(lastX, f32x4.pmax(zero, f32x4.add(f32x4.splat(x), f32x4.mul(steps, f32x4.splat(a)))));
+      const v = f32x4.pmin(lastY, f32x4.pmax(zero, f32x4.add(f32x4.splat(y), f32x4.mul(steps, f32x4.splat(c)))));
+      const left = f32x4.floor(u);
+      const top = f32x4.floor(v);
       const places = i32x4.shl(i32x4.trunc_sat_f32x4_s(f32x4.add(left, f32x4.mul(top, f32x4.splat(<f32>width)))), 2);
       const right = f32x4.sub(u, left);
       v128.store(
@@ -121,12 +123,12 @@ function pairs(plane: usize, places: v128, share: v128): v128 {
 export function gradients(patch: usize, side: usize, window: usize, lengths: usize, directions: usize): void {
   const zero = f32x4.splat(0);
   for (let at = (side + 1) * 4; at < side * (side - 1) * 4; at += 16) {
-    const dx = f32x4.sub(v128.load(patch + at + 4), v128.load(patch + at - 4)),
-      dy = f32x4.sub(v128.load(patch + at + side * 4), v128.load(patch + at - side * 4));
-    const across = f32x4.abs(dx),
-      up = f32x4.abs(dy);
-    const slope = f32x4.div(f32x4.pmin(across, up), f32x4.add(f32x4.pmax(across, up), f32x4.splat(1e-20)));
-    let turn = f32x4.mul(slope, f32x4.sub(f32x4.splat(1.3476), f32x4.mul(f32x4.splat(0.3476), slope)));
+    const dx = f32x4.sub(v128.load(patch + at + 4), v128.load(patch + at - 4));
+    const dy = f32x4.sub(v128.load(patch + at + side * 4), v128.load(patch + at - side * 4));
+    const across = f32x4.abs(dx);
+    const up = f32x4.abs(dy);
+    const tangent = f32x4.div(f32x4.pmin(across, up), f32x4.add(f32x4.pmax(across, up), f32x4.splat(1e-20)));
+    let turn = f32x4.mul(tangent, f32x4.sub(f32x4.splat(1.3476), f32x4.mul(f32x4.splat(0.3476), tangent)));
     turn = v128.bitselect(f32x4.sub(f32x4.splat(2), turn), turn, f32x4.gt(up, across));
     turn = v128.bitselect(f32x4.sub(f32x4.splat(4), turn), turn, f32x4.lt(dx, zero));
     v128.store(directions + at, v128.bitselect(f32x4.sub(f32x4.splat(8), turn), turn, f32x4.lt(dy, zero)));
@@ -155,18 +157,18 @@ export function vote(lengths: usize, directions: usize, cell: usize, votes: usiz
     step: f32 = 1 / <f32>cell;
   memory.fill(votes, 0, 36 * 32);
   for (let y: usize = 1; y < side - 1; y++) {
-    let low = f32x4.splat(0),
-      high = low;
+    let low = f32x4.splat(0);
+    let high = low;
     for (let column: usize = 0; column < 5; column++) {
-      let nextLow = f32x4.splat(0),
-        nextHigh = nextLow;
+      let nextLow = f32x4.splat(0);
+      let nextHigh = nextLow;
       for (let x = <usize>(column == 0), at = (y * side + column * cell + x) * 4; x < cell; x++, at += 4) {
-        const direction = v128.load32_splat(directions + at),
-          length = v128.load32_splat(lengths + at);
-        const right = f32x4.mul(length, f32x4.splat(<f32>x * step)),
-          left = f32x4.sub(length, right);
-        const first = shares(direction, f32x4(0, 1, 2, 3)),
-          second = shares(direction, f32x4(4, 5, 6, 7));
+        const direction = v128.load32_splat(directions + at);
+        const length = v128.load32_splat(lengths + at);
+        const right = f32x4.mul(length, f32x4.splat(<f32>x * step));
+        const left = f32x4.sub(length, right);
+        const first = shares(direction, f32x4(0, 1, 2, 3));
+        const second = shares(direction, f32x4(4, 5, 6, 7));
         low = f32x4.add(low, f32x4.mul(first, left));
         high = f32x4.add(high, f32x4.mul(second, left));
         nextLow = f32x4.add(nextLow, f32x4.mul(first, right));
@@ -177,8 +179,8 @@ export function vote(lengths: usize, directions: usize, cell: usize, votes: usiz
       low = nextLow;
       high = nextHigh;
     }
-    const lower = <f32>(y % cell) * step,
-      row = votes + (y / cell) * 6 * 32;
+    const lower = <f32>(y % cell) * step;
+    const row = votes + (y / cell) * 6 * 32;
     for (let at: usize = 32; at < 5 * 32; at += 16) {
       add(row + at, v128.load(cells + at), f32x4.splat(1 - lower));
       add(row + at + 6 * 32, v128.load(cells + at), f32x4.splat(lower));

@@ -48,25 +48,25 @@ export function resample(
   down: i32,
   planes: usize,
 ): void {
-  const fill = v128.load(colour),
-    share = f32x4.splat(1 / <f32>(across * down)),
-    plane = 4 * columns * rows;
-  const first = v128.load64_zero(steps),
-    step = v128.load64_zero(steps, 8),
-    line = v128.load64_zero(steps, 16);
+  const fill = v128.load(colour);
+  const share = f32x4.splat(1 / <f32>(across * down));
+  const plane = 4 * columns * rows;
+  const first = v128.load64_zero(steps);
+  const step = v128.load64_zero(steps, 8);
+  const line = v128.load64_zero(steps, 16);
   for (let row = 0; row < rows; row++) {
     for (let column = 0; column < columns; column++, planes += 4) {
       let sum = f32x4.splat(0);
       for (let v = row * down; v < (row + 1) * down; v++) {
         const start = f32x4.add(first, f32x4.mul(f32x4.splat(<f32>v), line));
         for (let u = column * across; u < (column + 1) * across; u++) {
-          const place = f32x4.add(start, f32x4.mul(f32x4.splat(<f32>u), step)),
-            corner = f32x4.floor(place),
-            rest = f32x4.sub(place, corner);
+          const place = f32x4.add(start, f32x4.mul(f32x4.splat(<f32>u), step));
+          const corner = f32x4.floor(place);
+          const rest = f32x4.sub(place, corner);
           // Adding 1.5 x 2^23 leaves a whole number, of either sign, in the lowest bits.
           const whole = i32x4.sub(f32x4.add(corner, f32x4.splat(12582912)), f32x4.splat(12582912));
-          const x = i32x4.extract_lane(whole, 0),
-            y = i32x4.extract_lane(whole, 1);
+          const x = i32x4.extract_lane(whole, 0);
+          const y = i32x4.extract_lane(whole, 1);
           let a: v128, b: v128, c: v128, d: v128;
           if (<u32>x < <u32>(width - 1) && <u32>y < <u32>(height - 1)) {
             const at = image + 4 * (y * width + x);

@@ -10,17 +10,17 @@ const totals = memory.data(<i32>BAND_BYTES + 16, 16);
 
 /** Each block of `table` has REACH blank points before and after its own. Writes eight 16-bit scores a block. */
 export function alignEdges(edge: usize, table: usize, blocks: usize, slip: i32, scores: usize): void {
-  const cost = i16x8.splat(<i16>slip),
-    never = i16x8.splat(i16.MIN_VALUE);
+  const cost = i16x8.splat(<i16>slip);
+  const never = i16x8.splat(i16.MIN_VALUE);
   for (let block: usize = 0; block < blocks; block++, table += (POINTS + 2 * REACH) * POINT_BYTES) {
     memory.fill(totals, 0, BAND_BYTES);
     v128.store(totals + BAND_BYTES, never);
     for (let point: usize = 0; point < POINTS; point++) {
-      const a = i16x8.splat(load<i8>(edge + point)),
-        b = i16x8.splat(load<i8>(edge + point, POINTS)),
-        c = i16x8.splat(load<i8>(edge + point, 2 * POINTS));
-      let before = never,
-        here = v128.load(totals);
+      const a = i16x8.splat(load<i8>(edge + point));
+      const b = i16x8.splat(load<i8>(edge + point, POINTS));
+      const c = i16x8.splat(load<i8>(edge + point, 2 * POINTS));
+      let before = never;
+      let here = v128.load(totals);
       for (
         let at = totals, other = table + point * POINT_BYTES;
         at < totals + BAND_BYTES;

@@ -10,12 +10,12 @@ export interface CheckedResident extends Omit<Resident, 'nearest'> {
 
 type Path = Omit<Compute, 'load'> & { load: (points: Matrix) => Promise<CheckedResident> };
 
-const nothing = () => ({ labels: new Int32Array(), distances: new Float32Array() });
+const noAssignment = () => ({ labels: new Int32Array(), distances: new Float32Array() });
 
 const NO_POINTS: CheckedResident = {
   nearest: ({ rows }, k) => Promise.resolve(asPoints(mergeNeighbours([], rows, k))),
-  assign: () => Promise.resolve(nothing()),
-  lloyd: (centres) => Promise.resolve({ ...nothing(), centres }),
+  assign: () => Promise.resolve(noAssignment()),
+  lloyd: (centres) => Promise.resolve({ ...noAssignment(), centres }),
   multiply: (other) => Promise.resolve(matrix(0, other.rows)),
   release() {},
 };
@@ -50,27 +50,29 @@ export function checkedCompute({ load, ...rest }: Path): Compute {
         try {
           return await work(copyMatrix(argument));
         } finally {
-          if (--running === 0 && released) resident.release();
+          running--;
+          if (running === 0 && released) resident.release();
         }
       }
 
-      function some(centres: Matrix): Matrix {
-        if (rows > 0 && centres.rows === 0) throw new Error('Points need at least one centre.');
+      function checkCentroids(centres: Matrix): Matrix {
+        if (rows > 0 && centres.rows === 0) throw new Error('Points need at least one centroid.');
         return centres;
       }
 
       return {
-        assign: (centres) => call(centres, (copy) => resident.assign(some(copy))),
-        lloyd: (centres, steps) => call(centres, (copy) => resident.lloyd(some(copy), steps)),
+        assign: (centres) => call(centres, (copy) => resident.assign(checkCentroids(copy))),
+        lloyd: (centres, steps) => call(centres, (copy) => resident.lloyd(checkCentroids(copy), steps)),
         multiply: (other) => call(other, async (copy) => (copy.rows > 0 ? resident.multiply(copy) : matrix(rows, 0))),
         nearest: (queries, k, given = {}) =>
           call(queries, (copy) => {
             checkK(k);
-            const { floors, groups, queryFloors, excluded, excludedStarts } = given;
-            return (copy.rows > 0 ? resident : NO_POINTS).nearest(copy, k, {
-              floors: floors?.slice() ?? new Float32Array(rows),
+            const { coreDistances, groups, queryCoreDistances, excluded, excludedStarts } = given;
+            const searched = copy.rows > 0 ? resident : NO_POINTS;
+            return searched.nearest(copy, k, {
+              coreDistances: coreDistances?.slice() ?? new Float32Array(rows),
               groups: groups?.slice() ?? new Int32Array(rows),
-              queryFloors: queryFloors?.slice() ?? new Float32Array(copy.rows),
+              queryCoreDistances: queryCoreDistances?.slice() ?? new Float32Array(copy.rows),
               excluded: excluded?.slice() ?? new Int32Array(),
               excludedStarts: excludedStarts?.slice() ?? new Uint32Array(copy.rows + 1),
             });

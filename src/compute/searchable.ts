@@ -23,9 +23,9 @@ export async function searchInParts(
   const release = () => parts.splice(0).forEach((part) => part.release());
   try {
     for (let first = 0; first < points.rows; first += partRows) {
-      const rows = sliceDescriptors(points, first, first + partRows);
-      const starts = Uint32Array.from(cellStarts, (start) => Math.max(0, Math.min(rows.rows, start - first)));
-      parts.push(await load(rows, starts));
+      const part = sliceDescriptors(points, first, first + partRows);
+      const starts = Uint32Array.from(cellStarts, (start) => Math.max(0, Math.min(part.rows, start - first)));
+      parts.push(await load(part, starts));
     }
   } catch (error) {
     release();

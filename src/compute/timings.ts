@@ -24,7 +24,8 @@ const STEPS = 10;
 
 /** Yields a name and a time for each piece of work, on that many uniform random points. */
 export async function* timeKernels(compute: Compute, rows: number): AsyncGenerator<[string, number]> {
-  const [points, k] = [uniform(rows, 32), Math.min(1000, rows / 20)];
+  const points = uniform(rows, 32);
+  const k = Math.min(1000, rows / 20);
   const shape = `${rows.toLocaleString('en')} × 32`;
   const resident = await compute.load(points);
   try {

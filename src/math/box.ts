@@ -1,4 +1,4 @@
-import { applyAffine, type Affine } from './affine.ts';
+import { applyAffine, type Affine, type Point } from './affine.ts';
 
 /** A rectangle on a photo, in its pixels, right and bottom exclusive, then turned clockwise about its middle. */
 export interface Box {
@@ -21,17 +21,31 @@ export const sizeOf = ({ x0, y0, x1, y1 }: Box): Size => ({ width: x1 - x0, heig
 
 /** From an upright image of that size, which shows the box, to the photo. */
 export function boxToPhoto({ x0, y0, x1, y1, rotate }: Box, { width, height }: Size): Affine {
-  const [cos, sin] = [Math.cos, Math.sin].map((of) => of((rotate * Math.PI) / 180));
-  const [across, down] = [(x1 - x0) / width, (y1 - y0) / height];
-  const [a, b, c, d] = [across * cos, across * sin, -down * sin, down * cos];
+  const radians = (rotate * Math.PI) / 180;
+  const cos = Math.cos(radians);
+  const sin = Math.sin(radians);
+  const across = (x1 - x0) / width;
+  const down = (y1 - y0) / height;
+  const a = across * cos;
+  const b = across * sin;
+  const c = -down * sin;
+  const d = down * cos;
   return [a, b, c, d, (x0 + x1 - a * width - c * height) / 2, (y0 + y1 - b * width - d * height) / 2];
 }
+
+const UNIT_CORNERS: Point[] = [
+  [0, 0],
+  [1, 0],
+  [0, 1],
+  [1, 1],
+];
 
 /** The upright box of whole pixels around a turned one, kept within the photo. */
 export function boundsOf(box: Box, photo: Size): Box {
   const transform = boxToPhoto(box, { width: 1, height: 1 });
-  const corners = [0, 1, 2, 3].map((corner) => applyAffine(transform, [corner & 1, corner >> 1]));
-  const [xs, ys] = [0, 1].map((axis) => corners.map((corner) => corner[axis]));
+  const corners = UNIT_CORNERS.map((corner) => applyAffine(transform, corner));
+  const xs = corners.map(([x]) => x);
+  const ys = corners.map(([, y]) => y);
   return {
     x0: Math.max(0, Math.floor(Math.min(...xs))),
     y0: Math.max(0, Math.floor(Math.min(...ys))),

@@ -1,7 +1,7 @@
 import type { Matrix } from './matrix.ts';
 import type { Descriptors, Searchable } from './neighbours.ts';
 
-/** For each point, its nearest centre (the lowest index on a tie) and the squared distance to it. */
+/** For each point, its nearest centroid (the lowest index on a tie) and the squared distance to it. */
 export interface Assignment {
   labels: Int32Array<ArrayBuffer>;
   distances: Float32Array<ArrayBuffer>;
@@ -18,11 +18,14 @@ export interface NearestPoints {
   distances: Float32Array<ArrayBuffer>;
 }
 
-/** With core distances for floors and components for groups, the nearest point is Boruvka's lightest outgoing edge. */
+/**
+ * Changes what a search finds. With core distances, and with components as the groups, the nearest point gives
+ * Boruvka's lightest outgoing edge under mutual reachability.
+ */
 export interface Restrictions {
-  /** A squared distance is raised to at least its point's floor and its query's. */
-  floors: Float32Array;
-  queryFloors: Float32Array;
+  /** Squared. A squared distance is raised to at least its point's core distance and its query's. */
+  coreDistances: Float32Array;
+  queryCoreDistances: Float32Array;
   /** Each point's group, from 0. Query i never finds the groups in `excluded` from `excludedStarts[i]` to the next. */
   groups: Int32Array;
   excluded: Int32Array;
@@ -32,14 +35,14 @@ export interface Restrictions {
 /** Each query's own list of excluded groups. */
 export function excluding(lists: number[][]): Pick<Restrictions, 'excluded' | 'excludedStarts'> {
   const excludedStarts = new Uint32Array(lists.length + 1);
-  lists.forEach(({ length }, i) => (excludedStarts[i + 1] = excludedStarts[i] + length));
+  for (const [i, list] of lists.entries()) excludedStarts[i + 1] = excludedStarts[i] + list.length;
   return { excluded: Int32Array.from(lists.flat()), excludedStarts };
 }
 
 /** Points held where the kernels run. Calls may overlap; the caller's matrices are never changed or detached. */
 export interface Resident {
   assign(centres: Matrix): Promise<Assignment>;
-  /** Moves the centres `steps` times, then assigns once more. A centre with no points stays where it is. */
+  /** Moves the centres `steps` times, then assigns once more. A centroid with no points stays where it is. */
   lloyd(centres: Matrix, steps: number): Promise<Partition>;
   /** The dot product of every point with every row of `other`: points.rows by other.rows. */
   multiply(other: Matrix): Promise<Matrix>;

@@ -11,7 +11,12 @@ export class DisjointSets {
 
   find(item: number): number {
     const { parents } = this;
-    while (parents[item] !== item) item = parents[item] = parents[parents[item]];
+    while (parents[item] !== item) {
+      // Path halving: skipping a generation keeps the trees shallow.
+      const grandparent = parents[parents[item]];
+      parents[item] = grandparent;
+      item = grandparent;
+    }
     return item;
   }
 

@@ -28,8 +28,11 @@ export async function leadingEigenpairs(compute: Compute, symmetric: Dense, coun
   let basis = matrix(width, size, start);
   for (let step = 0; step < SUBSPACE_STEPS; step++) basis = orthonormalise(await apply(basis));
 
-  const [vectors, images] = [basis, await apply(basis)].map(({ values }) => Dense.from1DArray(width, size, values));
-  return decompose(images.mmul(vectors.transpose()), count).map(({ value, vector }) => ({
+  // Rayleigh-Ritz: decompose the matrix within the subspace, then map the eigenvectors back.
+  const toDense = ({ values }: Matrix) => Dense.from1DArray(width, size, values);
+  const vectors = toDense(basis);
+  const products = toDense(await apply(basis));
+  return decompose(products.mmul(vectors.transpose()), count).map(({ value, vector }) => ({
     value,
     vector: Dense.rowVector(vector).mmul(vectors).getRow(0),
   }));

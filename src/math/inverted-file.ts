@@ -29,7 +29,11 @@ export function sortByCell(cells: Int32Array, count: number) {
   for (let cell = 0; cell < count; cell++) starts[cell + 1] += starts[cell];
   const next = starts.slice();
   const order = new Uint32Array(cells.length);
-  for (let row = 0; row < cells.length; row++) order[next[cells[row]]++] = row;
+  for (let row = 0; row < cells.length; row++) {
+    const cell = cells[row];
+    order[next[cell]] = row;
+    next[cell]++;
+  }
   return { starts, order };
 }
 
@@ -51,18 +55,23 @@ export async function invertedFile(
   try {
     const cells = new Int32Array(points.rows);
     for (let first = 0; first < points.rows; first += SLAB_ROWS) {
-      cells.set((await coarse.nearest(sliceDescriptors(points, first, first + SLAB_ROWS), 1)).rows, first);
+      const nearestCells = await coarse.nearest(sliceDescriptors(points, first, first + SLAB_ROWS), 1);
+      cells.set(nearestCells.rows, first);
     }
     const { starts, order } = sortByCell(cells, centres.rows);
     const fine = await compute.loadDescriptors(takeDescriptors(points, order), starts);
     return {
       order,
       async nearest(queries, k) {
-        const found = await fine.nearest(queries, k, (await coarse.nearest(queries, probes)).rows);
+        const probed = await coarse.nearest(queries, probes);
+        const found = await fine.nearest(queries, k, probed.rows);
         for (let at = 0; at < found.rows.length; at++) if (found.rows[at] >= 0) found.rows[at] = order[found.rows[at]];
         return found;
       },
-      release: () => [coarse, fine].forEach((searchable) => searchable.release()),
+      release() {
+        coarse.release();
+        fine.release();
+      },
     };
   } catch (error) {
     coarse.release();

@@ -4,20 +4,20 @@ import { dot, meanRow, row, takeRows, type Matrix } from './matrix.ts';
 import { sampleRows, type Random } from './random.ts';
 import { subtractRow } from './slabs.ts';
 
-const SAMPLE_PER_CENTRE = 24;
+const SAMPLE_PER_CENTROID = 24;
 const LEAST_SAMPLE = 4096;
 /** The distances that seeding aims to compute in all. A large k gets fewer trials, and then a thinner sample. */
 const DISTANCE_BUDGET = 2 ** 26;
-const LEAST_SAMPLE_PER_CENTRE = 2;
+const LEAST_SAMPLE_PER_CENTROID = 2;
 const MOST_PRODUCTS_PER_CALL = 2 ** 22;
 /** A squared distance below this share of the squared lengths is only the rounding of a dot product. */
 const ROUNDING = 1e-6;
 
 /**
- * Greedy k-means++ (Arthur and Vassilvitskii, 2007) on a sample: each centre is the best of a few trials, drawn in
+ * Greedy k-means++ (Arthur and Vassilvitskii, 2007) on a sample: each centroid is the best of a few trials, drawn in
  * proportion to their squared distance from the centres so far. O(k x trials x sample x columns).
  */
-export async function seedCentres(
+export async function seedCentroids(
   compute: Compute,
   points: Matrix,
   k: number,
@@ -25,8 +25,8 @@ export async function seedCentres(
   onProgress: (share: number) => void,
 ): Promise<Matrix> {
   if (k === 0) return takeRows(points, []);
-  const perCentre = Math.max(LEAST_SAMPLE_PER_CENTRE, Math.min(SAMPLE_PER_CENTRE, DISTANCE_BUDGET / k ** 2));
-  const sample = takeRows(points, sampleRows(points.rows, Math.max(LEAST_SAMPLE, Math.ceil(k * perCentre)), random));
+  const perCentroid = Math.max(LEAST_SAMPLE_PER_CENTROID, Math.min(SAMPLE_PER_CENTROID, DISTANCE_BUDGET / k ** 2));
+  const sample = takeRows(points, sampleRows(points.rows, Math.max(LEAST_SAMPLE, Math.ceil(k * perCentroid)), random));
   const trials = Math.max(1, Math.floor(Math.min(2 + Math.log(k), DISTANCE_BUDGET / k / sample.rows)));
   // Distances come from dot products here, which are accurate only near the origin.
   const centred = subtractRow(sample, meanRow(sample));
@@ -46,7 +46,7 @@ export async function seedCentres(
       onProgress(seeds.chosen.size / k);
     }
   });
-  // Every point left lies on a centre, so any will do.
+  // Every point left lies on a centroid, so any will do.
   for (let index = 0; seeds.chosen.size < k; index++) seeds.chosen.add(index);
   return takeRows(sample, [...seeds.chosen]);
 }
@@ -62,7 +62,7 @@ class Seeds {
     this.#nearest = new Float64Array(points.rows).fill(Infinity);
   }
 
-  /** Draws none if every point lies on a centre. */
+  /** Draws none if every point lies on a centroid. */
   draw(count: number, random: Random): number[] {
     const cumulative = cumsum(this.#nearest);
     const total = cumulative[cumulative.length - 1];
@@ -84,7 +84,7 @@ class Seeds {
     }
 
     const best = gains.indexOf(Math.max(...gains));
-    // An earlier centre of the same batch may have taken this very spot.
+    // An earlier centroid of the same batch may have taken this very spot.
     if (nearest[trials[best]] === 0) return;
     for (let i = 0; i < rows; i++) {
       const scale = norms[i] + trialNorms[best];

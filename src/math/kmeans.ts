@@ -1,5 +1,5 @@
 import { withResident, type Compute, type Partition } from './compute.ts';
-import { seedCentres } from './kmeans-seeds.ts';
+import { seedCentroids } from './kmeans-seeds.ts';
 import { meanRow, type Matrix } from './matrix.ts';
 import type { Random } from './random.ts';
 import { sampledKmeans } from './sampled-kmeans.ts';
@@ -7,7 +7,7 @@ import { sampledKmeans } from './sampled-kmeans.ts';
 export interface KmeansOptions {
   /** Fewer centres are made if there are fewer points. */
   k: number;
-  /** The most Lloyd steps; it stops sooner once no centre moves. */
+  /** The most Lloyd steps; it stops sooner once no centroid moves. */
   iterations: number;
   random: Random;
   onProgress?: (share: number) => void;
@@ -20,7 +20,7 @@ const SEEDING_SHARE = 0.25;
 /** Past this many distances a step, the CPU path works on samples. */
 const MOST_EXACT = 2 ** 26;
 
-/** Lloyd's algorithm from k-means++ starts, in O(rows x k x columns) a step. A label is the nearest centre. */
+/** Lloyd's algorithm from k-means++ starts, in O(rows x k x columns) a step. A label is the nearest centroid. */
 export async function kmeans(compute: Compute, points: Matrix, options: KmeansOptions): Promise<Partition> {
   const { k, iterations, random, onProgress, signal } = options;
   if (points.rows > 0 && !(k >= 1)) throw new Error(`k-means needs at least one cluster, not ${k}.`);
@@ -35,18 +35,20 @@ export async function kmeans(compute: Compute, points: Matrix, options: KmeansOp
 
   report(0);
   const count = Math.min(Math.floor(k), points.rows);
-  let centres = await seedCentres(compute, points, count, random, (share) => report(share * SEEDING_SHARE));
+  let centres = await seedCentroids(compute, points, count, random, (share) => report(share * SEEDING_SHARE));
   const reportSteps = (share: number) => report(SEEDING_SHARE + (1 - SEEDING_SHARE) * share);
   if (compute.path === 'cpu' && points.rows * count > MOST_EXACT && iterations > 0) {
     const partition = await sampledKmeans(compute, points, centres, iterations, random, reportSteps);
     if (partition) return partition;
   }
   return withResident(compute, points, async (resident) => {
-    for (let done = 0; ;) {
+    let done = 0;
+    while (true) {
       const steps = Math.min(STEPS_PER_CALL, iterations - done);
       const partition = await resident.lloyd(centres, steps);
       done += steps;
-      if (done >= iterations || partition.centres.values.every((value, at) => value === centres.values[at])) {
+      const hasConverged = partition.centres.values.every((value, at) => value === centres.values[at]);
+      if (done >= iterations || hasConverged) {
         report(1);
         return partition;
       }

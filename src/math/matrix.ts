@@ -21,10 +21,8 @@ export function takeRows(source: Matrix, indices: ArrayLike<number>): Matrix {
 }
 
 export function stackRows(parts: readonly Matrix[]): Matrix {
-  const stacked = matrix(
-    parts.reduce((rows, part) => rows + part.rows, 0),
-    parts[0]?.columns ?? 0,
-  );
+  const rows = parts.reduce((sum, part) => sum + part.rows, 0);
+  const stacked = matrix(rows, parts[0]?.columns ?? 0);
   let offset = 0;
   for (const { values } of parts) {
     stacked.values.set(values, offset);
@@ -34,10 +32,8 @@ export function stackRows(parts: readonly Matrix[]): Matrix {
 }
 
 export function joinColumns(parts: readonly Matrix[]): Matrix {
-  const joined = matrix(
-    parts[0].rows,
-    parts.reduce((columns, part) => columns + part.columns, 0),
-  );
+  const columns = parts.reduce((sum, part) => sum + part.columns, 0);
+  const joined = matrix(parts[0].rows, columns);
   let start = 0;
   for (const part of parts) {
     for (let i = 0; i < part.rows; i++) row(joined, i).set(row(part, i), start);
@@ -87,7 +83,7 @@ export function distanceBetween({ columns, values }: Matrix, i: number, { values
 
 /**
  * The mean row of each label from 0 to `count` - 1, and how many rows it has. Other labels are passed over.
- * With `among`, the labels are those of these rows.
+ * With `among`, only those rows count, and `labels[i]` belongs to row `among[i]`.
  */
 export function meansByLabel(
   { rows, columns, values }: Matrix,
@@ -98,7 +94,8 @@ export function meansByLabel(
   const sums = new Float64Array(count * columns);
   const sizes = new Uint32Array(count);
   for (let i = 0; i < (among?.length ?? rows); i++) {
-    const [label, first] = [labels[i], (among ? among[i] : i) * columns];
+    const label = labels[i];
+    const first = (among ? among[i] : i) * columns;
     if (!(label >= 0 && label < count)) continue;
     sizes[label]++;
     for (let j = 0; j < columns; j++) sums[label * columns + j] += values[first + j];

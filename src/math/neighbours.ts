@@ -36,10 +36,12 @@ export function sliceDescriptors({ columns, values }: Descriptors, first: number
 
 export function takeDescriptors({ columns, values }: Descriptors, rows: ArrayLike<number>): Descriptors {
   const taken = descriptors(rows.length, columns);
+  // Copying four bytes at a time is faster, where the length of a row allows it.
   const Word = columns % 4 === 0 ? Int32Array : Int8Array;
-  const [from, to] = [values, taken.values].map(
-    ({ buffer, byteOffset, length }) => new Word(buffer, byteOffset, length / Word.BYTES_PER_ELEMENT),
-  );
+  const asWords = ({ buffer, byteOffset, length }: Int8Array<ArrayBuffer>) =>
+    new Word(buffer, byteOffset, length / Word.BYTES_PER_ELEMENT);
+  const from = asWords(values);
+  const to = asWords(taken.values);
   const words = columns / Word.BYTES_PER_ELEMENT;
   for (let i = 0, out = 0; i < rows.length; i++)
     for (let j = 0, at = rows[i] * words; j < words; j++) to[out++] = from[at++];
@@ -50,9 +52,12 @@ export function noNeighbours(queries: number, k: number): Neighbours {
   return { k, rows: new Int32Array(queries * k).fill(-1), distances: new Int32Array(queries * k) };
 }
 
-/** Rounds by truncating a positive number, which is several times as fast as `Math.round`. */
-export const toByte = (value: number): number =>
-  value > 127 ? 127 : value < -127 ? -127 : ((value + 128.5) | 0) - 128;
+/** Clamps and rounds to a signed byte. Truncating a positive number is several times as fast as `Math.round`. */
+export function toByte(value: number): number {
+  if (value > 127) return 127;
+  if (value < -127) return -127;
+  return ((value + 128.5) | 0) - 128;
+}
 
 /** A view, not a copy. */
 export function descriptorRow({ columns, values }: Descriptors, index: number): Int8Array<ArrayBuffer> {

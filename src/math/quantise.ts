@@ -1,7 +1,10 @@
 import { meanRow, type Matrix } from './matrix.ts';
 import { descriptors, toByte, type Descriptors } from './neighbours.ts';
 
-/** Rounds rows like these points to bytes, whose distances take a quarter of the time. Also gives what it loses. */
+/**
+ * Fits a scale to these points, and returns a function that quantises such rows to signed bytes. Distances between
+ * bytes take a quarter of the time.
+ */
 export function quantiser(points: Matrix) {
   const { rows, columns, values } = points;
   const mean = meanRow(points);
@@ -11,17 +14,20 @@ export function quantiser(points: Matrix) {
   // Four deviations of the widest column fill a byte.
   const scale = 127 / (4 * Math.sqrt(Math.max(...squares) / rows) || 1);
 
-  /** `error` is the mean squared distance, in bytes, that a row was moved by. */
+  /** `error` is the mean squared distance, in quantised units, by which rounding moved a row. */
   return ({ rows, values }: Matrix): Descriptors & { error: number } => {
-    const { columns: stride, values: bytes } = descriptors(rows, 4 * Math.ceil(columns / 4));
+    const stride = 4 * Math.ceil(columns / 4);
+    const quantised = descriptors(rows, stride);
+    const bytes = quantised.values;
     let error = 0;
     for (let i = 0; i < rows; i++) {
       for (let j = 0; j < columns; j++) {
         const exact = scale * (values[i * columns + j] - mean[j]);
-        const moved = exact - (bytes[i * stride + j] = toByte(exact));
-        error += moved * moved;
+        const rounded = toByte(exact);
+        bytes[i * stride + j] = rounded;
+        error += (exact - rounded) * (exact - rounded);
       }
     }
-    return { rows, columns: stride, values: bytes, error: error / rows };
+    return { ...quantised, error: error / rows };
   };
 }

@@ -19,7 +19,7 @@ export interface Planes {
   blur: (plane: Plane, sigma: number) => Plane;
   /** The determinant of the Hessian, times `gain`. */
   hessian: (plane: Plane, gain: number) => Plane;
-  /** The places inside the border, above `least`, that no neighbour tops, in this plane or in those `beside` it. */
+  /** The indices of the local maxima above `least`, inside the border. The planes `beside` are the adjacent scales. */
   maxima: (plane: Plane, border: number, least: number, beside?: [Plane, Plane]) => Uint32Array;
   /** Fills a square patch from (x, y), stepping by (a, c) across and by (b, d) down. */
   sample: (plane: Plane, x: number, y: number, a: number, b: number, c: number, d: number, patch: Plane) => void;
@@ -69,8 +69,11 @@ export interface CodeTable {
   release(): void;
 }
 
-/** A trailing edge is described at this many points and scales, and may shift by `EDGE_REACH` points against another. */
-export const [EDGE_POINTS, EDGE_SCALES, EDGE_REACH] = [256, 3, 16];
+/** A trailing edge is described at this many points, each at `EDGE_SCALES` scales. */
+export const EDGE_POINTS = 256;
+export const EDGE_SCALES = 3;
+/** How many points an edge may shift against another. */
+export const EDGE_REACH = 16;
 
 export interface EdgeTable {
   /** For each edge of the table, the best sum of products along a warping path that pays `slip` for each shift. */

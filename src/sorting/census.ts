@@ -3,8 +3,9 @@ export interface Specimen {
   sample: string;
   label: string;
   unseen: boolean;
-  /** Cubic metres sampled, and the share of the sample that was imaged. */
+  /** Cubic metres sampled. */
   volume: number;
+  /** The share of the sample that was imaged. */
   fraction: number;
   /** In cubic millimetres. */
   biovolume: number;
@@ -18,13 +19,16 @@ export interface Tally {
   biovolume: number;
 }
 
-/** A spheroid from the two axes where both are known, or else the sphere with that area. In pixels, and mm a pixel. */
+/**
+ * The volume in mm³ of a spheroid with those two axes, or without them, of the sphere with that cross-section.
+ * `pixel` is a pixel's side in mm, and the other arguments are in pixels.
+ */
 export function biovolumeOf(pixel: number, area: number, major: number, minor: number): number {
   const cubic = major > 0 && minor > 0 ? major * minor ** 2 : ((4 * area) / Math.PI) ** 1.5;
   return (Math.PI / 6) * cubic * pixel ** 3;
 }
 
-/** Counts by sample and label, and the size spectrum. Each object stands for 1 / (volume × fraction) a cubic metre. */
+/** Counts by sample and label, and the size spectrum. An object adds 1 / (volume × fraction) to a concentration. */
 export class Census {
   private readonly samples = new Map<string, { tallies: Map<string, Tally>; empty: Tally }>();
   private readonly labels = new Set<string>();
@@ -33,7 +37,7 @@ export class Census {
 
   add({ sample, label, unseen, volume, fraction, biovolume }: Specimen): void {
     const weight = volume > 0 && fraction > 0 ? 1 / (volume * fraction) : NaN;
-    // Finding none is a concentration of zero only where the volume is known.
+    // The tally of a label that the sample lacks. Multiplying by 0 keeps NaN where the volume or size is unknown.
     const empty = { count: 0, unseen: 0, concentration: 0 * weight, biovolume: 0 * weight * biovolume };
     const own = this.samples.get(sample) ?? { tallies: new Map<string, Tally>(), empty };
     const tally = own.tallies.get(label) ?? { count: 0, unseen: 0, concentration: 0, biovolume: 0 };
@@ -41,7 +45,7 @@ export class Census {
     own.tallies.set(label, tally);
     this.labels.add(label);
     tally.count++;
-    tally.unseen += +unseen;
+    if (unseen) tally.unseen++;
     tally.concentration += weight;
     tally.biovolume += weight * biovolume;
     if (!(weight * biovolume > 0)) return;

@@ -8,7 +8,7 @@ import type { ClusterSettings } from './schedule.ts';
 import { shrink } from './shrunken.ts';
 import type { SpanningTree } from './spanning-tree.ts';
 
-/** Rows that may belong together; with `into`, to that approved cluster. */
+/** A proposed cluster. `into` is the approved cluster that its rows would join, if any. */
 export interface Group {
   rows: number[];
   into?: number;
@@ -21,22 +21,24 @@ export interface ClusterInput {
   onProgress?: (share: number) => void;
   signal?: AbortSignal;
   approved(): Approved;
-  /** Asked for, since the tree does not depend on the minimum size and may be known already. */
+  /** The caller supplies the tree, since it does not depend on the minimum cluster size and so can be cached. */
   tree(minSamples: number): Promise<SpanningTree>;
 }
 
 export async function runClusterer(input: ClusterInput, settings: ClusterSettings): Promise<Group[]> {
   const { compute, points, random, onProgress, signal } = input;
   if (settings.algorithm === 'hdbscan') {
-    return leafClusters(await input.tree(settings.minSamples), settings.minClusterSize).map((rows) => ({ rows }));
+    const tree = await input.tree(settings.minSamples);
+    return leafClusters(tree, settings.minClusterSize).map((rows) => ({ rows }));
   }
   const options = { ...settings, random, onProgress, signal };
   const approved = settings.algorithm === 'partial' ? input.approved() : undefined;
   const partition = await (approved
     ? partialKmeans(compute, points, approved, options)
     : kmeans(compute, points, options));
+  const approvedCount = approved?.means.rows ?? 0;
   return shrink(partition, settings).map((rows) => {
     const label = partition.labels[rows[0]];
-    return label < (approved?.means.rows ?? 0) ? { rows, into: label } : { rows };
+    return label < approvedCount ? { rows, into: label } : { rows };
   });
 }

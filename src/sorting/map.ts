@@ -5,10 +5,13 @@ import type { Neighbours } from '../math/neighbours.ts';
 import { seededRandom, type Random } from '../math/random.ts';
 
 const EPOCHS = 200;
-/** UMAP's forces suit a start about this wide. */
+/** UMAP's forces are tuned for an initial layout of about this width. */
 const START_WIDTH = 20;
 
-/** UMAP (McInnes et al. 2018) of a neighbour graph, from a start that gives the broad shape. Places are from 0 to 1. */
+/**
+ * UMAP (McInnes et al. 2018) of a neighbour graph. `start` is an initial layout, n by 2, which sets the broad shape.
+ * Returns n by 2 positions from 0 to 1.
+ */
 export async function layOut(graph: NearestPoints, start: Matrix, seed: number, onProgress: (share: number) => void) {
   const { UMAP } = await import('umap-js');
   const points = range(start.rows);
@@ -17,42 +20,57 @@ export async function layOut(graph: NearestPoints, start: Matrix, seed: number, 
   const umap = new UMAP({ nNeighbors: graph.k, nEpochs: EPOCHS, minDist: 0.3, random: seededRandom(seed) });
   umap.setPrecomputedKNN(listsOf(graph.rows), listsOf(graph.distances.map(Math.sqrt)));
   umap.initializeFit(points.map((i) => [i]));
-  const places = umap.getEmbedding();
-  const begun = fitted(points.map((i) => [...row(start, i)]));
-  places.forEach((place, i) => place.forEach((_, axis) => (place[axis] = START_WIDTH * row(begun, i)[axis])));
-  for (let epoch = 0; epoch < EPOCHS; epoch++) onProgress(umap.step() / EPOCHS);
-  return fitted(places);
+  const positions = umap.getEmbedding();
+  const initial = fitToUnitSquare(points.map((i) => [...row(start, i)]));
+  // umap-js takes no initial layout, so its own random one is overwritten.
+  positions.forEach((position, i) => {
+    position[0] = START_WIDTH * row(initial, i)[0];
+    position[1] = START_WIDTH * row(initial, i)[1];
+  });
+  for (let epoch = 0; epoch < EPOCHS; epoch++) {
+    const epochsDone = umap.step();
+    onProgress(epochsDone / EPOCHS);
+  }
+  return fitToUnitSquare(positions);
 }
 
 /** Centred in the unit square, with their proportions kept. */
-function fitted(places: number[][]): Matrix {
-  const spans = [0, 1].map((axis) => extent(places, (place) => place[axis]) as [number, number]);
+function fitToUnitSquare(positions: number[][]): Matrix {
+  const spans = [0, 1].map((axis) => extent(positions, (position) => position[axis]) as [number, number]);
   const width = Math.max(...spans.map(([least, most]) => most - least)) || 1;
-  const values = places.flatMap((place) =>
-    spans.map(([least, most], axis) => 0.5 + (0.94 * (place[axis] - (least + most) / 2)) / width),
+  const values = positions.flatMap((position) =>
+    spans.map(([least, most], axis) => 0.5 + (0.94 * (position[axis] - (least + most) / 2)) / width),
   );
-  return matrix(places.length, 2, Float32Array.from(values));
+  return matrix(positions.length, 2, Float32Array.from(values));
 }
 
-/** A neighbour that lies farther off on the map than this is on another island, and the sea between is no place. */
-const SAME_ISLAND = 0.03;
+/**
+ * A landmark that lies farther than this on the map from a point's nearest one is ignored. It belongs to another
+ * cluster, and averaging with it would put the point in the empty space between the two.
+ */
+const FARTHEST_LANDMARK = 0.03;
 
-/** Each point's place among its nearest landmarks, with a little scatter so that no two share one. */
+/**
+ * Puts each point at a weighted mean of its nearest landmarks, the points that UMAP laid out. A little noise keeps
+ * points from hiding each other.
+ */
 export function placeAmong({ values: landmarks }: Matrix, { k, rows, distances }: Neighbours, random: Random): Matrix {
-  const places = matrix(rows.length / k, 2);
-  for (let i = 0; i < places.rows; i++) {
+  const positions = matrix(rows.length / k, 2);
+  for (let i = 0; i < positions.rows; i++) {
     const nearest = 2 * rows[i * k];
-    let [x, y, total] = [0, 0, 0];
+    let x = 0;
+    let y = 0;
+    let total = 0;
     for (let at = i * k; at < (i + 1) * k && rows[at] >= 0; at++) {
       const dx = landmarks[2 * rows[at]] - landmarks[nearest];
       const dy = landmarks[2 * rows[at] + 1] - landmarks[nearest + 1];
-      const weight = dx * dx + dy * dy > SAME_ISLAND ** 2 ? 0 : random() / (1 + distances[at]) ** 2;
+      const weight = dx * dx + dy * dy > FARTHEST_LANDMARK ** 2 ? 0 : random() / (1 + distances[at]) ** 2;
       x += weight * dx;
       y += weight * dy;
       total += weight;
     }
-    places.values[2 * i] = landmarks[nearest] + x / total + (random() - random()) / 500;
-    places.values[2 * i + 1] = landmarks[nearest + 1] + y / total + (random() - random()) / 500;
+    positions.values[2 * i] = landmarks[nearest] + x / total + (random() - random()) / 500;
+    positions.values[2 * i + 1] = landmarks[nearest + 1] + y / total + (random() - random()) / 500;
   }
-  return places;
+  return positions;
 }

@@ -9,10 +9,11 @@ export async function nccF1(compute: Compute, vectors: Matrix, truth: string[]):
   const { means, sizes } = meansByLabel(vectors, numbers, classes.size);
   const { labels } = await withResident(compute, vectors, (resident) => resident.assign(means));
 
-  const [hits, claimed] = [0, 1].map(() => new Uint32Array(classes.size));
+  const truePositives = new Uint32Array(classes.size);
+  const predicted = new Uint32Array(classes.size);
   labels.forEach((label, i) => {
-    claimed[label]++;
-    if (label === numbers[i]) hits[label]++;
+    predicted[label]++;
+    if (label === numbers[i]) truePositives[label]++;
   });
-  return mean(sizes, (size, label) => (2 * hits[label]) / (size + claimed[label]))!;
+  return mean(sizes, (size, label) => (2 * truePositives[label]) / (size + predicted[label]))!;
 }

@@ -9,6 +9,10 @@ import { slabs } from '../math/slabs.ts';
 export const EXACT_UP_TO = 50_000;
 export const QUERIES_AT_ONCE = 4096;
 
+const APPROXIMATE_QUERIES_AT_ONCE = 4 * QUERIES_AT_ONCE;
+/** Quantising can swap close neighbours, so the approximate search fetches this many more than it keeps. */
+const SPARE_CANDIDATES = 4;
+
 export interface GraphOptions {
   exact: boolean;
   random: Random;
@@ -17,8 +21,8 @@ export interface GraphOptions {
 }
 
 /**
- * Every point's k nearest points, itself among them. Unless `exact`, an inverted file over bytes proposes them, and
- * their distances are then taken from the points themselves.
+ * Every point's k nearest points, itself among them. The exact search is O(n²). The approximate one takes candidates
+ * from an inverted file over quantised points, and ranks them by their true distances.
  */
 export async function neighbourGraph(
   compute: Compute,
@@ -27,43 +31,60 @@ export async function neighbourGraph(
   options: GraphOptions,
 ): Promise<NearestPoints> {
   const graph = { k, rows: new Int32Array(points.rows * k).fill(-1), distances: new Float32Array(points.rows * k) };
-  if (options.exact) {
-    await withResident(compute, points, async (resident) => {
-      for (const slab of slabs(points, compute.path === 'gpu' ? 16 * QUERIES_AT_ONCE : QUERIES_AT_ONCE)) {
-        options.onProgress?.(slab.first / points.rows);
-        const { rows, distances } = await resident.nearest(slab, k);
-        graph.rows.set(rows, slab.first * k);
-        graph.distances.set(distances, slab.first * k);
-      }
-    });
-    return graph;
-  }
+  if (options.exact) await fillExactly(graph, compute, points, options);
+  else await fillApproximately(graph, compute, points, options);
+  return graph;
+}
 
-  const bytes = quantiser(points)(points);
-  const index = await invertedFile(compute, bytes, options.random);
-  // Points of one cell look in much the same cells, so they are asked for together.
-  const batch = (first: number) => index.order.subarray(first, first + 4 * QUERIES_AT_ONCE);
-  const ask = (first: number) => index.nearest(takeDescriptors(bytes, batch(first)), k + 4);
+async function fillExactly(graph: NearestPoints, compute: Compute, points: Matrix, options: GraphOptions) {
+  const { k } = graph;
+  const batchSize = compute.path === 'gpu' ? 16 * QUERIES_AT_ONCE : QUERIES_AT_ONCE;
+  await withResident(compute, points, async (resident) => {
+    for (const slab of slabs(points, batchSize)) {
+      options.onProgress?.(slab.first / points.rows);
+      const { rows, distances } = await resident.nearest(slab, k);
+      graph.rows.set(rows, slab.first * k);
+      graph.distances.set(distances, slab.first * k);
+    }
+  });
+}
+
+async function fillApproximately(graph: NearestPoints, compute: Compute, points: Matrix, options: GraphOptions) {
+  const quantise = quantiser(points);
+  const quantised = quantise(points);
+  const index = await invertedFile(compute, quantised, options.random);
+  // Points of one cell probe much the same cells, so batches follow the order of the cells.
+  const batchAt = (first: number) => index.order.subarray(first, first + APPROXIMATE_QUERIES_AT_ONCE);
+  const search = (first: number) =>
+    index.nearest(takeDescriptors(quantised, batchAt(first)), graph.k + SPARE_CANDIDATES);
   try {
-    for (let first = 0, next = ask(0); first < points.rows; first += 4 * QUERIES_AT_ONCE) {
-      const proposed = await next;
+    let pending = search(0);
+    for (let first = 0; first < points.rows; first += APPROXIMATE_QUERIES_AT_ONCE) {
+      const { k, rows } = await pending;
       options.onProgress?.(first / points.rows);
-      next = ask(first + 4 * QUERIES_AT_ONCE);
-      batch(first).forEach((point, i) => {
-        // They come nearly in order, which suits an insertion sort.
-        const [start, { rows, distances }] = [point * k, graph];
-        for (let rank = 0; rank < proposed.k && proposed.rows[i * proposed.k + rank] >= 0; rank++) {
-          const other = proposed.rows[i * proposed.k + rank];
-          const distance = distanceBetween(points, point, points, other);
-          let at = start + Math.min(rank, k);
-          for (; at > start && distances[at - 1] > distance; at--)
-            if (at < start + k) [rows[at], distances[at]] = [rows[at - 1], distances[at - 1]];
-          if (at < start + k) [rows[at], distances[at]] = [other, distance];
-        }
-      });
+      // The next search runs while this batch is ranked.
+      pending = search(first + APPROXIMATE_QUERIES_AT_ONCE);
+      batchAt(first).forEach((point, i) => keepNearest(graph, points, point, rows.subarray(i * k, (i + 1) * k)));
     }
   } finally {
     index.release();
   }
-  return graph;
+}
+
+/** Writes the k nearest candidates into a point's list. They come nearly in order, which suits an insertion sort. */
+function keepNearest({ k, rows, distances }: NearestPoints, points: Matrix, point: number, candidates: Int32Array) {
+  const start = point * k;
+  const end = start + k;
+  for (let rank = 0; rank < candidates.length && candidates[rank] >= 0; rank++) {
+    const distance = distanceBetween(points, point, points, candidates[rank]);
+    let at = Math.min(start + rank, end);
+    for (; at > start && distances[at - 1] > distance; at--) {
+      if (at === end) continue;
+      rows[at] = rows[at - 1];
+      distances[at] = distances[at - 1];
+    }
+    if (at === end) continue;
+    rows[at] = candidates[rank];
+    distances[at] = distance;
+  }
 }

@@ -25,19 +25,22 @@ export function isFinished({ low, high }: Search): boolean {
   return low >= high;
 }
 
+/** Shows the wanted page if the search may leap to it, or else the first page that is still undecided. */
 function turnTo(search: Search, wanted: number): Search {
   let { low } = search;
   while (search.trimmed.includes(low)) low++;
-  const open = !search.stepwise && wanted >= low && !search.trimmed.includes(wanted);
-  return { ...search, low, page: open ? wanted : low };
+  const mayLeap = !search.stepwise && wanted >= low && !search.trimmed.includes(wanted);
+  return { ...search, low, page: mayLeap ? wanted : low };
 }
 
-/** The page belongs, and so, unseen, does every page before it. */
+/** Accepts the page, and with it every earlier page, whether it was shown or not. */
 export function acceptPage(search: Search): Search {
   const { page, stride, high, pages } = search;
   const low = page + 1;
-  if (high < pages) return turnTo({ ...search, low }, Math.floor((low + high) / 2));
-  return turnTo({ ...search, low, stride: search.stepwise ? 1 : 2 * stride }, Math.min(page + stride, pages - 1));
+  const isBisecting = high < pages;
+  if (isBisecting) return turnTo({ ...search, low }, Math.floor((low + high) / 2));
+  const nextStride = search.stepwise ? 1 : 2 * stride;
+  return turnTo({ ...search, low, stride: nextStride }, Math.min(page + stride, pages - 1));
 }
 
 /** Falls back to the quarter point, not the middle: a page accepted wrongly costs more than a click. */
@@ -45,7 +48,7 @@ export function refusePage(search: Search): Search {
   return turnTo({ ...search, high: search.page }, Math.floor(0.75 * search.low + 0.25 * search.page));
 }
 
-/** The page was mixed, so it cannot vouch for those leapt over: they are shown one by one. */
+/** Only some of the page belonged. The pages that were skipped may be mixed too, so they are now shown one by one. */
 export function trimPage(search: Search): Search {
   return setStepwise({ ...search, trimmed: [...search.trimmed, search.page] }, true);
 }

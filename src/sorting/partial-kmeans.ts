@@ -1,7 +1,7 @@
 import { quantile, range } from 'd3-array';
 import { excluding, withResident, type Assignment, type Compute, type Partition } from '../math/compute.ts';
 import type { KmeansOptions } from '../math/kmeans.ts';
-import { seedCentres } from '../math/kmeans-seeds.ts';
+import { seedCentroids } from '../math/kmeans-seeds.ts';
 import { meansByLabel, row, stackRows, takeRows, type Matrix } from '../math/matrix.ts';
 
 /** The approved clusters. Their members never move, so only their mean and number matter. */
@@ -28,15 +28,15 @@ export async function partialKmeans(
   options: PartialOptions,
 ): Promise<Partition> {
   const { iterations, random, noiseShare, onProgress, signal } = options;
-  const seeds = await seedCentres(compute, free, Math.min(options.k, free.rows), random, () =>
-    signal?.throwIfAborted(),
-  );
+  const newClusters = Math.min(options.k, free.rows);
+  const seeds = await seedCentroids(compute, free, newClusters, random, () => signal?.throwIfAborted());
   const centres = { ...stackRows([approved.means, seeds]), columns: free.columns };
   const restricted = [...approved.forbidden.keys()];
   const queries = takeRows(free, restricted);
   const restrictions = { groups: Int32Array.from(range(centres.rows)), ...excluding([...approved.forbidden.values()]) };
 
   return withResident(compute, free, async (resident) => {
+    /** Each point's nearest centroid, among those that have not rejected it. */
     async function assign(): Promise<Assignment> {
       const assignment = await resident.assign(centres);
       const allowed = await withResident(compute, centres, (among) => among.nearest(queries, 1, restrictions));
@@ -50,22 +50,31 @@ export async function partialKmeans(
     for (let step = 0; step < iterations; step++) {
       signal?.throwIfAborted();
       onProgress?.(step / iterations);
-      const { labels, distances } = await assign();
-      const farthest = quantile(distances, 1 - noiseShare)!;
-      const { means, sizes } = meansByLabel(
-        free,
-        labels.map((label, i) => (distances[i] > farthest ? -1 : label)),
-        centres.rows,
-      );
-      sizes.forEach((size, label) => {
-        const pinned = approved.sizes[label] ?? 0;
-        if (size + pinned === 0) return;
-        const fixed = row(pinned > 0 ? approved.means : means, label);
-        row(centres, label).set(
-          row(means, label).map((mean, j) => (size * mean + pinned * fixed[j]) / (size + pinned)),
-        );
-      });
+      moveCentroids(centres, free, await assign(), approved, noiseShare);
     }
-    return { ...(await assign()), centres };
+    const assignment = await assign();
+    return { ...assignment, centres };
+  });
+}
+
+/** Moves each centroid, in place, to the mean of its approved members and its free points, less the noise. */
+function moveCentroids(
+  centres: Matrix,
+  free: Matrix,
+  { labels, distances }: Assignment,
+  approved: Approved,
+  noiseShare: number,
+): void {
+  const noiseDistance = quantile(distances, 1 - noiseShare)!;
+  const withoutNoise = labels.map((label, i) => (distances[i] > noiseDistance ? -1 : label));
+  const { means, sizes } = meansByLabel(free, withoutNoise, centres.rows);
+  sizes.forEach((freeSize, label) => {
+    const approvedSize = approved.sizes[label] ?? 0;
+    const size = freeSize + approvedSize;
+    if (size === 0) return;
+    const freeMean = row(means, label);
+    const approvedMean = approvedSize > 0 ? row(approved.means, label) : freeMean;
+    const mean = freeMean.map((value, j) => (freeSize * value + approvedSize * approvedMean[j]) / size);
+    row(centres, label).set(mean);
   });
 }

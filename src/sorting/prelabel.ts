@@ -2,38 +2,51 @@ import { quantile } from 'd3-array';
 import type { NearestPoints } from '../math/compute.ts';
 
 export const VOTERS = 60;
-/** The farthest voter weighs this much less than the nearest. */
-const FALL = 0.7;
-/** How near a region must come to the lead of a region that one label has to itself. */
+/** A vote's weight falls linearly with the neighbour's rank, from 1 by this much in all. */
+const VOTE_DECAY = 0.7;
+/** The lead that a suggestion needs, as a share of the votes that a label gets where it has no rival. */
 const DOMINANCE = 0.68;
+/** A lead of one or two votes can be an accident, however few the examples are. */
+const LEAST_LEAD = 2;
 
 export interface Suggestion {
   point: number;
   label: number;
+  /** The label's votes less those of the runner-up. */
   lead: number;
 }
 
+/** The weighted votes of a point's labelled neighbours, by label. */
+function votesAround(point: number, { k, rows }: NearestPoints, labels: Int32Array): Map<number, number> {
+  const votes = new Map<number, number>();
+  rows.subarray(point * k, (point + 1) * k).forEach((neighbour, rank) => {
+    const label = labels[neighbour];
+    if (neighbour !== point && label >= 0) votes.set(label, (votes.get(label) ?? 0) + 1 - (VOTE_DECAY * rank) / k);
+  });
+  return votes;
+}
+
 /**
- * Labels for unlabelled points (-1) whose neighbourhood one label clearly dominates, surest first. Unlabelled neighbours
- * vote for nothing, so a region with no examples, or one shared with an unknown kind, gets no suggestion. Only a share
- * of a kind is ever labelled, and that share is read off the labelled points that lie deepest among their own.
+ * Suggests labels for unlabelled points (-1) by a weighted vote of their nearest neighbours, largest lead first.
+ * Unlabelled neighbours do not vote, so a region with no examples, or one shared with an unknown class, gets none.
  */
-export function suggestLabels({ k, rows }: NearestPoints, labels: Int32Array): Suggestion[] {
+export function suggestLabels(graph: NearestPoints, labels: Int32Array): Suggestion[] {
   const ownVotes: number[] = [];
   const suggestions: Suggestion[] = [];
   labels.forEach((own, point) => {
-    const votes = new Map<number, number>();
-    rows.subarray(point * k, (point + 1) * k).forEach((other, rank) => {
-      if (other !== point && labels[other] >= 0)
-        votes.set(labels[other], (votes.get(labels[other]) ?? 0) + 1 - (FALL * rank) / k);
-    });
-    if (own >= 0) ownVotes.push(votes.get(own) ?? 0);
-    else if (votes.size > 0) {
-      const [[label, first], [, second] = [0, 0]] = [...votes].sort((a, b) => b[1] - a[1]);
-      suggestions.push({ point, label, lead: first - second });
+    const votes = votesAround(point, graph, labels);
+    if (own >= 0) {
+      ownVotes.push(votes.get(own) ?? 0);
+    } else if (votes.size > 0) {
+      const ranked = [...votes].sort(([, a], [, b]) => b - a);
+      const [label, winnerVotes] = ranked[0];
+      const runnerUpVotes = ranked.at(1)?.[1] ?? 0;
+      suggestions.push({ point, label, lead: winnerVotes - runnerUpVotes });
     }
   });
-  // One or two voters are chance, however few the examples.
-  const needed = Math.max(2, DOMINANCE * (quantile(ownVotes, 0.9) ?? Infinity));
+  // How many votes are possible depends on how much has been labelled. The labelled points that get the most votes for
+  // their own label show what a label gets where it has no rival.
+  const unrivalledVotes = quantile(ownVotes, 0.9) ?? Infinity;
+  const needed = Math.max(LEAST_LEAD, DOMINANCE * unrivalledVotes);
   return suggestions.filter(({ lead }) => lead >= needed).sort((a, b) => b.lead - a.lead);
 }

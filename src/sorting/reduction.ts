@@ -18,7 +18,7 @@ export interface Reduction {
   sizes: { mean: number; deviation: number }[];
 }
 
-/** Against components of unit length: enough to part large from small, too little to outweigh shape. */
+/** The weight of a size beside components of unit length: it tells large from small, but never outweighs shape. */
 const SIZE_WEIGHT = 0.2;
 
 function withoutSizes(features: Matrix, sizes: number): Matrix {
@@ -33,7 +33,8 @@ export async function fitReduction(compute: Compute, features: Matrix, options: 
     const values = Array.from({ length: features.rows }, (_, i) => row(features, i)[shape.columns + size]);
     return { mean: mean(values) ?? 0, deviation: deviation(values) || 1 };
   });
-  return { pca: await fitPca(compute, shape, options.dimensions - options.sizes), whiten: options.whiten, sizes };
+  const pca = await fitPca(compute, shape, options.dimensions - options.sizes);
+  return { pca, whiten: options.whiten, sizes };
 }
 
 export async function reduce(compute: Compute, { pca, whiten, sizes }: Reduction, features: Matrix): Promise<Matrix> {

@@ -42,7 +42,7 @@ function check(settings: ClusterSettings): ClusterSettings {
 
 /**
  * Settings for a round (counted from 0) over that many unsorted images. Later rounds look for smaller groups.
- * With `learning`, a core need only seed the classifier, so there are more and smaller ones.
+ * With `learning`, a core only has to give the classifier its first examples, so cores are more numerous and smaller.
  */
 export function clusterSettings(
   unsorted: number,
@@ -50,8 +50,11 @@ export function clusterSettings(
   chosen: Partial<ClusterSettings>,
   learning = false,
 ): ClusterSettings {
-  const first = learning ? Math.max(1.5 * unsorted ** 0.4, Math.sqrt(unsorted)) : 1.5 * unsorted ** 0.4;
-  const k = chosen.k ?? clamp(Math.min(first * 1.5 ** round, unsorted / 6), 1, 5000);
+  const usualK = 1.5 * unsorted ** 0.4;
+  const firstRoundK = learning ? Math.max(usualK, Math.sqrt(unsorted)) : usualK;
+  const k = chosen.k ?? clamp(Math.min(firstRoundK * 1.5 ** round, unsorted / 6), 1, 5000);
+  // HDBSCAN*'s minimum size starts at the power of two nearest to half the square root, and halves each round.
+  const firstRoundExponent = clamp(Math.log2(Math.sqrt(unsorted) / 2), 3, 7);
   return check({
     algorithm: DEFAULT_ALGORITHM,
     k,
@@ -59,13 +62,13 @@ export function clusterSettings(
     coreShare: 0.01,
     smallestCore: clamp(unsorted / k / 4, 4, learning ? 7 : 12),
     noiseShare: 0.1,
-    minClusterSize: clamp(2 ** (clamp(Math.log2(Math.sqrt(unsorted) / 2), 3, 7) - round), 4, 128),
+    minClusterSize: clamp(2 ** (firstRoundExponent - round), 4, 128),
     minSamples: 8,
     ...chosen,
   });
 }
 
-/** The paper's method with nothing of ours: clusters of about 600 and a minimum size of 128, both halving. */
+/** The paper's settings, as a baseline: clusters of about 600 and a minimum size of 128, both halved each round. */
 export function plainSettings(unsorted: number, round: number): Partial<ClusterSettings> {
   return {
     k: clamp(unsorted / Math.max(40, 600 / 2 ** round), 1, 20_000),
@@ -76,7 +79,7 @@ export function plainSettings(unsorted: number, round: number): Partial<ClusterS
 
 export const PAPER_PAGE_SIZE = 50;
 
-/** The paper's, unless the collection is so small that one page would hold several classes. */
+/** The paper's page size, unless the collection is so small that one page would hold several classes. */
 export function pageSize(images: number): number {
   return 5 * clamp(Math.sqrt(images) / 15, 2, PAPER_PAGE_SIZE / 5);
 }

@@ -1,3 +1,4 @@
+import { sort } from 'd3-array';
 import type { Partition } from '../math/compute.ts';
 import { nearestFirst } from './ranking.ts';
 
@@ -9,7 +10,7 @@ export interface Shrinking {
 }
 
 /**
- * Shrunken k-means (Schröder and Kiko 2022, section 2.3.1): of each cluster, only the rows nearest its centre.
+ * Shrunken k-means (Schröder and Kiko 2022, section 2.3.1): of each cluster, only the rows nearest its centroid.
  * Cores come tightest first, since those are the likeliest to be pure.
  */
 export function shrink({ labels, distances, centres }: Partition, { coreShare, smallestCore }: Shrinking): number[][] {
@@ -19,19 +20,20 @@ export function shrink({ labels, distances, centres }: Partition, { coreShare, s
   const cores = Array.from(sizes, (size) => ({
     wanted: Math.max(smallestCore, Math.round(coreShare * size)),
     rows: [] as number[],
-    spread: 0,
+    totalDistance: 0,
   }));
   for (const row of nearestFirst(distances)) {
     const core = cores[labels[row]];
     if (core.rows.length === core.wanted) continue;
     core.rows.push(row);
-    core.spread += distances[row];
+    core.totalDistance += distances[row];
   }
 
-  // A lone outlier sits exactly on its centre, which must not put it at the head of the queue.
-  const short = (core: (typeof cores)[number]) => Number(core.rows.length < smallestCore);
-  return cores
-    .filter(({ rows }) => rows.length > 0)
-    .sort((a, b) => short(a) - short(b) || a.spread / a.rows.length - b.spread / b.rows.length)
-    .map(({ rows }) => rows);
+  // A lone outlier lies exactly on its centroid and so looks tightest of all. So cores that are too small go last.
+  const tightestFirst = sort(
+    cores.filter(({ rows }) => rows.length > 0),
+    ({ rows }) => rows.length < smallestCore,
+    ({ rows, totalDistance }) => totalDistance / rows.length,
+  );
+  return tightestFirst.map(({ rows }) => rows);
 }

@@ -13,7 +13,7 @@ function randomBytes(rows, columns, reach, seed) {
   );
 }
 
-function plainNearest(points, queries, k, rowsOf, floorOf = () => 0) {
+function plainNearest(points, queries, k, rowsOf, leastDistanceOf = () => 0) {
   const { columns } = points;
   const lists = Array.from({ length: queries.rows }, (_, query) => {
     const distanceTo = (row) =>
@@ -21,7 +21,7 @@ function plainNearest(points, queries, k, rowsOf, floorOf = () => 0) {
         .subarray(row * columns, (row + 1) * columns)
         .reduce((sum, value, j) => sum + (value - queries.values[query * columns + j]) ** 2, 0);
     const sorted = rowsOf(query)
-      .map((row) => [row, Math.max(distanceTo(row), floorOf(query, row))])
+      .map((row) => [row, Math.max(distanceTo(row), leastDistanceOf(query, row))])
       .sort((a, b) => a[1] - b[1] || a[0] - b[0]);
     return Array.from({ length: k }, (_, rank) => sorted[rank] ?? [-1, 0]);
   }).flat();
@@ -51,12 +51,12 @@ const SHAPES = [
 /** Whole numbers, so that float sums are exact too. Query q excludes the groups below q % 4. */
 async function checkPoints(compute, points, queries, k) {
   const groups = new Int32Array(points.rows).map((_, row) => row % 3);
-  const floors = new Float32Array(points.rows).map((_, row) => (row * 7) % 11);
-  const queryFloors = new Float32Array(queries.rows).map((_, query) => (query * 5) % 9);
+  const coreDistances = new Float32Array(points.rows).map((_, row) => (row * 7) % 11);
+  const queryCoreDistances = new Float32Array(queries.rows).map((_, query) => (query * 5) % 9);
   const restrictions = {
     groups,
-    floors,
-    queryFloors,
+    coreDistances,
+    queryCoreDistances,
     ...excluding(between(0, queries.rows).map((query) => between(0, query % 4))),
   };
   const all = between(0, points.rows);
@@ -67,7 +67,7 @@ async function checkPoints(compute, points, queries, k) {
       queries,
       k,
       (query) => all.filter((row) => groups[row] >= query % 4),
-      (query, row) => Math.max(floors[row], queryFloors[query]),
+      (query, row) => Math.max(coreDistances[row], queryCoreDistances[query]),
     ),
   ];
   await withResident(compute, toMatrix(points), async (resident) => {

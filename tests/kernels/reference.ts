@@ -26,7 +26,10 @@ export function assign(points, centres) {
       let distance = 0;
       for (let j = 0; j < columns; j++)
         distance += (points.values[i * columns + j] - centres.values[c * columns + j]) ** 2;
-      if (distance < distances[i]) [labels[i], distances[i]] = [c, distance];
+      if (distance < distances[i]) {
+        labels[i] = c;
+        distances[i] = distance;
+      }
     }
   }
   return { labels, distances };
@@ -35,9 +38,9 @@ export function assign(points, centres) {
 export function lloyd(points, centres, steps) {
   const assignment = assign(points, centres);
   if (steps === 0) return { ...assignment, centres };
-  const moved = toRows(centres).map((centre, c) => {
+  const moved = toRows(centres).map((centroid, c) => {
     const members = [...assignment.labels.keys()].filter((i) => assignment.labels[i] === c);
-    return members.length > 0 ? [...meanRow(takeRows(points, members))] : centre;
+    return members.length > 0 ? [...meanRow(takeRows(points, members))] : centroid;
   });
   return lloyd(points, fromRows(moved), steps - 1);
 }

@@ -20,6 +20,12 @@ const SHAPES = [
   [255, 33, 1], [256, 63, 3], [257, 65, 17], [300, 6, 257], [130, 7, 513], [2049, 8, 6], [9, 2051, 10],
 ];
 
+function assertShape(found, rows, columns) {
+  if (found.rows !== rows || found.columns !== columns) {
+    throw new Error(`The matrix is ${found.rows} x ${found.columns}, not ${rows} x ${columns}.`);
+  }
+}
+
 function assertAssignment(found, expected, tolerance = 0) {
   assertClose(found.labels, expected.labels);
   assertClose(found.distances, expected.distances, tolerance);
@@ -55,7 +61,7 @@ const shapeCases = SHAPES.flatMap(([rows, columns, k]) => [
         const other = wholeMatrix(k, columns, 2);
         assertAssignment(await resident.assign(other), reference.assign(points, other));
         const products = await resident.multiply(other);
-        assertClose([products.rows, products.columns], [rows, k]);
+        assertShape(products, rows, k);
         assertClose(products.values, reference.multiply(points, other).values);
       },
     ),
@@ -88,7 +94,7 @@ export const kernelCases = Object.entries({
     },
   ),
 
-  'leaves a centre with no points where it is': on(
+  'leaves a centroid with no points where it is': on(
     () => fromRows([[0], [2], [10]]),
     async (resident) => {
       const expected = { centres: fromRows([[1], [-50], [10]]), labels: [0, 0, 2], distances: [1, 1, 0] };
@@ -148,9 +154,9 @@ export const kernelCases = Object.entries({
   'takes views, and leaves its arguments alone': async (compute) => {
     const whole = wholeMatrix(30, 3, 14);
     const points = matrix(20, 3, whole.values.subarray(9, 69));
-    const centre = matrix(1, 3, row(whole, 25));
-    const found = await withResident(compute, points, (resident) => resident.lloyd(centre, 1));
-    assertPartition(found, reference.lloyd(points, centre, 1), 1e-5);
+    const centroid = matrix(1, 3, row(whole, 25));
+    const found = await withResident(compute, points, (resident) => resident.lloyd(centroid, 1));
+    assertPartition(found, reference.lloyd(points, centroid, 1), 1e-5);
     assertClose(whole.values, wholeMatrix(30, 3, 14).values);
   },
 
@@ -160,17 +166,15 @@ export const kernelCases = Object.entries({
       const centres = wholeMatrix(2, 3, 15);
       assertAssignment(await resident.assign(centres), { labels: [], distances: [] });
       assertPartition(await resident.lloyd(centres, 2), { centres, labels: [], distances: [] }, 0);
-      const { rows, columns } = await resident.multiply(centres);
-      assertClose([rows, columns], [0, 2]);
+      assertShape(await resident.multiply(centres), 0, 2);
     },
   ),
 
   'multiplies by no rows, and refuses shapes that do not fit': on(
     () => matrix(5, 3),
     async (resident) => {
-      const { rows, columns } = await resident.multiply(matrix(0, 3));
-      assertClose([rows, columns], [5, 0]);
-      await assertRejects(resident.assign(matrix(0, 3)), /at least one centre/);
+      assertShape(await resident.multiply(matrix(0, 3)), 5, 0);
+      await assertRejects(resident.assign(matrix(0, 3)), /at least one centroid/);
       await assertRejects(resident.lloyd(matrix(2, 4), 1), /length 4 do not fit/);
       await assertRejects(resident.multiply(matrix(2, 3, new Float32Array(5))), /5 values/);
     },
@@ -179,7 +183,8 @@ export const kernelCases = Object.entries({
   'lets k-means find separate groups': async (compute) => {
     const points = stackRows([...Array(12).keys()].map((group) => randomMatrix(20, 4, group, (u) => group * 50 + u)));
     const { labels } = await kmeans(compute, points, { k: 12, iterations: 5, random: seededRandom(1) });
-    assertClose([new Set(labels).size], [12]);
+    const groups = new Set(labels).size;
+    if (groups !== 12) throw new Error(`Found ${groups} groups, not 12.`);
     assertClose(
       labels,
       labels.map((_, i) => labels[i - (i % 20)]),

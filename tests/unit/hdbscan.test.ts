@@ -16,12 +16,12 @@ const treeOf = (points, minSamples, exact = true) =>
 function plainWeights(points, minSamples) {
   const all = range(points.rows);
   const distances = all.map((a) => all.map((b) => sum(row(points, a), (value, j) => (value - row(points, b)[j]) ** 2)));
-  const cores = distances.map((own) => own.toSorted((a, b) => a - b)[Math.min(minSamples, points.rows) - 1]);
+  const coreDistances = distances.map((own) => own.toSorted((a, b) => a - b)[Math.min(minSamples, points.rows) - 1]);
   const outside = new Map(all.slice(1).map((point) => [point, Infinity]));
   const weights = [];
   for (let last = 0; outside.size > 0; outside.delete(last)) {
     for (const [point, weight] of outside)
-      outside.set(point, Math.min(weight, Math.max(distances[last][point], cores[last], cores[point])));
+      outside.set(point, Math.min(weight, Math.max(distances[last][point], coreDistances[last], coreDistances[point])));
     weights.push(Math.min(...outside.values()));
     last = [...outside].find(([, weight]) => weight === weights.at(-1))[0];
   }
@@ -78,7 +78,9 @@ test('the preview counts what clustering would find, at every size', async () =>
 
 test('the approximate tree is all but as light as the exact one, and finds the same number of blobs', async () => {
   const points = blobs(15_000);
-  const [exact, approximate] = [await treeOf(points, 8), await treeOf(points, 8, false)];
+  const exact = await treeOf(points, 8);
+  const approximate = await treeOf(points, 8, false);
   expect(sum(approximate.weights, Math.sqrt) / sum(exact.weights, Math.sqrt)).toBeCloseTo(1, 2);
-  expect([exact, approximate].map((tree) => leafClusters(tree, 200).length)).toEqual([30, 30]);
+  expect(leafClusters(exact, 200)).toHaveLength(30);
+  expect(leafClusters(approximate, 200)).toHaveLength(30);
 });

@@ -31,19 +31,20 @@ function clumped(rows, columns) {
 
 test('the widest plane lies midway between the nearest points of the two sides', () => {
   const { normal, offset } = widestPlane(matrix(6, 2, Float32Array.of(14, 0, 10, 0, 14, 5, 10, 5, 19, 2, 3, 2)));
-  expect([...normal, offset]).toEqual(close([1, 0, -12], 1));
+  expect([...normal]).toEqual(close([1, 0], 1));
+  expect(offset).toBeCloseTo(-12, 1);
 });
 
 test('multi-probe visits exactly the buckets that are likelier than the threshold', () => {
   const planes = { normals: matrix(3, 1), offsets: Float32Array.of(0.5, -1, 2) };
   // The normal tails at 0.5, 1 and 2, from a table.
   const flips = [0.3085, 0.1587, 0.0228];
-  const chanceOf = (bucket) =>
-    flips.reduce((chance, flip, bit) => chance * (((bucket ^ 0b101) >> bit) & 1 ? flip : 1 - flip), 1);
+  const probabilityOf = (bucket) =>
+    flips.reduce((product, flip, bit) => product * (((bucket ^ 0b101) >> bit) & 1 ? flip : 1 - flip), 1);
   for (const threshold of [0.2, 0.1, 0.01, 0.0001]) {
     const { buckets, chance } = probe({ planes, sigmas: [1, 1, 1], threshold }, [0]);
-    expect(buckets.toSorted()).toEqual(range(8).filter((bucket) => chanceOf(bucket) > threshold));
-    expect(chance).toBeCloseTo(sum(buckets, chanceOf), 2);
+    expect(buckets.toSorted()).toEqual(range(8).filter((bucket) => probabilityOf(bucket) > threshold));
+    expect(chance).toBeCloseTo(sum(buckets, probabilityOf), 2);
   }
 });
 
@@ -74,8 +75,10 @@ test('the inverted file finds nearly all the exact neighbours', async () => {
   const points = clumped(30_000, 16);
   const queries = sliceDescriptors(points, 0, 100);
   const index = await invertedFile(compute, points, seededRandom(3));
-  const [found, exact] = [await index.nearest(queries, 10), await nearestOf(compute, points, queries, 10)];
-  expect(sum(exact.rows, (row, at) => +(row === found.rows[at]))).toBeGreaterThan(980);
+  const found = await index.nearest(queries, 10);
+  const exact = await nearestOf(compute, points, queries, 10);
+  const agreeing = exact.rows.filter((row, at) => row === found.rows[at]);
+  expect(agreeing.length).toBeGreaterThan(980);
 });
 
 test('EM recovers a known mixture', async () => {
@@ -88,9 +91,8 @@ test('EM recovers a known mixture', async () => {
   const { priors, means, variances } = await fitMixture(compute, points, 2, seededRandom(5));
   const order = means.values[0] < means.values[1] ? [0, 1] : [1, 0];
   expect(order.map((word) => priors[word])).toEqual(close([0.75, 0.25], 2));
-  expect(order.flatMap((word) => [means.values[word], Math.sqrt(variances.values[word])])).toEqual(
-    close([0, 5, 30, 2], 0.5),
-  );
+  expect(order.map((word) => means.values[word])).toEqual(close([0, 30], 0.5));
+  expect(order.map((word) => Math.sqrt(variances.values[word]))).toEqual(close([5, 2], 0.5));
 });
 
 test('a Fisher vector, worked by hand', async () => {

@@ -43,7 +43,7 @@ test('ends where ml-kmeans does from the same centres', async () => {
   assertClose(found.centres.values, peer.centroids.flat(), 1e-6);
 });
 
-test('starts one centre in each of many groups, large and small, far from the origin', async () => {
+test('starts one centroid in each of many groups, large and small, far from the origin', async () => {
   const group = (g) => randomMatrix(g % 10 === 0 ? 1000 : 20, 2, g, (u) => 1e4 + g * 30 + u);
   const points = stackRows([...Array(60).keys()].map(group));
   const { distances } = await run(points, 60, { iterations: 0 });
@@ -58,26 +58,32 @@ test('depends on the seed alone', async () => {
 
 test('makes no more centres than there are points', async () => {
   const { centres, labels } = await run(randomMatrix(50, 3, 4), 80);
-  expect([centres.rows, new Set(labels).size]).toEqual([50, 50]);
+  expect(centres.rows).toBe(50);
+  expect(new Set(labels).size).toBe(50);
   expect((await run(matrix(0, 3), 5)).centres.rows).toBe(0);
 });
 
 test.each([1, 3])('handles many copies of %i points', async (distinct) => {
   const points = stackRows(Array(40).fill(randomMatrix(distinct, 7, 5)));
   const { centres, labels, distances } = await run(points, 10);
-  expect([centres.rows, new Set(labels).size, sum(distances)]).toEqual([10, distinct, 0]);
+  expect(centres.rows).toBe(10);
+  expect(new Set(labels).size).toBe(distinct);
+  expect(sum(distances)).toBe(0);
 });
 
 test('reports rising progress from 0 to 1', async () => {
   const shares = [];
   await run(randomMatrix(2000, 4, 6), 20, { onProgress: (share) => shares.push(share) });
   expect(shares).toEqual(shares.toSorted((a, b) => a - b));
-  expect([shares[0], shares.at(-1)]).toEqual([0, 1]);
+  expect(shares[0]).toBe(0);
+  expect(shares.at(-1)).toBe(1);
 });
 
 test.each([0.1, 0.4])('stops when cancelled at %f of the way', async (when) => {
   const controller = new AbortController();
-  const onProgress = (share) => share > when && controller.abort();
+  const onProgress = (share) => {
+    if (share > when) controller.abort();
+  };
   const running = run(randomMatrix(2000, 4, 6), 20, { onProgress, signal: controller.signal });
   await expect(running).rejects.toMatchObject({ name: 'AbortError' });
 });
@@ -87,7 +93,7 @@ test('refuses no clusters, and vectors that are not finite', async () => {
   await expect(run(fromRows([[0], [NaN], [1]]), 2)).rejects.toThrow('finite');
 });
 
-test('on samples of bytes it comes within 3% of Lloyd’s inertia, and declines points that bytes would blur', async () => {
+test('mini-batches come within 3% of Lloyd’s inertia, and decline points that quantising would blur', async () => {
   const points = randomMatrix(20_000, 8, 7);
   const seeds = (await run(points, 50, { iterations: 0 })).centres;
   const sampled = (rows) => sampledKmeans(inProcessCompute(2), rows, seeds, 20, seededRandom(1), () => undefined);

@@ -16,8 +16,8 @@ const run = (free, approved, options) =>
     ...options,
   });
 
-test('approved members hold their centre, and the noise share is left out, worked by hand', async () => {
-  // Everything but the 4 is forbidden there, so the new centre takes the rest.
+test('approved members hold their centroid, and the noise share is left out, worked by hand', async () => {
+  // Everything but the 4 is forbidden there, so the new centroid takes the rest.
   const approved = { means: line(0), sizes: [3], forbidden: new Map([1, 2, 3, 4, 5].map((point) => [point, [0]])) };
   const free = line(4, 100, 102, 100, 102, 1);
   const all = await run(free, approved);
@@ -26,7 +26,7 @@ test('approved members hold their centre, and the noise share is left out, worke
   expect([...(await run(free, approved, { noiseShare: 0.1 })).centres.values]).toEqual([1, 101]);
 });
 
-test('each point gets its nearest allowed centre, never a forbidden one', () => {
+test('each point gets its nearest allowed centroid, never a forbidden one', () => {
   const free = fc.array(fc.tuple(fc.nat(30), fc.subarray([0, 1, 2])), { minLength: 1, maxLength: 60 });
   return fc.assert(
     fc.asyncProperty(free, fc.integer({ min: 1, max: 4 }), async (points, k) => {
@@ -37,10 +37,10 @@ test('each point gets its nearest allowed centre, never a forbidden one', () => 
         { k, noiseShare: 0.1 },
       );
       points.forEach(([x, list], i) => {
-        const allowed = [...centres.values].filter((_, centre) => !list.includes(centre));
+        const allowed = [...centres.values].filter((_, centroid) => !list.includes(centroid));
         expect(list).not.toContain(labels[i]);
         expect(Math.abs(x - centres.values[labels[i]])).toBeCloseTo(
-          Math.min(...allowed.map((centre) => Math.abs(x - centre))),
+          Math.min(...allowed.map((centroid) => Math.abs(x - centroid))),
           4,
         );
       });

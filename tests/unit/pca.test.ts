@@ -27,7 +27,7 @@ test.each([
   ['points too wide for a full decomposition', 120, 600],
 ])('agrees with a singular value decomposition of %s, far from the origin', async (_, rows, columns) => {
   const points = randomMatrix(rows, columns, 1);
-  points.values.forEach((value, at) => (points.values[at] = 1000 + (value * 10) / Math.sqrt(1 + (at % columns))));
+  points.values.set(points.values.map((value, at) => 1000 + (value * 10) / Math.sqrt(1 + (at % columns))));
   const svd = new SingularValueDecomposition(new Matrix(toRows(points)).center('column'), { autoTranspose: true });
   const { axes, variances } = await fitPca(compute, points, 8);
   assertClose(
@@ -50,7 +50,7 @@ test.each([
   ['very wide points that differ in one column', matrix(9, 600, new Float32Array(5400).fill(1, 0, 1)), 1],
 ])('is zero past the rank of %s', async (_, points, rank) => {
   const pca = await fitPca(compute, points, 4);
-  const kept = [0, 1, 2, 3].map((c) => Number(c < rank));
+  const kept = [0, 1, 2, 3].map((c) => (c < rank ? 1 : 0));
   assertClose(pca.variances.map(Math.sign), kept);
   assertClose(
     kept.map((_, c) => dot(row(pca.axes, c), row(pca.axes, c))),
@@ -58,7 +58,8 @@ test.each([
     1e-6,
   );
   const projected = await project(compute, pca, points);
-  expect([projected.rows, projected.columns]).toEqual([points.rows, 4]);
+  expect(projected.rows).toBe(points.rows);
+  expect(projected.columns).toBe(4);
   expect(projected.values.every(Number.isFinite)).toBe(true);
 });
 

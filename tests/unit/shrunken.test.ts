@@ -1,3 +1,4 @@
+import { ascending } from 'd3-array';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { matrix } from '../../src/math/matrix.ts';
@@ -11,7 +12,7 @@ const partition = {
   distances: Float32Array.from([9, 4, 7, 5, 8, 6, 2, 3, 1, 0]),
 };
 
-test('cores are the nearest share, no smaller than the floor, tightest first and stragglers last', () => {
+test('cores are the nearest share, no smaller than the minimum, tightest first and stragglers last', () => {
   expect(shrink(partition, { coreShare: 0.5, smallestCore: 2 })).toEqual([[8, 6], [1, 3, 5], [9]]);
 });
 
@@ -23,7 +24,7 @@ test('ranking agrees with a comparison sort', () => {
   fc.assert(
     fc.property(fc.float32Array({ min: 0, noNaN: true, maxLength: 200 }), fc.nat(200), (distances, limit) => {
       const expected = [...distances.keys()].filter((i) => i % 3 > 0);
-      expected.sort((a, b) => (distances[a] === distances[b] ? a - b : distances[a] < distances[b] ? -1 : 1));
+      expected.sort((a, b) => ascending(distances[a], distances[b]) || a - b);
       expect([...nearestFirst(distances, (i) => i % 3 > 0, limit)]).toEqual(expected.slice(0, limit));
     }),
     { seed: 4 },
@@ -42,7 +43,8 @@ test('members are dealt from both ends of their long axis', () => {
 
 test('settings follow the size of the data', () => {
   for (const images of [1, 5, 800, 30_000, 1e6]) {
-    const [first, second] = [0, 1].map((round) => clusterSettings(images, round, {}));
+    const first = clusterSettings(images, 0, {});
+    const second = clusterSettings(images, 1, {});
     expect(first.k).toBeGreaterThanOrEqual(1);
     expect(second.k).toBeGreaterThanOrEqual(first.k);
     expect(second.k).toBeLessThanOrEqual(images);

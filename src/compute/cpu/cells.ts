@@ -2,35 +2,43 @@ import { sortByCell } from '../../math/inverted-file.ts';
 import type { Descriptors } from '../../math/neighbours.ts';
 import { Arena, BLOCK, view, wasm, withArena } from './wasm.ts';
 
-const PACKED_AT_ONCE = 512 * BLOCK;
+const INTERLEAVED_AT_ONCE = 512 * BLOCK;
 
 /** Descriptors in this thread's WebAssembly memory, searched by shaders/cpu/neighbours.ts. */
 export class Cells {
   readonly #arena = new Arena();
-  readonly #packed: number;
+  readonly #interleaved: number;
   readonly #lengths: number;
   readonly #starts: Uint32Array;
 
   constructor({ rows, columns, values }: Descriptors, starts: Uint32Array) {
     this.#starts = starts;
-    this.#packed = this.#arena.allocate((rows + BLOCK) * columns);
+    this.#interleaved = this.#arena.allocate((rows + BLOCK) * columns);
     this.#lengths = this.#arena.allocate((rows + BLOCK) * 4);
-    // In runs, since WebAssembly never gives back the room for a second copy.
-    for (let first = 0; first < rows; first += PACKED_AT_ONCE) {
-      const run = values.subarray(first * columns, (first + PACKED_AT_ONCE) * columns);
-      const [packed, lengths] = [this.#packed + first * columns, this.#lengths + first * 4];
-      withArena((arena) => wasm.packDescriptors(arena.copy(run), run.length / columns, columns, packed, lengths));
+    // A part at a time, since WebAssembly memory never shrinks and a whole second copy would stay allocated.
+    for (let first = 0; first < rows; first += INTERLEAVED_AT_ONCE) {
+      const run = values.subarray(first * columns, (first + INTERLEAVED_AT_ONCE) * columns);
+      const interleaved = this.#interleaved + first * columns;
+      const lengths = this.#lengths + first * 4;
+      withArena((arena) =>
+        wasm.interleaveDescriptors(arena.copy(run), run.length / columns, columns, interleaved, lengths),
+      );
     }
   }
 
   /** Goes cell by cell, so that each is read from memory once for all the queries that probe it. */
   nearest({ rows, columns, values }: Descriptors, k: number, probes: Int32Array): Int32Array<ArrayBuffer> {
     const starts = this.#starts;
-    const each = probes.length / rows;
-    // Each query's first cell goes ahead of the rest, since near rows found early spare the heap many changes.
+    const probesPerQuery = probes.length / rows;
     const cells = starts.length - 1;
-    const turns = probes.map((cell, i) => (cell < 0 ? 2 * cells : i % each === 0 ? cell : cells + cell));
-    const askers = sortByCell(turns, 2 * cells + 1);
+    // There are two passes over the cells, and a turn is one cell in one pass. The first pass serves only the first
+    // probe of each query, since near rows found early save many changes to its heap. An unused probe gets no turn.
+    const turns = probes.map((cell, i) => {
+      if (cell < 0) return 2 * cells;
+      const isFirstProbe = i % probesPerQuery === 0;
+      return isFirstProbe ? cell : cells + cell;
+    });
+    const byTurn = sortByCell(turns, 2 * cells + 1);
 
     return withArena((arena) => {
       const queries = arena.allocate((rows + 1) * (2 * columns + 4));
@@ -39,11 +47,15 @@ export class Cells {
       wasm.startQueries(arena.copy(values), rows, columns, queries, heaps, k);
       const listed = view(Uint32Array, list, rows + 3);
       for (let turn = 0; turn < 2 * cells; turn++) {
-        const [cell, first, count] = [turn % cells, askers.starts[turn], askers.starts[turn + 1] - askers.starts[turn]];
+        const cell = turn % cells;
+        const first = byTurn.starts[turn];
+        const count = byTurn.starts[turn + 1] - first;
         if (count === 0 || starts[cell] === starts[cell + 1]) continue;
-        for (let i = 0; i < count + 3; i++) listed[i] = i < count ? askers.order[first + i] / each : rows;
+        for (let i = 0; i < count; i++) listed[i] = byTurn.order[first + i] / probesPerQuery;
+        // The kernel takes four queries at a time, so the list is padded with a spare query.
+        listed.fill(rows, count, count + 3);
         // prettier-ignore
-        wasm.searchCell(this.#packed, this.#lengths, columns, starts[cell], starts[cell + 1], queries, list, count, heaps, k);
+        wasm.searchCell(this.#interleaved, this.#lengths, columns, starts[cell], starts[cell + 1], queries, list, count, heaps, k);
       }
       wasm.sortHeaps(heaps, rows, k);
       return view(Int32Array, heaps, 2 * rows * k).slice();

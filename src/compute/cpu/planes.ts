@@ -4,7 +4,7 @@ import { view, wasm, withArena, type Arena } from './wasm.ts';
 /** The kernels work on several values at a time, and may run this far past the end. */
 const SPARE = 16;
 
-class Held implements Plane {
+class WasmPlane implements Plane {
   readonly address: number;
   #values?: Float32Array<ArrayBuffer>;
 
@@ -18,17 +18,22 @@ class Held implements Plane {
 
   /** A view is emptied whenever the memory grows. */
   get values(): Float32Array<ArrayBuffer> {
-    return this.#values?.length
-      ? this.#values
-      : (this.#values = view(Float32Array, this.address, this.width * this.height));
+    if (!this.#values?.length) this.#values = view(Float32Array, this.address, this.width * this.height);
+    return this.#values;
   }
 }
 
-const addressOf = (plane: Plane) => (plane as Held).address;
+const addressOf = (plane: Plane) => (plane as WasmPlane).address;
+
+function gaussianKernel(sigma: number, radius: number): Float32Array {
+  const weights = new Float32Array(2 * radius + 1).map((_, i) => Math.exp(-((i - radius) ** 2) / (2 * sigma ** 2)));
+  const total = weights.reduce((sum, weight) => sum + weight);
+  return weights.map((weight) => weight / total);
+}
 
 export function withPlanes<T>(work: (planes: Planes) => T): T {
   return withArena((arena) => {
-    const blank = (width: number, height: number) => new Held(arena, width, height);
+    const blank = (width: number, height: number) => new WasmPlane(arena, width, height);
     return work({
       blank,
       hold({ width, height, values }) {
@@ -38,9 +43,8 @@ export function withPlanes<T>(work: (planes: Planes) => T): T {
       },
       blur(plane, sigma) {
         const radius = Math.ceil(3 * sigma);
-        const bell = new Float32Array(2 * radius + 1).map((_, i) => Math.exp(-((i - radius) ** 2) / (2 * sigma ** 2)));
-        const total = bell.reduce((sum, weight) => sum + weight);
-        const [weights, blurred] = [arena.copy(bell.map((weight) => weight / total)), blank(plane.width, plane.height)];
+        const weights = arena.copy(gaussianKernel(sigma, radius));
+        const blurred = blank(plane.width, plane.height);
         wasm.blur(addressOf(plane), plane.width, plane.height, weights, radius, blurred.address);
         return blurred;
       },

@@ -25,33 +25,43 @@ export interface Thread {
 const SHARD_BYTES = 2 ** 27;
 /** Within this total, every thread gets a copy of the descriptors and a share of the queries: one heap a query. */
 const COPIED_BYTES = 2 ** 28;
-/** Fewer queries are not worth another thread, and more would not stay in cache. */
-const [FEWEST_QUERIES, MOST_QUERIES] = [64, 16_384];
+/** Fewer queries are not worth another thread. */
+const FEWEST_QUERIES = 64;
+/** More queries would not stay in cache. */
+const MOST_QUERIES = 16_384;
 
 /** Deals the rows out evenly to the threads, and joins their answers. */
 export function poolCompute(threads: readonly Thread[]): Compute {
   let dealt = 0;
+  /** The next index below `count`, round robin. */
+  function nextOf(count: number): number {
+    const index = dealt % count;
+    dealt++;
+    return index;
+  }
 
   const loadDescriptors: Compute['loadDescriptors'] = (points, cellStarts) => {
     const isSmall = points.values.length * threads.length <= COPIED_BYTES;
     const partRows = Math.min(Math.ceil(points.rows / threads.length), Math.floor(SHARD_BYTES / points.columns));
     return searchInParts(points, cellStarts, isSmall ? points.rows : partRows, async (part, starts) => {
-      const holders = isSmall ? threads : [threads[dealt++ % threads.length]];
+      const holders = isSmall ? threads : [threads[nextOf(threads.length)]];
       const ids: number[] = [];
       for (const thread of holders) {
-        const own = ids.length + 1 < holders.length ? sliceDescriptors(part, 0, part.rows) : part;
-        ids.push(await thread.call(async (host) => host.loadCells(transfer(own, [own.values.buffer]), starts)));
+        // Transferring empties the array, so only the last thread may take the original.
+        const isLast = ids.length === holders.length - 1;
+        const own = isLast ? part : sliceDescriptors(part, 0, part.rows);
+        const id = await thread.call(async (host) => host.loadCells(transfer(own, [own.values.buffer]), starts));
+        ids.push(id);
       }
       return {
         async nearest(queries, k, probes) {
           const share = Math.min(MOST_QUERIES, Math.max(FEWEST_QUERIES, Math.ceil(queries.rows / holders.length)));
-          const [pairs, each] = [new Int32Array(2 * k * queries.rows), probes.length / queries.rows];
+          const pairs = new Int32Array(2 * k * queries.rows);
+          const probesPerQuery = probes.length / queries.rows;
           const shares = range(0, queries.rows, share).map(async (first) => {
-            const holder = dealt++ % holders.length;
-            const [own, cells] = [
-              sliceDescriptors(queries, first, first + share),
-              probes.slice(first * each, (first + share) * each),
-            ];
+            const holder = nextOf(holders.length);
+            const own = sliceDescriptors(queries, first, first + share);
+            const cells = probes.slice(first * probesPerQuery, (first + share) * probesPerQuery);
             const found = await holders[holder].call(async (host) =>
               host.nearest(ids[holder], transfer(own, [own.values.buffer]), k, cells),
             );
@@ -86,14 +96,14 @@ export function poolCompute(threads: readonly Thread[]): Compute {
       assign: async (centres) => joinAssignments(await onEach((host, id) => host.assign(id, centres))),
       async lloyd(centres, steps) {
         for (let step = 0; step < steps; step++) {
-          moveCentres(centres, await onEach((host, id) => host.sumMembers(id, centres)));
+          moveCentroids(centres, await onEach((host, id) => host.sumMembers(id, centres)));
         }
         return { ...(await resident.assign(centres)), centres };
       },
       multiply: async (other) => stackRows(await onEach((host, id) => host.multiply(id, other))),
-      async nearest(queries, k, { floors, groups, ...rest }) {
+      async nearest(queries, k, { coreDistances, groups, ...rest }) {
         const parts = shards.map(async ({ thread, id, first, end }) => {
-          const own = { ...rest, floors: floors.slice(first, end), groups: groups.slice(first, end) };
+          const own = { ...rest, coreDistances: coreDistances.slice(first, end), groups: groups.slice(first, end) };
           return { first, pairs: await thread.call(async (host) => host.nearestPoints(await id, queries, k, own)) };
         });
         return asPoints(mergeNeighbours(await Promise.all(parts), queries.rows, k));
@@ -114,8 +124,8 @@ export function poolCompute(threads: readonly Thread[]): Compute {
   return checkedCompute({ path: 'cpu', load, loadDescriptors });
 }
 
-/** Twin of move-centres.wgsl, in place, from every shard's sums and counts. */
-function moveCentres({ rows, columns, values }: Matrix, [total, ...others]: Float64Array[]): void {
+/** Twin of move-centroids.wgsl, in place, from every shard's sums and counts. */
+function moveCentroids({ rows, columns, values }: Matrix, [total, ...others]: Float64Array[]): void {
   for (const sums of others) for (let at = 0; at < total.length; at++) total[at] += sums[at];
   for (let c = 0; c < rows; c++) {
     const start = c * (columns + 1);

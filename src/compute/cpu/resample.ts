@@ -1,26 +1,37 @@
 import type { Simd } from '../../math/simd.ts';
 import { view, wasm, withArena } from './wasm.ts';
 
+/** Implements `Simd.resample`. A large reduction first averages blocks of pixels, which is cheaper. */
 export const resample: Simd['resample'] = (image, { columns, rows, centre, right, down }, fill) =>
   withArena((arena) => {
-    const reach = [Math.hypot(...right), Math.hypot(...down)];
-    const factor = Math.max(1, Math.floor(Math.min(...reach) / 2));
+    const pixelWidth = Math.hypot(...right);
+    const pixelHeight = Math.hypot(...down);
+    const blockSide = Math.max(1, Math.floor(Math.min(pixelWidth, pixelHeight) / 2));
     const pixels = arena.copy(image.data);
-    if (factor > 1) wasm.shrink(pixels, image.width, image.height, factor);
-    const [across, downwards] = reach.map((length) => Math.max(1, Math.ceil(length / factor - 0.25)));
-    const first = [0, 1].map(
+    if (blockSide > 1) wasm.shrink(pixels, image.width, image.height, blockSide);
+    const width = Math.ceil(image.width / blockSide);
+    const height = Math.ceil(image.height / blockSide);
+
+    // Each output pixel is the mean of a grid of samples, about one for each block that it covers.
+    const samplesOver = (length: number) => Math.max(1, Math.ceil(length / blockSide - 0.25));
+    const samplesAcross = samplesOver(pixelWidth);
+    const samplesDown = samplesOver(pixelHeight);
+    const firstSample = [0, 1].map(
       (axis) =>
         centre[axis] +
-        (0.5 / across - columns / 2) * right[axis] +
-        (0.5 / downwards - rows / 2) * down[axis] -
-        factor / 2,
+        (0.5 / samplesAcross - columns / 2) * right[axis] +
+        (0.5 / samplesDown - rows / 2) * down[axis] -
+        blockSide / 2,
     );
-    const steps = [...first, ...right.map((step) => step / across), ...down.map((step) => step / downwards)];
-    const lists = [Float32Array.from(steps, (step) => step / factor), Int32Array.of(...fill, 0)].map((list) =>
-      arena.copy(list),
+    const stepAcross = right.map((length) => length / samplesAcross);
+    const stepDown = down.map((length) => length / samplesDown);
+    const grid = arena.copy(
+      Float32Array.from([...firstSample, ...stepAcross, ...stepDown], (value) => value / blockSide),
     );
-    const planes = arena.allocate(12 * columns * rows);
-    const [width, height] = [image.width, image.height].map((side) => Math.ceil(side / factor));
-    wasm.resample(pixels, width, height, ...lists, columns, rows, across, downwards, planes);
-    return view(Float32Array, planes, 3 * columns * rows).slice();
+
+    const colour = arena.copy(Int32Array.of(...fill, 0));
+    const length = 3 * columns * rows;
+    const planes = arena.allocate(4 * length);
+    wasm.resample(pixels, width, height, grid, colour, columns, rows, samplesAcross, samplesDown, planes);
+    return view(Float32Array, planes, length).slice();
   });

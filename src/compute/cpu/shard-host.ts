@@ -12,7 +12,8 @@ export class ShardHost {
   #loaded = 0;
 
   load(points: Matrix): number {
-    this.#shards.set(++this.#loaded, new Shard(points));
+    this.#loaded++;
+    this.#shards.set(this.#loaded, new Shard(points));
     return this.#loaded;
   }
 
@@ -37,7 +38,8 @@ export class ShardHost {
   }
 
   loadCells(points: Descriptors, starts: Uint32Array): number {
-    this.#cells.set(++this.#loaded, new Cells(points, starts));
+    this.#loaded++;
+    this.#cells.set(this.#loaded, new Cells(points, starts));
     return this.#loaded;
   }
 

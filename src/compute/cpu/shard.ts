@@ -43,7 +43,7 @@ export class Shard {
     });
   }
 
-  /** For each centre, the sum of the points nearest to it and then their number. */
+  /** For each centroid, the sum of the points nearest to it and then their number. */
   sumMembers(centres: Matrix): Float64Array<ArrayBuffer> {
     return withArena((arena) => {
       const length = centres.rows * (this.#columns + 1);
@@ -56,14 +56,15 @@ export class Shard {
   multiply(other: Matrix): Matrix {
     return withArena((arena) => {
       const blocks = Math.ceil(other.rows / BLOCK);
-      const packed = this.#pack(arena, arena.copy(other.values), other.rows);
+      const interleaved = this.#interleave(arena, arena.copy(other.values), other.rows);
       const stride = blocks * BLOCK;
       const slab = arena.allocate(SLAB_ROWS * stride * 4);
       const slabValues = view(Float32Array, slab, SLAB_ROWS * stride);
       const products = matrix(this.#rows, other.rows);
       for (let first = 0; first < this.#rows; first += SLAB_ROWS) {
         const rows = Math.min(SLAB_ROWS, this.#rows - first);
-        wasm.multiply(this.#points + first * this.#columns * 4, rows, this.#columns, packed, blocks, slab);
+        wasm.multiply(this.#points + first * this.#columns * 4, rows, this.#columns, interleaved, blocks, slab);
+        // The kernel pads each row of products to whole blocks, so the gaps are closed here.
         for (let i = 1; i < rows && stride > other.rows; i++) {
           slabValues.copyWithin(i * other.rows, i * stride, i * stride + other.rows);
         }
@@ -76,11 +77,13 @@ export class Shard {
   /** For each query, k pairs of (row, the bits of its distance). */
   nearestPoints({ rows, values }: Matrix, k: number, restrictions: Restrictions): Int32Array<ArrayBuffer> {
     return withArena((arena) => {
-      const packed = this.#pack(arena, arena.copy(values), rows);
-      const { floors, groups, queryFloors, excludedStarts, excluded } = restrictions;
-      const lists = [floors, groups, queryFloors, excludedStarts, excluded].map((list) => arena.copy(list));
+      const interleaved = this.#interleave(arena, arena.copy(values), rows);
+      const { coreDistances, groups, queryCoreDistances, excludedStarts, excluded } = restrictions;
+      const lists = [coreDistances, groups, queryCoreDistances, excludedStarts, excluded].map((list) =>
+        arena.copy(list),
+      );
       const heaps = arena.allocate(rows * k * 8);
-      wasm.nearestPoints(this.#points, this.#rows, this.#columns, packed, rows, ...lists, heaps, k);
+      wasm.nearestPoints(this.#points, this.#rows, this.#columns, interleaved, rows, ...lists, heaps, k);
       wasm.sortHeaps(heaps, rows, k);
       return view(Int32Array, heaps, 2 * rows * k).slice();
     });
@@ -91,10 +94,10 @@ export class Shard {
     this.#searchArena.free();
   }
 
-  #pack(arena: Arena, source: number, rows: number): number {
-    const packed = arena.allocate(Math.ceil(rows / BLOCK) * BLOCK * this.#columns * 4);
-    wasm.pack(source, rows, this.#columns, packed);
-    return packed;
+  #interleave(arena: Arena, source: number, rows: number): number {
+    const interleaved = arena.allocate(Math.ceil(rows / BLOCK) * BLOCK * this.#columns * 4);
+    wasm.interleave(source, rows, this.#columns, interleaved);
+    return interleaved;
   }
 
   #nearest(arena: Arena, { rows: k, values }: Matrix): { labels: number; distances: number } {
@@ -105,9 +108,9 @@ export class Shard {
       return { labels: arena.allocate(this.#rows * 4), distances };
     }
     const { groupBlocks, previous, bounds, labels } = this.#search?.k === k ? this.#search : this.#startSearch(k);
-    const packed = this.#pack(arena, centres, k);
+    const interleaved = this.#interleave(arena, centres, k);
     // prettier-ignore
-    wasm.assign(this.#points, this.#rows, this.#columns, centres, previous, packed, k, groupBlocks, bounds, labels, distances);
+    wasm.assign(this.#points, this.#rows, this.#columns, centres, previous, interleaved, k, groupBlocks, bounds, labels, distances);
     view(Float32Array, previous, values.length).set(values);
     return { labels, distances };
   }
@@ -116,12 +119,13 @@ export class Shard {
     this.#search = undefined;
     this.#searchArena.free();
     const groupBlocks = Math.ceil(k / BLOCK / MOST_GROUPS);
-    return (this.#search = {
+    this.#search = {
       k,
       groupBlocks,
       previous: this.#searchArena.allocate(k * this.#columns * 4),
       bounds: this.#searchArena.allocate(Math.ceil(k / BLOCK / groupBlocks) * this.#paddedRows * 4),
       labels: this.#searchArena.allocate(this.#rows * 4),
-    });
+    };
+    return this.#search;
   }
 }

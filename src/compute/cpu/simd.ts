@@ -13,7 +13,8 @@ class Scratch {
   reserve(bytes: number): number {
     if (bytes > this.#bytes) {
       this.#arena.free();
-      this.#address = this.#arena.allocate((this.#bytes = 2 * bytes));
+      this.#bytes = 2 * bytes;
+      this.#address = this.#arena.allocate(this.#bytes);
     }
     return this.#address;
   }
@@ -40,6 +41,7 @@ export const simd: Simd = {
   consensus(correspondences, { trials, tolerance, scaleGate, angleGate }) {
     const count = correspondences.length / CORRESPONDENCE;
     if (count < 2) return { similarity: [1, 0, 0, 0], weight: 0, tried: 0, passed: 0 };
+    // The scratch memory holds the result, then the correspondences, then the kernel's table.
     const best = scratch.reserve(4 * CORRESPONDENCE * (3 * count + 9));
     const memory = view(Float32Array, best, CORRESPONDENCE * (count + 1));
     memory.set(correspondences, CORRESPONDENCE);
@@ -61,16 +63,18 @@ export const simd: Simd = {
     }),
 
   edgeTable(edges) {
-    const [blocks, padded] = [Math.ceil(edges.length / BLOCK), EDGE_POINTS + 2 * EDGE_REACH];
-    const packed = new Int16Array(blocks * padded * EDGE_SCALES * BLOCK);
+    const blocks = Math.ceil(edges.length / BLOCK);
+    const padded = EDGE_POINTS + 2 * EDGE_REACH;
+    const interleaved = new Int16Array(blocks * padded * EDGE_SCALES * BLOCK);
     edges.forEach((edge, i) =>
       edge.forEach((value, at) => {
         const point = Math.floor(i / BLOCK) * padded + EDGE_REACH + (at % EDGE_POINTS);
-        packed[(point * EDGE_SCALES + Math.floor(at / EDGE_POINTS)) * BLOCK + (i % BLOCK)] = value;
+        interleaved[(point * EDGE_SCALES + Math.floor(at / EDGE_POINTS)) * BLOCK + (i % BLOCK)] = value;
       }),
     );
     const held = new Arena();
-    const [table, scores] = [held.copy(packed), held.allocate(2 * BLOCK * blocks)];
+    const table = held.copy(interleaved);
+    const scores = held.allocate(2 * BLOCK * blocks);
     return {
       align(edge, slip) {
         withArena((arena) => wasm.alignEdges(arena.copy(edge), table, blocks, slip, scores));
@@ -82,9 +86,11 @@ export const simd: Simd = {
 
   codeTable(codes, bucketStarts) {
     const arena = new Arena();
-    const [table, starts] = [arena.copy(codes), arena.copy(bucketStarts)];
+    const table = arena.copy(codes);
+    const starts = arena.copy(bucketStarts);
     return {
       nearest(code, buckets, m, positions) {
+        // The scratch memory holds the code, the buckets, the m positions found, and then the kernel's candidates.
         const asked = scratch.reserve(16 + 4 * buckets.length + 4 * m + 8 * 129 * m);
         const request = view(Uint32Array, asked, 4 + buckets.length);
         request.set(code);

@@ -1,12 +1,12 @@
 import bytes from '../../../shaders/cpu/kernels.ts?assemblyscript';
 
-/** How many rows the kernels pack together. */
+/** How many rows the kernels interleave together. */
 export const BLOCK = 8;
 
 /** Every argument is an address or a count: see shaders/cpu. */
 type Kernel = (...parameters: number[]) => number;
-type Points = 'pack' | 'assign' | 'measure' | 'sumMembers' | 'multiply' | 'nearestPoints';
-type Search = 'packDescriptors' | 'startQueries' | 'searchCell' | 'sortHeaps';
+type Points = 'interleave' | 'assign' | 'measure' | 'sumMembers' | 'multiply' | 'nearestPoints';
+type Search = 'interleaveDescriptors' | 'startQueries' | 'searchCell' | 'sortHeaps';
 type Pictures =
   'blur' | 'hessian' | 'maxima' | 'samplePatch' | 'gradients' | 'vote' | 'shrink' | 'resample' | 'bestPath';
 

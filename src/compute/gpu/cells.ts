@@ -24,21 +24,37 @@ export async function loadCells(
     });
 
   async function search(scratch: Buffers, queries: Descriptors, k: number, probes: Int32Array) {
-    const each = probes.length / queries.rows;
+    const probesPerQuery = probes.length / queries.rows;
     const spans = new Uint32Array(2 * probes.length);
-    probes.forEach((cell, i) => cell >= 0 && spans.set(cellStarts.subarray(cell, cell + 2), 2 * i));
+    probes.forEach((cell, i) => {
+      if (cell >= 0) spans.set(cellStarts.subarray(cell, cell + 2), 2 * i);
+    });
+
+    /** Where the queries end that one dispatch can take, starting from `first`. */
+    function dispatchEnd(first: number): number {
+      const limit = Math.min(queries.rows, first + MOST_QUERIES);
+      let end = first;
+      for (let terms = 0; end < limit && terms < MOST_TERMS; end++) {
+        for (let i = end * probesPerQuery; i < (end + 1) * probesPerQuery; i++)
+          terms += columns * (spans[2 * i + 1] - spans[2 * i]);
+      }
+      return end;
+    }
 
     const found = new Int32Array(2 * k * queries.rows);
-    for (let first = 0, end = 0; first < queries.rows; first = end) {
-      for (let terms = 0; end < Math.min(queries.rows, first + MOST_QUERIES) && terms < MOST_TERMS; end++) {
-        for (let i = end * each; i < (end + 1) * each; i++) terms += columns * (spans[2 * i + 1] - spans[2 * i]);
-      }
+    let first = 0;
+    while (first < queries.rows) {
+      const end = dispatchEnd(first);
       const output = scratch.create(8 * k * (end - first));
       const asked = scratch.fill([columns / 4], queries.values.subarray(first * columns, end * columns));
-      const where = scratch.fill([k, each], spans.subarray(2 * first * each, 2 * end * each));
+      const where = scratch.fill(
+        [k, probesPerQuery],
+        spans.subarray(2 * first * probesPerQuery, 2 * end * probesPerQuery),
+      );
       await kernels.run('neighbours', [resident, asked, where, output], end - first);
       found.set(new Int32Array(await read(device, output)), 2 * k * first);
       scratch.free();
+      first = end;
     }
     return found;
   }

@@ -2,7 +2,7 @@ import pLimit from 'p-limit';
 import assign from '../../../shaders/assign.wgsl?raw';
 import chunk from '../../../shaders/chunk.wgsl?raw';
 import measure from '../../../shaders/measure.wgsl?raw';
-import moveCentres from '../../../shaders/move-centres.wgsl?raw';
+import moveCentroids from '../../../shaders/move-centroids.wgsl?raw';
 import multiply from '../../../shaders/multiply.wgsl?raw';
 import neighbours from '../../../shaders/neighbours.wgsl?raw';
 import nearestPoints from '../../../shaders/nearest-points.wgsl?raw';
@@ -15,7 +15,7 @@ const SOURCES = {
   multiply: tile + multiply,
   measure,
   sumMembers,
-  moveCentres,
+  moveCentroids,
   neighbours: topK + neighbours,
   nearestPoints: tile + nearestPoints,
 };
@@ -42,7 +42,9 @@ export class Kernels {
   operation<T>(work: () => T | Promise<T>): Promise<T> {
     return this.#inTurn(async () => {
       for (const filter of ERROR_FILTERS) this.#device.pushErrorScope(filter);
-      const [outcome] = await Promise.allSettled([(async () => work())()]);
+      // The scopes must be popped even if `work` throws, so a throw is turned into a rejection.
+      const attempt = async () => work();
+      const [outcome] = await Promise.allSettled([attempt()]);
       const errors = await Promise.all(ERROR_FILTERS.map(() => this.#device.popErrorScope()));
       const error = errors.find(Boolean);
       if (!error && outcome.status === 'fulfilled') return outcome.value;
@@ -53,14 +55,19 @@ export class Kernels {
     });
   }
 
+  #pipelineOf(name: keyof typeof SOURCES): GPUComputePipeline {
+    this.#pipelines[name] ??= this.#device.createComputePipeline({
+      label: name,
+      layout: 'auto',
+      compute: { module: this.#device.createShaderModule({ label: name, code: chunk + SOURCES[name] }) },
+    });
+    return this.#pipelines[name];
+  }
+
   /** One dispatch in a submission of its own, since the system resets a GPU that one submission keeps busy. */
   async run(name: keyof typeof SOURCES, bindings: GPUBuffer[], ...size: [number, number?, number?]): Promise<void> {
     const device = this.#device;
-    const pipeline = (this.#pipelines[name] ??= device.createComputePipeline({
-      label: name,
-      layout: 'auto',
-      compute: { module: device.createShaderModule({ label: name, code: chunk + SOURCES[name] }) },
-    }));
+    const pipeline = this.#pipelineOf(name);
     const entries = bindings.map((buffer, binding) => ({ binding, resource: { buffer } }));
     const encoder = device.createCommandEncoder();
     const pass = encoder.beginComputePass();
@@ -69,6 +76,7 @@ export class Kernels {
     pass.dispatchWorkgroups(...size);
     pass.end();
     device.queue.submit([encoder.finish()]);
-    if (++this.#submitted % MOST_QUEUED === 0) await device.queue.onSubmittedWorkDone();
+    this.#submitted++;
+    if (this.#submitted % MOST_QUEUED === 0) await device.queue.onSubmittedWorkDone();
   }
 }

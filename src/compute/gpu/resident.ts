@@ -9,8 +9,33 @@ import { workgroups, type Kernels } from './kernels.ts';
 /** With few centres, each one's members are summed in up to this many segments, so that the GPU stays full. */
 const MOST_SEGMENTS = 32;
 const WANTED_WORKGROUPS = 1024;
-/** For one dispatch of the neighbour search: the terms that it sums, and the entries of its lists. */
-const [MOST_TERMS, MOST_LISTED] = [2 ** 32, 2 ** 22];
+/** The most terms that one dispatch of the neighbour search sums. */
+const MOST_TERMS = 2 ** 32;
+/** The most entries that the neighbour lists of one dispatch hold. */
+const MOST_LISTED = 2 ** 22;
+
+const bitsOf = (values: Float32Array) => new Int32Array(values.slice().buffer);
+
+/** An array of `RowRestriction` in shaders/nearest-points.wgsl, for the rows of one chunk. */
+function rowRestrictions({ coreDistances, groups }: Restrictions, { first, rows }: Chunk): Int32Array<ArrayBuffer> {
+  const bits = bitsOf(coreDistances.subarray(first, first + rows));
+  const structs = new Int32Array(2 * rows);
+  for (let i = 0; i < rows; i++) {
+    structs[2 * i] = bits[i];
+    structs[2 * i + 1] = groups[first + i];
+  }
+  return structs;
+}
+
+/** An array of `QueryRestriction` in shaders/nearest-points.wgsl. */
+function queryRestrictions(
+  { queryCoreDistances, excludedStarts }: Restrictions,
+  count: number,
+): Int32Array<ArrayBuffer> {
+  const structs = new Int32Array(3 * count);
+  bitsOf(queryCoreDistances).forEach((bits, i) => structs.set([bits, excludedStarts[i], excludedStarts[i + 1]], 3 * i));
+  return structs;
+}
 
 interface Labelled extends Chunk {
   readonly labels: GPUBuffer;
@@ -54,7 +79,7 @@ export class GpuResident implements CheckedResident {
             const bindings = [chunk.buffer, buffer, chunk.labels, sums, counts];
             await this.kernels.run('sumMembers', bindings, workgroups(columns), rows, segments);
           }
-          await this.kernels.run('moveCentres', [buffer, sums, counts], workgroups(columns), rows);
+          await this.kernels.run('moveCentroids', [buffer, sums, counts], workgroups(columns), rows);
         }
         await this.#label(points, chunks);
       }
@@ -94,26 +119,21 @@ export class GpuResident implements CheckedResident {
 
   /** The queries take the points' place in the tile, so that many workgroups run, and their lists stay on the device. */
   nearest(queries: Matrix, k: number, restrictions: Restrictions): Promise<NearestPoints> {
-    const { floors, groups, queryFloors, excluded, excludedStarts } = restrictions;
+    const { excluded } = restrictions;
     const work = async (chunks: Chunk[], scratch: Buffers) => {
-      const [floorBits, queryBits] = [floors, queryFloors].map((values) => new Int32Array(values.slice().buffer));
-      const byQuery = new Int32Array(3 * queries.rows);
-      queryBits.forEach((bits, i) => byQuery.set([bits, excludedStarts[i], excludedStarts[i + 1]], 3 * i));
-      const rules = scratch.fill([k], byQuery);
+      const byQuery = scratch.fill([k], queryRestrictions(restrictions, queries.rows));
       // A binding cannot be empty.
       const lists = scratch.fill([], excluded.length > 0 ? excluded.slice() : new Int32Array(1));
       const outputs = chunks.map(({ rows }) => scratch.fill([], new Int32Array(2 * k * rows).fill(-1)));
       const sliceRows = 64 * workgroups(MOST_TERMS / queries.columns / chunks[0].rows);
 
-      for (const { first, rows, buffer } of this.points) {
-        const traits = scratch.fill(
-          [],
-          new Int32Array(2 * rows).map((_, at) => (at % 2 ? groups : floorBits)[first + (at >> 1)]),
-        );
+      for (const chunk of this.points) {
+        const { rows, buffer } = chunk;
+        const byRow = scratch.fill([], rowRestrictions(restrictions, chunk));
         for (let start = 0; start < rows; start += sliceRows) {
           const slice = scratch.fill([], Uint32Array.of(start, Math.min(rows, start + sliceRows)));
           for (const [i, asked] of chunks.entries()) {
-            const bindings = [asked.buffer, buffer, traits, rules, lists, slice, outputs[i]];
+            const bindings = [asked.buffer, buffer, byRow, byQuery, lists, slice, outputs[i]];
             await this.kernels.run('nearestPoints', bindings, workgroups(asked.rows));
           }
         }

@@ -1,5 +1,5 @@
-// An invocation moves one column (x) of one centre (y) by its members' mean offset, from what sum-members.wgsl left.
-// Twin: `moveCentres` in src/compute/cpu/pool.ts.
+// An invocation moves one column (x) of one centroid (y) by its members' mean offset, from what sum-members.wgsl left.
+// Twin: `moveCentroids` in src/compute/cpu/pool.ts.
 
 @group(0) @binding(0) var<storage, read_write> centres: Chunk;
 @group(0) @binding(1) var<storage, read> sums: array<f32>;
