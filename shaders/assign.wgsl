@@ -1,4 +1,4 @@
-// A workgroup finds, for 64 points, the nearest of one chunk of centres, and keeps it if it beats the earlier chunks.
+// A workgroup finds, for 64 points, the nearest of one chunk of centroids, and keeps it if it beats the earlier chunks.
 // Distances go straight into a running minimum and are never written out. Twin: cpu/nearest.ts.
 
 @group(0) @binding(2) var<storage, read_write> labels: array<u32>;
@@ -13,8 +13,8 @@ struct Nearest {
 var<workgroup> finalists: array<array<Nearest, ACROSS>, TILE>;
 
 // Differences, unlike |x|² - 2x·c + |c|², lose nothing far from the origin and cannot sum to less than zero.
-fn term(x: f32, centres: vec4f) -> vec4f {
-  let difference = x - centres;
+fn term(x: f32, centroids: vec4f) -> vec4f {
+  let difference = x - centroids;
   return difference * difference;
 }
 
@@ -31,10 +31,10 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local
   }
   for (var first = 0u; first < others.rows; first += TILE) {
     let squares = compare(group.x * TILE, first, local.xy);
-    let centres = others.first + min(first + local.x * 4 + vec4u(0, 1, 2, 3), vec4u(others.rows - 1));
+    let centroids = others.first + min(first + local.x * 4 + vec4u(0, 1, 2, 3), vec4u(others.rows - 1));
     for (var i = 0u; i < 8; i++) {
-      let low = nearer(Nearest(squares[i].x, centres.x), Nearest(squares[i].y, centres.y));
-      let high = nearer(Nearest(squares[i].z, centres.z), Nearest(squares[i].w, centres.w));
+      let low = nearer(Nearest(squares[i].x, centroids.x), Nearest(squares[i].y, centroids.y));
+      let high = nearer(Nearest(squares[i].z, centroids.z), Nearest(squares[i].w, centroids.w));
       best[i] = nearer(best[i], nearer(low, high));
     }
   }

@@ -3,7 +3,7 @@
 // no atomics, and the same bits on every run. Twin: cpu/sum-members.ts.
 
 @group(0) @binding(0) var<storage, read> points: Chunk;
-@group(0) @binding(1) var<storage, read> centres: Chunk;
+@group(0) @binding(1) var<storage, read> centroids: Chunk;
 @group(0) @binding(2) var<storage, read> labels: array<u32>;
 // Both are by centroid and then segment, and add up over the chunks of points.
 @group(0) @binding(3) var<storage, read_write> sums: array<f32>;
@@ -23,9 +23,9 @@ fn main(
   let rows = points.rows;
   let columns = points.columns;
   let column = group.x * WIDTH + local;
-  let label = centres.first + group.y;
+  let label = centroids.first + group.y;
   // Offsets from the centroid stay small, so f32 sums them well wherever the data lie.
-  let origin = centres.values[group.y * columns + min(column, columns - 1)];
+  let origin = centroids.values[group.y * columns + min(column, columns - 1)];
   var sum = 0.0;
   var count = 0u;
 

@@ -1,5 +1,5 @@
 // Twin of assign.wgsl, with the group filter of Yinyang k-means (Ding et al., 2015). Each point keeps a lower bound on
-// its distance to each group of centres, and skips the groups that cannot beat the centroid it had last time.
+// its distance to each group of centroids, and skips the groups that cannot beat the centroid it had last time.
 // The answer is exactly that of a full search.
 import { addSquare, BLOCK, squares, sums } from './block';
 
@@ -108,14 +108,14 @@ function listPending(first: usize, end: usize, drift: f32, bounds: usize, distan
 }
 
 /**
- * `labels` and `bounds` (groups by rows) come from the call that was given the `previous` centres, or are all zero.
+ * `labels` and `bounds` (groups by rows) come from the call that was given the `previous` centroids, or are all zero.
  * A group is `groupBlocks` blocks. In `bounds` and `distances` the rows are rounded up to a multiple of four.
  */
 export function assign(
   points: usize,
   rows: usize,
   columns: usize,
-  centres: usize,
+  centroids: usize,
   previous: usize,
   interleaved: usize,
   k: usize,
@@ -131,7 +131,7 @@ export function assign(
   memory.fill(drifts, 0, groups * 4);
   for (let c: usize = 0; c < k; c++) {
     const drift = drifts + (c / (groupBlocks * BLOCK)) * 4;
-    const moved = sqrt(squaredDistance(centres + c * rowBytes, previous + c * rowBytes, rowBytes));
+    const moved = sqrt(squaredDistance(centroids + c * rowBytes, previous + c * rowBytes, rowBytes));
     store<f32>(drift, max(load<f32>(drift), moved * SLACK));
   }
 
@@ -140,7 +140,7 @@ export function assign(
     // Start just above the distance to the old centroid. The search finds it again,
     // unless another is nearer, or as near with a lower index.
     for (let i = first; i < end; i++) {
-      const old = squaredDistance(points + i * rowBytes, centres + load<usize>(labels + i * 4) * rowBytes, rowBytes);
+      const old = squaredDistance(points + i * rowBytes, centroids + load<usize>(labels + i * 4) * rowBytes, rowBytes);
       store<f32>(distances + i * 4, old * SLACK + f32.MIN_NORMAL_VALUE);
     }
     for (let group: usize = 0; group < groups; group++) {
