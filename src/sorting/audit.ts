@@ -14,8 +14,8 @@ export function wilson(hits: number, sample: number, population = Infinity): Est
   const value = hits / sample || 0;
   if (sample >= population) return { value, low: value, high: value };
   const middle = (hits + Z ** 2 / 2) / (sample + Z ** 2);
-  const reach = (Z * Math.sqrt(hits * (1 - value) + Z ** 2 / 4)) / (sample + Z ** 2);
-  return { value, low: Math.max(0, middle - reach), high: Math.min(1, middle + reach) };
+  const halfWidth = (Z * Math.sqrt(hits * (1 - value) + Z ** 2 / 4)) / (sample + Z ** 2);
+  return { value, low: Math.max(0, middle - halfWidth), high: Math.min(1, middle + halfWidth) };
 }
 
 /** A sampled image: the label that it has, if it is sorted, and the one that the person gives it, if any fits. */
@@ -43,35 +43,30 @@ export interface LabelAudit extends LabelCount {
  */
 export function auditLabels(labels: LabelCount[], unsorted: number, answers: Answer[]): LabelAudit[] {
   const allUnseen = sum(labels, ({ unseen }) => unseen);
+  const sorted = answers.filter(({ given }) => given);
+  const pooledPrecision = wilson(sorted.filter(({ given, truth }) => given === truth).length, sorted.length).value;
   return labels.map((count) => {
     const { label, seen, unseen } = count;
     /** How many images of a population are truly of this label. */
     function among(population: number, includes: (given?: string) => boolean) {
       const sample = answers.filter(({ given }) => includes(given));
-      const { value, low, high } = wilson(
-        sample.filter(({ truth }) => truth === label).length,
-        sample.length,
-        population,
-      );
+      const hits = sample.filter(({ truth }) => truth === label).length;
+      const { value, low, high } = wilson(hits, sample.length, population);
       return { checked: sample.length, value: value * population, low: low * population, high: high * population };
     }
     const own = among(unseen, (given) => given === label);
     // With none of its own checked, the best guess is how the other labels fared.
-    if (own.checked === 0)
-      own.value =
-        unseen *
-        wilson(
-          answers.filter(({ given, truth }) => given && given === truth).length,
-          answers.filter(({ given }) => given).length,
-        ).value;
+    if (own.checked === 0) own.value = unseen * pooledPrecision;
     const missed = [
       among(allUnseen - unseen, (given) => !!given && given !== label),
       among(unsorted, (given) => !given),
     ];
 
     const precision = (bound: keyof Estimate) => (seen + own[bound]) / (seen + unseen);
-    const recall = (bound: keyof Estimate, opposite: keyof Estimate) =>
-      (seen + own[bound]) / (seen + own[bound] + sum(missed, (part) => part[opposite])) || 0;
+    function recall(bound: keyof Estimate, opposite: keyof Estimate) {
+      const found = seen + own[bound];
+      return found > 0 ? found / (found + sum(missed, (part) => part[opposite])) : 0;
+    }
     return {
       ...count,
       checked: own.checked,

@@ -26,24 +26,36 @@ export class Branches {
     return parent ? [...this.above(parent.id), parent] : [];
   }
 
-  /** The names from the top down, joined by slashes. A name that only repeats the one above it is said once. */
-  labelOf({ id, name }: Branch): string {
+  /** The names of a label, from the top down. A name that only repeats the one above it is said once. */
+  namesOf({ id, name }: Branch): string[] {
     const names = [...this.above(id).map((branch) => branch.name), name].filter(Boolean);
-    return names.filter((part, i) => part !== names[i - 1]).join('/');
+    return names.filter((part, i) => part !== names[i - 1]);
   }
 
-  canPlace(node: string, parent: string | undefined): boolean {
-    return !parent || (this.all.has(parent) && parent !== node && !this.above(parent).some(({ id }) => id === node));
+  labelOf(node: Branch): string {
+    return this.namesOf(node).join('/');
+  }
+
+  /** No branch may come to lie inside itself. */
+  private canPlace(node: string, parent: string | undefined): boolean {
+    if (!parent) return true;
+    const isInsideNode = parent === node || this.above(parent).some(({ id }) => id === node);
+    return this.all.has(parent) && !isInsideNode;
   }
 
   apply(change: BranchChange): void {
-    if (change.kind === 'branch') this.all.set(change.branch, { id: change.branch, name: change.name });
-    else if (change.kind === 'place') {
-      if (this.canPlace(change.node, change.parent)) this.parents.set(change.node, change.parent);
-    } else {
-      for (const [node, parent] of this.parents)
-        if (parent === change.branch) this.parents.set(node, this.parents.get(parent));
-      this.all.delete(change.branch);
+    switch (change.kind) {
+      case 'branch':
+        this.all.set(change.branch, { id: change.branch, name: change.name });
+        break;
+      case 'place':
+        if (this.canPlace(change.node, change.parent)) this.parents.set(change.node, change.parent);
+        break;
+      case 'unbranch':
+        for (const [node, parent] of this.parents) {
+          if (parent === change.branch) this.parents.set(node, this.parents.get(parent));
+        }
+        this.all.delete(change.branch);
     }
   }
 }

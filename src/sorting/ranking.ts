@@ -1,17 +1,17 @@
 import { dot, matrix, meanRow, normalise, row, squaredDistance, type Matrix } from '../math/matrix.ts';
 
-const SAMPLED = 61;
+/** Every so many positions are sampled. A prime does not fall in step with the size of a folder or a chunk. */
+const SAMPLE_STEP = 61;
 
 /** A distance within which a few more than `limit` positions pass, going by a sample. */
 function likelyCutOff(distances: Float32Array, eligible: (position: number) => boolean, limit: number): number {
   const sample: number[] = [];
-  for (let position = 0; position < distances.length; position += SAMPLED)
+  for (let position = 0; position < distances.length; position += SAMPLE_STEP) {
     if (eligible(position)) sample.push(distances[position]);
-  return (
-    Float32Array.from(sample)
-      .sort()
-      .at(Math.ceil((1.1 * limit) / SAMPLED) + 20) ?? Infinity
-  );
+  }
+  // The margin makes it rare that too few pass, which costs a second sort.
+  const rank = Math.ceil((1.1 * limit) / SAMPLE_STEP) + 20;
+  return Float32Array.from(sample).sort().at(rank) ?? Infinity;
 }
 
 /** Positions in `distances` that pass the test, nearest first, at most `limit` of them. */
@@ -28,7 +28,8 @@ export function nearestFirst(
   for (let position = 0; position < distances.length; position++) {
     if (distances[position] > farthest || !eligible(position)) continue;
     pairs[2 * count] = position;
-    pairs[2 * count++ + 1] = bits[position];
+    pairs[2 * count + 1] = bits[position];
+    count++;
   }
   if (count < limit && farthest < Infinity) return nearestFirst(distances, eligible).slice(0, limit);
   new BigUint64Array(pairs.buffer, 0, count).sort();
@@ -39,9 +40,12 @@ export function centreOf(members: Matrix): Matrix {
   return matrix(1, members.columns, meanRow(members));
 }
 
+const rowsOf = (vectors: Matrix) => Array.from({ length: vectors.rows }, (_, i) => row(vectors, i));
+
 /** How many times nearer each candidate is to a rejected image than to any member, by squared distance; at least 1. */
-export function suspicions(candidates: Matrix, members: Matrix, rejected: Matrix): Float32Array<ArrayBuffer> {
-  const [kept, removed] = [members, rejected].map((side) => Array.from({ length: side.rows }, (_, i) => row(side, i)));
+export function rejectionRatios(candidates: Matrix, members: Matrix, rejected: Matrix): Float32Array<ArrayBuffer> {
+  const kept = rowsOf(members);
+  const removed = rowsOf(rejected);
   return new Float32Array(candidates.rows).map((_, i) => {
     const candidate = row(candidates, i);
     const nearest = (side: Float32Array[]) => Math.min(...side.map((other) => squaredDistance(candidate, other)));
@@ -57,7 +61,7 @@ const POWER_ITERATIONS = 12;
  */
 export function extremesFirst(members: Matrix): number[] {
   const mean = meanRow(members);
-  const offsets = Array.from({ length: members.rows }, (_, i) => row(members, i).map((value, j) => value - mean[j]));
+  const offsets = rowsOf(members).map((member) => member.map((value, j) => value - mean[j]));
   if (offsets.length === 0) return [];
 
   let axis = offsets.reduce((longest, offset) => (dot(offset, offset) > dot(longest, longest) ? offset : longest));
@@ -73,5 +77,8 @@ export function extremesFirst(members: Matrix): number[] {
 
   const positions = offsets.map((offset) => dot(offset, axis));
   const order = positions.map((_, i) => i).sort((a, b) => positions[a] - positions[b]);
-  return order.map((_, dealt) => order[dealt % 2 === 0 ? dealt / 2 : order.length - (dealt + 1) / 2]);
+  return order.map((_, dealt) => {
+    const depth = Math.floor(dealt / 2);
+    return dealt % 2 === 0 ? order[depth] : order[order.length - 1 - depth];
+  });
 }

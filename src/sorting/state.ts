@@ -10,7 +10,7 @@ export interface Cluster {
   size: number;
   /** Images that growing must never offer it again. */
   readonly rejected: Set<number>;
-  /** Images on the pages that were refused for it. */
+  /** Images on the pages that were refused for it. Some of them may belong, so they can be offered again. */
   readonly doubted: Set<number>;
   /** Clusters that it is not a duplicate of. */
   readonly apart: Set<string>;
@@ -64,6 +64,7 @@ export class SortState {
   sorted = 0;
   clicks = 0;
   private readonly numbered: Cluster[] = [];
+  private readonly givenByTables: { label: string; images: Uint32Array }[] = [];
 
   constructor(images: number, decisions: Iterable<Decision> = []) {
     this.owners = new Uint32Array(images);
@@ -74,8 +75,17 @@ export class SortState {
   /** Makes room for images added since. */
   extend(images: number): void {
     const { owners, seen } = this;
-    (this.owners = new Uint32Array(images)).set(owners);
-    (this.seen = new Uint8Array(images)).set(seen);
+    this.owners = new Uint32Array(images);
+    this.owners.set(owners);
+    this.seen = new Uint8Array(images);
+    this.seen.set(seen);
+  }
+
+  /** For a command from a screen, which may show a cluster that has gone since. */
+  existingCluster(id: string): Cluster {
+    const cluster = this.clusters.get(id);
+    if (!cluster) throw new Error('That cluster no longer exists.');
+    return cluster;
   }
 
   clusterOf(image: number): Cluster | undefined {
@@ -89,13 +99,25 @@ export class SortState {
     const images = new Uint32Array(numbers.reduce((sum, owner) => sum + sizeOf(owner), 0));
     const wanted = new Uint8Array(this.numbered.length + 1);
     for (const owner of numbers) wanted[owner] = 1;
-    for (let image = 0, found = 0; found < images.length; image++) if (wanted[owners[image]]) images[found++] = image;
+    let found = 0;
+    for (let image = 0; found < images.length; image++) {
+      if (wanted[owners[image]]) images[found++] = image;
+    }
     return images;
   }
 
   /** Its label, or failing that its number. */
   titleOf(cluster: Cluster): string {
     return this.branches.labelOf(cluster) || `Cluster ${cluster.number}`;
+  }
+
+  /** By image, the label that an imported table or tree last gave it. */
+  labelsFromTables(): (string | undefined)[] {
+    const labels = Array<string | undefined>(this.owners.length).fill(undefined);
+    for (const { label, images } of this.givenByTables) {
+      for (const image of images) labels[image] = label;
+    }
+    return labels;
   }
 
   canOffer(cluster: Cluster, image: number): boolean {
@@ -108,12 +130,21 @@ export class SortState {
       for (const cluster of this.clusters.values()) cluster.refusals = 0;
     }
     for (const change of changes) this.change(change, verb);
+    if (verb === 'table') this.noteTable(changes);
     this.account(verb, changes, clicks);
     this.clicks += clicks;
     this.progress.push({ clicks: this.clicks, sorted: this.sorted });
   }
 
-  /** Notes what a decision cost and gave, which planning and learning go by. */
+  private noteTable(changes: Change[]): void {
+    for (const change of changes) {
+      if (change.kind !== 'accept') continue;
+      const cluster = this.clusters.get(change.cluster);
+      if (cluster) this.givenByTables.push({ label: this.branches.labelOf(cluster), images: change.images });
+    }
+  }
+
+  /** Notes what a decision cost and gave, which the growing policy and the classifier go by. */
   private account(verb: Verb, changes: Change[], clicks: number): void {
     const cluster = this.clusters.get(changes.find((change) => 'cluster' in change)?.cluster ?? '');
     if (this.round && (verb === 'approve' || verb === 'dismiss')) {
@@ -157,27 +188,34 @@ export class SortState {
         this.skipped.delete(change.candidate);
         this.skipped.add(change.candidate);
         return;
-      case 'create': {
-        const number = this.numbered.length || 1;
-        const rejected = new Set<number>();
-        this.numbered[number] = {
-          id: change.cluster,
-          number,
-          name: '',
-          flagged: false,
-          size: 0,
-          rejected,
-          doubted: new Set(),
-          apart: new Set(),
-          growingClicks: 0,
-          refusals: 0,
-          grownAmong: 0,
-        };
-        this.clusters.set(change.cluster, this.numbered[number]);
-        return;
-      }
+      case 'create':
+        return this.create(change.cluster);
+      default:
+        return this.changeCluster(change);
     }
+  }
 
+  private create(id: string): void {
+    // Number 0 stands for the unsorted.
+    const number = Math.max(1, this.numbered.length);
+    const cluster: Cluster = {
+      id,
+      number,
+      name: '',
+      flagged: false,
+      size: 0,
+      rejected: new Set(),
+      doubted: new Set(),
+      apart: new Set(),
+      growingClicks: 0,
+      refusals: 0,
+      grownAmong: 0,
+    };
+    this.numbered[number] = cluster;
+    this.clusters.set(id, cluster);
+  }
+
+  private changeCluster(change: Extract<Change, { cluster: string }>): void {
     const cluster = this.clusters.get(change.cluster);
     if (!cluster) return;
     switch (change.kind) {
@@ -233,9 +271,13 @@ export class SortState {
 
   private merge(cluster: Cluster, into: Cluster | undefined): void {
     if (!into || into === cluster) return;
-    for (const image of cluster.rejected) if (this.owners[image] !== into.number) into.rejected.add(image);
+    for (const image of cluster.rejected) {
+      if (this.owners[image] !== into.number) into.rejected.add(image);
+    }
     for (const image of this.imagesOf(cluster.number)) this.move(image, into);
-    for (const [image, truth] of this.audited) if (truth === cluster.id) this.audited.set(image, into.id);
+    for (const [image, truth] of this.audited) {
+      if (truth === cluster.id) this.audited.set(image, into.id);
+    }
     for (const image of cluster.doubted) into.doubted.add(image);
     into.name ||= cluster.name;
     into.flagged ||= cluster.flagged;
@@ -245,7 +287,8 @@ export class SortState {
     const from = this.clusterOf(image);
     if (from === to) return;
     if (!from) this.sorted++;
-    else if (--from.size === 0) this.clusters.delete(from.id);
+    else from.size--;
+    if (from?.size === 0) this.clusters.delete(from.id);
 
     this.owners[image] = to?.number ?? UNSORTED;
     if (to) {

@@ -164,6 +164,8 @@ export interface Attachment extends Pick<Applied, 'missing'> {
   kind: 'table' | 'features' | 'tree';
   source: string;
   files: TableFile[];
+  /** It was dropped together with images. */
+  withImages?: boolean;
   /** How many images the project had when it was last applied. */
   among?: number;
 }

@@ -89,14 +89,9 @@ const api = {
     const held = await lock(id, takeOver, notify);
     if (!held) return false;
     try {
-      machine ??= workerMachine(options);
-      open = {
-        id,
-        project: await openProject(id, machine, () => notify('changed')),
-        run: runCommand,
-        lock: held,
-        notify,
-      };
+      machine ??= loaded.workerMachine(options);
+      const project = await loaded.openProject(id, machine, () => notify('changed'));
+      open = { id, project, work: loaded, lock: held, notify };
     } catch (error) {
       held.release();
       throw error;

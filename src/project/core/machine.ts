@@ -15,6 +15,12 @@ import type { Matrix } from '../../math/matrix.ts';
 import type { LearningApi } from '../../sorting/learning/api.ts';
 import type { Picture } from '../../storage/image-store.ts';
 
+/** Large enough to keep the hardware busy, and small enough to pause soon. */
+export function batchSize(provider: Provider, gigaflopsPerImage: number): number {
+  const gigaflops = provider === 'webgpu' ? 200 : 8;
+  return Math.max(1, Math.min(64, Math.round(gigaflops / gigaflopsPerImage)));
+}
+
 export interface Model {
   readonly provider: Provider;
   embed(images: Prepared[]): Promise<Matrix>;

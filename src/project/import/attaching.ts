@@ -12,6 +12,12 @@ export async function readableAttachments(imports: ImportStore): Promise<Attachm
   return (await imports.attachments()).filter((attachment) => !suspects.has(fileKey(originOf(attachment))));
 }
 
+/**
+ * A table that the person drops on its own is meant to replace what is there. One that lies with its images, or waits
+ * for them, may be older than their decisions, as when a backup's folder is dropped again.
+ */
+export const mayOverrule = ({ withImages, among }: Attachment): boolean => !withImages && among === undefined;
+
 function summarise(problems: string[]): string {
   const listed = problems.slice(0, LISTED_PROBLEMS).join(' ');
   return problems.length > LISTED_PROBLEMS ? `${listed} And ${problems.length - LISTED_PROBLEMS} more.` : listed;

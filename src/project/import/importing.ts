@@ -84,22 +84,30 @@ export async function leaveOutSuspect(parts: Importing<'imports' | 'importQueue'
   await imports.clearSuspicion(file);
 }
 
-/** Keeps a source's tables for later, and returns its images. */
-async function openSource({ imports }: Importing<'imports'>, source: Source): Promise<Incoming[]> {
+async function openSource({ imports }: Importing<'imports'>, source: Source) {
   const zips: Origin[] = [];
-  const { images, attachments, unpacked } = await contentsOf(source, (zip) => zips.push(zip));
+  const contents = await contentsOf(source, (zip) => zips.push(zip));
   // A file that is unpacked never becomes an image, which is what takes other files off the list of skipped ones.
-  if (source.progress.done === 0) await imports.forgetSkipped([...zips, ...unpacked]);
-  await imports.keepAttachments(attachments);
-  return images;
+  if (source.progress.done === 0) await imports.forgetSkipped([...zips, ...contents.unpacked]);
+  return contents;
+}
+
+/** Keeps the sources' tables for later, and returns their images. */
+async function openSources(parts: Importing<'imports'>, sources: Source[]): Promise<Incoming[][]> {
+  const opened = [];
+  for (const source of sources) opened.push(await openSource(parts, source));
+  const withImages = opened.some(({ images }) => images.length > 0);
+  for (const { attachments } of opened) {
+    await parts.imports.keepAttachments(attachments.map((attachment) => ({ ...attachment, withImages })));
+  }
+  return opened.map(({ images }) => images);
 }
 
 async function runImport(parts: ImportParts, job: Job): Promise<void> {
   const { imports, importTarget } = parts;
   const { waiting } = parts.importQueue;
   job.describe('Looking through the files');
-  const imagesBySource: Incoming[][] = [];
-  for (const source of [...waiting]) imagesBySource.push(await openSource(parts, source));
+  const imagesBySource = await openSources(parts, [...waiting]);
   const tables = importTarget.takesIds ? await readableAttachments(imports) : [];
   const ids = await idsOf(imports, imagesBySource.flat(), tables);
   for (const files of imagesBySource) {

@@ -2,8 +2,7 @@ import { checkKnownAnswer } from '../../compute/known-answer.ts';
 import { timeKernels } from '../../compute/timings.ts';
 import { gigaflopsOf } from '../../embedding/recipes.ts';
 import { messageOf } from '../core/jobs.ts';
-import type { Machine } from '../core/machine.ts';
-import { batchSize } from '../sort/features/forecast.ts';
+import { batchSize, type Machine } from '../core/machine.ts';
 
 export interface Finding {
   name: string;

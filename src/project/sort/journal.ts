@@ -9,6 +9,8 @@ import { Journal } from '../core/journal.ts';
 export class SortJournal extends Journal<SortState, Decision> {
   /** The log's lists of images that the project does not have all of. */
   private readonly incompleteLists: Keys[];
+  /** How many images the project had when the log was last read. */
+  private readAmong: number;
 
   constructor(
     private readonly images: ImageStore,
@@ -36,6 +38,7 @@ export class SortJournal extends Journal<SortState, Decision> {
       listeners.changed,
     );
     this.incompleteLists = incompleteLists;
+    this.readAmong = images.count;
   }
 
   /** How many images the decisions speak of that the project does not have. */
@@ -49,7 +52,8 @@ export class SortJournal extends Journal<SortState, Decision> {
 
   /** If the project had lost images but not the log, this gives those that were imported again their labels back. */
   async takeInAwaited(): Promise<void> {
-    if (this.incompleteLists.length === 0) return;
+    if (this.incompleteLists.length === 0 || this.readAmong === this.images.count) return;
+    this.readAmong = this.images.count;
     this.incompleteLists.length = 0;
     await this.load();
   }

@@ -5,7 +5,7 @@ import type { SortState } from '../../sorting/state.ts';
 import type { SortSettings } from '../../storage/schema.ts';
 import type { JobStatus } from '../core/jobs.ts';
 import { waitingWork, type WaitingWork } from './loop/next-step.ts';
-import type { SortParts } from './parts.ts';
+import type { Sort, SortParts } from './parts.ts';
 
 /** All that the screens know about a project without asking. It holds nothing for each image. */
 export interface SortOverview extends WaitingWork {
@@ -69,4 +69,13 @@ export async function overview(parts: SortParts): Promise<SortOverview> {
     redo: history.next('redo')?.verb,
     jobs: jobs.statuses,
   };
+}
+
+const CURVE_POINTS = 200;
+
+/** Images sorted against clicks spent, thinned for plotting. */
+export function progressCurve({ journal }: Sort<'journal'>): { clicks: number; sorted: number }[] {
+  const { progress } = journal.state;
+  const step = Math.ceil(progress.length / CURVE_POINTS);
+  return progress.filter((_, i) => i % step === 0 || i === progress.length - 1);
 }

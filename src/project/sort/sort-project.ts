@@ -22,15 +22,18 @@ export interface SortProject extends SortParts, Pick<ImportParts, 'importQueue' 
   close(): void;
 }
 
+const APPLY = { table: applyTable, tree: applyTree, features: applyFeatures };
+
 function importTargetOf(parts: SortParts): ImportTarget {
   const { journal, images } = parts;
   return {
     takesIds: true,
     countAwaited: () => journal.countAwaited(),
     imagesAdded: () => journal.state.extend(images.count),
-    attach({ kind, files, among = 0 }) {
-      if (kind === 'table') return applyTable(parts, files[0], among);
-      return kind === 'tree' ? applyTree(parts, files, among) : applyFeatures(parts, files, among);
+    async attach(attachment) {
+      // What the log says of images that have just come is there before any table is weighed against it.
+      await journal.takeInAwaited();
+      return APPLY[attachment.kind](parts, attachment);
     },
     async carryOn() {
       await journal.takeInAwaited();

@@ -118,6 +118,7 @@ const attachment = v.object({
   source: text,
   files: v.pipe(v.array(v.object({ path: text, blob, encoding: v.optional(text) })), v.nonEmpty()),
   missing: v.optional(v.array(textPair)),
+  withImages: v.optional(v.boolean()),
   among: v.optional(count),
 });
 

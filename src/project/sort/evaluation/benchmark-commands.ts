@@ -1,4 +1,4 @@
-import { group } from 'd3-array';
+import { group, range } from 'd3-array';
 import { writeCsv } from '../../../formats/csv.ts';
 import { readVectors, writeMatrix, writeNpy } from '../../../formats/npy.ts';
 import { matrix, takeRows } from '../../../math/matrix.ts';
@@ -7,120 +7,98 @@ import { runClusterer } from '../../../sorting/clusterers.ts';
 import { EXACT_UP_TO } from '../../../sorting/neighbour-graph.ts';
 import { clusterSettings, type ClusterSettings } from '../../../sorting/schedule.ts';
 import { spanningTree } from '../../../sorting/spanning-tree.ts';
-import { truthFrom } from './comparing.ts';
-import { moveImages } from '../labels/editing.ts';
-import { rowsByFile } from '../exchange/exporting.ts';
 import { folderOf } from '../../core/folders.ts';
 import { importTables } from '../../import/inspection.ts';
+import { rowsByFile } from '../exchange/exporting.ts';
+import { moveImages } from '../labels/editing.ts';
 import { objectId } from '../labels/objects.ts';
-import { simulate, type SimulationOptions } from './simulated-user.ts';
-import type { SortProject } from '../sort-project.ts';
-import { prelabel } from '../loop/suggesting.ts';
 import { CATEGORY } from '../labels/taxa.ts';
+import { prelabel } from '../loop/suggesting.ts';
 import { waitingCandidates } from '../loop/validating.ts';
+import type { Sort } from '../parts.ts';
+import { truthFrom } from './comparing.ts';
+import { cacheFiles, offerCache } from './feature-cache.ts';
+import { generateObjects } from './generated.ts';
+import { simulate, type SimulationOptions } from './simulated-user.ts';
 
 /** Intermediate results by file name, for benchmarks to check from outside. */
 export type Files = Record<string, Blob>;
 
-async function everyFile({ images }: SortProject) {
+/** Every imported path's id, one a line, and its image. */
+async function everyFile({ images }: Sort<'images'>) {
   const files = await images.allFiles();
   const ids = new Blob([files.map((file) => `${objectId(file)}\n`).join('')]);
-  return { files, ids, images: Uint32Array.from(files, ({ image }) => image) };
+  return { ids, images: Uint32Array.from(files, ({ image }) => image) };
 }
 
 /** An object's label is the one that it was given or came with, or else its folder. */
-export async function importedFiles(project: SortProject) {
-  const { state } = project.journal;
-  const categories = await project.metadata.column(CATEGORY);
-  return importTables(project, (file) => {
+async function importedFiles(parts: Sort<'images' | 'imports' | 'journal' | 'metadata'>) {
+  const { state } = parts.journal;
+  const categories = await parts.metadata.column(CATEGORY);
+  return importTables(parts, (file) => {
     const owner = state.clusterOf(file.image);
     if (owner) return state.branches.labelOf(owner);
     return categories.get(objectId(file)) ?? (file.id ? '' : folderOf(file.path));
   });
 }
 
-export async function reduceFeatures({ space }: SortProject): Promise<void> {
-  await space.vectors();
+async function reduceFeatures({ features }: Sort<'features'>): Promise<void> {
+  await features.space.vectors();
 }
 
-export async function featureFiles(project: SortProject): Promise<Files> {
-  const { ids, images } = await everyFile(project);
-  const features = await project.space.features(new Uint32Array(project.images.count).map((_, image) => image));
+async function featureFiles(parts: Sort<'images' | 'features'>): Promise<Files> {
+  const { space } = parts.features;
+  const { ids, images } = await everyFile(parts);
+  const features = await space.features(Uint32Array.from(range(parts.images.count)));
   return {
     'ids.txt': ids,
     'features.npy': writeMatrix(takeRows(features, images)),
-    'reduced.npy': writeMatrix(takeRows(await project.space.vectors(), images)),
+    'reduced.npy': writeMatrix(takeRows(await space.vectors(), images)),
   };
 }
 
+/** For each of that many members, the index of its group, or -1. */
 function labelsOf(count: number, groups: Iterable<number>[]): Int32Array {
   const labels = new Int32Array(count).fill(-1);
-  groups.forEach((group, label) => {
-    for (const member of group) labels[member] = label;
-  });
+  for (const [label, members] of groups.entries()) {
+    for (const member of members) labels[member] = label;
+  }
   return labels;
 }
 
-export async function candidateFiles(project: SortProject): Promise<Files> {
-  const { ids, images } = await everyFile(project);
-  const candidates = (await waitingCandidates(project)).map((candidate) => candidate.images);
-  const labels = labelsOf(project.images.count, candidates);
-  return {
-    'ids.txt': ids,
-    'labels.npy': writeNpy(
-      Int32Array.from(images, (image) => labels[image]),
-      [images.length],
-    ),
-  };
+async function candidateFiles(parts: Sort<'images' | 'journal' | 'rounds'>): Promise<Files> {
+  const { ids, images } = await everyFile(parts);
+  const candidates = (await waitingCandidates(parts)).map((candidate) => candidate.images);
+  const byImage = labelsOf(parts.images.count, candidates);
+  const byFile = Int32Array.from(images, (image) => byImage[image]);
+  return { 'ids.txt': ids, 'labels.npy': writeNpy(byFile, [images.length]) };
 }
 
 /** Clusters vectors from elsewhere, as they are, the way a first round would. `exact` overrules HDBSCAN*'s own choice. */
-export async function clusterVectors(
-  project: SortProject,
-  file: Blob,
-  chosen: Partial<ClusterSettings>,
-  exact?: boolean,
-) {
+async function clusterVectors(parts: Sort<'machine' | 'settings'>, file: Blob, chosen: Partial<ClusterSettings>, exact?: boolean) {
   const points = await readVectors(file);
   const settings = clusterSettings(points.rows, 0, chosen);
-  const compute = await project.machine.compute();
-  const random = seededRandom(project.settings.seed);
-  exact ??= points.rows <= EXACT_UP_TO;
+  const compute = await parts.machine.compute();
+  const random = seededRandom(parts.settings.current.seed);
+  const tree = (minSamples: number) => spanningTree(compute, points, minSamples, { exact: exact ?? points.rows <= EXACT_UP_TO, random });
+  const approved = () => ({ means: matrix(0, points.columns), sizes: [], forbidden: new Map() });
+
   const start = performance.now();
-  const groups = await runClusterer(
-    {
-      compute,
-      points,
-      random,
-      tree: (minSamples) => spanningTree(compute, points, minSamples, { exact, random }),
-      approved: () => ({ means: matrix(0, points.columns), sizes: [], forbidden: new Map() }),
-    },
-    settings,
-  );
+  const clusters = await runClusterer({ compute, points, random, tree, approved }, settings);
   const seconds = (performance.now() - start) / 1000;
-  const files: Files = {
-    'labels.npy': writeNpy(
-      labelsOf(
-        points.rows,
-        groups.map(({ rows }) => rows),
-      ),
-      [points.rows],
-    ),
-  };
-  return { files, seconds, settings, objects: points.rows, clusters: groups.length };
+  const members = clusters.map(({ rows }) => rows);
+  const files: Files = { 'labels.npy': writeNpy(labelsOf(points.rows, members), [points.rows]) };
+  return { files, seconds, settings, objects: points.rows, clusters: clusters.length };
 }
 
 /** The simulated user, with folder names for the truth. */
-export async function simulationFiles(project: SortProject, options: SimulationOptions) {
-  const truth = await truthFrom(project, 'folders');
-  if (!truth.some(Boolean))
-    throw new Error('The simulation takes folder names as the truth, and no image is in a folder.');
-  const space = await project.loadSpace({ only: (image) => !!truth[image] });
-  const { user, rehearsal } = await simulate(project, space, truth, options, () => Promise.resolve());
-  const rows = rowsByFile(project, (file) => [
-    objectId(file),
-    rehearsal.journal.state.clusterOf(file.image)?.number ?? '',
-  ]);
+async function simulationFiles(parts: Sort<'images' | 'journal' | 'features' | 'machine' | 'settings'>, options: SimulationOptions) {
+  const truth = await truthFrom(parts, 'folders');
+  if (!truth.some(Boolean)) throw new Error('The simulation takes folder names as the truth, and no image is in a folder.');
+  const space = await parts.features.openSpace({ only: (image) => !!truth[image] });
+  const { user, rehearsal } = await simulate(parts, space, truth, options, () => Promise.resolve());
+  const { state } = rehearsal.journal;
+  const rows = rowsByFile(parts, (file) => [objectId(file), state.clusterOf(file.image)?.number ?? '']);
   const files: Files = {
     'labels.csv': await writeCsv(['object_id', 'cluster'], rows, 'program'),
     'actions.jsonl': new Blob(user.actions.map((action) => `${JSON.stringify(action)}\n`)),
@@ -129,21 +107,43 @@ export async function simulationFiles(project: SortProject, options: SimulationO
 }
 
 /** Labels the listed paths by their folders. */
-export async function labelByFolder(project: SortProject, paths: string[]): Promise<void> {
+async function labelByFolder(parts: Sort<'images' | 'journal'>, paths: string[]): Promise<void> {
   const listed = new Set(paths);
-  const examples = (await everyFile(project)).files.filter((file) => listed.has(objectId(file)));
+  const examples = (await parts.images.allFiles()).filter((file) => listed.has(objectId(file)));
   for (const [name, files] of group(examples, ({ path }) => folderOf(path))) {
-    await moveImages(project, { selected: files.map(({ image }) => image), seen: [], clicks: 1 }, undefined, name);
+    await moveImages(parts, { selected: files.map(({ image }) => image), seen: [], clicks: 1 }, undefined, name);
   }
 }
 
 /** What pre-labelling suggests for the unsorted images. */
-export async function prelabelFiles(project: SortProject): Promise<Files> {
-  await prelabel(project);
-
+async function prelabelFiles(parts: Parameters<typeof prelabel>[0]): Promise<Files> {
+  await prelabel(parts);
   const suggested: string[] = [];
-  for (const { images, into } of await waitingCandidates(project))
-    for (const image of images) suggested[image] = project.cluster(into!).name;
-  const rows = rowsByFile(project, (file) => [objectId(file), suggested[file.image] ?? '']);
+  for (const { images, into } of await waitingCandidates(parts)) {
+    const { name } = parts.journal.state.existingCluster(into!);
+    for (const image of images) suggested[image] = name;
+  }
+  const rows = rowsByFile(parts, (file) => [objectId(file), suggested[file.image] ?? '']);
   return { 'suggestions.csv': await writeCsv(['object_id', 'label'], rows, 'program') };
 }
+
+/** Waits until the classifier has caught up, and gives the seconds that each training took. */
+async function learned({ learning }: Sort<'learning'>): Promise<number[]> {
+  await learning.catchUp();
+  return learning.seconds;
+}
+
+export const benchmarkCommands = {
+  importedFiles,
+  reduceFeatures,
+  featureFiles,
+  candidateFiles,
+  clusterVectors,
+  simulationFiles,
+  labelByFolder,
+  prelabelFiles,
+  cacheFiles,
+  offerCache,
+  generateObjects,
+  learned,
+};

@@ -5,9 +5,9 @@ import { applyHead, type Head, type Projection } from '../../../sorting/learning
 import { nccF1 } from '../../../sorting/ncc.ts';
 import type { HeadScores } from '../../../storage/schema.ts';
 import type { Job } from '../../core/jobs.ts';
+import type { Embedding } from '../features/embedding.ts';
 import { examplesOf, fitHead, type Examples } from '../features/heads.ts';
 import { simulate } from './simulated-user.ts';
-import type { SortProject } from '../sort-project.ts';
 
 /** As in the paper's table 1. */
 const DIMENSIONS = 32;
@@ -18,7 +18,7 @@ const PROJECTIONS: Projection[] = ['pca', 'single', 'multi'];
  * those. Only the upper limit learns their labels.
  */
 export async function* compareHeads(
-  project: SortProject,
+  parts: Embedding,
   labelled: Uint32Array,
   truth: (string | undefined)[],
   transferred: [name: string, head: Head][],
@@ -27,36 +27,38 @@ export async function* compareHeads(
   const byClass = [...group(labelled, (image) => truth[image]).values()];
   const heldOut = new Set(byClass.flatMap((own) => own.filter((_, place) => place % 2 === 1)));
   const scored = labelled.filter((image) => heldOut.has(image));
-  const features = await project.space.features(scored);
-  const compute = await project.machine.compute();
+  const features = await parts.features.space.features(scored);
+  const compute = await parts.machine.compute();
   const classes = Array.from(scored, (image) => truth[image]!);
 
   /** The simulated user sorts with the first head. */
   async function rowOf(name: string, heads: (Head | undefined)[]): Promise<HeadScores> {
     job.describe(`Scoring: ${name}`);
-    const open = (head?: Head) => project.loadSpace({ head, dimensions: DIMENSIONS, only: (at) => heldOut.has(at) });
+    const open = (head?: Head) => parts.features.openSpace({ head, dimensions: DIMENSIONS, only: (image) => heldOut.has(image) });
     const f1: HeadScores['f1'] = {};
     for (const head of heads) {
       const projection = head?.projection ?? 'pca';
-      f1[projection] = await nccF1(compute, takeRows(await (await open(head)).vectors(), scored), classes);
-      if (projection === 'pca')
-        f1.unreduced = await nccF1(compute, head ? await applyHead(compute, simd, head, features) : features, classes);
+      const space = await open(head);
+      f1[projection] = await nccF1(compute, takeRows(await space.vectors(), scored), classes);
+      if (projection !== 'pca') continue;
+      const unreduced = head ? await applyHead(compute, simd, head, features) : features;
+      f1.unreduced = await nccF1(compute, unreduced, classes);
     }
     const options = { chosen: {}, learning: false };
-    const { user } = await simulate(project, await open(heads[0]), truth, options, () => job.checkpoint());
+    const { user } = await simulate(parts, await open(heads[0]), truth, options, () => job.checkpoint());
     return { name, f1, scores: user.rounds.at(-1) };
   }
 
   async function trained(examples?: Examples, projections = PROJECTIONS): Promise<Head[]> {
     const heads = [];
-    for (const projection of projections) heads.push(await fitHead(project, examples, projection, DIMENSIONS, job));
+    for (const projection of projections) heads.push(await fitHead(parts, examples, projection, DIMENSIONS, job));
     return heads;
   }
   const examplesAmong = (images: Uint32Array) => examplesOf(images, (image) => truth[image]);
 
   yield rowOf('No head', [undefined]);
   for (const [name, head] of transferred) yield rowOf(`Transfer from ${name}`, [head]);
-  if (project.recipe !== 'imported') yield rowOf('Self-supervised', await trained());
+  if (parts.features.recipe !== 'imported') yield rowOf('Self-supervised', await trained());
   yield rowOf('Supervised', await trained(examplesAmong(labelled.filter((image) => !heldOut.has(image)))));
   yield rowOf('Fully supervised (upper limit)', await trained(examplesAmong(labelled), ['pca']));
 }

@@ -1,19 +1,23 @@
 import { nameOf, type RecipeChoice, type RecipeName } from '../../../embedding/recipes.ts';
 import { readHead } from '../../../formats/head.ts';
-import { takeRows } from '../../../math/matrix.ts';
+import { takeRows, type Matrix } from '../../../math/matrix.ts';
+import { labelsByNumber } from '../../../sorting/label-groups.ts';
 import type { Head } from '../../../sorting/learning/head.ts';
 import { nccF1 } from '../../../sorting/ncc.ts';
 import type { ClusterSettings } from '../../../sorting/schedule.ts';
 import type { Comparison } from '../../../storage/schema.ts';
 import type { Job } from '../../core/jobs.ts';
-import { compareHeads } from './comparing-heads.ts';
-import { embedImages } from '../features/embedding.ts';
 import { foldersByImage } from '../../core/folders.ts';
-import { checkHeadFits } from '../features/heads.ts';
-import { labelsByNumber } from '../../../sorting/label-groups.ts';
+import { embedImages, type Embedding } from '../features/embedding.ts';
+import { resolveRecipe } from '../features/features.ts';
+import { checkHeadFits } from '../features/head-files.ts';
 import { progressCurve } from '../overview.ts';
+import type { Sort } from '../parts.ts';
+import { compareHeads } from './comparing-heads.ts';
 import { simulate } from './simulated-user.ts';
-import type { SortProject } from '../sort-project.ts';
+
+type Comparing = Embedding & Sort<'journal' | 'comparison' | 'changed'>;
+type Truth = (string | undefined)[];
 
 export type TruthSource = Comparison['source'];
 
@@ -30,85 +34,85 @@ const CLUSTERERS: [string, Partial<ClusterSettings>][] = [
 ];
 
 /** Each image's true label, where it has one. */
-export async function truthFrom(project: SortProject, source: TruthSource): Promise<(string | undefined)[]> {
-  if (source === 'folders') return Array.from(await foldersByImage(project), (folder) => folder || undefined);
-  const labels = labelsByNumber(project);
-  return Array.from(project.journal.state.owners, (owner) => labels[owner] || undefined);
+export async function truthFrom(parts: Sort<'images' | 'journal'>, source: TruthSource): Promise<Truth> {
+  if (source === 'folders') return Array.from(await foldersByImage(parts), (folder) => folder || undefined);
+  const labels = labelsByNumber(parts.journal.state);
+  return Array.from(parts.journal.state.owners, (owner) => labels[owner] || undefined);
 }
 
 /** For each source of labels, how many images and classes it gives. */
-export async function truthSources(project: SortProject) {
+export async function truthSources(parts: Sort<'images' | 'journal'>) {
   const sources = (['folders', 'labels'] as const).map(async (source) => {
-    const labels = (await truthFrom(project, source)).filter(Boolean);
+    const labels = (await truthFrom(parts, source)).filter(Boolean);
     return { source, images: labels.length, classes: new Set(labels).size };
   });
   return Promise.all(sources);
 }
 
+/** NCC-F1 of one recipe's features, unreduced and at each length. */
+async function scoreFeatures(parts: Comparing, recipe: RecipeChoice, truth: Truth, scored: Uint32Array, job: Job) {
+  const classes = Array.from(scored, (image) => truth[image]!);
+  const open = (dimensions: number) => parts.features.openSpace({ recipe, dimensions, head: undefined, only: (image) => !!truth[image] });
+  const score = async (vectors: Matrix) => nccF1(await parts.machine.compute(), vectors, classes);
+
+  const space = await open(DIMENSIONS[0]);
+  const missing = scored.filter((image) => !space.has(image));
+  await embedImages(parts, recipe, space, missing, job);
+  const unreduced = await space.features(scored);
+  const scores = [{ dimensions: unreduced.columns, f1: await score(unreduced) }];
+  for (const dimensions of DIMENSIONS) {
+    const reduced = await open(dimensions);
+    scores.push({ dimensions, f1: await score(takeRows(await reduced.vectors(), scored)) });
+  }
+  return scores;
+}
+
 async function runComparison(
-  project: SortProject,
+  parts: Comparing,
   source: TruthSource,
   recipes: RecipeName[],
   transferred: [name: string, head: Head][] | undefined,
   job: Job,
 ): Promise<void> {
-  const { images, database, machine } = project;
-  const truth = await truthFrom(project, source);
-  const labelled = images.inKeyOrder((image) => !!truth[image]);
-  const result: Comparison = {
-    source,
-    images: labelled.length,
-    recipe: nameOf(project.recipe),
-    features: [],
-    clusterers: [],
-  };
-  const save = () =>
-    database
-      .write(['comparisons'], (writing) => [writing.objectStore('comparisons').put(result, 'latest')])
-      .then(project.changed);
-  const only = (image: number) => !!truth[image];
-  const open = (recipe: RecipeChoice, dimensions: number) =>
-    project.loadSpace({ recipe, dimensions, only, head: undefined });
+  const { images, features, settings } = parts;
+  const truth = await truthFrom(parts, source);
+  const hasTruth = (image: number) => !!truth[image];
+  const labelled = images.inKeyOrder(hasTruth);
+  const result: Comparison = { source, images: labelled.length, recipe: nameOf(features.recipe), features: [], clusterers: [] };
+  async function save() {
+    await parts.comparison.put(result);
+    parts.changed();
+  }
 
   for (const [name, chosen] of CLUSTERERS) {
     job.describe(`Simulating ${name}`);
     job.report(result.clusterers.length, CLUSTERERS.length);
-    const { user, rehearsal } = await simulate(project, await project.loadSpace({ only }), truth, { chosen }, () =>
-      job.checkpoint(),
-    );
+    const space = await features.openSpace({ only: hasTruth });
+    const { user, rehearsal } = await simulate(parts, space, truth, { chosen }, () => job.checkpoint());
     result.clusterers.push({ name, scores: user.rounds.at(-1), curve: progressCurve(rehearsal) });
     await save();
   }
 
   const scored = labelled.subarray(0, MOST_SCORED);
-  const classes = Array.from(scored, (image) => truth[image]!);
-  for (const recipe of new Set([project.recipe, ...recipes.map((name) => project.resolve(name))])) {
+  const others = recipes.map((name) => resolveRecipe(settings.current, name));
+  for (const recipe of new Set([features.recipe, ...others])) {
     job.describe(`Scoring the ${nameOf(recipe)} features`);
-    const space = await open(recipe, DIMENSIONS[0]);
-    const missing = scored.filter((image) => !space.has(image));
-    await embedImages(project, recipe, space, missing, job);
-    const features = await space.features(scored);
-    const scores = [{ dimensions: features.columns, f1: await nccF1(await machine.compute(), features, classes) }];
-    for (const dimensions of DIMENSIONS) {
-      const vectors = takeRows(await (await open(recipe, dimensions)).vectors(), scored);
-      scores.push({ dimensions, f1: await nccF1(await machine.compute(), vectors, classes) });
-    }
-    result.features.push({ recipe: nameOf(recipe), scores });
+    result.features.push({ recipe: nameOf(recipe), scores: await scoreFeatures(parts, recipe, truth, scored, job) });
     await save();
   }
 
   if (!transferred) return;
-  for await (const row of compareHeads(project, scored, truth, transferred, job)) {
-    (result.heads ??= []).push(row);
+  for await (const row of compareHeads(parts, scored, truth, transferred, job)) {
+    result.heads = [...(result.heads ?? []), row];
     await save();
   }
 }
 
-async function savedHead(project: SortProject, file: File): Promise<[string, Head]> {
+async function savedHead(parts: Comparing, file: File): Promise<[string, Head]> {
   const head = await readHead(file);
-  if (head.featureKey !== project.space.key)
+  if (head.featureKey !== parts.features.space.key)
     throw new Error(`“${file.name}” was trained on another model’s features. Choose that model first.`);
-  await checkHeadFits(project, head, project.recipe);
+  await checkHeadFits(parts, head, parts.features.recipe);
   return [file.name.replace(/\.[^.]*$/, ''), head];
 }
 
@@ -117,19 +121,19 @@ async function savedHead(project: SortProject, file: File): Promise<[string, Hea
  * With `heads`, even none, it goes on to train one under each condition and to score those files beside them.
  */
 export async function compare(
-  project: SortProject,
+  parts: Comparing,
   source: TruthSource,
   recipes: RecipeName[],
   heads?: File[],
 ): Promise<void> {
-  if (new Set((await truthFrom(project, source)).filter(Boolean)).size < 2)
+  const truth = await truthFrom(parts, source);
+  if (new Set(truth.filter(Boolean)).size < 2)
     throw new Error('Comparing needs images with at least two different labels.');
-  if (project.jobs.has('import') || project.jobs.has('embed'))
+  if (parts.jobs.has('import') || parts.jobs.has('embed'))
     throw new Error('Comparing can start once every image is embedded.');
-  const transferred = heads && (await Promise.all(heads.map((file) => savedHead(project, file))));
-  await project.jobs.stop('compare');
-  project.jobs.start('compare', (job) => runComparison(project, source, recipes, transferred, job));
+  const transferred = heads && (await Promise.all(heads.map((file) => savedHead(parts, file))));
+  await parts.jobs.stop('compare');
+  parts.jobs.start('compare', (job) => runComparison(parts, source, recipes, transferred, job));
 }
 
-export const latestComparison = ({ database }: SortProject): Promise<Comparison | undefined> =>
-  database.read.get('comparisons', 'latest');
+export const latestComparison = ({ comparison }: Sort<'comparison'>): Promise<Comparison | undefined> => comparison.get();

@@ -6,58 +6,80 @@ import { wholeBox } from '../../../math/box.ts';
 import { matrix, row } from '../../../math/matrix.ts';
 import { seededRandom } from '../../../math/random.ts';
 import { jitter } from '../../../sorting/learning/jitter.ts';
-import { forgetImport } from '../../import/importing.ts';
-import { FeatureStore } from '../features/feature-store.ts';
-import type { SortProject } from '../sort-project.ts';
+import type { Machine } from '../../core/machine.ts';
+import type { Importing } from '../../import/parts.ts';
+import type { Sort } from '../parts.ts';
 
-const [KINDS, FORMS, COLUMNS, PACK, SIDE] = [150, 40, 128, 256, 40];
+type Parts = Sort<'images' | 'imports' | 'machine' | 'jobs' | 'settings' | 'features'> & Importing<'importTarget'>;
 
-/** Fills the project, for the benchmark: a few common kinds and many rare ones, each a cloud between its own forms. */
-export async function generateObjects(project: SortProject, count: number): Promise<void> {
-  const { images, machine, database } = project;
-  const random = seededRandom(project.settings.seed);
-  const pictures: Uint8Array<ArrayBuffer>[] = [];
+const SOURCE = 'generated';
+const KINDS = 150;
+const FORMS_EACH = 40;
+const COLUMNS = 128;
+const BUNDLE_IMAGES = 256;
+const SIDE = 40;
+/** An odd multiplier spreads consecutive numbers over all keys, as hashes would be, and no two collide. */
+const KEY_MULTIPLIER = 0x9e3779b97f4a7c15n;
+
+async function tinyPictures(machine: Machine): Promise<Uint8Array<ArrayBuffer>[]> {
+  const pictures = [];
   for (const { file } of await drawPlankton()) {
     const whole = wholeBox(readHeader(new Uint8Array(await file.arrayBuffer())));
-    pictures.push(
-      new Uint8Array(await (await machine.cutOut({ blob: file, covers: whole }, whole, SIDE, 0.5)).arrayBuffer()),
-    );
+    const tiny = await machine.cutOut({ blob: file, covers: whole }, whole, SIDE, 0.5);
+    pictures.push(new Uint8Array(await tiny.arrayBuffer()));
   }
-  const shares = cumsum(range(KINDS), (kind) => 1 / (kind + 3));
-  const [centres, forms] = [KINDS, KINDS * FORMS].map((rows) => jitter(1, random)(matrix(rows, COLUMNS)));
-  const scales = range(COLUMNS).map((column) => 1 / (1 + column / 6));
-  const [store, noisy] = [new FeatureStore(featureKey('imported'), database, images), jitter(0.3, random)];
-  const progress = { id: 'generated', source: 'generated', done: count, total: count, prefix: '' };
+  return pictures;
+}
 
-  for (let first = 0; first < count; first += PACK) {
-    const features = noisy(matrix(Math.min(PACK, count - first), COLUMNS));
-    const made = range(features.rows).map((i) => {
-      const [kind, mix] = [bisectRight(shares, random() * shares[KINDS - 1]), random()];
-      const [a, b] = [0, 1].map(() => row(forms, kind * FORMS + Math.floor(random() * FORMS)));
-      const [vector, centre] = [row(features, i), row(centres, kind)];
-      for (let j = 0; j < COLUMNS; j++) vector[j] = scales[j] * (vector[j] + centre[j] + mix * a[j] + (1 - mix) * b[j]);
-      const key = BigInt.asUintN(64, BigInt(first + i + 1) * 0x9e3779b97f4a7c15n);
+/** A few common kinds and many rare ones. An object lies between two forms of its kind, with some noise. */
+function objectMaker(random: () => number) {
+  const cumulativeShares = cumsum(range(KINDS), (kind) => 1 / (kind + 3));
+  const centroids = jitter(1, random)(matrix(KINDS, COLUMNS));
+  const forms = jitter(1, random)(matrix(KINDS * FORMS_EACH, COLUMNS));
+  // Like principal components, later columns vary less.
+  const scales = range(COLUMNS).map((column) => 1 / (1 + column / 6));
+  const addNoise = jitter(0.3, random);
+  const formOf = (kind: number) => row(forms, kind * FORMS_EACH + Math.floor(random() * FORMS_EACH));
+
+  return (count: number) => {
+    const features = addNoise(matrix(count, COLUMNS));
+    const kinds = range(count).map((i) => {
+      const kind = bisectRight(cumulativeShares, random() * cumulativeShares[KINDS - 1]);
+      const mix = random();
+      const from = formOf(kind);
+      const to = formOf(kind);
+      const vector = row(features, i);
+      const centroid = row(centroids, kind);
+      for (let j = 0; j < COLUMNS; j++) vector[j] = scales[j] * (vector[j] + centroid[j] + mix * from[j] + (1 - mix) * to[j]);
+      return kind;
+    });
+    return { features, kinds };
+  };
+}
+
+/** Fills the project with made-up objects and their features, to time it at sizes that no test data has. */
+export async function generateObjects(parts: Parts, count: number): Promise<void> {
+  const { images, imports, features, settings, importTarget } = parts;
+  const pictures = await tinyPictures(parts.machine);
+  const makeObjects = objectMaker(seededRandom(settings.current.seed));
+  const store = await features.openStore(featureKey('imported'));
+  const progress = { id: SOURCE, source: SOURCE, done: count, total: count, prefix: '' };
+
+  for (let first = 0; first < count; first += BUNDLE_IMAGES) {
+    const objects = makeObjects(Math.min(BUNDLE_IMAGES, count - first));
+    const made = objects.kinds.map((kind, i) => {
+      const key = BigInt.asUintN(64, BigInt(first + i + 1) * KEY_MULTIPLIER);
       const bytes = pictures[(37 * kind) % pictures.length];
-      return {
-        key,
-        hash: key,
-        bytes,
-        width: SIDE,
-        height: SIDE,
-        source: 'generated',
-        path: `${kind}/${first + i}.jpg`,
-      };
+      return { key, hash: key, bytes, width: SIDE, height: SIDE, source: SOURCE, path: `${kind}/${first + i}.jpg` };
     });
     await images.add({ images: made, copies: [], skipped: [], progress });
-    await store.add(
-      BigUint64Array.from(made, ({ key }) => key),
-      features,
-    );
+    const keys = BigUint64Array.from(made, ({ key }) => key);
+    await store.add(keys, objects.features);
   }
-  await forgetImport(project, progress.id);
-  project.imagesAdded();
-  await project.configure({ chosenRecipe: 'imported', hasImportedFeatures: true });
-  await project.carryOn();
-  await project.jobs.finished('embed');
-  await project.space.vectors();
+  await imports.end(progress.id);
+  importTarget.imagesAdded?.();
+  await features.useImported();
+  await importTarget.carryOn();
+  await parts.jobs.finished('embed');
+  await features.space.vectors();
 }

@@ -1,12 +1,14 @@
 import { greatest, mean, rollup, sum } from 'd3-array';
 import { plainSettings, type ClusterSettings } from '../../../sorting/schedule.ts';
 import type { RoundScores } from '../../../storage/schema.ts';
-import { cluster, countClusterable } from '../loop/clustering.ts';
 import type { FeatureSpace } from '../features/feature-space.ts';
+import { cluster } from '../loop/clustering.ts';
 import { growPage, judgePage, setPageByPage, stopGrowing } from '../loop/growing.ts';
-import { overview } from '../overview.ts';
-import type { SortProject } from '../sort-project.ts';
+import { waitingWork } from '../loop/next-step.ts';
+import type { LoopParts } from '../loop/parts.ts';
+import { countClusterable } from '../loop/unsorted.ts';
 import { approve, nextCandidate, passOver } from '../loop/validating.ts';
+import { rehearse } from './rehearsal.ts';
 
 // The thresholds are those of Schröder and Kiko 2022. The prices in clicks are ours.
 const APPROVE_FROM = 0.85;
@@ -33,15 +35,15 @@ export interface Action {
 
 class OutOfClicks extends Error {}
 
-function majority(labels: (string | undefined)[]): [label: string | undefined, count: number] {
-  return greatest(
-    rollup(
-      labels,
-      ({ length }) => length,
-      (label) => label,
-    ),
-    ([, count]) => count,
-  )!;
+/** The commonest label, and how many have it. */
+function majority(labels: (string | undefined)[]): { label: string | undefined; count: number } {
+  const counts = rollup(
+    labels,
+    (same) => same.length,
+    (label) => label,
+  );
+  const [label, count] = greatest(counts, (entry) => entry[1])!;
+  return { label, count };
 }
 
 /** Sorts a project through the commands that the screens call, judging only the images that they would show. */
@@ -54,34 +56,42 @@ export class SimulatedUser {
   private clusterSeconds = 0;
 
   constructor(
-    private readonly project: SortProject,
+    private readonly parts: LoopParts,
     private readonly truth: (string | undefined)[],
     private readonly options: SimulationOptions,
     private readonly checkpoint: () => Promise<void>,
   ) {}
 
   async run(): Promise<void> {
-    const { project, options } = this;
-    let [idle, before] = [0, 0];
     try {
-      for (let first = true; countClusterable(project) > 0; first = false) {
-        // A training takes about as long as a person does over a page.
-        await project.learning.catchUp();
-        const { next } = await overview(project);
-        if (next === 'validate') await this.validate();
-        else if (next === 'grow') await this.grow();
-        else {
-          const { sorted } = project.journal.state;
-          [idle, before] = [first || sorted > before ? 0 : idle + 1, sorted];
-          if (options.clicks === undefined ? this.rounds.length + 1 === ROUNDS : idle === MOST_IDLE_ROUNDS) break;
-          await this.cluster(first);
-        }
-      }
+      await this.sort();
     } catch (error) {
       if (!(error instanceof OutOfClicks)) throw error;
     }
-    if (project.learning.problem) throw new Error(project.learning.problem);
+    const { problem } = this.parts.learning;
+    if (problem) throw new Error(problem);
     this.rounds.push(this.scores());
+  }
+
+  private async sort(): Promise<void> {
+    const { parts, options } = this;
+    let idleRounds = 0;
+    let sortedBefore = 0;
+    for (let isFirst = true; countClusterable(parts) > 0; isFirst = false) {
+      // A training takes about as long as a person does over a page.
+      await parts.learning.catchUp();
+      const { next } = await waitingWork(parts);
+      if (next === 'validate') await this.validate();
+      else if (next === 'grow') await this.grow();
+      else {
+        const { sorted } = parts.journal.state;
+        idleRounds = isFirst || sorted > sortedBefore ? 0 : idleRounds + 1;
+        sortedBefore = sorted;
+        const isDone = options.clicks === undefined ? this.rounds.length + 1 === ROUNDS : idleRounds === MOST_IDLE_ROUNDS;
+        if (isDone) return;
+        await this.cluster(isFirst);
+      }
+    }
   }
 
   private async pay(kind: Action['kind'], clicks = 1): Promise<number> {
@@ -92,69 +102,65 @@ export class SimulatedUser {
     return clicks;
   }
 
-  private async cluster(first: boolean): Promise<void> {
-    const { project, options } = this;
+  private async cluster(isFirst: boolean): Promise<void> {
+    const { parts, options } = this;
     const scores = this.scores();
     await this.pay('cluster');
-    if (!first) this.rounds.push(scores);
+    if (!isFirst) this.rounds.push(scores);
     const start = performance.now();
-    await cluster(project, {
-      ...(options.plain && plainSettings(countClusterable(project), this.rounds.length)),
-      ...options.chosen,
-    });
+    const schedule = options.plain ? plainSettings(countClusterable(parts), this.rounds.length) : {};
+    await cluster(parts, { ...schedule, ...options.chosen });
     this.clusterSeconds += (performance.now() - start) / 1000;
   }
 
   private async validate(): Promise<void> {
-    const { project, truth } = this;
-    const { id: candidate, images, into, likely } = (await nextCandidate(project))!;
+    const { parts, truth } = this;
+    const { id: candidate, images, into, likely } = (await nextCandidate(parts))!;
     const seen = [...images];
-    const kind = into ? this.kinds.get(into.id) : majority(seen.map((image) => truth[image]))[0];
+    const kind = into ? this.kinds.get(into.id) : majority(seen.map((image) => truth[image])).label;
     const selected = seen.filter((image) => truth[image] !== kind);
     if (seen.length - selected.length < APPROVE_FROM * seen.length) {
       await this.pay('dissolve');
-      return passOver(project, candidate, 'dismiss');
+      return passOver(parts, candidate, 'dismiss');
     }
     // Names help only a product that learns from them. Taking the suggested one is free, and typing one costs a click.
-    const names = project.learning.on && !into;
+    const givesName = parts.learning.isOn && !into;
     const like = likely && this.kinds.get(likely.id) === kind ? likely.id : undefined;
-    const clicks = await this.pay('approve', 1 + selected.length + +(names && !like));
-    const approval = { candidate, selected, seen, clicks, like, name: names ? (kind ?? '') : '', flagged: false };
-    this.kinds.set(await approve(project, { ...approval, selection: 'remove' }), kind);
+    const typing = givesName && !like ? 1 : 0;
+    const clicks = await this.pay('approve', 1 + selected.length + typing);
+    const approval = { candidate, selected, seen, clicks, like, name: givesName ? (kind ?? '') : '', flagged: false };
+    this.kinds.set(await approve(parts, { ...approval, selection: 'remove' }), kind);
   }
 
   private async grow(): Promise<void> {
-    const { project, truth } = this;
-    const page = (await growPage(project))!;
-    const {
-      cluster: { id },
-      bookmark,
-      images,
-    } = page;
+    const { parts, truth } = this;
+    const { cluster, bookmark, images } = (await growPage(parts))!;
+    const { id } = cluster;
     const wrong = [...images].filter((image) => truth[image] !== this.kinds.get(id));
     const purity = (images.length - wrong.length) / images.length;
     const isMixed = purity >= REFUSE_UNDER && purity < ACCEPT_FROM;
 
     if (images.length === 0) {
       await this.pay('next');
-      await stopGrowing(project, id);
+      await stopGrowing(parts, id);
     } else if (isMixed && bookmark.search.page > bookmark.search.low) {
       await this.pay('step');
-      await setPageByPage(project, id, bookmark, true);
+      await setPageByPage(parts, id, bookmark, true);
     } else {
       const selected = isMixed ? wrong : [];
       const choice = purity < REFUSE_UNDER ? 'refuse' : 'remove';
-      const clicks = await this.pay(choice === 'refuse' ? 'refuse' : isMixed ? 'trim' : 'accept', 1 + selected.length);
-      await judgePage(project, { cluster: id, bookmark, choice, selected, seen: [...images], clicks });
+      const taking = isMixed ? 'trim' : 'accept';
+      const clicks = await this.pay(choice === 'refuse' ? 'refuse' : taking, 1 + selected.length);
+      await judgePage(parts, { cluster: id, bookmark, choice, selected, seen: [...images], clicks });
     }
   }
 
   private scores(): RoundScores {
-    const { space, journal } = this.project;
-    const { state } = journal;
+    const { space } = this.parts.features;
+    const { state } = this.parts.journal;
     const clusters = Array.from(state.clusters.values(), ({ number, size }) => ({
       size,
-      right: majority(Array.from(state.imagesOf(number), (image) => this.truth[image]))[1],
+      right: majority(Array.from(state.imagesOf(number), (image) => this.truth[image])).count,
     }));
     return {
       clicks: this.clicks,
@@ -170,13 +176,13 @@ export class SimulatedUser {
 
 /** The simulated user sorts a rehearsal, so that the person's own decisions are neither seen nor touched. */
 export async function simulate(
-  project: SortProject,
+  parts: Parameters<typeof rehearse>[0],
   space: FeatureSpace,
   truth: (string | undefined)[],
   options: SimulationOptions,
   checkpoint: () => Promise<void>,
 ) {
-  const rehearsal = project.rehearse(space, options);
+  const rehearsal = rehearse(parts, space, options);
   const user = new SimulatedUser(rehearsal, truth, options, checkpoint);
   await user.run().finally(() => {
     space.release();

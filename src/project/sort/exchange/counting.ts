@@ -1,17 +1,22 @@
 import { writeCsv } from '../../../formats/csv.ts';
 import { biovolumeOf, Census } from '../../../sorting/census.ts';
+import { titlesByNumber } from '../../../sorting/label-groups.ts';
 import { SAMPLE_FAULT, STITCHED_WITH } from '../../import/instruments.ts';
-import { countColumns, lengthUnits, measure } from './measures.ts';
 import { objectId } from '../labels/objects.ts';
-import type { SortProject } from '../sort-project.ts';
+import type { Sort } from '../parts.ts';
+import { countColumns, lengthUnits, measure } from './measures.ts';
 
-export { countColumns };
+type Counting = Sort<'images' | 'imports' | 'journal' | 'metadata' | 'settings'>;
 
 const UNSORTED_LABEL = '(unsorted)';
+const MEASURE_COLUMNS = [
+  { name: 'concentration', column: 'concentration_per_m3' },
+  { name: 'biovolume', column: 'biovolume_mm3_per_m3' },
+] as const;
 const IFCB_OBJECT = /^(D\d{8}T\d{6}_IFCB\d+|IFCB\d+_\d{4}_\d{3}_\d{6})_\d{5}$/i;
 
 /** A project may hold the second half of a stitched object, from a time when it was imported as one of its own. */
-async function countedFiles({ images, metadata }: SortProject) {
+async function countedFiles({ images, metadata }: Counting) {
   const stitched = await metadata.column(STITCHED_WITH);
   const halves = new Set([...stitched.values()].flatMap((ids) => ids.split(' ')));
   const all = await images.allFiles();
@@ -25,30 +30,29 @@ async function countedFiles({ images, metadata }: SortProject) {
 const runOf = (id: string) => id.replace(/_\d+$/, '');
 
 /** The IFCB bins and FlowCam runs that list objects which the project has no image of. */
-async function runsWithLosses({ database }: SortProject): Promise<Set<string>> {
-  const attachments = await database.read.getAll('attachments');
+async function runsWithLosses({ imports }: Counting): Promise<Set<string>> {
+  const attachments = await imports.attachments();
   const lists = attachments.filter(({ files }) => /\.(adc|lst)$/.test(files[0].path));
   return new Set(lists.flatMap(({ missing = [] }) => missing.map(([id]) => runOf(id))));
 }
 
 /** `notes` tell, by sample, what its figures leave out or why they are in doubt. */
-async function takeCensus(project: SortProject): Promise<{ census: Census; notes: string[] }> {
-  const { metadata, journal } = project;
-  const columns = await countColumns(project);
-  const { files, halves } = await countedFiles(project);
+async function takeCensus(parts: Counting): Promise<{ census: Census; notes: string[] }> {
+  const { metadata, journal } = parts;
+  const columns = await countColumns(parts);
+  const { files, halves } = await countedFiles(parts);
   const ids = files.map(objectId);
-  const volume = await measure(project, ids, 'volume', columns.volume);
-  const fraction = await measure(project, ids, 'fraction', columns.fraction, 1);
-  const area = await measure(project, ids, 'area', columns.area);
-  const major = await measure(project, ids, 'major', columns.major);
-  const minor = await measure(project, ids, 'minor', columns.minor);
-  const unit = await lengthUnits(project, ids, columns.pixel);
+  const volume = await measure(parts, ids, 'volume', columns.volume);
+  const fraction = await measure(parts, ids, 'fraction', columns.fraction, 1);
+  const area = await measure(parts, ids, 'area', columns.area);
+  const major = await measure(parts, ids, 'major', columns.major);
+  const minor = await measure(parts, ids, 'minor', columns.minor);
+  const unit = await lengthUnits(parts, ids, columns.pixel);
   const faults = await metadata.column(SAMPLE_FAULT);
-  const lossy = await runsWithLosses(project);
+  const lossy = await runsWithLosses(parts);
   const samples = columns.sample ? await metadata.column(columns.sample) : undefined;
   const sampleOf = (file: (typeof files)[number]) => samples?.get(objectId(file)) || file.source;
-  const titles: string[] = [];
-  for (const cluster of journal.state.clusters.values()) titles[cluster.number] = journal.state.titleOf(cluster);
+  const titles = titlesByNumber(journal.state);
 
   const notes = new Set<string>();
   const incomplete = new Set<string>();
@@ -84,30 +88,23 @@ async function takeCensus(project: SortProject): Promise<{ census: Census; notes
 
 const SHOWN_ROWS = 200;
 
-export async function previewCounts(project: SortProject) {
-  const { census, notes } = await takeCensus(project);
+export async function previewCounts(parts: Counting) {
+  const { census, notes } = await takeCensus(parts);
   const rows = [...census.rows()];
   return { rows: rows.slice(0, SHOWN_ROWS), total: rows.length, spectrum: census.spectrum(), notes };
 }
 
-export async function exportCounts(project: SortProject): Promise<Blob> {
-  const rows = [...(await takeCensus(project)).census.rows()];
-  const known = (value: number) => (Number.isFinite(value) ? Number(value.toPrecision(6)) : '');
-  const measures = (['concentration', 'biovolume'] as const).filter((name) =>
-    rows.some((row) => Number.isFinite(row[name])),
-  );
-  const names = { concentration: 'concentration_per_m3', biovolume: 'biovolume_mm3_per_m3' };
-  return writeCsv(
-    ['sample', 'label', 'count', 'share_unseen', ...measures.map((name) => names[name])],
-    [
-      rows.map((row) => [
-        row.sample,
-        row.label,
-        row.count,
-        known(row.unseen / row.count),
-        ...measures.map((name) => known(row[name])),
-      ]),
-    ],
-    'spreadsheet',
-  );
+const sixDigits = (value: number) => (Number.isFinite(value) ? Number(value.toPrecision(6)) : '');
+
+/** A measure that no row has gets no column. */
+export async function exportCounts(parts: Counting): Promise<Blob> {
+  const { census } = await takeCensus(parts);
+  const rows = [...census.rows()];
+  const measures = MEASURE_COLUMNS.filter(({ name }) => rows.some((row) => Number.isFinite(row[name])));
+  const header = ['sample', 'label', 'count', 'share_unseen', ...measures.map(({ column }) => column)];
+  const cells = rows.map((row) => {
+    const measured = measures.map(({ name }) => sixDigits(row[name]));
+    return [row.sample, row.label, row.count, sixDigits(row.unseen / row.count), ...measured];
+  });
+  return writeCsv(header, [cells], 'spreadsheet');
 }

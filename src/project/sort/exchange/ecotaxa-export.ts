@@ -1,8 +1,11 @@
 import { writeEcotaxaUpdate, type Annotation } from '../../../formats/ecotaxa.ts';
 import type { Taxon } from '../../../formats/object-table.ts';
+import { byClusterNumber } from '../../../sorting/label-groups.ts';
 import { objectId } from '../labels/objects.ts';
-import type { SortProject } from '../sort-project.ts';
-import { CATEGORY, namesOf, nearestTaxon, STATUS } from '../labels/taxa.ts';
+import { CATEGORY, STATUS } from '../labels/taxa.ts';
+import type { Sort } from '../parts.ts';
+
+type Parts = Sort<'images' | 'journal' | 'metadata' | 'taxonomy'>;
 
 export interface EcotaxaOptions {
   /** Replace labels that came in validated, where the person has seen the image and labelled it otherwise. */
@@ -26,26 +29,44 @@ export interface LabelUpdate {
 /** EcoTaxa's file is no place for an apostrophe, so such a name goes out only if it is one of its own. */
 const isFormula = (name: string) => /^[=+\-@]/.test(name);
 
-async function plan(project: SortProject, { overwrite, asTyped }: EcotaxaOptions) {
-  const { state } = project.journal;
-  const [categories, statuses] = [await project.metadata.column(CATEGORY), await project.metadata.column(STATUS)];
-  const files = await project.images.allFiles();
-  const hasIds = files.some(({ id }) => id);
-  const labels = new Map<string, LabelUpdate>();
-  const byCluster: LabelUpdate[] = [];
-  for (const cluster of state.clusters.values()) {
-    const [label, names] = [state.titleOf(cluster), namesOf(project, cluster)];
-    const typed = asTyped && names.length > 0 && !isFormula(names.at(-1)) ? { name: names.at(-1), id: '' } : undefined;
-    const taxon = nearestTaxon(project, names) ?? typed;
-    if (!labels.has(label))
-      labels.set(label, { label, taxon, validated: 0, predicted: 0, unchanged: 0, protected: 0, objects: 0 });
-    byCluster[cluster.number] = labels.get(label)!;
+/** An empty tally for each cluster's number. Clusters with one label share theirs. */
+function updatesByCluster({ journal: { state }, taxonomy }: Parts, { asTyped }: EcotaxaOptions): LabelUpdate[] {
+  const byLabel = new Map<string, LabelUpdate>();
+  return byClusterNumber(state, (cluster) => {
+    const label = state.titleOf(cluster);
+    const names = state.branches.namesOf(cluster);
+    const canGoAsTyped = asTyped && names.length > 0 && !isFormula(names.at(-1));
+    const taxon = taxonomy.nearest(names) ?? (canGoAsTyped ? { name: names.at(-1), id: '' } : undefined);
+    if (!byLabel.has(label)) byLabel.set(label, { label, taxon, validated: 0, predicted: 0, unchanged: 0, protected: 0, objects: 0 });
+    return byLabel.get(label)!;
+  });
+}
+
+type Outcome = 'validated' | 'predicted' | 'unchanged' | 'protected';
+
+/** What the update does with one object, which came in with that status, if any. */
+function outcomeOf(was: string | undefined, isSameTaxon: boolean, isSeen: boolean, { overwrite }: EcotaxaOptions): Outcome {
+  if (was === 'validated') {
+    if (isSameTaxon) return 'unchanged';
+    return overwrite && isSeen ? 'validated' : 'protected';
   }
+  if (isSeen) return 'validated';
+  return was && isSameTaxon ? 'unchanged' : 'predicted';
+}
+
+async function planUpdate(parts: Parts, options: EcotaxaOptions) {
+  const categories = await parts.metadata.column(CATEGORY);
+  const statuses = await parts.metadata.column(STATUS);
+  const files = await parts.images.allFiles();
+  const hasIds = files.some(({ id }) => id);
+  const { owners, seen } = parts.journal.state;
+  const updates = updatesByCluster(parts, options);
 
   const annotations = new Map<string, Annotation>();
   let withoutId = 0;
   for (const file of files) {
-    const [id, update] = [objectId(file), byCluster[state.owners[file.image]]];
+    const id = objectId(file);
+    const update = updates[owners[file.image]];
     if (!update || annotations.has(id)) continue;
     if (hasIds && !file.id) {
       withoutId++;
@@ -54,37 +75,26 @@ async function plan(project: SortProject, { overwrite, asTyped }: EcotaxaOptions
     update.objects++;
     const { taxon } = update;
     if (!taxon) continue;
-    const status = state.seen[file.image] ? 'validated' : 'predicted';
-    const [was, same] = [
-      statuses.get(id)?.toLowerCase(),
-      categories.get(id)?.toLowerCase() === taxon.name.toLowerCase(),
-    ];
-    if (same && (was === 'validated' || (was && status === 'predicted'))) update.unchanged++;
-    else if (was === 'validated' && !(overwrite && status === 'validated')) update.protected++;
-    else {
-      update[status]++;
-      annotations.set(id, { id, status, taxon });
-    }
+    const isSameTaxon = categories.get(id)?.toLowerCase() === taxon.name.toLowerCase();
+    const outcome = outcomeOf(statuses.get(id)?.toLowerCase(), isSameTaxon, seen[file.image] === 1, options);
+    update[outcome]++;
+    if (outcome === 'validated' || outcome === 'predicted') annotations.set(id, { id, status: outcome, taxon });
   }
-  return {
-    labels: [...labels.values()].filter(({ objects }) => objects > 0).sort((a, b) => b.objects - a.objects),
-    annotations,
-    withoutId,
-    hasIds,
-  };
+  const labels = [...new Set(updates)].filter((update) => update?.objects > 0);
+  return { labels: labels.sort((a, b) => b.objects - a.objects), annotations, withoutId, hasIds };
 }
 
-export async function previewEcotaxa(project: SortProject, options: EcotaxaOptions) {
-  const { labels, withoutId, hasIds } = await plan(project, options);
+export async function previewEcotaxa(parts: Parts, options: EcotaxaOptions) {
+  const { labels, withoutId, hasIds } = await planUpdate(parts, options);
   return { labels, withoutId, hasIds };
 }
 
 export async function exportEcotaxa(
-  project: SortProject,
+  parts: Parts,
   options: EcotaxaOptions,
   person: { name: string; email: string },
 ): Promise<Blob> {
-  const { annotations } = await plan(project, options);
+  const { annotations } = await planUpdate(parts, options);
   if (annotations.size === 0) throw new Error('The update would change nothing in EcoTaxa.');
   if (isFormula(person.name) || isFormula(person.email))
     throw new Error('A name or address cannot start with =, +, - or @.');

@@ -1,6 +1,6 @@
 import { readNumbers } from '../../../formats/numbers.ts';
 import type { CountColumns, Measure } from '../../../storage/schema.ts';
-import type { SortProject } from '../sort-project.ts';
+import type { Sort } from '../parts.ts';
 
 type Quantity = Exclude<keyof CountColumns, 'sample'>;
 
@@ -10,6 +10,7 @@ const UNITS: Record<string, number> = { 'm³': 1, L: 1e-3, mL: 1e-6, mm: 1, µm:
 const EITHER_UNIT = 'mm or µm';
 /** Above the UVP's pixel in millimetres, and below the IFCB's in micrometres. */
 const LARGEST_PIXEL_MM = 0.25;
+const IS_TRUE = /^(true|1([.,]0*)?)$/i;
 
 /** The usual columns of ZooScan, UVP, PlanktoScope and IFCB data. */
 const USUAL: Record<Quantity, Measure[]> = {
@@ -32,8 +33,8 @@ const USUAL: Record<Quantity, Measure[]> = {
 };
 
 /** The person's choice, or else the usual columns that the project has. */
-export async function countColumns({ metadata, settings }: SortProject): Promise<CountColumns> {
-  if (settings.countColumns) return settings.countColumns;
+export async function countColumns({ metadata, settings }: Sort<'metadata' | 'settings'>): Promise<CountColumns> {
+  if (settings.current.countColumns) return settings.current.countColumns;
   const names = await metadata.names();
   const usual = (quantity: Quantity): Measure =>
     USUAL[quantity].find(({ column }) => names.includes(column)) ?? { column: '', unit: USUAL[quantity][0].unit };
@@ -60,14 +61,16 @@ function converted(value: number, unit: string): number {
 
 /**
  * A quantity of each object, or NaN. Instruments may be mixed in a project, so an object with nothing in one usual
- * column takes the next. `absent` is for an object whose table had none of the columns.
+ * column takes the next. `absent` is for an object whose table had none of the columns. `unclearUnit` settles a column
+ * that instruments fill in different units.
  */
 export async function measure(
-  { metadata }: SortProject,
+  { metadata }: Sort<'metadata'>,
   ids: string[],
   quantity: Quantity,
   chosen: Measure,
   absent = NaN,
+  unclearUnit = EITHER_UNIT,
 ): Promise<Float64Array> {
   if (!chosen.column) {
     const value = chosen.constant === undefined ? absent : converted(chosen.constant, chosen.unit);
@@ -82,15 +85,24 @@ export async function measure(
     const cells = ids.map((id) => byId.get(id));
     readNumbers(cells).forEach((value, i) => {
       if (cells[i] !== undefined) hasCell[i] = 1;
-      if (Number.isNaN(values[i])) values[i] = converted(value, unit);
+      if (Number.isNaN(values[i])) values[i] = converted(value, unit === EITHER_UNIT ? unclearUnit : unit);
     });
   }
   return isUsual ? values.map((value, i) => (hasCell[i] ? value : absent)) : values;
 }
 
 /** The millimetres in one unit of each object's axes. That is a pixel, unless a PlanktoScope converted them to µm. */
-export async function lengthUnits(project: SortProject, ids: string[], pixel: Measure): Promise<Float64Array> {
-  const pixels = await measure(project, ids, 'pixel', pixel);
-  const applied = await project.metadata.column('process_pixel_applied');
-  return pixels.map((size, i) => (/^(true|1([.,]0*)?)$/i.test(applied.get(ids[i]) ?? '') ? UNITS.µm : size));
+export async function lengthUnits(parts: Sort<'metadata'>, ids: string[], pixel: Measure): Promise<Float64Array> {
+  const sizes = await measure(parts, ids, 'pixel', pixel);
+  const applied = await parts.metadata.column('process_pixel_applied');
+  const instruments = await parts.metadata.column('acq_instrument');
+  const isPlanktoScope = (id: string) => !!applied.get(id) || /planktoscope/i.test(instruments.get(id) ?? '');
+  // A PlanktoScope's pixel is in µm however small it is, so its unit needs no guess.
+  if (pixel.column && ids.some(isPlanktoScope)) {
+    const micrometres = await measure(parts, ids, 'pixel', pixel, NaN, 'µm');
+    ids.forEach((id, i) => {
+      if (isPlanktoScope(id)) sizes[i] = micrometres[i];
+    });
+  }
+  return sizes.map((size, i) => (IS_TRUE.test(applied.get(ids[i]) ?? '') ? UNITS.µm : size));
 }

@@ -1,73 +1,30 @@
-import { group } from 'd3-array';
-import {
-  givesIds,
-  isTruth,
-  openObjectTable,
-  readTaxonomy,
-  taxonId,
-  type ObjectTable,
-} from '../../../formats/object-table.ts';
+import { givesIds, isTruth, openObjectTable, readTaxonomy, taxonId, type ObjectTable, type Taxon } from '../../../formats/object-table.ts';
 import type { TableFile } from '../../../formats/table-rows.ts';
 import { MissingColumns, tidyCell } from '../../../formats/table.ts';
 import type { ImportedFile } from '../../../storage/image-store.ts';
-import type { Records } from '../../../storage/metadata.ts';
-import type { Applied } from '../../../storage/schema.ts';
-import { folderPath } from '../../import/queue.ts';
+import type { Metadata, Records } from '../../../storage/metadata.ts';
+import type { Applied, Attachment } from '../../../storage/schema.ts';
 import { messageOf } from '../../core/jobs.ts';
-import { labelling, namesIn } from '../labels/assigning.ts';
+import { mayOverrule } from '../../import/attaching.ts';
+import { folderPath } from '../../import/queue.ts';
+import { namesIn } from '../labels/assigning.ts';
 import { objectFinder, objectId } from '../labels/objects.ts';
-import type { SortProject } from '../sort-project.ts';
-import { addTaxa, CATEGORY } from '../labels/taxa.ts';
+import { CATEGORY, STATUS } from '../labels/taxa.ts';
+import type { Sort } from '../parts.ts';
+import { giveLabels, type Stated } from './table-labels.ts';
+
+type Parts = Sort<'images' | 'journal' | 'metadata' | 'taxonomy'>;
 
 const RECORDS_AT_ONCE = 5000;
 
-interface Stated {
-  label: string;
-  /** The rows of Baleen's own export that have no label still say which cluster they were in. */
-  cluster: string;
-  seen: boolean;
-  /** EcoTaxa's label for it when it was last imported. */
-  before?: string;
-}
-
-/**
- * A table of labels overrules earlier ones. An EcoTaxa export may be older than the person's work, so it only labels
- * what is unsorted, or still has the label that the last export gave.
- */
-async function giveLabels(project: SortProject, stated: Map<number, Stated>, overrules: boolean): Promise<string[]> {
-  const { state } = project.journal;
-  let kept = 0;
-  const changed = [...stated].filter(([image, { label, before }]) => {
-    const owner = state.clusterOf(image);
-    const present = owner && state.branches.labelOf(owner);
-    if (owner && (present === label || owner.name === label)) return false;
-    if (overrules || (owner ? owner.name === before : before !== label)) return true;
-    kept++;
-    return false;
-  });
-  const groups = group(changed, ([, { label, cluster }]) => label || `\0${cluster}`);
-  const given = Array.from(groups.values(), (rows) => {
-    const [[, { label }]] = rows;
-    const imagesIn = (some: typeof rows) => some.map(([image]) => image);
-    const names = !label ? [] : overrules ? namesIn(label) : [label];
-    return { names, images: imagesIn(rows), seen: imagesIn(rows.filter(([, { seen }]) => seen)) };
-  });
-  if (given.length > 0)
-    await project.journal.decide((state) => ({ verb: 'table', clicks: 1, changes: labelling(state, given) }));
-  return kept > 0
-    ? [`Your own decision was kept for ${kept} of its validated objects, which it labels otherwise.`]
-    : [];
-}
-
 /** Stores every column but those that only find the image, a few thousand rows at a time. */
-function recorder({ metadata }: SortProject, { header, places }: ObjectTable) {
+function recorder(metadata: Metadata, { header, places }: ObjectTable) {
   const names = header.map((name) => name.toLowerCase());
-  const stored = [...names.keys()].filter(
-    (place) =>
-      names[place] && names.indexOf(names[place]) === place && ![places.id, places.file, places.rank].includes(place),
-  );
-  const start = (): Records => ({ ids: [], columns: new Map(stored.map((place) => [names[place], []])) });
-  let records = start();
+  const finding = [places.id, places.file, places.rank];
+  const isFirstOfName = (place: number) => names.indexOf(names[place]) === place;
+  const stored = [...names.keys()].filter((place) => names[place] && isFirstOfName(place) && !finding.includes(place));
+  const noRecords = (): Records => ({ ids: [], columns: new Map(stored.map((place) => [names[place], []])) });
+  let records = noRecords();
   return {
     add(id: string, row: string[]) {
       records.ids.push(id);
@@ -76,55 +33,71 @@ function recorder({ metadata }: SortProject, { header, places }: ObjectTable) {
     async flush(least: number) {
       if (records.ids.length < least || stored.length === 0) return;
       await metadata.add(records);
-      records = start();
+      records = noRecords();
     },
   };
 }
 
-async function applyObjects(
-  project: SortProject,
-  file: TableFile,
-  table: ObjectTable,
-  since: number,
-): Promise<Applied> {
-  const [find, ownIds] = [await objectFinder(project), givesIds(table)];
-  const earlier = await project.metadata.column(CATEGORY);
-  const records = recorder(project, table);
-  const [problems, missing, taxa] = [[] as string[], new Map<string, string>(), new Map<string, string[]>()];
-  const [stated, disputed, named] = [new Map<number, Stated>(), new Set<number>(), new Map<ImportedFile, string>()];
-  const done = new Set<string>();
+/** Gives the label that an object came with last time, if that one counted. */
+async function earlierLabels(metadata: Metadata, table: ObjectTable): Promise<(id: string) => string | undefined> {
+  const labels = await metadata.column(CATEGORY);
+  const statuses = await metadata.column(STATUS);
+  return (id) => (isTruth(table, statuses.get(id) ?? '') ? labels.get(id) : undefined);
+}
+
+/** A taxon, and those above it in a lineage like `living>Eukaryota>Metazoa`. */
+function taxaIn({ label, taxonId: id, lineage }: Record<'label' | 'taxonId' | 'lineage', string>): Taxon[] {
+  const above = lineage.split('>').map((name) => ({ name: name.trim(), id: '' }));
+  return [{ name: label, id: taxonId(id) }, ...above];
+}
+
+async function applyObjects(parts: Parts, attachment: Attachment, table: ObjectTable): Promise<Applied> {
+  const { files: [file], among: since = 0 } = attachment;
+  const find = await objectFinder(parts);
+  const earlierLabel = await earlierLabels(parts.metadata, table);
+  const records = recorder(parts.metadata, table);
+  const hasOwnIds = givesIds(table);
+  const problems: string[] = [];
+  const missing = new Map<string, string>();
+  const taxonRows = new Map<string, Parameters<typeof taxaIn>[0]>();
+  const stated = new Map<number, Stated>();
+  const contradicted = new Set<number>();
+  const newIds = new Map<ImportedFile, string>();
+  const foundIds = new Set<string>();
   let rows = 0;
 
   for await (const batch of table.batches()) {
     for (const { line, cells, all } of batch) {
       const { id, label } = cells;
       rows++;
-      if (ownIds && label) taxa.set(`${label}\0${cells.taxonId}`, [label, taxonId(cells.taxonId), cells.lineage]);
-      if (ownIds && done.has(id)) continue;
+      if (hasOwnIds && label) taxonRows.set(`${label}\0${cells.taxonId}`, cells);
+      // An object with several images has a row for each.
+      if (hasOwnIds && foundIds.has(id)) continue;
       try {
         if (!id && !cells.file) throw new Error('It names no image.');
         const paths = cells.file ? [folderPath(file.path) + cells.file, cells.file] : [];
-        const files = find(id, paths, ownIds);
+        const files = find(id, paths, hasOwnIds);
         if (files.length === 0) {
-          missing.set((ownIds ? id : cells.file) || id, label);
+          missing.set((hasOwnIds ? id : cells.file) || id, label);
           continue;
         }
         missing.delete(id);
-        if (ownIds) done.add(id);
+        if (hasOwnIds) foundIds.add(id);
         const [{ image }] = files;
         if (image < since) continue;
-        if (ownIds && id && !files[0].id) named.set(files[0], id);
-        for (const found of files) records.add(named.get(found) ?? objectId(found), all);
+        if (hasOwnIds && id && !files[0].id) newIds.set(files[0], id);
+        for (const found of files) records.add(newIds.get(found) ?? objectId(found), all);
 
         const cluster = table.places.seen < 0 ? '' : cells.cluster;
         if (!(label || cluster) || !isTruth(table, cells.status)) continue;
+        // This throws for a name that is too long, so that the problem has its row.
         namesIn(label);
         const other = stated.get(image)?.label ?? label;
         if (other !== label) {
-          disputed.add(image);
+          contradicted.add(image);
           throw new Error(`An earlier row labels the same image “${other}”, so it was left as it is.`);
         }
-        stated.set(image, { label, cluster, seen: /^true$/i.test(cells.seen), before: earlier.get(id) });
+        stated.set(image, { label, cluster, seen: /^true$/i.test(cells.seen), before: earlierLabel(id) });
       } catch (error) {
         problems.push(`Row ${line}: ${messageOf(error)}`);
       }
@@ -132,41 +105,49 @@ async function applyObjects(
     await records.flush(RECORDS_AT_ONCE);
   }
   if (rows === 0) throw new Error('The table has a header but no rows.');
-  await project.images.giveIds(named);
+
+  await parts.images.giveIds(newIds);
   await records.flush(1);
-  await addTaxa(
-    project,
-    [...taxa.values()].flatMap(([name, id, lineage]) => [
-      { name, id },
-      ...lineage.split('>').map((above) => ({ name: above.trim(), id: '' })),
-    ]),
-  );
-  for (const image of disputed) stated.delete(image);
-  problems.push(...(await giveLabels(project, stated, table.places.status < 0)));
+  await parts.taxonomy.add([...taxonRows.values()].flatMap(taxaIn));
+  for (const image of contradicted) stated.delete(image);
+  const isEcotaxa = table.places.status >= 0;
+  problems.push(...(await giveLabels(parts, stated, { isEcotaxa, overrules: !isEcotaxa && mayOverrule(attachment) })));
   return { problems, missing: [...missing] };
 }
 
-/** A table of objects or of taxa, by its header. Images before `since` have had it applied already. */
-export async function applyTable(project: SortProject, file: TableFile, since: number): Promise<Applied> {
-  const absent = (error: unknown) => {
-    if (!(error instanceof MissingColumns)) throw error;
-    return undefined;
-  };
-  const table = await openObjectTable(file).catch(absent);
-  const isAboutObjects =
-    table && (table.places.file >= 0 || table.places.label >= 0 || !/^id$/i.test(table.header[table.places.id]));
-  const taxa = isAboutObjects ? undefined : await readTaxonomy(file).catch(absent);
-  if (taxa) return addTaxa(project, taxa).then(() => ({ problems: [] }));
-  if (!table)
-    throw new Error('The table needs a header row with object_id, path or filename; or for taxa, with id and name.');
+function unlessColumnsMissing<Result>(reading: Promise<Result>): Promise<Result | undefined> {
+  return reading.catch((error: unknown) => {
+    if (error instanceof MissingColumns) return undefined;
+    throw error;
+  });
+}
+
+/** A column that is only called `id` may as well be a taxon's. */
+function isAboutObjects({ places, header }: ObjectTable): boolean {
+  return places.file >= 0 || places.label >= 0 || !/^id$/i.test(header[places.id]);
+}
+
+/** The second of two columns, if it was probably meant for labels but is not called so. */
+function unusedColumn(table: ObjectTable, file: TableFile): string | undefined {
+  const { places, header } = table;
+  if (places.label >= 0 || header.length !== 2 || givesIds(table) || file.path.endsWith('.adc')) return;
+  return header.find((_, place) => place !== Math.max(places.id, places.file));
+}
+
+/** A table of objects or of taxa, by its header. Images that it was applied to before are passed over. */
+export async function applyTable(parts: Parts, attachment: Attachment): Promise<Applied> {
+  const [file] = attachment.files;
+  const table = await unlessColumnsMissing(openObjectTable(file));
+  const taxa = table && isAboutObjects(table) ? undefined : await unlessColumnsMissing(readTaxonomy(file));
+  if (taxa) {
+    await parts.taxonomy.add(taxa);
+    return { problems: [] };
+  }
+  if (!table) throw new Error('The table needs a header row with object_id, path or filename; or for taxa, with id and name.');
   if (table.header.filter(Boolean).length === 1)
-    throw new Error(
-      `The table has only the column “${table.header[0]}”. Separate columns by commas, semicolons or tabs.`,
-    );
-  const applied = await applyObjects(project, file, table, since);
-  if (table.places.label < 0 && !givesIds(table) && !file.path.endsWith('.adc') && table.header.length === 2)
-    applied.problems.push(
-      `No column is called label, so “${table.header.find((_, i) => i !== Math.max(table.places.id, table.places.file))}” was only kept for filtering.`,
-    );
+    throw new Error(`The table has only the column “${table.header[0]}”. Separate columns by commas, semicolons or tabs.`);
+  const applied = await applyObjects(parts, attachment, table);
+  const unused = unusedColumn(table, file);
+  if (unused !== undefined) applied.problems.push(`No column is called label, so “${unused}” was only kept for filtering.`);
   return applied;
 }

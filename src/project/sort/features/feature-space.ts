@@ -3,8 +3,10 @@ import { featureKey, recipeOf, type RecipeChoice } from '../../../embedding/reci
 import type { Resident } from '../../../math/compute.ts';
 import { matrix, row, type Matrix } from '../../../math/matrix.ts';
 import { HEAD_INPUTS, SUPERVISED_INPUTS, type Head } from '../../../sorting/learning/head.ts';
-import type { Reduction } from '../../../sorting/reduction.ts';
-import type { Parts } from '../../project.ts';
+import type { Reduction, ReductionOptions } from '../../../sorting/reduction.ts';
+import { reductionNameOf, type FeatureTables } from '../../../storage/feature-tables.ts';
+import type { Machine } from '../../core/machine.ts';
+import type { Core } from '../../core/parts.ts';
 import { FeatureStore } from './feature-store.ts';
 import { ReducedFeatures } from './reduced-features.ts';
 
@@ -15,33 +17,45 @@ export interface SpaceOptions {
   only?: (image: number) => boolean;
 }
 
+/** The vectors that a reduction made of that many chunks, and their copy where distances are computed. */
+interface Reduced {
+  vectors: Matrix;
+  reduction: Reduction;
+  chunks: number;
+  resident?: Promise<Resident>;
+}
+
 /** One recipe's features, and the short vectors made from them, a row for each image. */
 export class FeatureSpace extends FeatureStore {
   readonly recipe: RecipeChoice;
   readonly dimensions: number;
   readonly head?: Head;
-  /** Longer vectors that no head has shaped, for heads to learn from. */
-  readonly wide: ReducedFeatures;
-  readonly wider: ReducedFeatures;
+  /** Longer vectors that no head has shaped. The classifier and self-supervised heads learn from them. */
+  readonly headInputs: ReducedFeatures;
+  /** Longer still, for supervised heads. */
+  readonly supervisedInputs: ReducedFeatures;
   private readonly short: ReducedFeatures;
-  private reduced?: { vectors: Matrix; reduction: Reduction; chunks: number; resident?: Promise<Resident> };
+  private readonly machine: Machine;
+  private reduced?: Reduced;
   private readonly inTurn = pLimit(1);
 
-  constructor(
-    private readonly parts: Pick<Parts, 'database' | 'images' | 'machine'>,
-    { recipe, dimensions, head, only }: SpaceOptions,
-  ) {
-    super(featureKey(recipe), parts.database, parts.images, only);
+  constructor({ images, machine }: Core<'images' | 'machine'>, tables: FeatureTables, options: SpaceOptions) {
+    const { recipe, dimensions, head, only } = options;
+    super(featureKey(recipe), tables, images, only);
+    this.machine = machine;
+    this.recipe = recipe;
+    this.dimensions = dimensions;
+    this.head = head;
 
-    [this.recipe, this.dimensions, this.head] = [recipe, dimensions, head];
+    // A space that is limited to some images has reductions of its own, which are not stored.
+    const context = { source: this, machine, tables: only ? undefined : tables };
+    const reducedBy = (name: string, how: ReductionOptions, through?: Head) => new ReducedFeatures(context, name, how, through);
     const { sizes, whiten } = recipeOf(recipe);
-    const { machine } = parts;
-    const inputs = (name: string, dimensions: number) =>
-      new ReducedFeatures(this, machine, `${this.key}/${name}`, { dimensions, sizes, whiten: true });
-    [this.wide, this.wider] = [inputs('wide', HEAD_INPUTS), inputs('wider', SUPERVISED_INPUTS)];
+    this.headInputs = reducedBy(`${this.key}/wide`, { dimensions: HEAD_INPUTS, sizes, whiten: true });
+    this.supervisedInputs = reducedBy(`${this.key}/wider`, { dimensions: SUPERVISED_INPUTS, sizes, whiten: true });
     this.short = head
-      ? new ReducedFeatures(this, machine, `head/${head.id}`, { dimensions, sizes: 0, whiten: false }, head)
-      : new ReducedFeatures(this, machine, this.key, { dimensions, sizes, whiten });
+      ? reducedBy(reductionNameOf(head.id), { dimensions, sizes: 0, whiten: false }, head)
+      : reducedBy(this.key, { dimensions, sizes, whiten });
   }
 
   /** Up to date with embedding. Rows of images not yet embedded are zero. */
@@ -49,13 +63,14 @@ export class FeatureSpace extends FeatureStore {
     return this.inTurn(async () => (await this.update()).vectors);
   }
 
-  /** Squared distances from every image to a centre, which is made from the very vectors that are measured. */
-  distancesTo(centre: (vectors: Matrix) => Matrix): Promise<Float32Array> {
+  /** Squared distances from every image to a centroid, which is made from the very vectors that are measured. */
+  distancesTo(centroid: (vectors: Matrix) => Matrix): Promise<Float32Array> {
     return this.inTurn(async () => {
       const reduced = await this.update();
       try {
-        reduced.resident ??= this.parts.machine.compute().then((compute) => compute.load(reduced.vectors));
-        return (await (await reduced.resident).assign(centre(reduced.vectors))).distances;
+        reduced.resident ??= this.machine.compute().then((compute) => compute.load(reduced.vectors));
+        const resident = await reduced.resident;
+        return (await resident.assign(centroid(reduced.vectors))).distances;
       } catch (error) {
         this.release();
         throw error;
@@ -71,18 +86,21 @@ export class FeatureSpace extends FeatureStore {
     delete this.reduced?.resident;
   }
 
-  private async update(): Promise<NonNullable<FeatureSpace['reduced']>> {
-    const [chunks, images] = [this.chunks.length, this.images.count];
-    if (this.reduced?.chunks === chunks && this.reduced.vectors.rows === images) return this.reduced;
+  private async update(): Promise<Reduced> {
+    const chunks = this.chunks.length;
+    const { count } = this.images;
+    if (this.reduced?.chunks === chunks && this.reduced.vectors.rows === count) return this.reduced;
     this.release();
     const reduction = await this.short.reduction();
+    // While the reduction stays the same, only the new chunks need reducing.
     const known = this.reduced?.reduction === reduction ? this.reduced : undefined;
-    let vectors = known && matrix(images, known.vectors.columns);
+    let vectors = known && matrix(count, known.vectors.columns);
     if (known) vectors?.values.set(known.vectors.values);
-    for await (const [owners, part] of this.short.rows(reduction, known?.chunks ?? 0, chunks)) {
-      const target = (vectors ??= matrix(images, part.columns));
-      owners.forEach((image, i) => row(target, image).set(row(part, i)));
+    for await (const [owners, rows] of this.short.rows(reduction, known?.chunks ?? 0, chunks)) {
+      vectors ??= matrix(count, rows.columns);
+      for (let i = 0; i < owners.length; i++) row(vectors, owners[i]).set(row(rows, i));
     }
-    return (this.reduced = { vectors: vectors ?? matrix(images, 1), reduction, chunks });
+    this.reduced = { vectors: vectors ?? matrix(count, 1), reduction, chunks };
+    return this.reduced;
   }
 }

@@ -1,10 +1,8 @@
 import pLimit from 'p-limit';
 import { matrix, row, type Matrix } from '../../../math/matrix.ts';
-import type { Database } from '../../../storage/database.ts';
+import type { FeatureTables } from '../../../storage/feature-tables.ts';
 import type { ImageStore } from '../../../storage/image-store.ts';
 import type { Keys } from '../../../storage/schema.ts';
-
-export const chunksOf = (key: string): IDBKeyRange => IDBKeyRange.bound([key, 0], [key, Infinity]);
 
 /** One kind of features, which stay on disk in the chunks that they were added in. */
 export class FeatureStore {
@@ -16,22 +14,23 @@ export class FeatureStore {
 
   constructor(
     readonly key: string,
-    readonly database: Database<'images'>,
+    private readonly tables: FeatureTables,
     readonly images: ImageStore,
     /** Limits it to some images. */
-    readonly only?: (image: number) => boolean,
+    private readonly only?: (image: number) => boolean,
   ) {}
 
   async load(): Promise<this> {
-    this.chunks = await this.database.read.getAll('embedded', chunksOf(this.key));
+    this.chunks = await this.tables.chunksOf(this.key);
     for (const keys of this.chunks) this.mark(keys);
     return this;
   }
 
   private mark(keys: Keys): void {
     if (this.embedded.length < this.images.count) {
-      const { embedded } = this;
-      (this.embedded = new Uint8Array(this.images.count)).set(embedded);
+      const longer = new Uint8Array(this.images.count);
+      longer.set(this.embedded);
+      this.embedded = longer;
     }
     for (const image of this.images.positionsOf(keys)) {
       if (this.embedded[image] || this.only?.(image) === false) continue;
@@ -46,18 +45,19 @@ export class FeatureStore {
 
   add(keys: Keys, features: Matrix): Promise<void> {
     return this.storing(async () => {
-      const at: [string, number] = [this.key, this.chunks.length];
-      await this.database.write(['embedded', 'features'], (writing) => [
-        writing.objectStore('embedded').add(keys, at),
-        writing.objectStore('features').add(features, at),
-      ]);
+      await this.tables.addChunk([this.key, this.chunks.length], keys, features);
       this.chunks.push(keys);
       this.mark(keys);
     });
   }
 
-  async chunk(number: number): Promise<Matrix> {
-    return (await this.database.read.get('features', [this.key, number]))!;
+  chunk(number: number): Promise<Matrix> {
+    return this.tables.featuresIn([this.key, number]);
+  }
+
+  /** How many values each image has, once one is here. */
+  async featureLength(): Promise<number | undefined> {
+    return this.chunks.length > 0 ? (await this.chunk(0)).columns : undefined;
   }
 
   /** The unreduced features of embedded images, in the order given. */
@@ -69,8 +69,10 @@ export class FeatureStore {
       const owners = this.images.positionsOf(keys);
       if (owners.every((image) => rowOf[image] < 0)) continue;
       const chunk = await this.chunk(number);
-      const target = (result ??= matrix(images.length, chunk.columns));
-      owners.forEach((image, i) => rowOf[image] >= 0 && row(target, rowOf[image]).set(row(chunk, i)));
+      result ??= matrix(images.length, chunk.columns);
+      for (const [i, image] of owners.entries()) {
+        if (rowOf[image] >= 0) row(result, rowOf[image]).set(row(chunk, i));
+      }
     }
     return result ?? matrix(0, 0);
   }

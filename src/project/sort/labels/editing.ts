@@ -2,8 +2,10 @@ import { group } from 'd3-array';
 import { nanoid } from 'nanoid';
 import type { Change, Verb } from '../../../sorting/decisions.ts';
 import type { SortState } from '../../../sorting/state.ts';
+import type { Sort } from '../parts.ts';
 import { naming, verdict, type Judgement } from './judgement.ts';
-import type { SortProject } from '../sort-project.ts';
+
+type Editing = Sort<'journal'>;
 
 const NONE = new Uint32Array();
 
@@ -19,79 +21,54 @@ function checkSelection({ selected }: Judgement): void {
 }
 
 /** Moves images into a cluster, or with none given into a new one: a split, or a start from one image. */
-export async function moveImages(
-  project: SortProject,
-  judgement: Judgement,
-  into?: string,
-  name = '',
-): Promise<string> {
+export async function moveImages({ journal }: Editing, judgement: Judgement, into?: string, name = ''): Promise<string> {
   checkSelection(judgement);
   const { selected, seen, clicks } = judgement;
-  const cluster = into ?? nanoid(10);
   const chosen = new Set(selected);
-  await project.journal.decide((state) => {
-    if (into) project.cluster(into);
-    const given = verdict(
-      cluster,
-      Uint32Array.from(selected),
-      NONE,
-      seen.filter((image) => chosen.has(image)),
-    );
-    const arrival: Change[] = into ? given : [{ kind: 'create', cluster }, ...given, naming(cluster, name)];
-    return {
-      verb: into ? 'move' : 'create',
-      clicks,
-      changes: [...takeOut(state, selected, seen, cluster), ...arrival],
-    };
+  const chosenAndSeen = seen.filter((image) => chosen.has(image));
+  const cluster = into ?? nanoid(10);
+  await journal.decide((state) => {
+    if (into) state.existingCluster(into);
+    const departure = takeOut(state, selected, seen, cluster);
+    const arrival = verdict(cluster, Uint32Array.from(selected), NONE, chosenAndSeen);
+    if (into) return { verb: 'move', clicks, changes: [...departure, ...arrival] };
+    const changes: Change[] = [...departure, { kind: 'create', cluster }, ...arrival, naming(cluster, name)];
+    return { verb: 'create', clicks, changes };
   });
   return cluster;
 }
 
 /** Sends images back to the unsorted. */
-export function removeImages(project: SortProject, judgement: Judgement): Promise<void> {
+export function removeImages({ journal }: Editing, judgement: Judgement): Promise<void> {
   checkSelection(judgement);
   const { selected, seen, clicks } = judgement;
-  return project.journal.decide((state) => ({ verb: 'remove', clicks, changes: takeOut(state, selected, seen) }));
+  return journal.decide((state) => ({ verb: 'remove', clicks, changes: takeOut(state, selected, seen) }));
 }
 
-function edit(project: SortProject, verb: Verb, id: string, change: (cluster: string) => Change): Promise<void> {
-  return project.journal.decide(() => ({
-    verb,
-    clicks: 1,
-    changes: [change(project.cluster(id).id)],
-  }));
+/** One click's changes to clusters that must all still exist. */
+function edit({ journal }: Editing, verb: Verb, clusters: string[], changes: () => Change[]): Promise<void> {
+  return journal.decide((state) => {
+    for (const id of clusters) state.existingCluster(id);
+    return { verb, clicks: 1, changes: changes() };
+  });
 }
 
-export function renameCluster(project: SortProject, id: string, name: string): Promise<void> {
-  return edit(project, 'rename', id, (cluster) => naming(cluster, name));
+export function renameCluster(parts: Editing, cluster: string, name: string): Promise<void> {
+  return edit(parts, 'rename', [cluster], () => [naming(cluster, name)]);
 }
 
-export function flagCluster(project: SortProject, id: string, flagged: boolean): Promise<void> {
-  return edit(project, 'flag', id, (cluster) => ({ kind: 'flag', cluster, flagged }));
+export function flagCluster(parts: Editing, cluster: string, flagged: boolean): Promise<void> {
+  return edit(parts, 'flag', [cluster], () => [{ kind: 'flag', cluster, flagged }]);
 }
 
-export function mergeClusters(project: SortProject, ids: string[], into: string): Promise<void> {
-  return project.journal.decide(() => ({
-    verb: 'merge',
-    clicks: 1,
-    changes: ids.map((id) => ({ kind: 'merge', cluster: project.cluster(id).id, into: project.cluster(into).id })),
-  }));
+export function mergeClusters(parts: Editing, clusters: string[], into: string): Promise<void> {
+  return edit(parts, 'merge', [...clusters, into], () => clusters.map((cluster) => ({ kind: 'merge', cluster, into })));
 }
 
-export function keepApart(project: SortProject, id: string, other: string): Promise<void> {
-  return edit(project, 'apart', id, (cluster) => ({ kind: 'apart', cluster, other }));
+export function keepApart(parts: Editing, cluster: string, other: string): Promise<void> {
+  return edit(parts, 'apart', [cluster], () => [{ kind: 'apart', cluster, other }]);
 }
 
-export function dissolveCluster(project: SortProject, id: string): Promise<void> {
-  return edit(project, 'dissolve', id, (cluster) => ({ kind: 'dissolve', cluster }));
-}
-
-/** Returns what was undone or redone, so that the screen can go there. */
-export async function reverse(project: SortProject, verb: 'undo' | 'redo') {
-  const decision = await project.journal.reverse(verb);
-  if (!decision) return;
-  const [first] = decision.changes;
-  if (verb === 'undo' && decision.changes.length > 1 && first.kind === 'bookmark' && first.bookmark)
-    project.shown = { stamp: project.stamp, cluster: first.cluster, bookmark: first.bookmark, isDue: true };
-  return { verb: decision.verb, cluster: decision.changes.find((change) => 'cluster' in change)?.cluster };
+export function dissolveCluster(parts: Editing, cluster: string): Promise<void> {
+  return edit(parts, 'dissolve', [cluster], () => [{ kind: 'dissolve', cluster }]);
 }

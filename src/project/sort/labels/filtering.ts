@@ -1,7 +1,11 @@
 import { readNumbers } from '../../../formats/numbers.ts';
+import { titlesByNumber } from '../../../sorting/label-groups.ts';
 import { UNSORTED } from '../../../sorting/state.ts';
-import { columnByImage } from './objects.ts';
-import type { SortProject } from '../sort-project.ts';
+import type { Sort } from '../parts.ts';
+import { columnByImage, objectId } from './objects.ts';
+
+type Filtering = Sort<'images' | 'journal' | 'metadata'>;
+type Cells = (string | undefined)[];
 
 /** Something that every image has a value of: one of Baleen's own, or an imported column. */
 export type Field = 'id' | 'label' | 'size' | 'source' | `column:${string}`;
@@ -20,49 +24,53 @@ export interface View {
   order?: { field: Field; descending: boolean };
 }
 
-async function cellsOf(project: SortProject, field: Field): Promise<(string | undefined)[]> {
-  const { images, journal } = project;
-  const each = (value: (image: number) => string | undefined) =>
-    Array.from({ length: images.count }, (_, image) => value(image));
+const NO_VALUE = /^(nan?|null)$/i;
+
+async function cellsOf(parts: Filtering, field: Field): Promise<Cells> {
+  const { images, journal } = parts;
+  const each = (value: (image: number) => string | undefined) => Array.from({ length: images.count }, (_, image) => value(image));
   if (field === 'source') return each((image) => images.sourceOf(image));
   if (field === 'size') return each((image) => String(images.longerSide(image)));
   if (field === 'label') {
-    const titles: string[] = [];
-    for (const cluster of journal.state.clusters.values()) titles[cluster.number] = journal.state.titleOf(cluster);
+    const titles = titlesByNumber(journal.state);
     return each((image) => titles[journal.state.owners[image]]);
   }
-  if (field !== 'id') return columnByImage(project, field.slice('column:'.length));
+  if (field !== 'id') return columnByImage(parts, field.slice('column:'.length));
   const ids: string[] = [];
-  for await (const files of images.files()) for (const { image, id, path } of files) ids[image] ??= id ?? path;
+  for await (const files of images.files()) {
+    for (const file of files) ids[file.image] ??= objectId(file);
+  }
   return ids;
 }
 
 /** Numbers if most of the filled cells are, and otherwise each cell's place among the texts. Blanks are NaN. */
-function ranksOf(cells: (string | undefined)[]): Float64Array {
+function ranksOf(cells: Cells): Float64Array {
   const numbers = readNumbers(cells);
-  if (2 * numbers.filter(Number.isFinite).length > cells.filter((cell) => cell && !/^(nan?|null)$/i.test(cell)).length)
-    return numbers;
-  const texts = [...new Set(cells)]
-    .filter((cell) => !!cell)
-    .sort(new Intl.Collator('en', { numeric: true }).compare as never);
-  const places = new Map(texts.map((text, place) => [text, place]));
+  const filled = cells.filter((cell) => cell && !NO_VALUE.test(cell)).length;
+  if (numbers.filter(Number.isFinite).length > filled / 2) return numbers;
+  const collator = new Intl.Collator('en', { numeric: true });
+  const texts = [...new Set(cells)].flatMap((cell) => cell || []).sort(collator.compare);
+  const places = new Map<string | undefined, number>(texts.map((text, place) => [text, place]));
   return Float64Array.from(cells, (cell) => places.get(cell) ?? NaN);
 }
 
+function withStatus({ images, journal }: Filtering, status: View['status']): Uint32Array<ArrayBuffer> {
+  const { owners, seen } = journal.state;
+  const tests: Record<typeof status, ((image: number) => boolean) | undefined> = {
+    all: undefined,
+    unsorted: (image) => owners[image] === UNSORTED,
+    sorted: (image) => owners[image] !== UNSORTED,
+    seen: (image) => seen[image] === 1,
+    unseen: (image) => owners[image] !== UNSORTED && seen[image] === 0,
+  };
+  return images.inKeyOrder(tests[status]);
+}
+
 /** Unless sorted, in a random order that stays the same, so that the first screen shows the collection's variety. */
-export async function listImages(project: SortProject, { status, conditions = [], order }: View): Promise<Uint32Array> {
-  const { owners, seen } = project.journal.state;
-  let images = project.images.inKeyOrder(
-    {
-      all: undefined,
-      unsorted: (image: number) => owners[image] === UNSORTED,
-      sorted: (image: number) => owners[image] !== UNSORTED,
-      seen: (image: number) => seen[image] === 1,
-      unseen: (image: number) => owners[image] !== UNSORTED && seen[image] === 0,
-    }[status],
-  );
+export async function listImages(parts: Filtering, { status, conditions = [], order }: View): Promise<Uint32Array> {
+  let images = withStatus(parts, status);
   for (const { field, text, least, most } of conditions) {
-    const cells = await cellsOf(project, field);
+    const cells = await cellsOf(parts, field);
     const wanted = text?.trim().toLowerCase();
     if (wanted) images = images.filter((image) => cells[image]?.toLowerCase().includes(wanted));
     if (least === undefined && most === undefined) continue;
@@ -70,10 +78,10 @@ export async function listImages(project: SortProject, { status, conditions = []
     images = images.filter((image) => numbers[image] >= (least ?? -Infinity) && numbers[image] <= (most ?? Infinity));
   }
   if (!order) return images;
-  const ranks = ranksOf(await cellsOf(project, order.field)).map((rank) =>
-    Number.isNaN(rank) ? Infinity : order.descending ? -rank : rank,
-  );
+  const direction = order.descending ? -1 : 1;
+  // Blanks come last either way.
+  const ranks = ranksOf(await cellsOf(parts, order.field)).map((rank) => (Number.isNaN(rank) ? Infinity : direction * rank));
   return images.sort((a, b) => ranks[a] - ranks[b] || 0);
 }
 
-export const listColumns = ({ metadata }: SortProject): Promise<string[]> => metadata.names();
+export const listColumns = ({ metadata }: Sort<'metadata'>): Promise<string[]> => metadata.names();

@@ -11,13 +11,6 @@ export interface Judgement {
   clicks: number;
 }
 
-/** Splits images into those kept and those removed, where the selection is either one or the other. */
-export function divide(images: Uint32Array, selected: number[], selection: 'remove' | 'keep') {
-  const chosen = new Set(selected);
-  const kept = (image: number) => chosen.has(image) === (selection === 'keep');
-  return { kept: images.filter(kept), removed: images.filter((image) => !kept(image)) };
-}
-
 /** The changes that give a cluster some images, refuse it others, and record which were on screen. */
 export function verdict(cluster: string, kept: Uint32Array, removed: Uint32Array, seen: number[]): Change[] {
   const changes = [
