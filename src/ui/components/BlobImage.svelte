@@ -4,7 +4,8 @@
   let { blob, alt, ...rest }: { blob: Blob } & HTMLImgAttributes = $props();
 
   function source(image: HTMLImageElement) {
-    const url = (image.src = URL.createObjectURL(blob));
+    const url = URL.createObjectURL(blob);
+    image.src = url;
     return () => URL.revokeObjectURL(url);
   }
 </script>

@@ -9,7 +9,7 @@
     title: string;
     size?: 'small' | 'wide' | 'large' | 'full';
     onclose: () => void;
-    /** Given the person's wish to close instead, where there is something to save first. */
+    /** Called in place of `onclose` when the person asks to close, for a dialog that must save first. */
     oncancel?: () => void;
     children: Snippet;
     actions?: Snippet;
@@ -37,7 +37,8 @@
 
   function cancel(event: Event) {
     event.preventDefault();
-    (oncancel ?? onclose)();
+    if (oncancel) oncancel();
+    else onclose();
   }
 </script>
 

@@ -17,9 +17,14 @@
     event.preventDefault();
     onfiles(drop);
   }
+
+  /** The event also fires between elements of the page. It has no related target only on leaving the window. */
+  function ondragleave({ relatedTarget }: DragEvent) {
+    if (!relatedTarget) hovering = false;
+  }
 </script>
 
-<svelte:window {ondragover} {ondrop} ondragleave={({ relatedTarget }) => (hovering &&= !!relatedTarget)} />
+<svelte:window {ondragover} {ondrop} {ondragleave} />
 
 {#if hovering}<div>{label}</div>{/if}
 

@@ -20,7 +20,8 @@
   const session = getSession();
   let input: HTMLInputElement;
 
-  const saving = untrack(() => draftOf) && savedOnLeaving(session, (name) => draftOf!(name));
+  const savesItself = untrack(() => draftOf !== undefined);
+  const saving = savesItself ? savedOnLeaving(session, (name) => draftOf!(name)) : undefined;
 
   function jump(event: KeyboardEvent) {
     if (!shortcut || !matches(event, 'N') || !reaches(event, input)) return;
@@ -35,7 +36,7 @@
     onenter?.();
   }
 
-  /** The end of a long path says the most. */
+  /** Scrolls to the end of a long label, since its last name is the most specific. */
   function showEnd() {
     if (value && input && document.activeElement !== input) input.scrollLeft = input.scrollWidth;
   }

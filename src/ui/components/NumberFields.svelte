@@ -10,8 +10,10 @@
   let { labels, defaults, typed = $bindable() }: Props = $props();
 
   function set(field: Field, value: number | null | undefined) {
-    const others = Object.entries(typed).filter(([other]) => other !== field);
-    typed = Object.fromEntries(typeof value === 'number' ? [...others, [field, value]] : others) as Props['typed'];
+    const changed = { ...typed };
+    delete changed[field];
+    if (typeof value === 'number') changed[field] = value;
+    typed = changed;
   }
 </script>
 

@@ -2,7 +2,7 @@
   let { path }: { path: string } = $props();
 </script>
 
-<!-- A label or file path on one line. Its end says the most, so it is the start that gives way. -->
+<!-- A label or file path on one line. If it is too long its start is cut off, since its end is the most specific. -->
 <span class="clip" title={path}><bdi dir="ltr">{path}</bdi></span>
 
 <style>

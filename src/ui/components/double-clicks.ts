@@ -34,15 +34,18 @@ function onpointerdown({ pointerType }: PointerEvent): void {
 
 /** The second press would move the focus to whatever it lands on, where Space or Enter would then act. */
 function onmousedown(press: MouseEvent): void {
-  const followsButton = !!last && !!(last.click.target as Element).closest('button, a');
-  if (followsButton && followsOn(press, last!.click)) press.preventDefault();
+  if (!last) return;
+  const followsButton = (last.click.target as Element).closest('button, a') !== null;
+  if (followsButton && followsOn(press, last.click)) press.preventDefault();
 }
 
 function onclick(click: MouseEvent): void {
   // A key or a script made this click.
   if (click.detail === 0) return;
   const repeating = (click.target as Element).closest(REPEATING);
-  const isMeant = !last || !followsOn(click, last.click) || (!!repeating && repeating === last.repeating);
+  const isSecondClick = last !== undefined && followsOn(click, last.click);
+  const repeatsControl = repeating !== null && repeating === last?.repeating;
+  const isMeant = !isSecondClick || repeatsControl;
   last = { click, repeating: isMeant ? repeating : null };
   if (!isMouse && !last.repeating) markResting(click);
   if (isMeant) return;

@@ -23,16 +23,18 @@
   );
 
   const facts = $derived.by(() => {
-    const { done, total, rate, state, detail } = job;
+    const { kind, done, total, rate, state, detail } = job;
     const pace = rate && state === 'running' ? rate : 0;
-    const counted = job.kind !== 'cluster' && job.kind !== 'map' && detail !== 'Fitting the head' && total > 0;
-    return [
-      detail,
-      counted && `${number(done)} of ${number(total)}`,
-      counted && pace && `${pace < 10 ? pace.toFixed(1) : number(pace)} a second`,
-      pace && `${duration((total - done) / pace)} left`,
-      state === 'paused' && 'paused',
-    ].filter(Boolean);
+    // The steps of these jobs are not images, so a count of them would mean nothing to the person.
+    const hasOwnUnits = kind === 'cluster' || kind === 'map' || detail === 'Fitting the head';
+    const parts = detail ? [detail] : [];
+    if (!hasOwnUnits && total > 0) {
+      parts.push(`${number(done)} of ${number(total)}`);
+      if (pace > 0) parts.push(`${pace < 10 ? pace.toFixed(1) : number(pace)} a second`);
+    }
+    if (pace > 0) parts.push(`${duration((total - done) / pace)} left`);
+    if (state === 'paused') parts.push('paused');
+    return parts;
   });
 </script>
 

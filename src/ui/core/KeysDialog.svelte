@@ -14,13 +14,18 @@
     return text.slice(0, text.length - key.length);
   }
 
-  const keys = [
-    ...[...shown('main [aria-keyshortcuts]'), ...shown('body > header [aria-keyshortcuts]')].map((element) => [
-      element.ariaKeyShortcuts!.replaceAll('Control', 'Ctrl').replaceAll(' ', ' or '),
-      element.ariaLabel ?? wordsOn(element),
-    ]),
-    ...shown('[data-keys]').flatMap(({ dataset }) => dataset.keys!.split('|').map((entry) => entry.split(': '))),
-  ];
+  function shortcutOf(control: HTMLElement) {
+    const key = control.ariaKeyShortcuts!.replaceAll('Control', 'Ctrl').replaceAll(' ', ' or ');
+    return [key, control.ariaLabel ?? wordsOn(control)];
+  }
+
+  /** An area with keys but no buttons lists them itself, as in `Z: Zoom|Esc: Select none`. */
+  function keysOfArea({ dataset }: HTMLElement) {
+    return dataset.keys!.split('|').map((entry) => entry.split(': '));
+  }
+
+  const controls = [...shown('main [aria-keyshortcuts]'), ...shown('body > header [aria-keyshortcuts]')];
+  const keys = [...controls.map(shortcutOf), ...shown('[data-keys]').flatMap(keysOfArea)];
 </script>
 
 <Dialog title="Keys on this screen" {onclose}>

@@ -26,18 +26,24 @@
   const working = $derived(jobs.some(({ state }) => state === 'running'));
 
   onMount(() => saveLeftDraft(session));
-  $effect(() => (working ? keepAwake() : undefined));
+  $effect(() => {
+    if (working) return keepAwake();
+  });
   $effect(() => {
     if (!bar.steps.some(([id]) => id === step)) void replace(session.path(next));
   });
+
+  /** Focus follows the step, so that Enter acts on the new screen and not on the link that led to it. */
+  function focusOnNewStep(main: HTMLElement) {
+    if (step) main.focus();
+  }
 </script>
 
 <svelte:head><title>{settings.name} · Baleen</title></svelte:head>
 <DropTarget label="Drop to add to this project" onfiles={(drop) => session.add(drop)} />
 
 <TopBar {...bar} />
-<!-- Focus follows the step, so that Enter is the new screen's and not the link's that led to it. -->
-<main tabindex="-1" style:--backdrop={backdrop} {@attach (main) => void (step && main.focus())}>
+<main tabindex="-1" style:--backdrop={backdrop} {@attach focusOnNewStep}>
   {#if session.gathered !== undefined}
     <Banner><strong>Reading</strong>{session.gathered > 0 ? count(session.gathered, 'file') : '…'}</Banner>
   {/if}

@@ -27,8 +27,13 @@
   let dialog = $state<'backup' | 'keys'>();
   const path = new Query(session.commands.computePath);
   const device = $derived.by(() => {
-    const model = 'provider' in overview && overview.provider && (overview.provider === 'webgpu' ? 'gpu' : 'cpu');
-    return [...new Set([path.value, model].filter(Boolean))].join(' + ').toUpperCase();
+    // The kernels and the model can run in different places, which shows as "GPU + CPU".
+    const places: string[] = path.value ? [path.value] : [];
+    if ('provider' in overview && overview.provider) {
+      const model = overview.provider === 'webgpu' ? 'gpu' : 'cpu';
+      if (model !== path.value) places.push(model);
+    }
+    return places.join(' + ').toUpperCase();
   });
 
   const nameOr = (typed: string) => typed.trim() || overview.settings.name;

@@ -36,6 +36,10 @@ export function savedOnLeaving(project: Project, draftOf: (text: string) => Draf
     let before: string | undefined;
     let stored: string | undefined;
 
+    function rememberText() {
+      before ??= field.value;
+    }
+
     function keep() {
       stored = field.value === before ? undefined : JSON.stringify(draftOf(field.value));
       if (stored) localStorage.setItem(keyOf(project), stored);
@@ -49,7 +53,7 @@ export function savedOnLeaving(project: Project, draftOf: (text: string) => Draf
     }
 
     const removers = [
-      on(field, 'beforeinput', () => (before ??= field.value)),
+      on(field, 'beforeinput', rememberText),
       on(field, 'input', keep),
       on(field, 'change', leave),
       on(field, 'blur', leave),

@@ -5,7 +5,8 @@ class Messages {
   current = $state.raw<{ text: string; problem: boolean }>();
 
   note(text: string): void {
-    const message = (this.current = { text, problem: false });
+    const message = { text, problem: false };
+    this.current = message;
     setTimeout(() => {
       if (this.current === message) this.clear();
     }, NOTE_MS);

@@ -15,9 +15,14 @@ export class Query<T> {
       void ask()
         .catch((error: unknown) => (stale ? undefined : messages.problem(error)))
         .then((value) => {
-          if (!stale) Object.assign(this, { value, answered: true, loading: false });
+          if (stale) return;
+          this.value = value;
+          this.answered = true;
+          this.loading = false;
         });
-      return () => (stale = true);
+      return () => {
+        stale = true;
+      };
     });
   }
 }

@@ -12,7 +12,7 @@ import { Thumbnails } from './thumbnails.ts';
 import { count } from './wording.ts';
 
 const REFRESH_MS = 200;
-/** Dropped alone, these are not for importing. */
+/** A model or a head that is dropped alone is offered for use, and not imported. */
 const OFFERED = /^[^/]*\.(onnx|baleen-head)$/i;
 
 type Overview<Of extends Kind> = { sort: SortOverview; match: MatchOverview }[Of];
@@ -62,15 +62,18 @@ export class Session<Of extends Kind = Kind> {
       const free = await openProject(this.id, takeOver, (notice) => {
         if (notice === 'taken') this.status = 'elsewhere';
         else if (notice === 'changed') this.refreshSoon();
-        else
-          [this.status, this.problem] = ['failed', 'Baleen stopped unexpectedly. Reload the page; your work is saved.'];
+        else this.fail('Baleen stopped unexpectedly. Reload the page; your work is saved.');
       });
       if (free) await this.refresh();
       this.status = free ? 'open' : 'elsewhere';
     } catch (error) {
-      this.problem = (error as Error).message;
-      this.status = 'failed';
+      this.fail((error as Error).message);
     }
+  }
+
+  private fail(problem: string): void {
+    this.problem = problem;
+    this.status = 'failed';
   }
 
   /** Call it while the project is on screen. Once it is not, its jobs go on but another tab may open it unasked. */
@@ -88,7 +91,9 @@ export class Session<Of extends Kind = Kind> {
 
   private async refresh(): Promise<void> {
     const overview = (await this.commands.overview()) as Overview<Of>;
-    if (!(overview.time < this.time)) this.overview = overview;
+    // Answers can overtake each other. Before the first, `time` is undefined and so nothing is older.
+    const isOlder = overview.time < this.time;
+    if (!isOlder) this.overview = overview;
   }
 
   private refreshSoon(): void {
@@ -135,7 +140,8 @@ export class Session<Of extends Kind = Kind> {
       }
       if (this.gathered) {
         const chosen = encodings ?? (await this.confirm(name));
-        await (chosen ? this.commands.importFiles(chosen) : this.commands.discardFiles());
+        if (chosen) await this.commands.importFiles(chosen);
+        else await this.commands.discardFiles();
       }
       if (answers.length > 0) await this.mergeAll(answers);
       if (projects.length > 0)
@@ -186,7 +192,7 @@ export class Session<Of extends Kind = Kind> {
 
   /** Drops are handed over one after another, or their files would mix. */
   private handOver(work: () => Promise<void>): Promise<void> {
-    return (this.handing = this.handing.then(async () => {
+    this.handing = this.handing.then(async () => {
       try {
         this.gathered = 0;
         await this.opened;
@@ -199,7 +205,8 @@ export class Session<Of extends Kind = Kind> {
       } finally {
         this.gathered = undefined;
       }
-    }));
+    });
+    return this.handing;
   }
 
   path(step: Step<Of>, item?: string): string {
@@ -216,13 +223,16 @@ let current: Session | undefined;
 /** A project stays open, and its jobs go on, until another is opened. */
 export function sessionFor(id: string): Session {
   if (current?.id === id && ['opening', 'open'].includes(current.status)) return current;
-  return (current = new Session(id));
+  current = new Session(id);
+  return current;
 }
 
 /** Whether a reload would cut something short that cannot resume by itself. */
-export const isMidway = (): boolean =>
-  !!current &&
-  (current.busy || current.gathered !== undefined || !!current.overview?.jobs.some(({ kind }) => kind === 'import'));
+export function isMidway(): boolean {
+  if (!current) return false;
+  const isImporting = current.overview?.jobs.some(({ kind }) => kind === 'import') ?? false;
+  return current.busy || current.gathered !== undefined || isImporting;
+}
 
 export function forgetSession(id: string): void {
   if (current?.id === id) current = undefined;

@@ -12,13 +12,14 @@ export class Thumbnails {
 
   get(image: number): Promise<Thumbnail> {
     const thumbnail = this.cache.get(image) ?? this.fetch(image);
+    // A Map keeps the order of insertion, so inserting again leaves the least recently used first.
     this.cache.delete(image);
     this.cache.set(image, thumbnail);
     if (this.cache.size > KEPT) this.cache.delete(this.cache.keys().next().value!);
     return thumbnail;
   }
 
-  /** Starts on images that are about to be shown. A failure surfaces where they are. */
+  /** Starts on images that are about to be shown. A failure is reported when the image is drawn. */
   expect(images: Iterable<number>): void {
     for (const image of images) this.get(image).catch(() => undefined);
   }
@@ -32,7 +33,8 @@ export class Thumbnails {
       });
       this.batch = { images, answer };
     }
-    const slot = this.batch.images.push(image) - 1;
+    const slot = this.batch.images.length;
+    this.batch.images.push(image);
     return (await this.batch.answer)[slot];
   }
 }

@@ -54,7 +54,7 @@
   });
   $effect(noteShown);
 
-  /** By place and not by target, since a touch keeps the target that it began on. */
+  /** Finds the tile by its coordinates, since a touch's `target` stays the element that it began on. */
   function tileAt({ clientX, clientY }: MouseEvent) {
     const found = document.elementFromPoint(clientX, clientY)?.closest<HTMLElement>('[data-position]');
     return found ? Number(found.dataset.position) : undefined;
@@ -94,6 +94,11 @@
     press = undefined;
   }
 
+  /** Arriving by Tab shows the cursor. */
+  function onkeyup({ key }: KeyboardEvent) {
+    if (key === 'Tab') keyboard = true;
+  }
+
   function onkeydown(event: KeyboardEvent) {
     if (total === 0 || !reaches(event, element)) return;
     const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -columns, ArrowDown: columns }[event.key];
@@ -128,7 +133,7 @@
   data-keys="Arrow keys: Move among the images|Space: Select an image|Shift+arrows: Select a run|Z: Zoom|Esc: Select none"
   aria-multiselectable="true"
   aria-activedescendant={keyboard ? `tile-${selection.cursor}` : undefined}
-  onkeyup={({ key }) => (keyboard ||= key === 'Tab')}
+  {onkeyup}
   {onpointerdown}
   {onpointermove}
   {onclick}

@@ -20,14 +20,17 @@
 
   function length({ width, height }: Thumbnail) {
     const longer = Math.max(width, height);
-    return `${Math.min(side, longer * (fullLength ? side / fullLength : LARGEST_ENLARGEMENT))}px`;
+    const scale = fullLength ? side / fullLength : LARGEST_ENLARGEMENT;
+    return `${Math.min(side, longer * scale)}px`;
   }
 
   function watch(element: Element) {
     if (!loaded || !onseen) return;
     const report = onseen;
     const observer = new IntersectionObserver(
-      (entries) => entries.some(({ intersectionRatio }) => intersectionRatio >= 0.5) && report(),
+      (entries) => {
+        if (entries.some(({ intersectionRatio }) => intersectionRatio >= 0.5)) report();
+      },
       { threshold: 0.5 },
     );
     observer.observe(element);

@@ -1,7 +1,7 @@
 import { SvelteSet } from 'svelte/reactivity';
 import type { Judgement } from '../../project/sort/labels/judgement.ts';
 
-/** This many fit a laptop. Nobody is asked to scroll through more: the button says how many go unseen instead. */
+/** Up to this many images must all be shown before they are accepted. A longer list says how many go unseen. */
 const LONGEST_PAGE = 100;
 
 /** What a person has done with one list of images: what they selected, what they saw, and the clicks it took. */
@@ -56,7 +56,10 @@ export class Selection {
   }
 
   private set(images: Iterable<number>, selected: boolean): void {
-    for (const image of images) this.selected[selected ? 'add' : 'delete'](image);
+    for (const image of images) {
+      if (selected) this.selected.add(image);
+      else this.selected.delete(image);
+    }
   }
 
   toggle(position: number): void {
@@ -73,7 +76,8 @@ export class Selection {
 
   startDrag(position: number): void {
     this.clicks++;
-    this.cursor = this.anchor = position;
+    this.cursor = position;
+    this.anchor = position;
     this.swept = [];
     this.selecting = !this.selected.has(this.images[position]);
   }

@@ -18,29 +18,27 @@
   const surveyed = new Query(() => (known && !forNames ? Promise.resolve(known) : survey(forNames ?? {})));
   const found = $derived(surveyed.value ?? known);
 
-  function describe({
-    images,
-    bins,
-    runs,
-    auxiliary,
-    ecotaxa,
-    tables,
-    features,
-    trees,
-    raw,
-    others,
-  }: Survey): string[] {
-    const instruments = [bins && count(bins, 'IFCB bin'), runs && count(runs, 'FlowCam run')].filter(Boolean);
-    return [
-      images && count(images, 'image') + (bins + runs > 0 ? `, with those of ${instruments.join(' and ')}` : ''),
-      auxiliary && `${count(auxiliary, 'FlowCam file')} with no single organism, to be left out`,
-      ecotaxa && count(ecotaxa, 'EcoTaxa table'),
-      tables && count(tables, ecotaxa ? 'other table' : 'table'),
-      features && `${count(features, 'set')} of features, to use in place of embedding`,
-      trees && count(trees, 'MorphoCluster tree'),
-      raw && `${count(raw, 'camera RAW file')}, which Baleen cannot read: export them as JPEG or TIFF`,
-      others && `${number(others)} more, to be skipped unless they turn out to be images`,
-    ].filter((line) => line !== 0);
+  function describeImages({ images, bins, runs }: Survey): string {
+    const instruments: string[] = [];
+    if (bins > 0) instruments.push(count(bins, 'IFCB bin'));
+    if (runs > 0) instruments.push(count(runs, 'FlowCam run'));
+    if (instruments.length === 0) return count(images, 'image');
+    return `${count(images, 'image')}, with those of ${instruments.join(' and ')}`;
+  }
+
+  function describe(contents: Survey): string[] {
+    const { images, auxiliary, ecotaxa, tables, features, trees, raw, others } = contents;
+    const lines: [files: number, text: string][] = [
+      [images, describeImages(contents)],
+      [auxiliary, `${count(auxiliary, 'FlowCam file')} with no single organism, to be left out`],
+      [ecotaxa, count(ecotaxa, 'EcoTaxa table')],
+      [tables, count(tables, ecotaxa > 0 ? 'other table' : 'table')],
+      [features, `${count(features, 'set')} of features, to use in place of embedding`],
+      [trees, count(trees, 'MorphoCluster tree')],
+      [raw, `${count(raw, 'camera RAW file')}, which Baleen cannot read: export them as JPEG or TIFF`],
+      [others, `${number(others)} more, to be skipped unless they turn out to be images`],
+    ];
+    return lines.filter(([files]) => files > 0).map(([, text]) => text);
   }
 </script>
 

@@ -4,6 +4,7 @@
   import { VList } from 'virtua/svelte';
   import Button from '../components/Button.svelte';
   import Dialog from '../components/Dialog.svelte';
+  import { toggleMember } from '../components/sets.ts';
   import PathText from '../components/PathText.svelte';
   import { messages } from '../core/messages.svelte.ts';
   import { Query } from '../core/query.svelte.ts';
@@ -12,32 +13,31 @@
 
   let { kind }: { kind: 'sort' | 'match' } = $props();
   const session = getSession();
-  const { title, about, verb, noun } = $derived(
-    kind === 'sort'
-      ? {
-          title: 'Use folder names as labels',
-          about:
-            'The unsorted images of each ticked folder join a cluster with its name. Until you do this, folders have no effect on sorting.',
-          ...{ verb: 'Label', noun: 'image' },
-        }
-      : {
-          title: 'Use folders as known individuals',
-          about:
-            'Each ticked folder holds one animal, and its name is that animal’s id. Untick the folders of new photos.',
-          ...{ verb: 'Catalogue', noun: 'photo' },
-        },
-  );
+  const WORDS = {
+    sort: {
+      title: 'Use folder names as labels',
+      about:
+        'The unsorted images of each ticked folder join a cluster with its name. Until you do this, folders have no effect on sorting.',
+      verb: 'Label',
+      done: 'Labelled',
+      noun: 'image',
+    },
+    match: {
+      title: 'Use folders as known individuals',
+      about: 'Each ticked folder holds one animal, and its name is that animal’s id. Untick the folders of new photos.',
+      verb: 'Catalogue',
+      done: 'Catalogued',
+      noun: 'photo',
+    },
+  };
+  const { title, about, verb, done, noun } = $derived(WORDS[kind]);
   let open = $state(false);
   const leftOut = new SvelteSet<string>();
   const listed = new Query(session.commands.listFolders, () => session.time);
   const folders = $derived(listed.value ?? []);
   const chosen = $derived(folders.filter(({ name }) => !leftOut.has(name)));
-  const images = $derived(
-    count(
-      sum(chosen, (folder) => folder.images),
-      noun,
-    ),
-  );
+  const total = $derived(sum(chosen, (folder) => folder.images));
+  const images = $derived(count(total, noun));
 
   function toggleAll() {
     if (leftOut.size > 0) leftOut.clear();
@@ -45,7 +45,7 @@
   }
 
   async function adopt() {
-    const note = `${kind === 'sort' ? 'Labelled' : 'Catalogued'} ${images} by folder`;
+    const note = `${done} ${images} by folder`;
     open = false;
     if (await session.run((commands) => commands.adoptFolders(chosen.map(({ name }) => name)))) messages.note(note);
   }
@@ -59,11 +59,7 @@
     <VList data={folders}>
       {#snippet children({ name, images })}
         <label class="row">
-          <input
-            type="checkbox"
-            checked={!leftOut.has(name)}
-            onchange={() => leftOut.delete(name) || leftOut.add(name)}
-          />
+          <input type="checkbox" checked={!leftOut.has(name)} onchange={() => toggleMember(leftOut, name)} />
           <span class="grow"><PathText path={name} /></span>
           <span class="muted">{number(images)}</span>
         </label>

@@ -14,7 +14,7 @@
   let listing = $state(false);
   let listingObjects = $state(false);
   let dismissals = $state(0);
-  /** A short import can end between two looks at the jobs. */
+  /** A short import may never show as a job, so a new number of images also asks for the report again. */
   const images = $derived(importing || session.overview.images);
   const report = new Query(session.commands.importReport, () => [
     importing,
@@ -25,6 +25,8 @@
   const { skipped, interrupted, alreadyThere, unmatched, suspects, awaited } = $derived(
     report.value ?? { skipped: [], interrupted: [], alreadyThere: 0, unmatched: [], suspects: [], awaited: 0 },
   );
+
+  const unmatchedObjects = $derived(sum(unmatched, ({ objects }) => objects));
 
   async function settle(work: (commands: Commands) => Promise<void>) {
     await session.run(work);
@@ -60,11 +62,11 @@
   {/each}
 
   {#each interrupted as { id, source, done, total } (id)}
+    {const progress = $derived(total > 0 ? ` after ${number(done)} of ${count(total, 'file')}` : '')}
     <Banner problem>
       <span class="grow">
-        Importing {source ? `“${source}”` : 'files'} stopped{total > 0
-          ? ` after ${number(done)} of ${count(total, 'file')}`
-          : ''}. A reload ends the browser’s access to them, so drop them again: the import carries on where it was.
+        Importing {source ? `“${source}”` : 'files'} stopped{progress}. A reload ends the browser’s access to them, so
+        drop them again: the import carries on where it was.
       </span>
       <Button look="quiet" onclick={() => settle((commands) => commands.forgetImport(id))}>Leave the rest</Button>
     </Banner>
@@ -84,10 +86,7 @@
     <Banner>
       <span class="grow">
         {unmatched.length === 1 ? `“${unmatched[0].key[1]}” names` : `${number(unmatched.length)} files name`}
-        {count(
-          sum(unmatched, ({ objects }) => objects),
-          'object',
-        )} with no image here. Drop the images, and they will be matched up.
+        {count(unmatchedObjects, 'object')} with no image here. Drop the images, and they will be matched up.
       </span>
       <Button look="quiet" onclick={() => (listingObjects = true)}>See the objects</Button>
     </Banner>

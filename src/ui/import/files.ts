@@ -10,6 +10,8 @@ export const PROJECT_FILE = /\.baleen-(backup|lesson|pack)$/i;
 export const PACK = /\.baleen-pack$/i;
 export const ANSWERS = /\.baleen-verdicts$/i;
 
+/** macOS writes `._name` beside a file on some disks. It has the file's ending but not its contents. */
+const MACOS_SIDECAR = /(^|\/)\._/;
 const BATCH = 200;
 
 function nameFor(items: string[]): string {
@@ -64,7 +66,7 @@ export async function partProjectFiles(drop: Drop): Promise<{ projects: File[]; 
   const projects: File[] = [];
   const batches: Dropped[][] = [];
   for await (const files of drop.batches()) {
-    const isProject = ({ path, file }: Dropped) => PROJECT_FILE.test(path) && file && !/(^|\/)\._/.test(path);
+    const isProject = ({ path, file }: Dropped) => PROJECT_FILE.test(path) && file && !MACOS_SIDECAR.test(path);
     projects.push(...files.filter(isProject).map(({ file }) => file as File));
     const others = files.filter(({ path }) => !PROJECT_FILE.test(path));
     if (others.length > 0) batches.push(others);
@@ -74,7 +76,9 @@ export async function partProjectFiles(drop: Drop): Promise<{ projects: File[]; 
 }
 
 export function download(file: Blob, name: string): void {
-  const link = Object.assign(document.createElement('a'), { href: URL.createObjectURL(file), download: name });
+  const link = document.createElement('a');
+  link.href = URL.createObjectURL(file);
+  link.download = name;
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }

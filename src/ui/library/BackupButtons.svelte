@@ -12,10 +12,15 @@
   }: { id: string; name: string; lesson?: boolean; onsaved?: () => void } = $props();
   let share = $state<number>();
 
+  /** A late report must not bring the bar back once the file is written. */
+  function showProgress(done: number) {
+    if (share !== undefined) share = done;
+  }
+
   async function save(holds: Manifest['holds']) {
     share = 0;
     try {
-      await downloadBackup(id, name, holds, (done) => void (share !== undefined && (share = done)));
+      await downloadBackup(id, name, holds, showProgress);
       onsaved?.();
     } catch (error) {
       messages.problem(error);

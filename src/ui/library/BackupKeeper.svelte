@@ -30,10 +30,10 @@
 
   const request = $derived.by(() => {
     if (!unsavedSince || !backups.isLoaded || now < quietUntil) return;
-    if (isAutomatic) return backups.problem && 'repair';
+    if (isAutomatic) return backups.problem ? 'repair' : undefined;
     if (backups.folder) return 'allow';
     if (canChooseFolder && !backups.hasDeclined) return 'choose';
-    return now - unsavedSince >= REMINDER_AFTER && 'download';
+    return now - unsavedSince >= REMINDER_AFTER ? 'download' : undefined;
   });
 
   function saveIfUnsaved() {
@@ -52,7 +52,7 @@
   });
   $effect(() => {
     if (!isAutomatic || !unsavedSince) return;
-    // The clock brings another try after a failure, and a new folder one at once.
+    // Reading these makes the effect run again: each minute, to retry after a failure, and when the folder changes.
     void [backups.folder, now];
     const timer = setTimeout(saveIfUnsaved, Math.max(0, lastAttempt + AUTOMATIC_EVERY - Date.now()));
     return () => clearTimeout(timer);
@@ -65,9 +65,13 @@
 
   const later = () => (quietUntil = Date.now() + REMINDER_AFTER);
   const download = () => downloadBackup(session.id, settings.name, 'decisions').catch(messages.problem);
+
+  function onvisibilitychange() {
+    if (document.hidden) saveIfUnsaved();
+  }
 </script>
 
-<svelte:document onvisibilitychange={() => document.hidden && saveIfUnsaved()} />
+<svelte:document {onvisibilitychange} />
 
 {#if request}
   <aside aria-label="Backups">

@@ -31,7 +31,7 @@
   let waiting = $state.raw<{ drop?: Drop; projectFiles: File[] }>();
   let pack = $state.raw<File>();
   let changes = $state(0);
-  let doomed = $state.raw<ProjectCard>();
+  let toDelete = $state.raw<ProjectCard>();
   let reading = $state(false);
   let restoring = $state<number>();
   let starting = false;
@@ -67,15 +67,21 @@
     else waiting = { drop: rest, projectFiles };
   }
 
+  /** A late report must not bring the bar back once the restore has ended. */
+  function showProgress(share: number) {
+    if (restoring !== undefined) restoring = share;
+  }
+
   /** A backup takes the images that were dropped with it. */
   async function openFile(file: File, images?: Drop) {
     waiting = undefined;
     askToKeep();
-    if (PACK.test(file.name)) return void (pack = file);
+    if (PACK.test(file.name)) {
+      pack = file;
+      return;
+    }
     restoring = 0;
-    const id = await restore(file, (share) => void (restoring !== undefined && (restoring = share))).catch(
-      messages.problem,
-    );
+    const id = await restore(file, showProgress).catch(messages.problem);
     restoring = undefined;
     if (!id) return;
     await reopen(id);
@@ -93,7 +99,8 @@
     const session = sessionFor(id) as Session<'match'>;
     await session.opened;
     const opened = await session.run((commands) => commands.openPack(file, person));
-    await (opened ? session.go('review') : remove({ id }));
+    if (opened) await session.go('review');
+    else await remove({ id });
   }
 
   function startWith(drop: Drop, kind: Kind, encodings: Encodings) {
@@ -102,7 +109,7 @@
   }
 
   async function remove({ id }: { id: string }) {
-    doomed = undefined;
+    toDelete = undefined;
     forgetSession(id);
     await deleteProject(id).catch(messages.problem);
     changes++;
@@ -143,7 +150,7 @@
       <ul>
         {#each projects.value as card (card.id)}<Card
             {card}
-            ondelete={() => (doomed = card)}
+            ondelete={() => (toDelete = card)}
             onrecover={() => recover(card.id).then(() => reopen(card.id), messages.problem)}
           />{/each}
       </ul>
@@ -175,9 +182,9 @@
   <PackDialog onstart={(person) => openPack(file, person).catch(messages.problem)} onclose={() => (pack = undefined)} />
 {/if}
 
-{#if doomed}
-  {const card = $derived(doomed)}
-  <DeleteDialog {card} ondelete={() => remove(card)} onclose={() => (doomed = undefined)} />
+{#if toDelete}
+  {const card = $derived(toDelete)}
+  <DeleteDialog {card} ondelete={() => remove(card)} onclose={() => (toDelete = undefined)} />
 {/if}
 
 <style>

@@ -4,7 +4,14 @@
 
   let { onstart, onclose }: { onstart: (person: string) => void; onclose: () => void } = $props();
   let person = $state('');
-  const start = () => person.trim() && onstart(person);
+
+  function start() {
+    if (person.trim()) onstart(person);
+  }
+
+  function onkeydown({ key }: KeyboardEvent) {
+    if (key === 'Enter') start();
+  }
 </script>
 
 <Dialog title="A work pack" {onclose}>
@@ -13,12 +20,7 @@
   </p>
   <label class="field">
     Your name, for whoever reads your answers
-    <input
-      autocomplete="name"
-      maxlength="200"
-      bind:value={person}
-      onkeydown={({ key }) => key === 'Enter' && start()}
-    />
+    <input autocomplete="name" maxlength="200" bind:value={person} {onkeydown} />
   </label>
   {#snippet actions()}<Button look="primary" disabled={!person.trim()} onclick={start}>Start</Button>{/snippet}
 </Dialog>

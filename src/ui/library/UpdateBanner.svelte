@@ -4,14 +4,17 @@
   import { messages } from '../core/messages.svelte.ts';
   import { isMidway } from '../core/session.svelte.ts';
   import { offline, update } from './offline.svelte.ts';
+
+  async function updateIfIdle() {
+    if (isMidway()) messages.note('Let the import finish first.');
+    else await update();
+  }
 </script>
 
 {#if offline.updateWaiting}
   <Banner>
     <span class="grow">A new version of Baleen is ready. Your projects are kept.</span>
     <Button look="quiet" onclick={() => (offline.updateWaiting = false)}>Later</Button>
-    <Button onclick={() => (isMidway() ? messages.note('Let the import finish first.') : update())}>
-      Update and reload
-    </Button>
+    <Button onclick={updateIfIdle}>Update and reload</Button>
   </Banner>
 {/if}

@@ -37,7 +37,7 @@ export async function storeLargeModel(): Promise<void> {
 const { serviceWorker } = navigator as Partial<Navigator>;
 const isFirstVisit = !serviceWorker?.controller;
 void serviceWorker?.ready.then(() => {
-  // Its headers give the model more threads from the next load on, which may as well be now if nobody has begun.
+  // The service worker's headers allow threads only from the next load on. So reload now, unless the person has begun.
   const isUntouched =
     !navigator.userActivation.hasBeenActive && !location.hash.includes('project') && !document.querySelector('dialog');
   if (isFirstVisit && !crossOriginIsolated && isUntouched && !sessionStorage.getItem('baleen/reloaded')) {

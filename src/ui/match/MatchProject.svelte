@@ -45,7 +45,8 @@
     if (!reversed) return;
     const { verb, pair } = reversed;
     messages.note(reversal(direction, verb));
-    if (verb === 'verdict' && pair && (item !== 'grid' || step !== 'review') && item !== 'bursts') {
+    const isInGrid = (step === 'review' && item === 'grid') || item === 'bursts';
+    if (verb === 'verdict' && pair && !isInGrid) {
       await session.go('review', direction === 'undo' ? `${pair.a},${pair.b}` : undefined);
     }
   }

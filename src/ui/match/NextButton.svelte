@@ -14,8 +14,9 @@
   });
 
   async function onclick() {
-    if (next !== 'match' || !searched) await session.go(next);
-    else if (await session.run((commands) => commands.match())) await session.go('review');
+    if (next !== 'match' || !searched) return session.go(next);
+    const started = await session.run((commands) => commands.match());
+    if (started) await session.go('review');
   }
 </script>
 

@@ -44,6 +44,11 @@
   );
   const having = (wanted: string) => unmatched.filter(({ standing }) => standing === wanted);
   const photos = $derived(having(showing).filter(({ path }) => found(path)));
+  const title = $derived(
+    all.length > resighted
+      ? `${count(all.length, 'individual')}, ${number(resighted)} seen more than once`
+      : `${count(resighted, 'individual')} seen more than once`,
+  );
 </script>
 
 {#snippet picture(crop: CropCard, width: number, among: CropCard[])}
@@ -59,23 +64,17 @@
 
 {#if doubles.length > 0}
   {const [{ a, b }] = $derived(doubles)}
+  {const others = $derived(doubles.length > 1 ? `, and so may ${count(doubles.length - 1, 'more pair')}` : '')}
   <Banner>
     <span class="grow">
-      The known ids {a.individual?.id} and {b.individual?.id} may be one animal{doubles.length > 1
-        ? `, and so may ${count(doubles.length - 1, 'more pair')}`
-        : ''}.
+      The known ids {a.individual?.id} and {b.individual?.id} may be one animal{others}.
     </span>
     <a href="#{session.path('review', `${a.id},${b.id}`)}">Compare them</a>
   </Banner>
 {/if}
 
 {#if listed.value}
-  <Screen
-    title={all.length > resighted
-      ? `${count(all.length, 'individual')}, ${number(resighted)} seen more than once`
-      : `${count(resighted, 'individual')} seen more than once`}
-    hint="Confirmed pairs make individuals. Click a photo for its candidates, grades and verdicts."
-  >
+  <Screen {title} hint="Confirmed pairs make individuals. Click a photo for its candidates, grades and verdicts.">
     {#snippet tools()}
       <input type="search" aria-label="Find a name or photo" placeholder="Find a name or photo" bind:value={search} />
       <select aria-label="Show" bind:value={showing}>

@@ -5,6 +5,7 @@
   import NameField from '../../components/NameField.svelte';
   import Panel from '../../components/Panel.svelte';
   import Screen from '../../components/Screen.svelte';
+  import { toggleMember } from '../../components/sets.ts';
   import { savedOnLeaving } from '../../core/drafts.ts';
   import { messages } from '../../core/messages.svelte.ts';
   import { Query } from '../../core/query.svelte.ts';
@@ -34,13 +35,10 @@
 
 {#if opened.value}
   {const { id, name, aliases, sex, notes, crops, encounters, merges } = $derived(opened.value)}
-  <Screen
-    title={individualName({ id, name })}
-    hint="{name ? `${individualName({ id, name: '' })} · ` : ''}{count(crops.length, 'photo')} in {count(
-      encounters.length,
-      'encounter',
-    )}{aliases.length > 0 ? ` · was also ${aliases.join(', ')}` : ''}"
-  >
+  {const idBesideName = $derived(name ? `${individualName({ id, name: '' })} · ` : '')}
+  {const sightings = $derived(`${count(crops.length, 'photo')} in ${count(encounters.length, 'encounter')}`)}
+  {const formerIds = $derived(aliases.length > 0 ? ` · was also ${aliases.join(', ')}` : '')}
+  <Screen title={individualName({ id, name })} hint="{idBesideName}{sightings}{formerIds}">
     {#snippet tools()}
       <NameField value={name} placeholder="Name" shortcut draftOf={(name) => ['describeIndividual', crop, { name }]} />
       <select aria-label="Sex" bind:value={() => sex, (sex) => describe({ sex })}>
@@ -70,7 +68,7 @@
                     <input
                       type="checkbox"
                       checked={leaving.has(one.id)}
-                      onchange={() => leaving.delete(one.id) || leaving.add(one.id)}
+                      onchange={() => toggleMember(leaving, one.id)}
                     />
                     {one.path}{one.credit ? ` · ${one.credit}` : ''}
                   </label>

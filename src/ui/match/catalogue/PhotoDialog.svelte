@@ -32,7 +32,9 @@
   const grade = (id: string, grades: Grades) => session.commands.describePhoto(id, grades).catch(messages.problem);
 
   /** While the next photo loads, the one on screen is no longer the one that is open. */
-  const decide = async (work: () => Promise<unknown>) => (opened.loading ? undefined : session.run(work));
+  async function decide(work: () => Promise<unknown>) {
+    if (!opened.loading) return session.run(work);
+  }
 
   async function declare(isNew: boolean) {
     const done = await decide(() => session.commands.declareNew(crops[place], isNew));
@@ -42,6 +44,10 @@
 
 {#if opened.value}
   {const { crop, verdicts, candidates, guessedPigment } = $derived(opened.value)}
+  {const lists = $derived([
+    { title: 'It could be', items: candidates.map((other) => ({ other, verdict: undefined })) },
+    { title: 'Your verdicts', items: verdicts },
+  ])}
   {const pair = (other: string) => `#${session.path('review', `${crop.id},${other}`)}`}
   <Dialog
     title="{crop.path}: {crop.individual ? individualName(crop.individual) : crop.standing}"
@@ -84,7 +90,7 @@
         </div>
       </div>
       <div class="others">
-        {#each [{ title: 'It could be', items: candidates.map( (other) => ({ other, verdict: undefined }) ) }, { title: 'Your verdicts', items: verdicts }] as { title, items } (title)}
+        {#each lists as { title, items } (title)}
           {#if items.length > 0}<h3>{title}</h3>{/if}
           {#each items as { other, verdict } (other.id)}
             <a href={pair(other.id)}>

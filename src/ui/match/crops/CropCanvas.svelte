@@ -12,7 +12,8 @@
   }
 
   let { photo, crops = $bindable(), active = $bindable() }: Props = $props();
-  const [MARGIN, SMALLEST_DRAG] = [12, 16];
+  const MARGIN = 12;
+  const SMALLEST_DRAG = 16;
   let width = $state(0);
   let height = $state(0);
   let surface: SVGSVGElement;
@@ -28,7 +29,8 @@
   }
 
   function reshape(index: number, box: Box) {
-    if (Math.min(...Object.values(sizeOf(box))) < SMALLEST_DRAG) return;
+    const size = sizeOf(box);
+    if (Math.min(size.width, size.height) < SMALLEST_DRAG) return;
     crops = crops.toSpliced(index, 1, { id: crops[index]?.id, box });
     active = index;
   }
@@ -40,10 +42,12 @@
     const index = crop ? Number(crop) : crops.length;
     const box = crops[index]?.box;
     if (box) active = index;
-    if (box && !corner) drag = ([x, y]) => reshape(index, moved(box, [x - start[0], y - start[1]]));
-    else
-      drag = (point) =>
-        reshape(index, spanning(box ? cornersOf(box)[3 - Number(corner)] : start, point, box?.rotate ?? 0));
+    if (box && !corner) {
+      drag = ([x, y]) => reshape(index, moved(box, [x - start[0], y - start[1]]));
+    } else {
+      const fixedCorner = box ? cornersOf(box)[3 - Number(corner)] : start;
+      drag = (point) => reshape(index, spanning(fixedCorner, point, box?.rotate ?? 0));
+    }
     surface.setPointerCapture(event.pointerId);
   }
 </script>

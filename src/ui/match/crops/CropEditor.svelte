@@ -29,7 +29,8 @@
   }
 
   function add(whole: Box) {
-    const [dx, dy] = [Math.round(whole.x1 / 4), Math.round(whole.y1 / 4)];
+    const dx = Math.round(whole.x1 / 4);
+    const dy = Math.round(whole.y1 / 4);
     active = crops.length;
     crops = [...crops, { box: { x0: dx, y0: dy, x1: 3 * dx, y1: 3 * dy, rotate: 0 } }];
   }
@@ -42,7 +43,11 @@
   /** Leaving a photo saves its crops. */
   async function saveThen(next: () => unknown) {
     if (!photo || opened.loading) return;
-    if (crops === photo.crops || (await session.run((commands) => commands.setCrops(photo.image, crops)))) await next();
+    if (crops !== photo.crops) {
+      const saved = await session.run((commands) => commands.setCrops(photo.image, crops));
+      if (!saved) return;
+    }
+    await next();
   }
 
   function step(by: number) {

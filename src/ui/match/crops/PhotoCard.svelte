@@ -24,14 +24,15 @@
   }
 
   function onpointerdown(event: PointerEvent) {
-    // Which of several crops a drag would replace is anyone's guess.
+    // A photo with several crops takes no drag, since it would not be clear which one to replace.
     press = event.button === 0 && photo.crops.length < 2 ? event : undefined;
     (event.currentTarget as Element).setPointerCapture(event.pointerId);
   }
 
   function onpointermove(event: PointerEvent) {
-    if (press && (drawn || Math.hypot(event.clientX - press.clientX, event.clientY - press.clientY) > SHORTEST_DRAG))
-      drawn = spanning(pointOf(press), pointOf(event), 0);
+    if (!press) return;
+    const distance = Math.hypot(event.clientX - press.clientX, event.clientY - press.clientY);
+    if (drawn || distance > SHORTEST_DRAG) drawn = spanning(pointOf(press), pointOf(event), 0);
   }
 
   async function onpointerup() {
@@ -40,16 +41,26 @@
     if (box) await session.run((commands) => commands.setCrops(image, [{ id: photo.crops[0]?.id, box }]));
     drawn = undefined;
   }
+
+  function onpointercancel() {
+    press = undefined;
+    drawn = undefined;
+  }
+
+  /** The end of a drag is a click too. */
+  function openUnlessDragged() {
+    if (!drawn) onclick();
+  }
 </script>
 
 <button
   class={['plain', { aside: photo.aside }]}
   style:width="{width}px"
-  onclick={() => drawn || onclick()}
+  onclick={openUnlessDragged}
   {onpointerdown}
   {onpointermove}
   {onpointerup}
-  onpointercancel={() => (press = drawn = undefined)}
+  {onpointercancel}
 >
   <span class="picture" style:height="{Math.round(0.56 * width)}px">
     {#await session.thumbnails.get(image).catch(messages.problem) then thumbnail}<img

@@ -32,11 +32,10 @@
   );
   const importing = $derived(jobs.some(({ kind }) => kind === 'import'));
   const finding = $derived(jobs.some(({ kind }) => kind === 'find'));
-  const listed = new Query(session.commands.listPhotos, () => [
-    images,
-    session.time,
-    finding ? proposed >> 4 : proposed,
-  ]);
+  /** While animals are being found, the list is fetched again only after this many new boxes. */
+  const BOXES_PER_REFRESH = 16;
+  const boxesFound = $derived(finding ? Math.floor(proposed / BOXES_PER_REFRESH) : proposed);
+  const listed = new Query(session.commands.listPhotos, () => [images, session.time, boxesFound]);
   const photos = $derived((listed.value ?? []).filter(FILTERS[filter]));
   const onfiles = (drop: Drop) => session.add(drop);
 </script>

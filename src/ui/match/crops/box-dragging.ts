@@ -2,9 +2,16 @@ import { applyAffine, invert, type Point } from '../../../math/affine.ts';
 import { boxToPhoto, sizeOf, type Box } from '../../../math/box.ts';
 
 export const UNIT = { width: 1, height: 1 };
+const UNIT_CORNERS: Point[] = [
+  [0, 0],
+  [1, 0],
+  [0, 1],
+  [1, 1],
+];
 
 export function moved(box: Box, [dx, dy]: Point): Box {
-  const [x, y] = [Math.round(dx), Math.round(dy)];
+  const x = Math.round(dx);
+  const y = Math.round(dy);
   return { ...box, x0: box.x0 + x, x1: box.x1 + x, y0: box.y0 + y, y1: box.y1 + y };
 }
 
@@ -20,7 +27,7 @@ export function spanning(fixed: Point, dragged: Point, rotate: number): Box {
 
 /** Corner c is opposite corner 3 - c. */
 export function cornersOf(box: Box): Point[] {
-  return [0, 1, 2, 3].map((corner) => applyAffine(boxToPhoto(box, UNIT), [corner & 1, corner >> 1]));
+  return UNIT_CORNERS.map((corner) => applyAffine(boxToPhoto(box, UNIT), corner));
 }
 
 /** A quarter turn over the same pixels, for a photo that lies on its side. */

@@ -44,10 +44,9 @@
   <p class="muted" role="status">
     {#if typeof preview.value === 'object'}
       {const { animals, recaptured, leftOut } = $derived(preview.value)}
+      {const reasons = $derived(leftOut.map(([reason, photos]) => `${number(photos)} ${reason}`))}
       {count(animals, 'animal')}, {number(recaptured)} of them on more than one occasion.
-      {#if leftOut.length > 0}Photos left out: {leftOut
-          .map(([reason, photos]) => `${number(photos)} ${reason}`)
-          .join(', ')}.{/if}
+      {#if leftOut.length > 0}Photos left out: {reasons.join(', ')}.{/if}
     {:else}{preview.value}{/if}
   </p>
   <div class="row">

@@ -15,18 +15,28 @@
   const session = getSession<'match'>();
   const { importBoxes, importTruth, importCatalogue } = session.commands;
   const TABLES = {
-    boxes: ['Import boxes…', 'image, x0, y0, x1, y1, rotate', 'Cropped', importBoxes],
-    truth: ['Score against known animals…', 'image, individual', 'Read the animal in', importTruth],
-    catalogue: [
-      'Import a catalogue table…',
-      'image and individual, and any of date, place and photographer',
-      'Catalogued',
-      importCatalogue,
-    ],
-  } as const;
+    boxes: {
+      label: 'Import boxes…',
+      columns: 'image, x0, y0, x1, y1, rotate',
+      outcome: 'Cropped',
+      command: importBoxes,
+    },
+    truth: {
+      label: 'Score against known animals…',
+      columns: 'image, individual',
+      outcome: 'Read the animal in',
+      command: importTruth,
+    },
+    catalogue: {
+      label: 'Import a catalogue table…',
+      columns: 'image and individual, and any of date, place and photographer',
+      outcome: 'Catalogued',
+      command: importCatalogue,
+    },
+  };
 
   let { table, onimport }: { table: keyof typeof TABLES; onimport?: () => void } = $props();
-  const [label, columns, outcome, command] = $derived(TABLES[table]);
+  const { label, columns, outcome, command } = $derived(TABLES[table]);
   let report = $state.raw<TableReport>();
   let asking = $state.raw<{ table: TableFile; undecoded: Undecoded }>();
   let encodings = $state.raw<Encodings>({});

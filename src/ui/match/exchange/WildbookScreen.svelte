@@ -6,18 +6,20 @@
   import Cautions from './Cautions.svelte';
 
   const session = getSession<'match'>();
-  const [genus, epithet] =
-    session.overview.settings.options.preset === 'flukes' ? ['Megaptera', 'novaeangliae'] : ['', ''];
+  const isFlukes = session.overview.settings.options.preset === 'flukes';
   const choices = $state({
-    genus,
-    epithet,
+    genus: isFlukes ? 'Megaptera' : '',
+    epithet: isFlukes ? 'novaeangliae' : '',
     submitter: '',
     place: '',
     year: undefined as number | undefined,
     gps: false,
     prefix: '',
   });
-  session.commands.wildbookPrefix().then((prefix) => (choices.prefix ||= prefix), messages.problem);
+  session.commands.wildbookPrefix().then((prefix) => {
+    // The person may have typed one already.
+    if (!choices.prefix) choices.prefix = prefix;
+  }, messages.problem);
 </script>
 
 <Panel title="Export to Wildbook">

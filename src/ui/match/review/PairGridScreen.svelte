@@ -4,6 +4,7 @@
   import type { PairCard } from '../../../project/match/review/reviewing.ts';
   import Button from '../../components/Button.svelte';
   import Screen from '../../components/Screen.svelte';
+  import { toggleMember } from '../../components/sets.ts';
   import { showsKeys } from '../../components/device.ts';
   import { matches, reaches } from '../../components/keys.ts';
   import { getSession } from '../../core/session.svelte.ts';
@@ -47,7 +48,13 @@
     height: Math.floor(height / rows) - GAP - 2 * PADDING - 4,
   });
 
-  const toggle = (pair: PairCard) => unticked.delete(keyOf(pair)) || unticked.add(keyOf(pair));
+  const toggle = (pair: PairCard) => toggleMember(unticked, keyOf(pair));
+
+  const hint = $derived.by(() => {
+    const reason = queue === 'bursts' ? 'These look like one moment, so only one of each was matched. ' : '';
+    const how = showsKeys() ? ': click it, or press its number' : '';
+    return `${reason}Untick any pair that you are not sure of${how}.`;
+  });
 
   function onkeydown(event: KeyboardEvent) {
     const pair = shown.find((_, index) => matches(event, String(index + 1)));
@@ -57,7 +64,11 @@
   async function confirm() {
     if (query.loading) return;
     const verdicts = ticked.map(({ a, b }) => ({ a: a.id, b: b.id, verdict: 'same' as const }));
-    if (verdicts.length === 0 || (await session.run((commands) => commands.judge(verdicts)))) passed = [...unticked];
+    if (verdicts.length > 0) {
+      const saved = await session.run((commands) => commands.judge(verdicts));
+      if (!saved) return;
+    }
+    passed = [...unticked];
   }
 </script>
 
@@ -66,9 +77,7 @@
 {#if query.value}
   <Screen
     title={queue === 'best' ? 'The surest pairs' : 'Copies and bursts'}
-    hint="{queue === 'bursts'
-      ? 'These look like one moment, so only one of each was matched. '
-      : ''}Untick any pair that you are not sure of{showsKeys() ? ': click it, or press its number' : ''}."
+    {hint}
     busy={session.busy || query.loading}
   >
     {#snippet tools()}<ReviewModes {mode} />{/snippet}

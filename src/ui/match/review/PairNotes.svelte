@@ -17,7 +17,10 @@
   let { view, queue, isChosen }: Props = $props();
   const session = getSession<'match'>();
   const { chain, votes, isExhausted, verdict, sides } = $derived(view);
-  const ids = $derived(new Set(sides.map(({ standing, individual }) => standing === 'catalogued' && individual?.id)));
+  /** The ids that an imported catalogue gives the two photos. */
+  const knownIds = $derived(
+    sides.flatMap(({ standing, individual }) => (standing === 'catalogued' ? [individual?.id] : [])),
+  );
   const best = new Query(
     async () => (queue.isOutdated && !isChosen ? session.commands.nextPair() : undefined),
     () => queue.progress,
@@ -37,8 +40,8 @@
   </Banner>
 {:else if votes.length > 0}
   <Banner><span>{votes.map(([person, said]) => `${person}: ${VERDICTS[said] ?? said}`).join(' · ')}</span></Banner>
-{:else if ids.size === 2 && !ids.has(false)}
-  <Banner><span>The catalogue has these as two animals, {[...ids].join(' and ')}.</span></Banner>
+{:else if knownIds.length === 2 && knownIds[0] !== knownIds[1]}
+  <Banner><span>The catalogue has these as two animals, {knownIds.join(' and ')}.</span></Banner>
 {:else if isOvertaken}
   <Banner>
     <span class="grow">Matching has found a likelier pair. It comes after this one.</span>

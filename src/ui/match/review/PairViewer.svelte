@@ -53,13 +53,16 @@
       behaviour.translateBy(select(panes[0]), (60 * step[0]) / shared.k, (60 * step[1]) / shared.k);
   }
 
-  $effect(
-    () =>
-      void behaviour.translateExtent([
-        [0, 0],
-        [width, height],
-      ]),
-  );
+  $effect(() => {
+    behaviour.translateExtent([
+      [0, 0],
+      [width, height],
+    ]);
+  });
+
+  function makeZoomable(pane: HTMLElement) {
+    select(pane).call(behaviour).on('dblclick.zoom', null);
+  }
 </script>
 
 <svelte:window {onkeydown} />
@@ -72,7 +75,7 @@
         bind:this={panes[index]}
         bind:clientWidth={width}
         bind:clientHeight={height}
-        {@attach (pane: HTMLElement) => void select(pane).call(behaviour).on('dblclick.zoom', null)}
+        {@attach makeZoomable}
       >
         {#if width > 0}
           <PhotoLayers sources={side.sources} transform={transforms[index]} alt={side.path} />

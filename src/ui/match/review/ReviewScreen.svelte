@@ -28,7 +28,7 @@
 
   const queue: PairQueue<PairView> = new PairQueue(session, async () => {
     const [a, b] = wanted?.split(',') ?? [];
-    const picked = a && b && (await commands.viewPair(a, b));
+    const picked = a && b ? await commands.viewPair(a, b) : undefined;
     if (picked) return picked;
     if (queue.isWaiting) return;
     const next = await commands.nextPair();
@@ -52,7 +52,9 @@
     if (!view || query.loading) return;
     const [a, b] = view.sides.map(({ id }) => id);
     const [first, second] = view.sides.map(({ individual }) => individual?.id);
-    merging = !merging && !isVolunteer && verdict === 'same' && !!first && !!second && first !== second;
+    const joinsIndividuals = verdict === 'same' && !!first && !!second && first !== second;
+    // The first "Same" opens the dialog that shows both individuals, and the second one confirms it.
+    merging = joinsIndividuals && !isVolunteer && !merging;
     if (merging) return;
     await session.run(async () => {
       await commands.judge([{ a, b, verdict }]);

@@ -26,19 +26,21 @@
     () => crops,
   );
 
-  const labels = $derived({
-    ...(method !== 'fisher' && {
-      m: 'Neighbours of each feature (m)',
-      trials: 'RANSAC trials',
-      tolerance: 'Tolerance in pixels',
-    }),
-    ...(method !== 'fisher' && method !== 'default' && { recall: 'Recall target' }),
+  const SEARCH_LABELS = {
+    m: 'Neighbours of each feature (m)',
+    trials: 'RANSAC trials',
+    tolerance: 'Tolerance in pixels',
+  };
+  const labels = $derived.by((): Partial<Record<keyof Tuning, string>> => {
+    if (method === 'fisher') return {};
+    if (method === 'default') return SEARCH_LABELS;
+    return { ...SEARCH_LABELS, recall: 'Recall target' };
   });
-  const options: MatchOptions = $derived({
-    preset,
-    method,
-    ...(!masked && { mask: false }),
-    ...Object.fromEntries(Object.entries(typed).filter(([field]) => field in labels)),
+  const options = $derived.by(() => {
+    const tuning = Object.fromEntries(Object.entries(typed).filter(([field]) => field in labels));
+    const chosen: MatchOptions = { preset, method, ...tuning };
+    if (!masked) chosen.mask = false;
+    return chosen;
   });
   const unchanged = $derived(runName(options) === runName(settings.options));
   const action = $derived.by(() => {
@@ -47,8 +49,11 @@
   });
 
   async function run() {
-    if (action === 'Review the pairs' || (await session.run((commands) => commands.match(options))))
-      await session.go('review');
+    if (action !== 'Review the pairs') {
+      const started = await session.run((commands) => commands.match(options));
+      if (!started) return;
+    }
+    await session.go('review');
   }
 </script>
 

@@ -14,10 +14,8 @@ export const METHODS: Record<Method, string> = {
 };
 
 export function runName({ method, preset, mask, ...tuning }: MatchOptions): string {
-  return [
-    method,
-    preset,
-    ...(mask === false ? ['no mask'] : []),
-    ...Object.entries(tuning).map((setting) => setting.join(' ')),
-  ].join(', ');
+  const parts: string[] = [method, preset];
+  if (mask === false) parts.push('no mask');
+  for (const [setting, value] of Object.entries(tuning)) parts.push(`${setting} ${value}`);
+  return parts.join(', ');
 }

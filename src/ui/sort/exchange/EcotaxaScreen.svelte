@@ -17,7 +17,7 @@
   );
   const labels = $derived(preview.value?.labels ?? []);
   const total = (part: 'validated' | 'predicted' | 'unchanged' | 'protected') => sum(labels, (label) => label[part]);
-  const homeless = $derived(sum(labels, ({ taxon, objects }) => (taxon ? 0 : objects)));
+  const withoutTaxon = $derived(sum(labels, ({ taxon, objects }) => (taxon ? 0 : objects)));
 </script>
 
 <Panel title="Update EcoTaxa" wide>
@@ -26,7 +26,7 @@
       [number(total('validated')), 'seen, so validated'],
       [number(total('predicted')), 'unseen, so predicted'],
       [number(total('protected')), 'validated there as something else, so left'],
-      [number(homeless), 'have no taxon, so left'],
+      [number(withoutTaxon), 'have no taxon, so left'],
     ]}
   />
   {#if labels.length > 0}
@@ -51,7 +51,7 @@
       theirs.
     </p>
   {/if}
-  {#if homeless > 0 || options.asTyped}
+  {#if withoutTaxon > 0 || options.asTyped}
     <p class="muted">
       For a taxon, rename the label, put it on a branch that is one, or drop a table with the columns id and name.
     </p>

@@ -19,7 +19,10 @@
 
   let { colourBy, lassoing, onlasso }: Props = $props();
   const session = getSession<'sort'>();
-  const [THUMBNAIL, PAN, ZOOM] = [60, 120, 1.6];
+  const THUMBNAIL = 60;
+  /** One key press moves the map by this many pixels, or zooms it by this factor. */
+  const PAN = 120;
+  const ZOOM = 1.6;
   let surface: HTMLElement;
   let canvas: HTMLCanvasElement;
   let width = $state(0);
@@ -47,7 +50,8 @@
   async function draw(view: MapView) {
     const { pixels, ...rest } = await session.commands.drawMap(view);
     if (!canvas) return;
-    Object.assign(canvas, { width: view.width, height: view.height });
+    canvas.width = view.width;
+    canvas.height = view.height;
     canvas.getContext('2d')!.putImageData(new ImageData(pixels, view.width), 0, 0);
     drawn = { view, ...rest };
     if (wanted !== view) await draw(wanted!);
@@ -55,6 +59,7 @@
   }
 
   $effect(() => {
+    // Reading the time draws the map again after each decision.
     void session.time;
     if (width === 0 || height === 0) return;
     const idle = !wanted;
@@ -80,7 +85,8 @@
   }
 
   function onpointermove(event: PointerEvent) {
-    const [[x, y], last] = [pointOf(event), outline?.at(-1)];
+    const [x, y] = pointOf(event);
+    const last = outline?.at(-1);
     if (last && Math.hypot(x - last[0], y - last[1]) > 8) outline = [...outline!, [x, y]];
   }
 

@@ -7,13 +7,13 @@
   const session = getSession<'sort'>();
   const { settings, images, embedded, jobs } = $derived(session.overview);
   const { chosenRecipe, recognised, ownModel, hasImportedFeatures } = $derived(settings);
-  const choices = $derived(
-    Object.entries({
-      ...RECIPES,
-      ...(ownModel && { own: ownModel.name }),
-      ...(hasImportedFeatures && { imported: 'Imported features' }),
-    }),
-  );
+  const RECOGNISED = { specimen: 'specimens', photo: 'photographs', dinov2: 'photographs, DINOv2' };
+  const choices = $derived.by(() => {
+    const all = Object.entries(RECIPES);
+    if (ownModel) all.push(['own', ownModel.name]);
+    if (hasImportedFeatures) all.push(['imported', 'Imported features']);
+    return all;
+  });
 
   const stage = $derived([jobs.length, embedded > 0, embedded === images, ownModel?.hash].join());
   const forecasts = new Query(
@@ -23,7 +23,8 @@
 
   function forecast(recipe: string) {
     const seconds = (forecasts.value as Record<string, number> | undefined)?.[recipe];
-    return seconds === undefined ? '' : seconds > 0 ? ` · about ${duration(seconds)}` : ' · ready';
+    if (seconds === undefined) return '';
+    return seconds > 0 ? ` · about ${duration(seconds)}` : ' · ready';
   }
 
   function choose({ currentTarget: select }: { currentTarget: HTMLSelectElement }) {
@@ -39,9 +40,7 @@
   onchange={choose}
 >
   <option value="">
-    {recognised
-      ? `Recognised: ${{ specimen: 'specimens', photo: 'photographs', dinov2: 'photographs, DINOv2' }[recognised.recipe]}`
-      : 'Recognise automatically'}
+    {recognised ? `Recognised: ${RECOGNISED[recognised.recipe]}` : 'Recognise automatically'}
   </option>
   {#each choices as [recipe, name] (recipe)}<option value={recipe}>{name}{forecast(recipe)}</option>{/each}
 </select>

@@ -19,23 +19,25 @@
 
 {#if report.value?.labels.length}
   {const { labels, unseen, unsorted } = $derived(report.value)}
-  {const left = $derived(unseen[0] + unsorted[0] - unseen[1] - unsorted[1])}
+  {const [unseenImages, unseenChecked] = $derived(unseen)}
+  {const [unsortedImages, unsortedChecked] = $derived(unsorted)}
+  {const checked = $derived(unseenChecked + unsortedChecked)}
+  {const left = $derived(unseenImages + unsortedImages - checked)}
   <Panel title="Audit the labels" wide>
     <p>
       Label a random sample by eye, and Baleen estimates how much of each label is right (precision) and how much of
       that kind it has found (recall). Your answers change no label.
     </p>
     <p class="muted">
-      Checked so far: {number(unseen[1])} of the {count(unseen[0], 'image')} accepted unseen, and {number(unsorted[1])} of
-      the
-      {number(unsorted[0])} unsorted.
+      Checked so far: {number(unseenChecked)} of the {count(unseenImages, 'image')} accepted unseen, and
+      {number(unsortedChecked)} of the {number(unsortedImages)} unsorted.
     </p>
     {#if left > 0}
       <div class="row">
         <Button look="primary" keys={['Enter']} onclick={() => session.go('audit', 'sample')}>Check some images</Button>
       </div>
     {/if}
-    {#if unseen[1] + unsorted[1] > 0 || left === 0}
+    {#if checked > 0 || left === 0}
       <DataTable
         label="Estimates"
         headings={['Label', 'Images', 'Unseen', 'Checked', 'Precision', 'Recall']}

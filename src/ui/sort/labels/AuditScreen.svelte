@@ -25,7 +25,9 @@
 
   async function answer(truth?: string) {
     picking = false;
-    if (item && !next.loading && (await session.run(() => commands.answerAudit(item.image, truth)))) answered++;
+    if (!item || next.loading) return;
+    const saved = await session.run(() => commands.answerAudit(item.image, truth));
+    if (saved) answered++;
   }
 </script>
 

@@ -24,12 +24,10 @@
 
 {#if next.value}
   {const { mine, theirs, people, images } = $derived(next.value)}
+  {const proposal = $derived(`${people.join(' and ')} put ${count(images.length, 'image')} under ${theirs}`)}
   <Screen
     title="{theirs}, or {mine || 'something else'}?"
-    hint="{people.join(' and ')} put {count(
-      images.length,
-      'image',
-    )} under {theirs}. Select some to take that label for those alone."
+    hint="{proposal}. Select some to take that label for those alone."
     busy={session.busy || next.loading}
   >
     <ImageGrid {selection} />

@@ -30,9 +30,11 @@
   const { images, embedded, next, jobs, recipe, settings } = $derived(session.overview);
   const importing = $derived(jobs.some(({ kind }) => kind === 'import'));
   /** The grid holds still during an import, and is not reset by a decision that cannot change it. */
-  const contents = $derived(
-    [importing ? Math.min(images, 1) : images, (narrowed || view.order) && session.time].join(),
-  );
+  const contents = $derived.by(() => {
+    const listable = importing ? Math.min(images, 1) : images;
+    const followsDecisions = narrowed || view.order !== undefined;
+    return followsDecisions ? `${listable} at ${session.time}` : `${listable}`;
+  });
   const listed = new Query(
     () => session.commands.listImages(view),
     () => contents,
@@ -42,10 +44,10 @@
 
   const cleanings = $derived.by(() => {
     const all = [...(settings.cleanings?.values() ?? [])];
-    return [
-      all.some(({ footer }) => footer) && 'the scale bars',
-      all.some(({ invert }) => invert) && 'the dark field',
-    ].filter(Boolean);
+    const hidden: string[] = [];
+    if (all.some(({ footer }) => footer)) hidden.push('the scale bars');
+    if (all.some(({ invert }) => invert)) hidden.push('the dark field');
+    return hidden;
   });
 
   const hint = $derived.by(() => {

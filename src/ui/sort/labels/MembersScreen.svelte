@@ -45,11 +45,10 @@
 
 {#if opened.value}
   {const { cluster } = $derived(opened.value)}
+  {const unseen = $derived(number(cluster.size - cluster.seen))}
   <Screen
     title={cluster.title}
-    hint="{count(cluster.size, 'image')}, the least typical first. {number(
-      cluster.size - cluster.seen,
-    )} accepted unseen."
+    hint="{count(cluster.size, 'image')}, the least typical first. {unseen} accepted unseen."
     busy={session.busy || opened.loading}
   >
     {#snippet tools()}

@@ -53,7 +53,8 @@
   }
 
   function move(node: Placed, target?: Placed) {
-    const [moved, onto] = [handleOf(node.data), target && handleOf(target.data)];
+    const moved = handleOf(node.data);
+    const onto = target && handleOf(target.data);
     return edit(`Moved ${describe(node)}`, (commands) => commands.moveNodes(moved, onto));
   }
 
@@ -65,11 +66,10 @@
 
   function group(node: Placed) {
     const nodes = handleOf(node.data);
-    if (name.trim())
-      void edit(
-        `Named ${count(node.leaves().length, 'cluster')}`,
-        async (commands) => (chosenId = await commands.groupNodes(nodes, name)),
-      );
+    if (!name.trim()) return;
+    void edit(`Named ${count(node.leaves().length, 'cluster')}`, async (commands) => {
+      chosenId = await commands.groupNodes(nodes, name);
+    });
   }
 
   function askName() {

@@ -77,7 +77,10 @@
     if (!drag) return;
     aim(x, y);
     const { top, bottom } = element.getBoundingClientRect();
-    element.scrollTop += (Math.max(0, y - bottom + EDGE) - Math.max(0, top + EDGE - y)) / 2;
+    // Dragging near the top or the bottom scrolls, and faster the nearer it gets.
+    const pastBottom = Math.max(0, y - (bottom - EDGE));
+    const pastTop = Math.max(0, top + EDGE - y);
+    element.scrollTop += (pastBottom - pastTop) / 2;
   }
 
   function onpointerup() {

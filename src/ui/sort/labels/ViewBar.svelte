@@ -9,12 +9,18 @@
   const columns = new Query(getSession<'sort'>().commands.listColumns);
   const { conditions = [], order } = $derived(view);
 
-  const change = (index: number, part: Partial<Condition>) =>
-    (view = { ...view, conditions: conditions.with(index, { ...conditions[index], ...part }) });
+  function change(index: number, part: Partial<Condition>) {
+    view = { ...view, conditions: conditions.with(index, { ...conditions[index], ...part }) };
+  }
+
   /** What was typed for another field may be hidden now, so it must not go on applying. */
-  const filterBy = (index: number, field: Field) => (view = { ...view, conditions: conditions.with(index, { field }) });
-  const sortBy = (field: Field | '', descending = false) =>
-    (view = { ...view, order: field ? { field, descending } : undefined });
+  function filterBy(index: number, field: Field) {
+    view = { ...view, conditions: conditions.with(index, { field }) };
+  }
+
+  function sortBy(field: Field | '', descending = false) {
+    view = { ...view, order: field ? { field, descending } : undefined };
+  }
 </script>
 
 {#snippet fields()}

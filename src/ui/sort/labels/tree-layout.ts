@@ -13,7 +13,9 @@ export function layOut(tree: TreeNode): { nodes: Placed[]; rows: Placed[]; heigh
   let height = 0;
   root.eachBefore((node) => {
     const row = ROW_HEIGHTS[node.data.kind];
-    nodes.push(Object.assign(node, { across: node.children ? node.y : 1, down: height + row / 2 }));
+    node.across = node.children ? node.y : 1;
+    node.down = height + row / 2;
+    nodes.push(node);
     height += row;
   });
   root.eachAfter((node) => {

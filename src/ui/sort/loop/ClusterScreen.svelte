@@ -37,6 +37,7 @@
   );
   const hints = new Query(session.commands.countHints, () => session.time);
   const algorithm = $derived(picked ?? defaults.value?.algorithm);
+  const chosenSettings = $derived(picked ? { ...typed, algorithm: picked } : { ...typed });
 
   async function propose(work: (commands: Commands<'sort'>) => Promise<void>) {
     if (await session.run(work)) await session.go('validate');
@@ -70,7 +71,7 @@
         look="primary"
         keys={['Enter']}
         disabled={session.busy}
-        onclick={() => propose((commands) => commands.cluster({ ...typed, ...(picked && { algorithm: picked }) }))}
+        onclick={() => propose((commands) => commands.cluster(chosenSettings))}
       >
         {rounds > 0 ? 'Cluster again' : 'Find clusters'}
       </Button>

@@ -37,7 +37,7 @@
     if (judged && !query.loading) return session.run((commands) => work(commands, judged));
   }
 
-  /** Refusing a page gives its images no label and bars none of them, so it need not wait. */
+  /** Whether a choice would decide images not yet shown. A refusal never does: it neither labels nor rejects any. */
   function coversUnshown(choice: PageVerdict['choice']) {
     if (choice === 'refuse' || !selection.hasMoreToShow) return false;
     return typeof choice === 'string' || selection.firstUnshown < selection.images.indexOf(choice.upTo);
@@ -52,10 +52,8 @@
     }));
     if (!done?.result.finished) return;
     const { cluster, added, again } = done.result;
-    if (added > 0)
-      messages.note(
-        `Added ${count(added, 'image')} to ${cluster.title}${again ? '. Ranking again from its new centre.' : ''}`,
-      );
+    const sequel = again ? '. Ranking again from its new centre.' : '';
+    if (added > 0) messages.note(`Added ${count(added, 'image')} to ${cluster.title}${sequel}`);
     if (!again) await replace(session.path('grow'));
   }
 

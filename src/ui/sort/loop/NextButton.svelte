@@ -5,10 +5,14 @@
 
   const session = getSession<'sort'>();
   const { next, rounds, clustersRanOut, toValidate, toGrow, isPlanning, unnamed } = $derived(session.overview);
+  const clusterLabel = $derived.by(() => {
+    if (clustersRanOut) return 'Sort the rest by nearest label';
+    return rounds > 0 ? 'Cluster again' : 'Find clusters';
+  });
   const label = $derived(
     {
       images: 'See the images',
-      cluster: clustersRanOut ? 'Sort the rest by nearest label' : rounds > 0 ? 'Cluster again' : 'Find clusters',
+      cluster: clusterLabel,
       validate: `Validate ${count(toValidate, 'cluster')}`,
       grow: isPlanning ? 'Go on to growing' : `Grow ${count(toGrow, 'cluster')}`,
       name: `Name ${count(unnamed, 'cluster')}`,
@@ -17,9 +21,9 @@
   );
 
   async function onclick() {
-    if (next !== 'cluster') await session.go(next);
-    else if (await session.run((commands) => (clustersRanOut ? commands.sortRemainder() : commands.cluster())))
-      await session.go('validate');
+    if (next !== 'cluster') return session.go(next);
+    const proposed = await session.run((commands) => (clustersRanOut ? commands.sortRemainder() : commands.cluster()));
+    if (proposed) await session.go('validate');
   }
 </script>
 

@@ -29,6 +29,14 @@
   const suggested = $derived(typed ? undefined : candidate?.likely);
   const approval = $derived(marked > 0 ? `Approve without the ${number(marked)} selected` : 'Approve');
 
+  const question = $derived.by(() => {
+    const { length } = selection.images;
+    const subject = length > 1 ? `Do these ${number(length)} images` : 'Does this image';
+    if (candidate?.into) return `${subject} belong with ${candidate.into.title}?`;
+    if (candidate?.hint) return `${subject} belong with ${candidate.hint}?`;
+    return length > 1 ? `${subject} belong together?` : `${subject} start a cluster?`;
+  });
+
   function approve(keep: 'remove' | 'keep', flagged = false, like?: string) {
     if (!candidate || next.loading) return;
     if (selection.hasMoreToShow) return showRest(selection);
@@ -42,19 +50,11 @@
 </script>
 
 {#if candidate}
-  {const { into, likely, images } = $derived(candidate)}
+  {const { into, likely } = $derived(candidate)}
+  {const waiting = $derived(count(session.overview.toValidate, into ? 'page' : 'cluster'))}
   <Screen
-    title="{images.length > 1 ? `Do these ${number(images.length)} images` : 'Does this image'} {into
-      ? `belong with ${into.title}`
-      : candidate.hint
-        ? `belong with ${candidate.hint}`
-        : images.length > 1
-          ? 'belong together'
-          : 'start a cluster'}?"
-    hint="The least alike come first. Click or drag over any that do not belong. {count(
-      session.overview.toValidate,
-      into ? 'page' : 'cluster',
-    )} to go."
+    title={question}
+    hint="The least alike come first. Click or drag over any that do not belong. {waiting} to go."
     busy={session.busy || next.loading}
   >
     {#snippet tools()}
