@@ -5,6 +5,7 @@ import {
   embedded,
   expect,
   expectAccessible,
+  goTo,
   heading,
   press,
   settled,
@@ -28,7 +29,7 @@ const link = (page, name) => page.getByRole('navigation').getByRole('link', { na
 
 async function everyScreen(page, paths) {
   for (const path of paths) {
-    await page.evaluate((path) => void (location.hash = `${location.hash.split('/', 3).join('/')}/${path}`), path);
+    await goTo(page, path);
     await page.getByRole('heading', { level: 1 }).waitFor();
     await settled(page);
     for (const colorScheme of ['dark', 'light']) {
@@ -64,9 +65,23 @@ test('sorting by keyboard alone, and every screen of it, light and dark', async 
   await tabTo(page, link(page, 'Images'));
   await expect(page.getByText('Baleen first describes every image')).toBeHidden();
   const [{ id }] = await ask(page, 'listClusters');
-  const screens =
-    'images images/features cluster cluster/compare validate grow name audit audit/answer team export export/ecotaxa export/counts';
-  await everyScreen(page, [...screens.split(' '), `name/${id}`, 'images/map']);
+  await everyScreen(page, [
+    'images',
+    'images/features',
+    'cluster',
+    'cluster/compare',
+    'validate',
+    'grow',
+    'name',
+    'audit',
+    'audit/answer',
+    'team',
+    'export',
+    'export/ecotaxa',
+    'export/counts',
+    `name/${id}`,
+    'images/map',
+  ]);
 });
 
 test('matching by keyboard alone, and every screen of it, light and dark', async ({ page }) => {
@@ -88,7 +103,15 @@ test('matching by keyboard alone, and every screen of it, light and dark', async
   await expect(heading(page, 'Individual 1')).toBeVisible();
   const individual = page.url().split('/').slice(-2).join('/');
   await everyScreen(page, [
-    ...'photos match review review/grid catalogue team export export/wildbook export/histories'.split(' '),
+    'photos',
+    'match',
+    'review',
+    'review/grid',
+    'catalogue',
+    'team',
+    'export',
+    'export/wildbook',
+    'export/histories',
     individual,
   ]);
   await page.goto('/');

@@ -44,9 +44,11 @@ test('clusters are opened, split, moved between, merged, renamed and dissolved',
   await press(page, 's');
   expect(await sizes(page)).toEqual(['cross:20', 'ring:16', ':4']);
 
-  await page.mouse.move(...Object.values(await middleOf(tile(page, 0))));
+  const from = await middleOf(tile(page, 0));
+  const to = await middleOf(tile(page, 2));
+  await page.mouse.move(from.x, from.y);
   await page.mouse.down();
-  await page.mouse.move(...Object.values(await middleOf(tile(page, 2))), { steps: 5 });
+  await page.mouse.move(to.x, to.y, { steps: 5 });
   await page.mouse.up();
   await expect(selected(page)).toHaveCount(3);
   await press(page, 'm');
@@ -124,7 +126,8 @@ test.describe('on a tablet', () => {
     await tile(page, 8).tap();
 
     const client = await page.context().newCDPSession(page);
-    const [from, to] = [await middleOf(tile(page, 0)), await middleOf(tile(page, 1))];
+    const from = await middleOf(tile(page, 0));
+    const to = await middleOf(tile(page, 1));
     await client.send('Input.dispatchTouchEvent', { type: 'touchStart', touchPoints: [from] });
     for (const share of [0.2, 0.6, 1]) {
       await client.send('Input.dispatchTouchEvent', {

@@ -24,7 +24,8 @@ test('a backup restores in another profile, a truncated one says so, and a lesso
   await press(page, 'a');
   await button(page, 'Back up').click();
   await expect(page.getByText('Never backed up')).toBeVisible();
-  const [backup, lesson] = [await saved(page, 'Back up everything'), await saved(page, 'Save as a lesson')];
+  const backup = await saved(page, 'Back up everything');
+  const lesson = await saved(page, 'Save as a lesson');
   await expect(page.getByText(/^Backed up/)).toBeVisible();
   await page.keyboard.press('Escape');
   const rows = await exportedRows(page);
@@ -60,7 +61,10 @@ test('when the browser deletes the decisions, they are recovered from their mirr
   const id = page.url().split('/')[5];
   await page.goto('/');
   await page.evaluate(
-    (id) => new Promise((done) => (indexedDB.deleteDatabase(`baleen/${id}/decisions`).onsuccess = () => done())),
+    (id) =>
+      new Promise((done) => {
+        indexedDB.deleteDatabase(`baleen/${id}/decisions`).onsuccess = () => done();
+      }),
     id,
   );
   await page.reload();
@@ -76,7 +80,8 @@ test('with the quota full the import stops and says why, decisions stay, and it 
 }) => {
   await page.goto('/');
   await expect(page.getByText('Ready to work offline')).toBeVisible();
-  const [client, { usage }] = [await context.newCDPSession(page), await page.evaluate('navigator.storage.estimate()')];
+  const client = await context.newCDPSession(page);
+  const { usage } = await page.evaluate('navigator.storage.estimate()');
   const limit = (quotaSize) =>
     client.send('Storage.overrideQuotaForOrigin', { origin: new URL(page.url()).origin, quotaSize });
   await limit(usage + 6e6);
@@ -145,10 +150,9 @@ test('a damaged model file is fetched anew, or with no connection the message sa
   await page.evaluate(async () => {
     const cache = await caches.open((await caches.keys()).find((name) => name.includes('precache')));
     const request = (await cache.keys()).find(({ url }) => url.includes('stage3-int8'));
-    await cache.put(
-      request,
-      new Response(new Uint8Array(await (await cache.match(request)).arrayBuffer()).fill(0, 2e6, 2e6 + 8)),
-    );
+    const bytes = new Uint8Array(await (await cache.match(request)).arrayBuffer());
+    bytes.fill(0, 2e6, 2e6 + 8);
+    await cache.put(request, new Response(bytes));
   });
   const { port } = server.address();
   server.close();

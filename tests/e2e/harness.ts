@@ -23,12 +23,16 @@ export const test = base.extend({
   },
   openProfile: async ({ server, hasTouch, viewport }, use, testInfo) => {
     const baseURL = `http://localhost:${server.address().port}/`;
-    const [contexts, errors, ports] = [[], [], [server.address().port, PORT]];
+    const ports = [server.address().port, PORT];
+    const contexts = [];
+    const errors = [];
     await use(async (name, extra) => {
       const options = { ...launchOptions, baseURL, hasTouch, viewport, ...extra };
       const context = await chromium.launchPersistentContext(testInfo.outputPath(name), options);
       context.setDefaultTimeout(30_000);
-      context.on('weberror', (error) => error.page()?.expectsErrors || errors.push(error.error().stack));
+      context.on('weberror', (error) => {
+        if (!error.page()?.expectsErrors) errors.push(error.error().stack);
+      });
       context.on('console', (message) => {
         if (message.text().includes('Content Security Policy') && !message.page()?.expectsRefusals)
           errors.push(message.text());
@@ -61,6 +65,14 @@ export async function settled(page) {
   await page.evaluate(
     () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(done)))),
   );
+}
+
+/** Goes straight to a screen of the open project, such as `export/counts`. */
+export function goTo(page, path) {
+  return page.evaluate((path) => {
+    const project = location.hash.split('/', 3).join('/');
+    location.hash = `${project}/${path}`;
+  }, path);
 }
 
 export async function press(page, key) {

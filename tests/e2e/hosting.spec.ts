@@ -19,9 +19,12 @@ const hosted = test.extend({
       if (!path) return response.writeHead(404).end();
       if (server.changed[path])
         return response.writeHead(200, { 'content-type': 'text/javascript' }).end(server.changed[path]);
-      files(Object.assign(request, { url: path }), response);
+      request.url = path;
+      files(request, response);
     });
-    await once(Object.assign(server, { changed: {}, asked: [] }).listen(0, 'localhost'), 'listening');
+    server.changed = {};
+    server.asked = [];
+    await once(server.listen(0, 'localhost'), 'listening');
     await use(server);
     server.close();
   },
@@ -92,7 +95,9 @@ test('the page and its workers may not reach any other address', async ({ contex
 test('the first screen needs under 150 kB of compressed JavaScript, its worker included', async ({ openProfile }) => {
   const context = await openProfile('first', { serviceWorkers: 'block' });
   const scripts = new Set();
-  context.on('request', (request) => request.url().endsWith('.js') && scripts.add(new URL(request.url()).pathname));
+  context.on('request', (request) => {
+    if (request.url().endsWith('.js')) scripts.add(new URL(request.url()).pathname);
+  });
   const page = await context.newPage();
   await page.goto('/', { waitUntil: 'networkidle' });
   await page.evaluate('baleen.listProjects()');

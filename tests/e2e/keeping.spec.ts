@@ -147,5 +147,5 @@ test('a small image of many bytes is drawn, names get their encoding, and a dama
   ])
     expect(titles).toContain(name);
   for (const text of ['GNU LESSER GENERAL PUBLIC LICENSE', 'Mozilla Public License', 'The HDF Group', 'Apache License'])
-    expect(notices.includes(text), text).toBe(true);
+    expect(notices.includes(text), `the notices hold “${text}”`).toBe(true);
 });

@@ -14,7 +14,8 @@ async function killer(openProfile) {
   const open = async () => (await openProfile('killed', { serviceWorkers: 'block' })).newPage();
   let page = await open();
   async function killAfter(milliseconds) {
-    const [context, url] = [page.context(), page.url()];
+    const context = page.context();
+    const url = page.url();
     const { processInfo } = await (await context.browser().newBrowserCDPSession()).send('SystemInfo.getProcessInfo');
     await page.waitForTimeout(milliseconds);
     const closed = context.waitForEvent('close');
@@ -26,7 +27,8 @@ async function killer(openProfile) {
       }
     }
     await closed;
-    await (page = await open()).goto(url);
+    page = await open();
+    await page.goto(url);
     await page.getByRole('navigation').waitFor();
     return page;
   }
@@ -36,15 +38,18 @@ async function killer(openProfile) {
 /** Presses keys until the browser dies, then checks that it has at least the decisions that the screen showed as saved. */
 async function killWhileDeciding({ page, killAfter }, times, keys, shownIn, storedIn) {
   let shown = 0;
+
+  async function keepPressing(tab) {
+    for (;;) {
+      await tab.keyboard.press(keys[Math.floor(random() * keys.length)]);
+      await tab.waitForTimeout(25);
+      shown = await shownIn(tab);
+    }
+  }
   for (let kill = 0; kill < times; kill++) {
     await page.locator('[aria-busy=false]').waitFor();
-    const pressing = (async (own) => {
-      for (;;) {
-        await own.keyboard.press(keys[Math.floor(random() * keys.length)]);
-        await own.waitForTimeout(25);
-        shown = await shownIn(own);
-      }
-    })(page).catch(() => undefined);
+    // The presses end with an error when the browser dies.
+    const pressing = keepPressing(page).catch(() => undefined);
     page = await killAfter(30 + 250 * random());
     await pressing;
     expect(storedIn(await ask(page, 'overview'))).toBeGreaterThanOrEqual(shown);
@@ -74,7 +79,7 @@ test('killed 14 times during an import and 18 during sorting, nothing saved is l
     page = await killAfter(300 + 600 * random());
     const overview = await ask(page, 'overview');
     expect(overview.images).toBeGreaterThanOrEqual(images);
-    ({ images } = overview);
+    images = overview.images;
   }
   expect(images).toBeGreaterThan(0);
   await ask(page, 'finished', 'import');

@@ -10,18 +10,17 @@ test('the map keeps two kinds apart, shows them close up, and a lasso starts a c
   await expect(map.getByText('Unsorted')).toBeVisible();
 
   // The two kinds lie at the two ends of the map's longer side, so one half holds just one.
-  const inHalf = (outline) => ask(page, 'lassoed', outline).then((images) => Object.values(images));
-  const upright =
-    (
-      await inHalf([
-        [0, 0],
-        [0.1, 0],
-        [0.1, 1],
-        [0, 1],
-      ])
-    ).length > 0;
+  const leftStrip = [
+    [0, 0],
+    [0.1, 0],
+    [0.1, 1],
+    [0, 1],
+  ];
+  const atLeftEdge = Object.values(await ask(page, 'lassoed', leftStrip));
+  const isWide = atLeftEdge.length > 0;
   const { x, y, width, height } = await map.boundingBox();
-  const [right, bottom] = upright ? [width / 2, height - 2] : [width - 2, height / 2];
+  const right = isWide ? width / 2 : width - 2;
+  const bottom = isWide ? height - 2 : height / 2;
   await press(page, 'l');
   await page.mouse.move(x + 2, y + 2);
   await page.mouse.down();

@@ -83,8 +83,10 @@ test('dropped photos are matched, reviewed and exported, with a reload in the mi
   const rows = Papa.parse(await download(page, 'Download the catalogue'), { header: true, skipEmptyLines: true }).data;
   expect(rows).toHaveLength(31);
   for (const { image, individual, name } of rows) {
-    const others = rows.filter((row) => whaleOf(row.image) === whaleOf(image));
-    expect(individual ? rows.filter((row) => row.individual === individual) : others.slice(0, 1)).toEqual(others);
+    const sameWhale = rows.filter((row) => whaleOf(row.image) === whaleOf(image));
+    const sameIndividual = rows.filter((row) => row.individual === individual);
+    if (individual) expect(sameIndividual, `the photos catalogued with ${image}`).toEqual(sameWhale);
+    else expect(sameWhale, `the photos of the unmatched whale in ${image}`).toHaveLength(1);
     expect(name).toBe(whaleOf(image) === whaleOf(first[0]) ? 'Salt' : '');
   }
   const lines = (await download(page, 'Download the run file'))
@@ -92,7 +94,9 @@ test('dropped photos are matched, reviewed and exported, with a reload in the mi
     .split('\n')
     .map((line) => line.split(' '));
   const scores = lines.map(([, , score]) => Number(score));
-  expect(scores).toEqual(scores.filter((score) => score >= 0 && score <= 1).sort((a, b) => b - a));
+  expect(scores).toEqual(scores.toSorted((a, b) => b - a));
+  expect(Math.max(...scores)).toBeLessThanOrEqual(1);
+  expect(Math.min(...scores)).toBeGreaterThanOrEqual(0);
   expect(lines.slice(0, 21).filter(([a, b]) => whaleOf(a) !== whaleOf(b))).toEqual([]);
 });
 

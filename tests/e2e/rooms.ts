@@ -1,4 +1,4 @@
-import { expect, settled } from './harness.ts';
+import { expect, goTo, settled } from './harness.ts';
 
 export const LAPTOP = { width: 1280, height: 720 };
 export const PHONES = [
@@ -10,11 +10,10 @@ export const LONG_LABEL = 'Eukaryota/Animalia/Arthropoda/Crustacea/Copepoda/Cala
 
 /** Opens a screen of the project as on a first visit, with its introduction. */
 export async function visit(page, path) {
-  const go = (path) => void (location.hash = `${location.hash.split('/', 3).join('/')}/${path}`);
-  await page.evaluate(go, 'team');
+  await goTo(page, 'team');
   await page.getByRole('heading', { name: 'Work with others' }).waitFor();
   await page.evaluate(() => localStorage.clear());
-  await page.evaluate(go, path);
+  await goTo(page, path);
   await page.getByRole('heading', { name: 'Work with others' }).waitFor({ state: 'hidden' });
   await page.getByRole('heading', { level: 1 }).waitFor();
   await settled(page);

@@ -1,4 +1,4 @@
-import { greatest, rollup } from 'd3-array';
+import { mode } from 'd3-array';
 import { ask, heading, press, settled, shownPaths, tile } from './harness.ts';
 
 /** Plays a careful person at the screens, and notes what they were shown and what they decided. */
@@ -22,14 +22,8 @@ export function sorter(page, kindOf) {
       await heading(page, /belong together|start a cluster/).waitFor();
       for (let done = 0; done < most && (await heading(page, /belong together|start a cluster/).isVisible()); done++) {
         const kinds = await look();
-        const [kind, count] = greatest(
-          rollup(
-            kinds,
-            ({ length }) => length,
-            (kind) => kind,
-          ),
-          ([, count]) => count,
-        );
+        const kind = mode(kinds);
+        const count = kinds.filter((other) => other === kind).length;
         if (count < 0.7 * kinds.length) {
           await press(page, 'd');
           continue;

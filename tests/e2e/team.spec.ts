@@ -16,10 +16,11 @@ test('a curator deals packs, two volunteers disagree offline, and the curator se
 
   // The four best pairs are all true. The first volunteer says so, and the second denies every one.
   const returned = [];
-  for (const [i, [person, key]] of [
-    ['First', 's'],
-    ['Second', 'd'],
-  ].entries()) {
+  const volunteers = [
+    { person: 'First', key: 's' },
+    { person: 'Second', key: 'd' },
+  ];
+  for (const [i, { person, key }] of volunteers.entries()) {
     const context = await openProfile(person);
     const own = await context.newPage();
     await own.goto('/');

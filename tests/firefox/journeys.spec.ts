@@ -2,6 +2,7 @@ import { test as base, expect } from '@playwright/test';
 import { launch } from 'puppeteer-core';
 import which from 'which';
 import { serve } from '../../src/cli/serve.ts';
+import { whaleOf } from '../e2e/flukes.ts';
 
 // Playwright drives only its own build of Firefox, so Puppeteer drives the system's, over WebDriver BiDi.
 const test = base.extend({
@@ -77,7 +78,8 @@ test('the sample is matched, reviewed and catalogued', async ({ tab }) => {
   await tab.reload();
   await click(tab, 'Catalogue');
   await tab.waitForSelector('::-p-text(1 individual seen more than once)');
-  const [[a], [b], [, none]] = await exported(tab, 'exportCatalogue');
-  expect([a.at(-5), none]).toEqual([b.at(-5), '']);
+  const [[firstPhoto], [secondPhoto], [, thirdIndividual]] = await exported(tab, 'exportCatalogue');
+  expect(whaleOf(firstPhoto)).toBe(whaleOf(secondPhoto));
+  expect(thirdIndividual).toBe('');
   expect(await ask(tab, 'overview()')).toMatchObject({ proposed: 31 });
 });
