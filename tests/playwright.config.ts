@@ -12,6 +12,7 @@ export default defineConfig({
     { name: 'e2e', testDir: 'e2e' },
     { name: 'firefox', testDir: 'firefox' },
     { name: 'install', testDir: 'install' },
+    { name: 'pictures', testDir: 'pictures' },
     { name: 'real-data', testDir: 'real-data', testMatch: '*.spec.ts' },
   ],
 });

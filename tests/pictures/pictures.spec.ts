@@ -1,0 +1,111 @@
+// Makes the manual's pictures from the two drawn samples: `npm run pictures`, or with `-- -g Match` for one table.
+// Each entry is a picture's name and the steps that lead to it from the picture before.
+import { ask, button, embedded, expect, heading, press, settled, step, test } from '../e2e/harness.ts';
+import { shownPair, whaleOf } from '../e2e/flukes.ts';
+import { sorter } from '../e2e/sorter.ts';
+import { takePicture } from './camera.ts';
+
+test.use({ viewport: { width: 1200, height: 750 } });
+test.setTimeout(600_000);
+
+const kindOf = (path) => path.match(/^drawn-(.*)-\d+\.png$/)[1];
+
+async function confirmPairs(page, pairs) {
+  for (let pair = 0; pair < pairs; pair++) {
+    await heading(page, 'Same whale?').waitFor();
+    await settled(page);
+    const [first, second] = await shownPair(page);
+    await press(page, whaleOf(first) === whaleOf(second) ? 's' : 'd');
+    if (await heading(page, 'Merge these two individuals?').isVisible()) await press(page, 's');
+  }
+}
+
+const SORT = {
+  async 'first-screen'(page) {
+    await page.getByText('Ready to work offline').waitFor();
+  },
+  async 'sort-images'(page) {
+    await button(page, 'Try a sample: drawn plankton').click();
+    await heading(page, '480 images').waitFor();
+    await embedded(page);
+  },
+  async 'sort-validate'(page) {
+    await button(page, 'Find clusters').click();
+    await sorter(page, kindOf).validate(2);
+  },
+  async 'sort-grow'(page) {
+    await sorter(page, kindOf).validate();
+    await ask(page, 'learned');
+    await step(page, 'Grow');
+    await heading(page, /belong with/).waitFor();
+  },
+  async 'sort-cluster'(page) {
+    await sorter(page, kindOf).grow(7);
+    await step(page, 'Cluster');
+    await button(page, 'Suggest labels').waitFor();
+  },
+  async 'sort-map'(page) {
+    await step(page, 'Images');
+    await button(page, 'Map').click();
+    await page.getByRole('img', { name: 'Map of the images' }).getByText('Unsorted').waitFor({ timeout: 120_000 });
+  },
+  async 'sort-name'(page) {
+    await step(page, 'Name');
+    await page.locator('.tree img').first().waitFor();
+  },
+  async 'sort-export'(page) {
+    await step(page, 'Export');
+    await page.getByRole('img', { name: 'sorted against clicks' }).waitFor();
+  },
+  async backup(page) {
+    await button(page, 'Back up').click();
+    await button(page, 'Back up everything').waitFor();
+  },
+};
+
+const MATCH = {
+  async 'match-photos'(page) {
+    await button(page, 'Try a sample: drawn flukes').click();
+    await heading(page, '31 photos').waitFor();
+    await expect.poll(async () => (await ask(page, 'overview')).proposed, { timeout: 300_000 }).toBe(31);
+    await ask(page, 'finished', 'import', 'find', 'crop');
+  },
+  async 'match-crop'(page) {
+    await page.locator('button:has(.name)').first().click();
+    await button(page, 'Remove crop').waitFor();
+  },
+  async 'match-review'(page) {
+    await press(page, 'Escape');
+    await button(page, 'Go on to matching').click();
+    await button(page, 'Find matches').click();
+    await expect(page).toHaveURL(/review$/);
+    await ask(page, 'finished', 'match');
+    await confirmPairs(page, 3);
+    await press(page, 'm');
+  },
+  async 'match-grid'(page) {
+    await press(page, 'g');
+    await page.getByRole('checkbox').first().waitFor();
+  },
+  async 'match-catalogue'(page) {
+    await press(page, 'o');
+    await confirmPairs(page, 12);
+    await step(page, 'Catalogue');
+    await page.getByLabel('Name of individual 1', { exact: true }).fill('Notch');
+    await press(page, 'Enter');
+  },
+};
+
+for (const [job, pictures] of Object.entries({ Sort: SORT, Match: MATCH })) {
+  test(`the screens of ${job}`, async ({ page }) => {
+    await page.goto('/');
+    // A first visit reloads itself once, when the app has been stored.
+    await page.getByText('Ready to work offline').waitFor();
+    for (const [name, steps] of Object.entries(pictures)) {
+      await test.step(name, async () => {
+        await steps(page);
+        await takePicture(page, name);
+      });
+    }
+  });
+}
