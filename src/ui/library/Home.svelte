@@ -44,7 +44,10 @@
   }, messages.problem);
 
   /** Asks the browser not to evict projects when the disk fills. */
-  const askToKeep = () => void (navigator as Partial<Navigator>).storage?.persist();
+  function askToKeep() {
+    const { storage } = navigator as Partial<Navigator>;
+    void storage?.persist();
+  }
 
   async function start(name: string, kind: Kind, fill: (session: Session) => Promise<void>) {
     if (starting) return;

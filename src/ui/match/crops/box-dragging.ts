@@ -18,11 +18,19 @@ export function moved(box: Box, [dx, dy]: Point): Box {
 /** The box, turned as given, that has these two points of the photo as opposite corners. */
 export function spanning(fixed: Point, dragged: Point, rotate: number): Box {
   const level = invert(boxToPhoto({ x0: -1, y0: -1, x1: 1, y1: 1, rotate }, { width: 2, height: 2 }));
-  const [from, to] = [fixed, dragged].map((point) => applyAffine(level, point));
-  const [halfWidth, halfHeight] = [0, 1].map((axis) => Math.abs(to[axis] - from[axis]) / 2);
-  const [x, y] = [0, 1].map((axis) => (fixed[axis] + dragged[axis]) / 2);
-  const [x0, y0, x1, y1] = [x - halfWidth, y - halfHeight, x + halfWidth, y + halfHeight].map(Math.round);
-  return { x0, y0, x1, y1, rotate };
+  const from = applyAffine(level, fixed);
+  const to = applyAffine(level, dragged);
+  const halfWidth = Math.abs(to[0] - from[0]) / 2;
+  const halfHeight = Math.abs(to[1] - from[1]) / 2;
+  const centreX = (fixed[0] + dragged[0]) / 2;
+  const centreY = (fixed[1] + dragged[1]) / 2;
+  return {
+    x0: Math.round(centreX - halfWidth),
+    y0: Math.round(centreY - halfHeight),
+    x1: Math.round(centreX + halfWidth),
+    y1: Math.round(centreY + halfHeight),
+    rotate,
+  };
 }
 
 /** Corner c is opposite corner 3 - c. */

@@ -41,7 +41,9 @@
     // The closer the zoom, the more the second pane centres on the very spot that the first one does.
     const spot = shared.invert([width / 2, height / 2]);
     const twin = applyAffine(compose(second, invert(compose(first, view.transform))), spot);
-    const [dx, dy] = [0, 1].map((axis) => (spot[axis] - twin[axis]) * Math.min(1, shared.k - 1));
+    const pull = Math.min(1, shared.k - 1);
+    const dx = pull * (spot[0] - twin[0]);
+    const dy = pull * (spot[1] - twin[1]);
     return [compose(zoomed, first), compose(zoomed, compose([1, 0, 0, 1, dx, dy], second))];
   });
 
