@@ -42,7 +42,8 @@ test('an EcoTaxa export is shown first, filtered, counted and sent back', async 
     await writeFolder(testInfo.outputPath('export'), { ...images, 'ecotaxa_a.tsv': table }),
   );
   await expect(page.getByRole('dialog').getByRole('listitem')).toHaveText(['12 images', '1 EcoTaxa table']);
-  await expect(page.getByText('It then reads')).toContainText('\ufffd');
+  await expect(page.getByLabel('is not UTF-8')).toBeVisible();
+  await expect(page.getByText('It then reads')).toBeHidden();
   await page.getByLabel('is not UTF-8').selectOption('windows-1252');
   await expect(page.getByText('It then reads')).toContainText('é');
   await button(page, 'Sort images into groups').click();
