@@ -2,25 +2,40 @@ import { applyAffine, invert, type Point } from '../../../math/affine.ts';
 import { boxToPhoto, sizeOf, type Box } from '../../../math/box.ts';
 
 export const UNIT = { width: 1, height: 1 };
+const UNIT_CORNERS: Point[] = [
+  [0, 0],
+  [1, 0],
+  [0, 1],
+  [1, 1],
+];
 
 export function moved(box: Box, [dx, dy]: Point): Box {
-  const [x, y] = [Math.round(dx), Math.round(dy)];
+  const x = Math.round(dx);
+  const y = Math.round(dy);
   return { ...box, x0: box.x0 + x, x1: box.x1 + x, y0: box.y0 + y, y1: box.y1 + y };
 }
 
 /** The box, turned as given, that has these two points of the photo as opposite corners. */
 export function spanning(fixed: Point, dragged: Point, rotate: number): Box {
   const level = invert(boxToPhoto({ x0: -1, y0: -1, x1: 1, y1: 1, rotate }, { width: 2, height: 2 }));
-  const [from, to] = [fixed, dragged].map((point) => applyAffine(level, point));
-  const [halfWidth, halfHeight] = [0, 1].map((axis) => Math.abs(to[axis] - from[axis]) / 2);
-  const [x, y] = [0, 1].map((axis) => (fixed[axis] + dragged[axis]) / 2);
-  const [x0, y0, x1, y1] = [x - halfWidth, y - halfHeight, x + halfWidth, y + halfHeight].map(Math.round);
-  return { x0, y0, x1, y1, rotate };
+  const from = applyAffine(level, fixed);
+  const to = applyAffine(level, dragged);
+  const halfWidth = Math.abs(to[0] - from[0]) / 2;
+  const halfHeight = Math.abs(to[1] - from[1]) / 2;
+  const centreX = (fixed[0] + dragged[0]) / 2;
+  const centreY = (fixed[1] + dragged[1]) / 2;
+  return {
+    x0: Math.round(centreX - halfWidth),
+    y0: Math.round(centreY - halfHeight),
+    x1: Math.round(centreX + halfWidth),
+    y1: Math.round(centreY + halfHeight),
+    rotate,
+  };
 }
 
 /** Corner c is opposite corner 3 - c. */
 export function cornersOf(box: Box): Point[] {
-  return [0, 1, 2, 3].map((corner) => applyAffine(boxToPhoto(box, UNIT), [corner & 1, corner >> 1]));
+  return UNIT_CORNERS.map((corner) => applyAffine(boxToPhoto(box, UNIT), corner));
 }
 
 /** A quarter turn over the same pixels, for a photo that lies on its side. */

@@ -41,7 +41,9 @@
     // The closer the zoom, the more the second pane centres on the very spot that the first one does.
     const spot = shared.invert([width / 2, height / 2]);
     const twin = applyAffine(compose(second, invert(compose(first, view.transform))), spot);
-    const [dx, dy] = [0, 1].map((axis) => (spot[axis] - twin[axis]) * Math.min(1, shared.k - 1));
+    const pull = Math.min(1, shared.k - 1);
+    const dx = pull * (spot[0] - twin[0]);
+    const dy = pull * (spot[1] - twin[1]);
     return [compose(zoomed, first), compose(zoomed, compose([1, 0, 0, 1, dx, dy], second))];
   });
 
@@ -53,13 +55,16 @@
       behaviour.translateBy(select(panes[0]), (60 * step[0]) / shared.k, (60 * step[1]) / shared.k);
   }
 
-  $effect(
-    () =>
-      void behaviour.translateExtent([
-        [0, 0],
-        [width, height],
-      ]),
-  );
+  $effect(() => {
+    behaviour.translateExtent([
+      [0, 0],
+      [width, height],
+    ]);
+  });
+
+  function makeZoomable(pane: HTMLElement) {
+    select(pane).call(behaviour).on('dblclick.zoom', null);
+  }
 </script>
 
 <svelte:window {onkeydown} />
@@ -72,7 +77,7 @@
         bind:this={panes[index]}
         bind:clientWidth={width}
         bind:clientHeight={height}
-        {@attach (pane: HTMLElement) => void select(pane).call(behaviour).on('dblclick.zoom', null)}
+        {@attach makeZoomable}
       >
         {#if width > 0}
           <PhotoLayers sources={side.sources} transform={transforms[index]} alt={side.path} />
