@@ -39,5 +39,5 @@ export async function runBenchmarkCommand(project: Project, name: string, rest: 
   const { benchmarkCommands } = await (project.kind === 'sort'
     ? import('./sort/evaluation/benchmark-commands.ts')
     : import('./match/evaluation/benchmark-commands.ts'));
-  return callIn(benchmarkCommands, project, name, rest);
+  return callIn({ ...COMMANDS[project.kind], ...benchmarkCommands }, project, name, rest);
 }

@@ -16,12 +16,12 @@ export async function openApp(compute, kind = 'sort') {
   // Storing the app for offline use would otherwise compete with the job.
   await page.getByText('Ready to work offline').waitFor();
   await page.evaluate(`baleen.createProject('Benchmark', '${kind}').then((id) => {
-    window.commands = baleen.commandsOf(id);
+    window.commands = baleen.benchmarkCommandsOf(id);
     location.hash = '/project/' + id;
   })`);
   await page.getByRole('button', { name: 'Choose a folder' }).waitFor();
 
-  /** The same commands that the screens call. */
+  /** The commands that the screens call, and those that give intermediate results. */
   const call = (name, ...rest) => page.evaluate(([name, rest]) => window.commands[name](...rest), [name, rest]);
 
   const dialog = page.getByRole('dialog');
@@ -88,7 +88,7 @@ export async function openApp(compute, kind = 'sort') {
       await answerDialogs(encoding);
       await opened.first().waitFor();
       await answerDialogs(encoding);
-      await page.evaluate(`void (window.commands = baleen.commandsOf(location.hash.split('/')[2]))`);
+      await page.evaluate(`void (window.commands = baleen.benchmarkCommandsOf(location.hash.split('/')[2]))`);
       return page.evaluate('window.pickedAt');
     },
 

@@ -186,7 +186,7 @@ export const jobs = {
     const { images } = await importImages(app, options);
     await requireImages(app, images);
     const start = Date.now();
-    await app.call('findMarks', options.preset);
+    await app.call('extractFeatures', options.preset);
     return { seconds: since(start), images };
   },
 

@@ -49,7 +49,7 @@ export async function scale({ page, call }, { objects }) {
     const longest = await page.evaluate('window.longestTask ?? 0');
     await page.reload();
     await page.evaluate(
-      `longestTask = Math.max(longestTask, ${longest}); window.commands = baleen.commandsOf(location.hash.split('/')[2]); 0`,
+      `longestTask = Math.max(longestTask, ${longest}); window.commands = baleen.benchmarkCommandsOf(location.hash.split('/')[2]); 0`,
     );
     return page.evaluate('drawn()');
   }

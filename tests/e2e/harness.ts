@@ -83,7 +83,7 @@ export async function press(page, key) {
 /** Calls a command of the open project, to learn what a person would know by looking. */
 export function ask(page, name, ...rest) {
   return page.evaluate(
-    ([name, rest]) => window.baleen.commandsOf(location.hash.split('/')[2])[name](...rest),
+    ([name, rest]) => window.baleen.benchmarkCommandsOf(location.hash.split('/')[2])[name](...rest),
     [name, rest],
   );
 }

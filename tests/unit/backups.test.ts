@@ -34,7 +34,7 @@ test('a whole backup comes back beside newer work, with its images, features and
   expect(await copy.overview()).toMatchObject({ embedded: 12, redo: 'create', settings: { name: 'Toy (restored)' } });
   expect(copy.machine.embedded).toBe(0);
   expect(await (await copy.imageDetails(3)).blob.text()).toBe(FILES['kind0/3.gif'].toString());
-  expect(copy.project.settings.device).not.toBe(toy.project.settings.device);
+  expect(copy.project.settings.current.device).not.toBe(toy.project.settings.current.device);
   expect((await (await toy.reload()).overview()).sorted).toBe(3);
 });
 
@@ -88,7 +88,7 @@ test('a lesson opens with its clusters waiting and no name in it, and resets to 
   const lesson = await toyProject(await restore(await backUp(teacher.id, 'lesson')));
   const start = await lesson.rows();
   expect(await lesson.overview()).toMatchObject({ next: 'validate', toValidate: 2 });
-  expect(lesson.project.settings.person).toBeUndefined();
+  expect(lesson.project.settings.current.person).toBeUndefined();
 
   for (let undos = 0; undos < 2; undos++) await lesson.reverse('undo');
   await label(lesson, 'mine', 0, 9);
@@ -128,9 +128,7 @@ test('a restored project counts its own file as its backup, and a lesson has non
   const lesson = await toyProject(await restore(await backUp(toy.id, 'lesson')));
   expect(await lesson.backupStatus()).toEqual({ latest: undefined, unsavedSince: undefined });
   await label(lesson, 'mine', 9);
-  expect((await lesson.backupStatus()).unsavedSince).toBe(
-    (await lesson.project.decisions.read.getAll('log')).at(-1).at,
-  );
+  expect((await lesson.backupStatus()).unsavedSince).toBe(lesson.project.journal.stamps.at(-1).at);
 });
 
 test('a backup that could not be delivered does not count', async () => {
@@ -174,7 +172,7 @@ test('a lesson that was matched without the large model keeps its pairs where th
 
 test('a decision outlives a connection that the browser cuts', async () => {
   const toy = await worked();
-  toy.project.decisions.read.close();
+  toy.project.journal.log.database.read.close();
   await label(toy, 'worm', 9);
   expect((await (await toy.reload()).overview()).sorted).toBe(3);
 });

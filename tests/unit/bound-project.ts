@@ -14,6 +14,7 @@ export async function boundProject(kind, makeMachine, id) {
     machine,
     then: undefined,
     benchmark: (name, ...rest) => runBenchmarkCommand(project, name, rest),
+    learned: () => toy.benchmark('learned'),
     async give(files, top = 'drop/') {
       await toy.gatherFiles(
         Object.entries(files).map(([path, bytes]) => ({ path: top + path, file: new Blob([bytes]) })),

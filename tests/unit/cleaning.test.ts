@@ -45,7 +45,7 @@ test('overruling one source embeds only its images again', async () => {
   const toy = await toyProject();
   await toy.drop(toyFiles([5]), 'first/');
   await toy.drop(toyFiles([0, 3]), 'second/');
-  await toy.project.space.vectors();
+  await toy.project.features.space.vectors();
   await toy.setCleaning('second', { footer: 31, invert: true });
   await toy.finished('embed');
   expect(toy.machine.embedded).toBe(11);

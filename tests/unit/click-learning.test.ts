@@ -1,29 +1,10 @@
 import { range } from 'd3-array';
 import { expect, test } from 'vitest';
-import { matrix } from '../../src/math/matrix.ts';
-import { bestOffer } from '../../src/sorting/growing/offers.ts';
-import { suspicions } from '../../src/sorting/ranking.ts';
 import { toyFiles, toyProject } from './toy-project.ts';
 
 const choose = (selected) => ({ selected, seen: [], clicks: 1 });
 const judge = (toy, { cluster, bookmark }, choice, selected = []) =>
   toy.judgePage({ ...choose(selected), cluster: cluster.id, bookmark, choice });
-
-test('a page ends where confidence does, and a sure stretch is leapt over in whole pages', () => {
-  expect(bestOffer([...Array(20).fill(0.95), ...Array(40).fill(0.5)], 50)).toEqual({
-    length: 20,
-    purity: expect.closeTo(0.95),
-    rate: expect.closeTo(9.5),
-  });
-  expect(bestOffer(Array(170).fill(0.99), 50).length).toBe(150);
-  expect(bestOffer([0.9, 0.1, 0.2], 50)).toMatchObject({ length: 3, purity: expect.closeTo(0.4) });
-  expect(bestOffer([], 50).rate).toBe(0);
-});
-
-test('a candidate is suspect by how much nearer it is to a rejection than to a member', () => {
-  const line = (...values) => matrix(values.length, 1, Float32Array.from(values));
-  expect([...suspicions(line(1, 2), line(0), line(3))]).toEqual([1, 4]);
-});
 
 /** Three kinds of 100, with five of each of the first two labelled. */
 async function started() {
@@ -37,17 +18,23 @@ async function started() {
 test('following the plan sorts both known kinds, and leaves the unknown one to clustering', async () => {
   const { toy } = await started();
   let pages = 0;
-  for (; (await toy.learned(), await toy.overview()).next === 'grow'; pages++) {
+  await toy.learned();
+  while ((await toy.overview()).next === 'grow') {
     const page = await toy.growPage();
     const kind = ['first', 'second'].indexOf(page.cluster.name);
     const wrong = [...page.images].filter((image) => Math.floor(image / 100) !== kind);
     await judge(toy, page, 2 * wrong.length > page.images.length ? 'refuse' : 'remove', wrong);
+    await toy.learned();
+    pages++;
   }
   const { sorted, next } = await toy.overview();
-  expect([sorted > 190, next, pages < 40]).toEqual([true, 'cluster', true]);
+  expect(sorted).toBeGreaterThan(190);
+  expect(pages).toBeLessThan(40);
+  expect(next).toBe('cluster');
   await toy.cluster();
   const { images, likely } = await toy.nextCandidate();
-  expect([images.every((image) => image >= 200), likely]).toEqual([true, undefined]);
+  expect(Math.min(...images)).toBeGreaterThanOrEqual(200);
+  expect(likely).toBeUndefined();
 });
 
 test('a candidate of a known kind comes with its label, which one approval gives it, branch and all', async () => {
@@ -71,7 +58,7 @@ test('clusters with one name grow together, and share their rejections', async (
   expect((await toy.overview()).toGrow).toBe(2);
   for (const id of [first, twin]) {
     const { bookmark } = await toy.growPage(id);
-    expect(await toy.project.notes.get('rankings', bookmark.ranking)).not.toContain(51);
+    expect(await toy.project.rounds.ranking(bookmark.ranking)).not.toContain(51);
   }
 });
 

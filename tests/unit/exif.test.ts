@@ -15,5 +15,6 @@ test('a photo gives the date, position and photographer that Pillow wrote into i
 });
 
 test('a photo with no such records gives none', () => {
-  expect([factsOf('flag.jpg'), factsOf('flag.bmp')]).toEqual([{}, {}]);
+  expect(factsOf('flag.jpg')).toEqual({});
+  expect(factsOf('flag.bmp')).toEqual({});
 });

@@ -75,7 +75,9 @@ test('training stops early, and goes back to the parameters that did best on hel
   const steps = train(objective, { examples: 200, steps: 1000, rate: 0.01, random: seededRandom(0), onProgress() {} });
   expect(steps).toBe(300);
   expect(value[0]).toBeCloseTo(1, 1);
-  expect([trained.size, checked.size, [...checked].some((example) => trained.has(example))]).toEqual([180, 20, false]);
+  expect(trained.size).toBe(180);
+  expect(checked.size).toBe(20);
+  expect([...checked].filter((example) => trained.has(example))).toEqual([]);
 });
 
 async function trained(learned) {
@@ -89,15 +91,15 @@ async function trained(learned) {
 
 test.each(['supervised', 'unsupervised'])('a %s head keeps every decision, and outlives a reload', async (learned) => {
   const toy = await trained(learned);
-  const vectors = await toy.project.space.vectors();
+  const vectors = await toy.project.features.space.vectors();
   const again = await toy.reload();
   expect(await again.overview()).toMatchObject({
     sorted: 40,
     head: { learned, images: learned === 'supervised' ? 40 : 60 },
   });
-  expect(await again.project.space.vectors()).toEqual(vectors);
+  expect(await again.project.features.space.vectors()).toEqual(vectors);
   await again.dropHead();
-  expect(await again.project.space.vectors()).not.toEqual(vectors);
+  expect(await again.project.features.space.vectors()).not.toEqual(vectors);
   expect(await again.overview()).toMatchObject({ sorted: 40, head: undefined });
 });
 
@@ -108,7 +110,7 @@ test('a saved head gives the same vectors in another project, and switches to it
   await target.importHead(await source.exportHead());
   await target.finished('embed');
   expect((await target.overview()).recipe).toBe('specimen');
-  expect(await target.project.space.vectors()).toEqual(takeRows(await source.project.space.vectors(), range(5)));
+  expect(await target.project.features.space.vectors()).toEqual(takeRows(await source.project.features.space.vectors(), range(5)));
 
   const text = await (await source.exportHead()).text();
   await expect(target.importHead(new Blob([text.slice(0, 999)]))).rejects.toThrow(/not a head/);

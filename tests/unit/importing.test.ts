@@ -90,7 +90,7 @@ test('a zip’s import carries on by itself after a reload', async () => {
   await toy.finished('import', 'embed');
   expect(await paths(toy)).toEqual(Object.keys(files).sort());
   expect(await toy.importReport()).toMatchObject({ skipped: [], interrupted: [], unmatched: [], alreadyThere: 0 });
-  expect(await toy.project.database.read.count('archives')).toBe(0);
+  expect(await toy.project.imports.database.read.count('archives')).toBe(0);
 });
 
 test('a folder’s import says where it stopped, and finishes when the folder is dropped again', async () => {
@@ -109,7 +109,7 @@ test('embedding goes in random order, and after a failure carries on from what w
   await expect(toy.drop(toyFiles([300, 300]))).rejects.toThrow('Lost');
   const { embedded, jobs } = await toy.overview();
   expect(jobs).toMatchObject([{ kind: 'embed', state: 'failed', detail: 'Lost' }]);
-  const ofFirstFolder = [...Array(300).keys()].filter((image) => toy.project.space.has(image)).length;
+  const ofFirstFolder = [...Array(300).keys()].filter((image) => toy.project.features.space.has(image)).length;
   expect(Math.abs(ofFirstFolder / embedded - 0.5)).toBeLessThan(0.1);
 
   const reloaded = await toy.reload();
@@ -132,7 +132,7 @@ test('folders label only when asked, and never an image that lies in two of them
 
 test('a table whose reading never ended is not read again until the person asks', async () => {
   const toy = await (await toyProject()).drop(toyFiles([1]));
-  const reached = new Promise((resolve) => (toy.project.attach = () => new Promise(resolve)));
+  const reached = new Promise((resolve) => (toy.project.importTarget.attach = () => new Promise(resolve)));
   await toy.give({ 'labels.csv': 'image,label\n0.gif,egg' });
   await reached;
 

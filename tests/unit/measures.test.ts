@@ -7,6 +7,8 @@ const SAMPLES = {
   converted: { process_pixel: 0.75, process_pixel_applied: 'True', object_major: 60, object_minor: 15 },
   'converted area': { process_pixel_applied: 1, object_area: (Math.PI / 4) * (60 * 15 ** 2) ** (2 / 3) },
   unconverted: { process_pixel: 0.75, process_pixel_applied: 'False', object_major: 80, object_minor: 20 },
+  'small pixel': { process_pixel: 0.2, process_pixel_applied: 'False', object_major: 300, object_minor: 75 },
+  'small and old': { process_pixel: 0.2, acq_instrument: 'PlanktoScope v2.5', object_major: 300, object_minor: 75 },
   old: { process_pixel: 0.75, object_major: 80, object_minor: 20 },
   millimetres: { process_pixel: 0.003, object_major: 20, object_minor: 5 },
   'other column': { acq_pixel: 1.5, object_major: 40, object_minor: 10 },
@@ -20,7 +22,7 @@ const SAMPLES = {
 };
 
 test('sizes, units and subsamples are decided for each object, also once the columns are saved', async () => {
-  const files = toyFiles([7]);
+  const files = toyFiles([Object.keys(SAMPLES).length]);
   Object.entries(SAMPLES).forEach(([sample, own], i) => {
     const cells = { path: `kind0/${i}.gif`, sample, sample_volume_ml: 1e6, ...own };
     files[`${i}.csv`] = `${Object.keys(cells).join()}\n${Object.values(cells).join()}`;

@@ -87,9 +87,9 @@ test.each([
   ['another number of inputs', (_, pca) => narrow(pca), /14 values, and this project’s have 15/],
   ['imported features', (head) => (head.featureKey = 'imported-1'), /this project has none/],
 ])('a head with %s changes nothing', async (_, spoil, message) => {
-  const before = structuredClone(sorted.project.settings);
+  const before = structuredClone(sorted.project.settings.current);
   await expect(sorted.importHead(await headWith(spoil))).rejects.toThrow(message);
-  expect(sorted.project.settings).toEqual(before);
+  expect(sorted.project.settings.current).toEqual(before);
 });
 
 test('a head is checked against the model before anything is embedded', async () => {

@@ -74,7 +74,7 @@ test('a hot pixel blackens neither its image nor the others', async () => {
 
 test('the one stretch of an older project still serves the images that it suits', async () => {
   const toy = await project();
-  await toy.project.configure({ stretch: [0, 5000] });
+  await toy.project.settings.change({ stretch: [0, 5000] });
   await toy.drop({ ...CAMERA, ...OTHERS });
   expect(await greys(toy)).toMatchObject({ 'bright.tif': [51, 204], 'wide.tif': [0, 64, 255] });
 });

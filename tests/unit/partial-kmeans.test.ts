@@ -63,7 +63,7 @@ test('in a project, a round never moves an approved image or proposes a rejected
       const owners = state.owners.slice();
       await toy.cluster({ algorithm: 'partial', k: 2, coreShare: 1 });
       expect(state.owners).toEqual(owners);
-      const proposals = await toy.project.notes.get('candidates', state.round.id);
+      const proposals = await toy.project.rounds.candidates(state.round.id);
       expect(proposals.flatMap(({ images }) => [...images]).sort()).toEqual(
         [...owners.keys()].filter((image) => !owners[image]).sort(),
       );

@@ -7,7 +7,7 @@ import { toyFiles, toyImage, toyProject } from './toy-project.ts';
 
 async function simulate(files, options) {
   const toy = await (await toyProject()).drop(files);
-  const { files: written, rounds } = await toy.simulationFiles({ chosen: {}, ...options });
+  const { files: written, rounds } = await toy.benchmark('simulationFiles', { chosen: {}, ...options });
   const actions = (await written['actions.jsonl'].text())
     .trim()
     .split('\n')
@@ -94,8 +94,8 @@ test('heads are compared under each condition, a saved one among them, and the p
 });
 
 async function suggestions(toy) {
-  const proposals = await toy.project.notes.get('candidates', toy.project.journal.state.round.id);
-  return proposals.flatMap(({ images, into }) => [...images].map((image) => [image, toy.project.cluster(into).name]));
+  const proposals = await toy.project.rounds.candidates(toy.project.journal.state.round.id);
+  return proposals.flatMap(({ images, into }) => [...images].map((image) => [image, toy.project.journal.state.existingCluster(into).name]));
 }
 
 test('pre-labelling suggests what the examples dominate, and leaves an unfamiliar kind alone', async () => {

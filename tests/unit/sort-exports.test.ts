@@ -181,10 +181,8 @@ test(
           (await (await project.exportFlatLabels()).text()).split('\r\n').filter((row) => !row.endsWith(','));
         expect(await flat(await reimported('flat.csv', await toy.exportFlatLabels()))).toEqual(await flat(toy));
         const whole = await reimported('labels.csv', await toy.exportLabels());
-        expect([await flat(whole), whole.project.journal.state.seen]).toEqual([
-          await flat(toy),
-          toy.project.journal.state.seen,
-        ]);
+        expect(await flat(whole)).toEqual(await flat(toy));
+        expect(whole.project.journal.state.seen).toEqual(toy.project.journal.state.seen);
       }),
       { seed: 7, numRuns: 60 },
     ),
@@ -209,4 +207,13 @@ test('a MorphoCluster tree: names pass down, and unapproved leaves wait to be va
     [false, ''],
   ]);
   expect([...(await toy.nextCandidate()).images].sort()).toEqual([2, 3]);
+});
+
+test('an export that is asked for while another runs gets its own file', async () => {
+  const toy = await (await toyProject()).drop(toyFiles([3]));
+  await toy.moveImages({ selected: [0, 1], seen: [], clicks: 1 }, undefined, 'egg');
+  const [first, second] = await Promise.all([toy.exportLabelFolders(), toy.exportLabelFolders()]);
+  expect(first.size).toBeGreaterThan(0);
+  expect(second.size).toBe(first.size);
+  expect(second).not.toBe(first);
 });

@@ -128,9 +128,10 @@ test.each([
   ['npy and ids', async () => ({ 'features.npy': await npy(VECTORS), 'ids.txt': '007\r\nring-1\r\né\r\n' })],
 ])('features as %s replace embedding, even if they come first', async (_, files) => {
   const toy = await (await (await toyProject()).drop(await files())).drop(IMAGES);
-  expect([toy.machine.embedded, await reasons(toy)]).toEqual([0, '']);
+  expect(toy.machine.embedded).toBe(0);
+  expect(await reasons(toy)).toBe('');
   expect(await toy.overview()).toMatchObject({ recipe: 'imported', embedded: 3, next: 'cluster' });
-  expect(await toy.project.space.features(Uint32Array.of(0, 1, 2))).toEqual(VECTORS);
+  expect(await toy.project.features.space.features(Uint32Array.of(0, 1, 2))).toEqual(VECTORS);
 });
 
 test.each([

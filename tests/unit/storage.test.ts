@@ -29,7 +29,8 @@ describe.each(MIGRATIONS.map((_, i) => i + 1))('stored as format version %i', (v
     const toy = await toyProject(id);
     expect(await (await toy.exportLabels()).text()).toBe(exported);
     const { images, embedded, redo } = await toy.overview();
-    expect([embedded, redo]).toEqual([images, 'rename']);
+    expect(embedded).toBe(images);
+    expect(redo).toBe('rename');
     expect((await toy.growPage()).bookmark.added).toBeGreaterThan(0);
     const { blob } = await toy.imageDetails(0);
     expect(await blob.slice(1, 4).text()).toBe('PNG');

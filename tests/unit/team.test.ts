@@ -12,16 +12,20 @@ const file = fc.record({
     selector: ([subject]) => subject,
   }),
 });
-const votesOf = (files) => new Map(Array.from(new Team(files).votes, ([subject, votes]) => [subject, new Map(votes)]));
+async function votesOf(files) {
+  const team = new Team();
+  for (const file of files) await team.merge(file);
+  return team.votes;
+}
 
-test('merging comes to the same in any order, and twice', () => {
+test('merging comes to the same in any order, and twice', async () => {
   const orders = fc
     .array(file)
     .chain((files) =>
       fc.tuple(fc.constant(files), fc.shuffledSubarray([...files, ...files], { minLength: 2 * files.length })),
     );
-  fc.assert(
-    fc.property(orders, ([files, again]) => void expect(votesOf(again)).toEqual(votesOf(files))),
+  await fc.assert(
+    fc.asyncProperty(orders, async ([files, again]) => void expect(await votesOf(again)).toEqual(await votesOf(files))),
     { seed: 1 },
   );
 });

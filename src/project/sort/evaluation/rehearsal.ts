@@ -1,4 +1,5 @@
 import { PAPER_PAGE_SIZE } from '../../../sorting/schedule.ts';
+import type { SortSettings } from '../../../storage/schema.ts';
 import { Jobs } from '../../core/jobs.ts';
 import { ProjectSettings } from '../../core/settings.ts';
 import type { FeatureSpace } from '../features/feature-space.ts';
@@ -20,7 +21,7 @@ export function rehearse(
     images,
     machine,
     jobs: new Jobs(changed),
-    settings: new ProjectSettings({ ...own.current, algorithm: undefined, clickLearning }, undefined, changed),
+    settings: new ProjectSettings<SortSettings>({ ...own.current, algorithm: undefined, clickLearning }, undefined, changed),
     journal: new SortJournal(images, undefined, own.current.device, { changed }),
     features: { space },
     rounds: new Rounds(space, undefined, plain ? PAPER_PAGE_SIZE : undefined),

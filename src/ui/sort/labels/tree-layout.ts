@@ -1,5 +1,5 @@
 import { cluster, hierarchy, type HierarchyPointNode } from 'd3-hierarchy';
-import type { Handle, TreeNode } from '../../../project/sort/labels/hierarchy.ts';
+import type { Handle, TreeNode } from '../../../project/sort/labels/cluster-tree.ts';
 
 export const ROW_HEIGHTS = { cluster: 84, branch: 52, fork: 0 };
 

@@ -1,0 +1,82 @@
+import { expect, test } from 'vitest';
+import { backUp } from '../../src/project/library/backups.ts';
+import { restore } from '../../src/project/library/restoring.ts';
+import { toyFiles, toyProject } from './toy-project.ts';
+
+// A table that lies beside the images is read again whenever their folder is dropped, as it is after a restore.
+
+const IMAGES = toyFiles([4, 4]);
+const PATHS = Object.keys(IMAGES);
+const labelOf = (path) => (path.startsWith('kind0') ? 'ring' : 'cross');
+const CSV = ['path,label', ...PATHS.map((path) => `${path},${labelOf(path)}`)].join('\n');
+const ECOTAXA = [
+  'img_file_name\tobject_id\tobject_annotation_status\tobject_annotation_category',
+  ...PATHS.map((path, i) => `${path}\t${i}\tvalidated\t${labelOf(path)}`),
+].join('\n');
+const CORRECTED = ['Ring', 'Ring', 'Ring', 'Ring', 'star', '', 'cross', 'cross'];
+
+const choose = (...selected) => ({ selected, seen: [], clicks: 1 });
+const labels = async (toy) => (await toy.rows()).map(([, , label]) => label);
+const notes = async (toy) => (await toy.importReport()).skipped.map(({ reason }) => reason).join(' ');
+
+async function corrected(files) {
+  const toy = await (await toyProject()).drop(files);
+  const ring = (await toy.listClusters()).find(({ name }) => name === 'ring');
+  await toy.renameCluster(ring.id, 'Ring');
+  await toy.moveImages(choose(4), undefined, 'star');
+  await toy.removeImages(choose(5));
+  return toy;
+}
+
+async function withTree() {
+  const toy = await (await toyProject()).drop({ ...IMAGES, 'labels.csv': CSV });
+  return { ...IMAGES, 'tree.zip': await (await toy.exportTree()).bytes() };
+}
+
+const FOLDERS = {
+  'a table of labels': async () => ({ ...IMAGES, 'labels.csv': CSV }),
+  'an EcoTaxa table': async () => ({ ...IMAGES, 'ecotaxa_export.tsv': ECOTAXA }),
+  'a tree': withTree,
+};
+
+test.for(Object.keys(FOLDERS))('corrections outlast %s when the folder is dropped again, also after a restore', async (kind) => {
+  const files = await FOLDERS[kind]();
+  const toy = await corrected(files);
+  expect(await labels(toy)).toEqual(CORRECTED);
+  const whole = await toyProject(await restore(await backUp(toy.id, 'whole')));
+  const decisionsOnly = await toyProject(await restore(await backUp(toy.id, 'decisions')));
+  for (const project of [toy, whole, decisionsOnly]) {
+    await project.drop(files);
+    expect(await labels(project)).toEqual(CORRECTED);
+    expect(await notes(project)).toMatch(/kept|stay as they are/);
+  }
+});
+
+test('a table that waits for the images of a restored project gives way to its decisions', async () => {
+  const toy = await corrected({ ...IMAGES, 'labels.csv': CSV });
+  const restored = await toyProject(await restore(await backUp(toy.id, 'decisions')));
+  await restored.drop({ 'labels.csv': CSV }, '');
+  await restored.drop(IMAGES);
+  expect(await labels(restored)).toEqual(CORRECTED);
+});
+
+test('an edited table in the folder changes what the table gave, and only that', async () => {
+  const toy = await corrected({ ...IMAGES, 'labels.csv': CSV });
+  await toy.drop({ ...IMAGES, 'labels.csv': CSV.replaceAll('cross', 'plus') });
+  expect(await labels(toy)).toEqual(['Ring', 'Ring', 'Ring', 'Ring', 'star', 'plus', 'plus', 'plus']);
+});
+
+test('a table dropped on its own overrules, says so, and is undone in one step', async () => {
+  const toy = await corrected({ ...IMAGES, 'labels.csv': CSV });
+  await toy.drop({ 'labels.csv': CSV }, '');
+  expect(await labels(toy)).toEqual(PATHS.map(labelOf));
+  expect(await notes(toy)).toContain('replaced your own decision for 6');
+  await toy.reverse('undo');
+  expect(await labels(toy)).toEqual(CORRECTED);
+});
+
+test('an object that EcoTaxa only predicted before is labelled once it comes validated', async () => {
+  const toy = await (await toyProject()).drop({ ...IMAGES, 'ecotaxa_export.tsv': ECOTAXA.replaceAll('validated', 'predicted') });
+  await toy.drop({ 'ecotaxa_export.tsv': ECOTAXA }, '');
+  expect(await labels(toy)).toEqual(PATHS.map(labelOf));
+});
