@@ -13,7 +13,7 @@ const layers = {
   images: { values: ['math'] },
   embedding: { values: ['math', 'images'] },
   formats: { values: ['math'], types: ['sorting', 'matching'] },
-  storage: { values: ['math'], types: ['sorting', 'matching', 'images', 'embedding', 'formats'] },
+  storage: { values: ['math', 'sorting', 'embedding', 'formats'], types: ['matching', 'images'] },
   project: { values: ['math', 'sorting', 'matching', 'compute', 'images', 'embedding', 'formats', 'storage'] },
   workers: {
     values: ['math', 'sorting', 'matching', 'compute', 'images', 'embedding', 'formats', 'storage', 'project', 'cli'],
@@ -26,23 +26,42 @@ const layers = {
   notices: {},
 };
 
-const boundaries = Object.entries(layers).map(([folder, { values = [], types = [] }]) => ({
+const STORAGE_ONLY = 'Only src/storage opens databases and object stores. Add what you need to one of its classes.';
+
+function forbiddenImports(folder, { values = [], types = [] }) {
+  const otherLayers = Object.keys(layers)
+    .filter((other) => other !== folder && !values.includes(other))
+    .map((other) => ({
+      regex: `^(\\.\\./)+${other}/`,
+      allowTypeImports: types.includes(other),
+      message: `src/${folder} may not depend on src/${other}: see docs/architecture.md.`,
+    }));
+  const databases = { regex: '^idb$|/storage/database\\.ts$', message: STORAGE_ONLY };
+  return folder === 'storage' ? otherLayers : [...otherLayers, databases];
+}
+
+const boundaries = Object.entries(layers).map(([folder, allowed]) => ({
   files: [`src/${folder}/**`],
-  rules: {
-    '@typescript-eslint/no-restricted-imports': [
-      'error',
-      {
-        patterns: Object.keys(layers)
-          .filter((other) => other !== folder && !values.includes(other))
-          .map((other) => ({
-            regex: `^(\\.\\./)+${other}/`,
-            allowTypeImports: types.includes(other),
-            message: `src/${folder} may not depend on src/${other}: see docs/architecture.md.`,
-          })),
-      },
-    ],
-  },
+  rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns: forbiddenImports(folder, allowed) }] },
 }));
+
+const hardToRead = [
+  { selector: 'ObjectExpression > SpreadElement > ObjectExpression', message: 'List the properties themselves.' },
+  { selector: 'UnaryExpression[operator="+"] > :matches(UnaryExpression, LogicalExpression, BinaryExpression)', message: 'Say what a true condition adds.' },
+  { selector: 'ReturnStatement > AssignmentExpression', message: 'Assign, and then return.' },
+  { selector: 'CallExpression[callee.name="expect"] > ArrayExpression > BinaryExpression[operator=/[<>]|==/]', message: 'Assert each comparison by itself, so that a failure shows the values.' },
+];
+
+const outsideStorage = {
+  selector: ':matches(Identifier[name=/^(indexedDB|IDBKeyRange)$/], Identifier[name="objectStore"])',
+  message: STORAGE_ONLY,
+};
+
+/** Svelte drops such an import before .dependency-cruiser.json's check for cycles can see it. */
+const typeFromComponent = {
+  selector: 'ImportDeclaration[source.value=/\\.svelte$/]:matches([importKind="type"], :has([importKind="type"]))',
+  message: 'Put a type that components share in a .ts file.',
+};
 
 export default defineConfig(
   globalIgnores(['dist', 'build', 'test-results', 'tests/dawn/out']),
@@ -64,6 +83,12 @@ export default defineConfig(
   // Tests are not type-checked, so nothing else would notice a missing import.
   { files: ['tests/**'], rules: { 'no-undef': 'error' } },
   ...boundaries,
+  { rules: { 'no-restricted-syntax': ['error', ...hardToRead] } },
+  {
+    files: ['src/**'],
+    ignores: ['src/storage/**'],
+    rules: { 'no-restricted-syntax': ['error', ...hardToRead, outsideStorage, typeFromComponent] },
+  },
   {
     files: ['src/{math,sorting,matching}/**'],
     rules: {

@@ -30,21 +30,41 @@ function widen(range: Stretch, value: number): void {
   if (value > range.high) range.high = value;
 }
 
-/** The least and greatest value that shows in an image. */
-export function rangeIn({ values, channels, colours, alpha, depth }: Raster): Stretch {
+/** Half of a pixel's eight neighbours, so that each pair of neighbours is met once. */
+const LATER_NEIGHBOURS = [
+  [1, 0],
+  [-1, 1],
+  [0, 1],
+  [1, 1],
+];
+
+/** The least and greatest value that shows in an image. A pixel is stray if no neighbour comes near its value. */
+export function rangeIn({ values, width, height, channels, colours, alpha, depth }: Raster): Stretch {
   const whole = { depth, low: Infinity, high: -Infinity };
   const despeckled = { depth, low: Infinity, high: -Infinity };
-  for (let colour = 0; colour < colours; colour++) {
-    let older = NaN;
-    let old = NaN;
-    for (let at = 0; at < values.length; at += channels) {
-      const value = values[at + colour];
-      if (!Number.isFinite(value) || (alpha !== undefined && values[at + alpha] === 0)) continue;
-      widen(whole, value);
-      // The median of three neighbours.
-      widen(despeckled, Math.max(Math.min(older, old), Math.min(Math.max(older, old), value)));
-      older = old;
-      old = value;
+
+  /** NaN where nothing shows, which no comparison passes. */
+  function valueAt(x: number, y: number, colour: number): number {
+    if (x < 0 || x >= width || y >= height) return NaN;
+    const at = channels * (y * width + x);
+    const isHidden = alpha !== undefined && values[at + alpha] === 0;
+    return isHidden || !Number.isFinite(values[at + colour]) ? NaN : values[at + colour];
+  }
+
+  function take(x: number, y: number, colour: number): void {
+    const value = valueAt(x, y, colour);
+    widen(whole, value);
+    if (value >= despeckled.low && value <= despeckled.high) return;
+    for (const [right, down] of LATER_NEIGHBOURS) {
+      const neighbour = valueAt(x + right, y + down, colour);
+      if (Math.min(value, neighbour) > despeckled.high) despeckled.high = Math.min(value, neighbour);
+      if (Math.max(value, neighbour) < despeckled.low) despeckled.low = Math.max(value, neighbour);
+    }
+  }
+
+  for (let y = 0; y < height; y++) {
+    for (let x = 0; x < width; x++) {
+      for (let colour = 0; colour < colours; colour++) take(x, y, colour);
     }
   }
   if (whole.low > whole.high) return { depth, low: 0, high: 0 };

@@ -82,7 +82,11 @@ export function rasterise(places: Float32Array, state: SortState, { x, y, k, wid
     const entry = entryOf(image);
     const corner = Math.floor(top) * width + Math.floor(left);
     for (let line = 0; line < dot; line++) {
-      for (let column = 0; column < dot; column++) pixels[corner + line * width + column] = pixelValues[entry];
+      for (let column = 0; column < dot; column++) {
+        const at = corner + line * width + column;
+        // The unsorted are many, and would hide a small label.
+        if (entry > 0 || pixels[at] === 0) pixels[at] = pixelValues[entry];
+      }
     }
     if (k < THUMBNAILS_FROM) continue;
 

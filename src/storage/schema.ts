@@ -33,6 +33,8 @@ interface SharedSettings {
   stretches?: Stretch[];
   /** In a lesson: the time in the log that it starts from. */
   lesson?: number;
+  /** When the person last changed something that a backup holds and the log does not. */
+  revised?: number;
 }
 
 export interface SortSettings extends SharedSettings {

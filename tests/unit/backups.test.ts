@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import { readFileSync } from 'node:fs';
 import { deleteDB } from 'idb';
 import { expect, test } from 'vitest';
@@ -129,6 +130,30 @@ test('a restored project counts its own file as its backup, and a lesson has non
   expect(await lesson.backupStatus()).toEqual({ latest: undefined, unsavedSince: undefined });
   await label(lesson, 'mine', 9);
   expect((await lesson.backupStatus()).unsavedSince).toBe(lesson.project.journal.stamps.at(-1).at);
+});
+
+test('merged verdicts and changed settings need a backup as decisions do', async () => {
+  const toy = await worked();
+  const helper = await toyProject(await restore(await backUp(toy.id, 'whole')));
+  await label(helper, 'worm', 9);
+  const verdicts = await helper.exportAnswers('Helper');
+  for (const change of [() => toy.mergeAnswers(verdicts), () => toy.configure({ name: 'Renamed' })]) {
+    await backUp(toy.id, 'decisions');
+    expect((await toy.backupStatus()).unsavedSince).toBeUndefined();
+    await setTimeout(2);
+    await change();
+    expect((await toy.backupStatus()).unsavedSince).toBeDefined();
+  }
+});
+
+test('resetting a lesson that is at its start adds no step to undo', async () => {
+  const lesson = await toyProject(await restore(await backUp((await worked()).id, 'lesson')));
+  const { sorted } = await lesson.overview();
+  await label(lesson, 'mine', 9);
+  expect(await lesson.resetLesson()).toBe(true);
+  expect(await lesson.resetLesson()).toBe(false);
+  await lesson.reverse('undo');
+  expect((await lesson.overview()).sorted).toBe(sorted + 1);
 });
 
 test('a backup that could not be delivered does not count', async () => {

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { decode, encode } from 'fast-png';
 import { expect, test } from 'vitest';
+import { rangeIn } from '../../src/images/raster.ts';
 import { rangeOf } from '../../src/images/convert.ts';
 import { render } from '../../src/images/raster.ts';
 import { readRaster } from '../../src/images/read-raster.ts';
@@ -70,6 +71,18 @@ test.each([
 test('a hot pixel blackens neither its image nor the others', async () => {
   const toy = await (await project()).drop({ ...CAMERA, 'hot.tif': deep(0, 0, 65_535, 1000, 1000, 4000, 4000) });
   expect(await greys(toy)).toMatchObject({ 'dim.tif': [0, 64], 'hot.tif': [0, 0, 255, 64, 64, 255, 255] });
+});
+
+test('a bright line that is one pixel wide is part of the picture', () => {
+  const size = { width: 5, height: 5, channels: 1, colours: 1, depth: 'uint16' };
+  const background = () => Uint16Array.from({ length: 25 }, (_, at) => 90 + (at % 3));
+  const lines = { upright: [2, 7, 12], level: [11, 12, 13], slanted: [6, 12, 18], 'slanted back': [8, 12, 16], dot: [12] };
+  const highest = Object.entries(lines).map(([name, pixels]) => {
+    const values = background();
+    for (const at of pixels) values[at] = 4000;
+    return [name, rangeIn({ ...size, values }).high];
+  });
+  expect(Object.fromEntries(highest)).toEqual({ upright: 4000, level: 4000, slanted: 4000, 'slanted back': 4000, dot: 92 });
 });
 
 test('the one stretch of an older project still serves the images that it suits', async () => {

@@ -60,7 +60,7 @@ test('a table that waits for the images of a restored project gives way to its d
   expect(await labels(restored)).toEqual(CORRECTED);
 });
 
-test('an edited table in the folder changes what the table gave, and only that', async () => {
+test('an edited table in the folder changes the labels that it gave, and not the person’s', async () => {
   const toy = await corrected({ ...IMAGES, 'labels.csv': CSV });
   await toy.drop({ ...IMAGES, 'labels.csv': CSV.replaceAll('cross', 'plus') });
   expect(await labels(toy)).toEqual(['Ring', 'Ring', 'Ring', 'Ring', 'star', 'plus', 'plus', 'plus']);

@@ -26,7 +26,7 @@ export interface Merged {
 }
 
 export async function mergeAnswers(
-  { settings, team, changed }: Core<'team' | 'changed'> & { settings: CommonSettings },
+  { settings, team }: Core<'team'> & { settings: CommonSettings },
   blob: Blob,
   isHere: (subject: string) => boolean,
 ): Promise<Merged> {
@@ -37,6 +37,6 @@ export async function mergeAnswers(
   const answers = file.answers.filter(([subject]) => isHere(subject)).length;
   if (answers === 0) throw new Error('Nothing in that file is about this project’s images.');
   const isNews = await team.merge(file);
-  changed();
+  if (isNews) await settings.revise();
   return { person: file.person, answers, isNews };
 }

@@ -6,28 +6,29 @@ import { thumbnails } from './thumbnails.ts';
 
 interface Journalled {
   settings: CommonSettings;
-  journal: { stamps: Pick<Stamp, 'time' | 'at'>[]; returnTo(time: number): Promise<void> };
+  journal: { stamps: Pick<Stamp, 'time' | 'at'>[]; returnTo(time: number): Promise<boolean> };
 }
 
 export interface BackupStatus {
   latest?: Backup;
-  /** When the first decision was made that the latest backup lacks. */
+  /** Since when there has been work that the latest backup lacks. */
   unsavedSince?: number;
 }
 
 async function backupStatus({ latestBackup, settings, journal }: Journalled & Core<'latestBackup'>): Promise<BackupStatus> {
   const latest = await latestBackup.get();
   // What a lesson came with is safe in its file.
-  const { lesson = 0 } = settings.current;
-  const unsaved = journal.stamps.find(({ time, at }) => time > lesson && at > (latest?.at ?? 0));
-  return { latest, unsavedSince: unsaved?.at };
+  const { lesson = 0, revised = 0 } = settings.current;
+  const savedAt = latest?.at ?? 0;
+  const unsaved = journal.stamps.find(({ time, at }) => time > lesson && at > savedAt);
+  return { latest, unsavedSince: unsaved?.at ?? (revised > savedAt ? revised : undefined) };
 }
 
 export const coreCommands = {
   thumbnails,
   backupStatus,
   resetLesson: ({ journal, settings }: Journalled) => journal.returnTo(settings.current.lesson ?? Infinity),
-  configure: ({ settings }: Pick<Journalled, 'settings'>, change: Partial<Pick<Settings, 'name' | 'seed'>>) => settings.change(change),
+  configure: ({ settings }: Pick<Journalled, 'settings'>, change: Partial<Pick<Settings, 'name' | 'seed'>>) => settings.revise(change),
   computePath: async ({ machine }: Core<'machine'>) => (await machine.compute()).path,
   pause: ({ jobs }: Core<'jobs'>, kind: JobKind) => jobs.pause(kind),
   resume: ({ jobs }: Core<'jobs'>, kind: JobKind) => jobs.resume(kind),

@@ -79,20 +79,27 @@ export class Journal<State extends { apply(decision: Decision): void }, Decision
     });
   }
 
-  /** Undoes and redoes until the decisions in force are those that were at that time, as one step to undo. */
-  returnTo(time: number): Promise<void> {
+  /**
+   * Undoes and redoes until the decisions in force are those that were at that time, as one step to undo. Resolves to
+   * whether there was anything to reverse.
+   */
+  returnTo(time: number): Promise<boolean> {
     return this.inTurn(async () => {
       const then = new History();
       for (const entry of await this.log!.read(time)) then.add(entry);
       const wanted = new Set(then.standing().map(({ id }) => id));
       const standing = new Set(this.history.standing().map(({ id }) => id));
+      // An earlier reset changed nothing itself, so it need not be undone.
+      const resets = new Set(this.history.standing().flatMap(({ id, reversals }) => (reversals ? id : [])));
       const toUndo = [...standing].filter((id) => !wanted.has(id)).reverse();
       const toRedo = [...wanted].filter((id) => !standing.has(id));
       const reversals = [
         ...toUndo.map((target): Reversal => ({ verb: 'undo', target, inReset: true })),
         ...toRedo.map((target): Reversal => ({ verb: 'redo', target, inReset: true })),
       ];
+      if (reversals.every(({ target }) => resets.has(target))) return false;
       await this.appendAndFold([...reversals, { ...this.ledger.store(this.ledger.reset), reversals }]);
+      return true;
     });
   }
 

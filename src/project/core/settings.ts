@@ -28,10 +28,16 @@ export class ProjectSettings<Own extends Settings = Settings> {
     await this.listener?.(before);
     this.changed();
   }
+
+  /** For a change that is the person's work, and so needs a backup as a decision does. */
+  revise(part: Partial<Own> = {}): Promise<void> {
+    return this.change({ ...part, revised: Date.now() });
+  }
 }
 
 /** For code that serves both kinds of project, and so may touch only the settings that they share. */
 export interface CommonSettings {
   readonly current: Readonly<Settings>;
   change(part: Partial<Pick<Settings, 'name' | 'seed' | 'person' | 'stretches'>>): Promise<void>;
+  revise(part?: Partial<Pick<Settings, 'name' | 'seed'>>): Promise<void>;
 }

@@ -61,7 +61,7 @@ async function isWhole(id: string): Promise<boolean> {
 function adopt(id: string, { holds, at }: Manifest, isCopy: boolean): Promise<void> {
   return rewriteSettings(id, (stored, latest) => {
     const settings = { ...stored, device: nanoid(10) };
-    if (holds === 'lesson') return { settings: { ...settings, lesson: latest?.time ?? 0 } };
+    if (holds === 'lesson') return { settings: { ...settings, lesson: latest?.time ?? 0, revised: undefined } };
     if (isCopy) settings.name += ' (restored)';
     // A file from before backups stated their time is at least as late as its last decision.
     return { settings, backup: { holds, at: at ?? latest?.at ?? settings.created } };

@@ -36,7 +36,7 @@ type Configurable = Pick<SortSettings, 'name' | 'seed' | 'dimensions' | 'clickLe
 export const sortCommands = {
   overview,
   progressCurve,
-  configure: ({ settings }: Sort<'settings'>, change: Partial<Configurable>) => settings.change(change),
+  configure: ({ settings }: Sort<'settings'>, change: Partial<Configurable>) => settings.revise(change),
   importSample: async (parts: ImportParts) => importDrawn(parts, await drawPlankton()),
 
   // Features

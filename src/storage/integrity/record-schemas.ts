@@ -37,6 +37,7 @@ const sharedSettings = {
   stretch: v.optional(v.strictTuple([finite, finite])),
   stretches: v.optional(v.array(v.object({ low: finite, high: finite, depth: v.optional(text) }))),
   lesson: v.optional(count),
+  revised: v.optional(count),
 };
 
 const measure = v.object({ column: text, constant: v.optional(score), unit: text });

@@ -1,10 +1,6 @@
-<script lang="ts" module>
-  /** A step's id, its name, and how much is waiting there, unless that is still being worked out. */
-  export type Step = [id: string, name: string, waiting?: number | 'unknown'];
-</script>
-
 <script lang="ts">
   import { getSession } from './session.svelte.ts';
+  import type { Step } from './steps.ts';
   import { number } from './wording.ts';
 
   let { steps, step }: { steps: Step[]; step?: string | null } = $props();

@@ -12,7 +12,8 @@
   import { VERBS } from './wording.ts';
   import BackupDialog from '../library/BackupDialog.svelte';
   import KeysDialog from './KeysDialog.svelte';
-  import StepBar, { type Step } from './StepBar.svelte';
+  import StepBar from './StepBar.svelte';
+  import type { Step } from './steps.ts';
 
   interface Props {
     steps: Step[];

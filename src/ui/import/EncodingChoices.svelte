@@ -34,10 +34,11 @@
         {:else}“{file.path}” is not UTF-8. Which reads right?{/if}
       </strong>
       <select
-        bind:value={() => encodings[file.key], (encoding) => choose(file, encoding)}
+        value={encodings[file.key] ?? ''}
+        onchange={({ currentTarget }) => choose(file, currentTarget.value || undefined)}
         onfocus={() => (active = file.key)}
       >
-        <option value={undefined}>Choose, or leave {file.kind === 'names' ? 'those files' : 'it'} out</option>
+        <option value="">Choose, or leave {file.kind === 'names' ? 'those files' : 'it'} out</option>
         {#each file.choices.filter((choice) => isWhole || choice === current) as { encoding, name, preview } (encoding)}
           <option value={encoding}>{preview} ({name})</option>
         {/each}
@@ -51,9 +52,6 @@
   div {
     grid-template-columns: minmax(0, 1fr);
     gap: 10px;
-    max-height: 40dvh;
-    padding: 4px;
-    overflow-y: auto;
   }
   label {
     grid-template-columns: minmax(0, 1fr);

@@ -16,8 +16,9 @@
   let isAsking = $state(false);
 
   async function reset() {
-    if (!(await session.run((commands) => commands.resetLesson()))) return;
-    messages.note('The lesson is back at its start. Undo brings your work back.');
+    const done = await session.run((commands) => commands.resetLesson());
+    if (!done) return;
+    messages.note(done.result ? 'The lesson is back at its start. Undo brings your work back.' : 'The lesson is already at its start.');
     onclose();
     await session.go(session.overview.next);
   }

@@ -20,7 +20,7 @@
   const status = new Query(
     // The project may have gone to another tab since.
     () => session.commands.backupStatus().catch(() => undefined),
-    () => [session.time, backups.saves],
+    () => [session.time, session.overview.settings.revised, backups.saves],
   );
   const { settings } = $derived(session.overview);
   /** A volunteer's work is kept by sending it back. */

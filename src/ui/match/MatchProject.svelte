@@ -4,7 +4,7 @@
   import { messages } from '../core/messages.svelte.ts';
   import { setSession, type Session } from '../core/session.svelte.ts';
   import ProjectFrame from '../core/ProjectFrame.svelte';
-  import type { Step } from '../core/StepBar.svelte';
+  import type { Step } from '../core/steps.ts';
   import { number, reversal } from '../core/wording.ts';
   import CatalogueScreen from './catalogue/CatalogueScreen.svelte';
   import ExportScreen from './exchange/ExportScreen.svelte';

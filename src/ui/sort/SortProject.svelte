@@ -5,7 +5,7 @@
   import { Query } from '../core/query.svelte.ts';
   import { setSession, type Session } from '../core/session.svelte.ts';
   import ProjectFrame from '../core/ProjectFrame.svelte';
-  import type { Step } from '../core/StepBar.svelte';
+  import type { Step } from '../core/steps.ts';
   import { cssColour, number, percent, perClick, reversal } from '../core/wording.ts';
   import AuditResults from './labels/AuditResults.svelte';
   import AuditScreen from './labels/AuditScreen.svelte';

@@ -37,7 +37,7 @@ export function exportAnswers({ images, journal, settings }: Sort<'images' | 'jo
   return answers.exportAnswers(settings, person, own);
 }
 
-export function mergeAnswers(parts: Sort<'images' | 'settings' | 'team' | 'changed'>, file: Blob): Promise<answers.Merged> {
+export function mergeAnswers(parts: Sort<'images' | 'settings' | 'team'>, file: Blob): Promise<answers.Merged> {
   return answers.mergeAnswers(parts, file, (subject) => imageOf(parts.images, subject) !== undefined);
 }
 
