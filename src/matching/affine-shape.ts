@@ -5,7 +5,7 @@ const STEP = 0.6;
 const MOST_ITERATIONS = 10;
 /** The ratio of the second-moment matrix's eigenvalues that counts as round. */
 const ROUND_ENOUGH = 0.9;
-/** A longer region is an edge, which slides along itself. */
+/** The largest ratio of a region's axes. A longer one lies on an edge, where its position is not well defined. */
 const LONGEST = 5;
 
 const WINDOW = new Float32Array(SIDE * SIDE).map((_, i) =>
@@ -19,7 +19,9 @@ export function adaptShape(space: ScaleSpace, start: Region): Region | undefined
   const patch = held.values;
   for (let iteration = 0; iteration < MOST_ITERATIONS; iteration++) {
     samplePatch(space, region, STEP, 0.6, held);
-    let [xx, xy, yy] = [0, 0, 0];
+    let xx = 0;
+    let xy = 0;
+    let yy = 0;
     for (let y = 1; y < SIDE - 1; y++) {
       for (let at = y * SIDE + 1; at < (y + 1) * SIDE - 1; at++) {
         const dx = patch[at + 1] - patch[at - 1];
@@ -36,7 +38,9 @@ export function adaptShape(space: ScaleSpace, start: Region): Region | undefined
 
     // The matrix's inverse square root, scaled to determinant 1.
     const scale = 1 / Math.sqrt(root * (xx + yy + 2 * root));
-    const [p, q, r] = [(yy + root) * scale, -xy * scale, (xx + root) * scale];
+    const p = (yy + root) * scale;
+    const q = -xy * scale;
+    const r = (xx + root) * scale;
     const [a, b, c, d] = region.shape;
     region.shape = [a * p + b * q, a * q + b * r, c * p + d * q, c * q + d * r];
     if (region.shape.reduce((sum, value) => sum + value * value, 0) > LONGEST + 1 / LONGEST) return;

@@ -52,6 +52,16 @@ const RELABELLINGS = 3;
 /** How far from the background's mean toward the animal's. Under a half, since thin tips and pale patches are unusual. */
 const BOUNDARY = 0.44;
 
+/** For each patch: 1 for the animal, 0 for the background, and -1 if its attention says neither. */
+function labelsByAttention({ attention, outside }: Glimpse): number[] {
+  const most = max(attention, (share, patch) => (outside?.[patch] ? 0 : share))!;
+  const usual = median(attention)!;
+  return Array.from(attention, (share) => {
+    if (share > most / 2) return 1;
+    return share < usual ? 0 : -1;
+  });
+}
+
 /**
  * A linear discriminant that needs no labels. It starts from the patches that draw most attention against those that
  * draw least, wherever in the frame they are, and then labels the patches itself.
@@ -61,10 +71,7 @@ export function fitTeacher(simd: Simd, glimpses: Glimpse[]): Probe {
   const outside = glimpses.flatMap((glimpse) =>
     range(glimpse.tokens.rows).map((patch) => glimpse.outside?.[patch] === 1),
   );
-  let labels: number[] = glimpses.flatMap(({ attention, outside: known }) => {
-    const [most, usual] = [max(attention, (share, patch) => (known?.[patch] ? 0 : share))!, median(attention)!];
-    return Array.from(attention, (share) => (share > most / 2 ? 1 : share < usual ? 0 : -1));
-  });
+  let labels = glimpses.flatMap(labelsByAttention);
   const { solve } = solver(simd, tokens, TEACHER_RIDGE);
   let probe = { weights: new Float32Array(tokens.columns), bias: 1 };
   for (let round = 0; round < RELABELLINGS; round++) {
@@ -81,7 +88,7 @@ export function fitTeacher(simd: Simd, glimpses: Glimpse[]): Probe {
       weights: direction.map((value) => (2 * value) / (on - off)),
       bias: (-2 * off) / (on - off) - 2 * BOUNDARY,
     };
-    labels = Array.from(scoresOf(probe, tokens), (score) => +(score > 0));
+    labels = Array.from(scoresOf(probe, tokens), (score) => (score > 0 ? 1 : 0));
   }
   return probe;
 }

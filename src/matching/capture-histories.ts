@@ -15,16 +15,19 @@ export function checkOccasions(occasions: Occasion[]): Occasion[] {
   return sorted;
 }
 
+const DAYS_IN_MONTH = [31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
+
 /** A date that is known only to the month or year belongs to an occasion that covers all of it. */
 export function occasionOf(date: string, occasions: Occasion[]): number {
   const month = Number(date.slice(5, 7) || 12);
-  const days = month === 2 ? 28 : 30 + ((month + (month >> 3)) % 2);
-  const [first, last] = [date + '-01-01'.slice(date.length - 4), date + `-12-${days}`.slice(date.length - 4)];
+  // The first and last days that the date could be: what it lacks is filled in from the end of these.
+  const first = date + '-01-01'.slice(date.length - 4);
+  const last = date + `-12-${DAYS_IN_MONTH[month - 1]}`.slice(date.length - 4);
   return occasions.findIndex(({ from, to }) => from <= first && last <= to);
 }
 
 /** A 1 for each occasion on which the animal was seen, however often. */
 export function historyOf(dates: string[], occasions: Occasion[]): string {
   const seen = new Set(dates.map((date) => occasionOf(date, occasions)));
-  return occasions.map((_, occasion) => +seen.has(occasion)).join('');
+  return occasions.map((_, occasion) => (seen.has(occasion) ? '1' : '0')).join('');
 }

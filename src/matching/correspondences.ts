@@ -14,7 +14,7 @@ export interface Collection {
 
 export function collect(frames: readonly Float32Array[], photos: readonly number[]): Collection {
   const starts = new Uint32Array(frames.length + 1);
-  frames.forEach(({ length }, crop) => (starts[crop + 1] = starts[crop] + length / FRAME));
+  for (const [crop, { length }] of frames.entries()) starts[crop + 1] = starts[crop] + length / FRAME;
   const total = starts[frames.length];
   const collection = {
     starts,
@@ -55,6 +55,7 @@ export function correspondencesOf(
 ): Correspondences {
   const photo = photos[owners[asked[0]]];
   const crops = new Int32Array(rows.length).fill(-1);
+  // A counting sort. Counts go two places on, so that filling the slots leaves each crop's start at its own index.
   const starts = new Uint32Array(photos.length + 2);
   const last = new Float32Array(asked.length);
   for (let i = 0; i < asked.length; i++) {
@@ -84,8 +85,9 @@ export function correspondencesOf(
       rank++;
       found.own[slot] = asked[i];
       found.other[slot] = rows[at];
-      found.weights[slot] =
-        weighting === 'rank' ? 1 / rank : weighting === 'margin' ? farthest - Math.sqrt(distances[at]) : 1;
+      if (weighting === 'rank') found.weights[slot] = 1 / rank;
+      else if (weighting === 'margin') found.weights[slot] = farthest - Math.sqrt(distances[at]);
+      else found.weights[slot] = 1;
     }
   }
   return found;

@@ -74,7 +74,7 @@ export function photosIn(change: MatchChange): string[] {
 /** Everything that follows from a list of decisions. */
 export class MatchState {
   readonly crops = new Map<string, CropBox[]>();
-  /** Replaced whenever the crops, or what is set aside, change. */
+  /** A token for caches to compare. It is replaced whenever the crops, or what is set aside, change. */
   framing = {};
   readonly aside = new Set<string>();
   /** The latest verdict on each pair, oldest first, and how many times in a row it was given. */
@@ -95,35 +95,45 @@ export class MatchState {
     this.numbering.settle();
   }
 
-  private change(change: MatchChange): unknown {
+  private change(change: MatchChange): void {
     switch (change.kind) {
       case 'crops':
         this.framing = {};
-        return this.crops.set(change.photo, change.crops);
+        this.crops.set(change.photo, change.crops);
+        break;
       case 'aside':
         this.framing = {};
-        return this.aside[change.aside ? 'add' : 'delete'](change.photo);
+        if (change.aside) this.aside.add(change.photo);
+        else this.aside.delete(change.photo);
+        break;
       case 'verdict': {
-        const earlier = this.verdicts.get(pairKey(change.a, change.b));
-        this.verdicts.set(pairKey(change.a, change.b), {
-          ...change,
-          times: earlier?.verdict === change.verdict ? earlier.times + 1 : 1,
-        });
-        return this.numbering.link(change.a, change.b, change.verdict === 'same');
+        const key = pairKey(change.a, change.b);
+        const earlier = this.verdicts.get(key);
+        this.verdicts.set(key, { ...change, times: earlier?.verdict === change.verdict ? earlier.times + 1 : 1 });
+        this.numbering.link(change.a, change.b, change.verdict === 'same');
+        break;
       }
       case 'name':
         this.names.delete(change.crop);
-        return this.names.set(change.crop, change.name);
+        this.names.set(change.crop, change.name);
+        break;
       case 'known':
-        return this.numbering.know(change.crop, change.id);
+        this.numbering.know(change.crop, change.id);
+        break;
       case 'new':
-        return this.numbering.declare(change.crop, change.isNew);
+        this.numbering.declare(change.crop, change.isNew);
+        break;
       case 'about':
-        return this.about.set(change.crop, { ...this.about.get(change.crop), ...change.about });
+        this.about.set(change.crop, { ...this.about.get(change.crop), ...change.about });
+        break;
       case 'grade':
-        return this.grades.set(change.crop, { ...this.grades.get(change.crop), ...change.grades });
+        this.grades.set(change.crop, { ...this.grades.get(change.crop), ...change.grades });
+        break;
       case 'facts':
-        return this.facts.set(change.photo, { ...this.facts.get(change.photo), ...change.facts });
+        this.facts.set(change.photo, { ...this.facts.get(change.photo), ...change.facts });
+        break;
+      default:
+        change satisfies never;
     }
   }
 }

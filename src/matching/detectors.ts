@@ -1,10 +1,10 @@
 import type { Plane, Planes } from '../math/simd.ts';
 import { LEVELS_PER_OCTAVE, sigmaOf, type Region, type ScaleSpace } from './scale-space.ts';
 
-export type Found = Region & { strength: number };
+export type Keypoint = Region & { strength: number };
 
 /** Finds regions with no threshold, strongest first. */
-export type Detector = (space: ScaleSpace) => Found[];
+export type Detector = (space: ScaleSpace) => Keypoint[];
 
 const BORDER = 3;
 /** Only keeps rounding in a flat area from counting as structure. */
@@ -47,8 +47,8 @@ function maxima(
     beside?: (level: number) => [Plane, Plane];
     selectScale: (level: number, at: number) => number | undefined;
   },
-): Found[] {
-  const found: Found[] = [];
+): Keypoint[] {
+  const found: Keypoint[] = [];
   octaves.forEach((levels, octave) => {
     const { response, beside, selectScale } = examine(levels);
     const stride = 1 << octave;

@@ -7,7 +7,7 @@ import { EDGE_STEPS } from './trailing-edge.ts';
 /** What slipping one point costs an alignment, where a point that agrees well gains about 1. */
 const SLIP = 0.8;
 
-/** Scores each edge against all others, in standard deviations above how it aligns with strangers. */
+/** Scores each edge against all others, in standard deviations above how it aligns with other animals. */
 export function edgeSearcher(simd: Simd, edges: (Int8Array | undefined)[], photos: ArrayLike<number>): Searcher {
   const traced = [...edges.keys()].filter((crop) => edges[crop]);
   const table = simd.edgeTable(traced.map((crop) => edges[crop]!));
@@ -17,10 +17,8 @@ export function edgeSearcher(simd: Simd, edges: (Int8Array | undefined)[], photo
       const others = Array.from(scores, (score, i) => ({ crop: traced[i], score })).filter(
         (other) => photos[other.crop] !== photos[crop],
       );
-      const [usual, spread] = [
-        mean(others, ({ score }) => score)!,
-        deviation(others, ({ score }) => score) || Infinity,
-      ];
+      const usual = mean(others, ({ score }) => score)!;
+      const spread = deviation(others, ({ score }) => score) || Infinity;
       const best = others.sort((a, b) => b.score - a.score).slice(0, KEPT_MATCHES);
       return Promise.resolve({
         matches: best.map((match) => ({ ...match, score: (match.score - usual) / spread })),

@@ -1,4 +1,4 @@
-import { rollup, sum } from 'd3-array';
+import { group, sum } from 'd3-array';
 import { Identities } from './identities.ts';
 
 export interface Evaluation {
@@ -18,17 +18,12 @@ export function evaluate<Photo>(
   ranked: Iterable<readonly [Photo, Photo, ...unknown[]]>,
   truth: Map<Photo, string>,
 ): Evaluation {
-  const sizes = [
-    ...rollup(
-      truth.values(),
-      ({ length }) => length,
-      (individual) => individual,
-    ).values(),
-  ];
+  const sizes = Array.from(group(truth.values(), (individual) => individual).values(), ({ length }) => length);
   const truePairs = sum(sizes, (size) => (size * (size - 1)) / 2);
   const curve: Evaluation['curve'] = [];
   const best = new Map<Photo, boolean>();
-  let [rank, first100] = [0, 0];
+  let rank = 0;
+  let first100 = 0;
   for (const [a, b] of ranked) {
     if (!truth.has(a) || !truth.has(b)) continue;
     rank++;
@@ -59,14 +54,19 @@ export function reviewCurve(
   const numbers = new Map(Array.from(truth.keys(), (photo, number) => [photo, String(number)]));
   const identities = new Identities(numbers.values());
   const curve: [verdicts: number, found: number][] = [[0, 0]];
-  let [verdicts, found] = [0, 0];
+  let verdicts = 0;
+  let found = 0;
   for (const [first, second] of ranked) {
-    const [a, b] = [numbers.get(first), numbers.get(second)];
+    const a = numbers.get(first);
+    const b = numbers.get(second);
     if (verdicts === budget) break;
     if (!a || !b || identities.known(a, b)) continue;
     verdicts++;
     const same = truth.get(first) === truth.get(second);
-    if (same) curve.push([verdicts, (found += identities.of(a)!.length * identities.of(b)!.length) / truePairs]);
+    if (same) {
+      found += identities.of(a)!.length * identities.of(b)!.length;
+      curve.push([verdicts, found / truePairs]);
+    }
     identities.add(a, b, same ? 'same' : 'different');
   }
   return [...curve, [verdicts, found / (truePairs || 1)] as const];

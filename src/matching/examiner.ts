@@ -22,7 +22,7 @@ export interface Scoring extends Geometry {
 }
 
 /** What searching with one crop found: the best other crops, best first. */
-export interface Findings {
+export interface SearchResult {
   matches: { crop: number; score: number }[];
   /** RANSAC hypotheses made, and those that passed the early check. */
   tried: number;
@@ -50,7 +50,7 @@ export class Examiner {
   }
 
   /** `asked` is some or all of one crop's features, and `neighbours` their neighbours. */
-  examine(asked: Uint32Array, neighbours: Neighbours, expand = false): Findings {
+  examine(asked: Uint32Array, neighbours: Neighbours, expand = false): SearchResult {
     const { collection, scoring, simd } = this;
     const { starts, owners, frames } = collection;
     const found = correspondencesOf(collection, asked, neighbours, scoring.m, scoring.weighting);
@@ -77,13 +77,13 @@ export class Examiner {
   }
 
   /** The same, after finding the neighbours in the hash index. */
-  search(asked: Uint32Array, queries: Descriptors, codes: Uint32Array, k: number, expand: boolean): Findings {
+  search(asked: Uint32Array, queries: Descriptors, codes: Uint32Array, k: number, expand: boolean): SearchResult {
     return this.examine(asked, this.hashes!.nearest(queries, codes, k), expand);
   }
 
   /**
-   * A-contrario: shuffling which query feature holds which matches shows what chance alone scores. A match is sure if
-   * under 1% of those as good would be expected by chance.
+   * A-contrario: shuffling which query feature holds which matches gives the scores of unrelated crops. A match is
+   * sure if under 1% of those as good are expected to be false alarms.
    */
   private surest<Match extends Verified & { crop: number }>(
     asked: Uint32Array,
@@ -92,14 +92,14 @@ export class Examiner {
   ): Match[] {
     const first = asked[0];
     const shuffle = shuffler(seededRandom(first));
-    const chance = range(SHUFFLES).flatMap(() => {
+    const nullScores = range(SHUFFLES).flatMap(() => {
       const moved = shuffle([...asked]);
       const shuffled = { ...found, own: found.own.map((feature) => moved[feature - first]) };
       return matches.map(
         ({ crop }) => hypothesise(this.simd, this.collection.frames, shuffled, crop, this.scoring).weight,
       );
     });
-    const falseAlarms = (weight: number) => chance.filter((other) => other >= weight).length / SHUFFLES;
+    const falseAlarms = (weight: number) => nullScores.filter((other) => other >= weight).length / SHUFFLES;
     return matches
       .slice(0, MOST_EXPANSIONS)
       .filter(({ weight }, rank) => 1 - falseAlarms(weight) / (rank + 1) > EXPANSION_PRECISION);

@@ -6,7 +6,7 @@ import { normalise, row, type Matrix } from '../math/matrix.ts';
 import { descriptors, takeDescriptors, toByte, type Descriptors } from '../math/neighbours.ts';
 import type { Plane, Simd } from '../math/simd.ts';
 import { adaptShape } from './affine-shape.ts';
-import { harris, hessian, type Found } from './detectors.ts';
+import { harris, hessian, type Keypoint } from './detectors.ts';
 import { scaleSpace, type Region, type ScaleSpace } from './scale-space.ts';
 import { SIFT_LENGTH, siftOf } from './sift.ts';
 
@@ -29,7 +29,7 @@ export interface Features {
 export interface SiftOptions {
   /** `affine` is the paper's Harris and Hessian regions with adapted shapes; `round` is Hessian regions as found. */
   regions: 'affine' | 'round';
-  /** Whether down is always down, which tells more marks apart but fails on a turned animal. */
+  /** Whether down is always down, which tells more features apart but fails on a turned animal. */
   upright: boolean;
   most: number;
   /** A fluke's box holds only water in its lower corners, and has a trailing edge along its top. */
@@ -38,7 +38,7 @@ export interface SiftOptions {
   mask?: Plane;
 }
 
-/** Below zero, so that the marks along the animal's outline stay. */
+/** Below zero, so that the keypoints along the animal's outline stay. */
 const MASK_FLOOR = -0.25;
 /** A mask that leaves fewer has missed the animal. */
 const FEWEST_MASKED = 30;
@@ -49,40 +49,49 @@ const NOISE_FLOOR = 4;
 export function siftFeatures(simd: Simd, image: Plane, options: SiftOptions): Features {
   return simd.withPlanes((planes) => {
     const lifted = planes.hold(image);
-    // A square root lifts the shadows, so that marks on a dark animal count as much as glints on the water.
-    for (let at = 0, { values } = lifted; at < values.length; at++) values[at] = Math.sqrt(values[at] + NOISE_FLOOR);
+    // A square root lifts the shadows, so that patterns on a dark animal count as much as glints on the water.
+    const { values } = lifted;
+    for (let at = 0; at < values.length; at++) values[at] = Math.sqrt(values[at] + NOISE_FLOOR);
     return featuresIn(scaleSpace(planes, lifted), image, options);
   });
 }
 
-function featuresIn(space: ScaleSpace, image: Size, { regions, upright, most, fluke, mask }: SiftOptions): Features {
-  const { width, height } = image;
-  const blobs = hessian(space);
+/** The keypoints to choose from, best first: those on the mask, or else those where a fluke usually lies in its box. */
+function preferred(keypoints: Keypoint[], { width, height }: Size, { fluke, mask }: SiftOptions): Region[] {
+  const inside = mask ? keypoints.filter(({ x, y }) => sampleAt(mask, x / width, y / height) > MASK_FLOOR) : [];
+  if (inside.length >= FEWEST_MASKED) return inside;
+  if (!fluke) return keypoints;
+  // The weight falls off below a V that runs from the middle of the bottom edge up to the sides.
+  const weigh = ({ x, y, strength }: Keypoint) =>
+    strength * Math.exp(-20 * Math.max(0, y / height - 1.1 + 1.3 * Math.abs(x / width - 0.5)));
+  return sort(keypoints, (keypoint) => -weigh(keypoint));
+}
 
-  function preferred(found: Found[]): Region[] {
-    const inside = mask ? found.filter(({ x, y }) => sampleAt(mask, x / width, y / height) > MASK_FLOOR) : [];
-    if (inside.length >= FEWEST_MASKED) return inside;
-    if (!fluke) return found;
-    const weigh = ({ x, y, strength }: Found) =>
-      strength * Math.exp(-20 * Math.max(0, y / height - 1.1 + 1.3 * Math.abs(x / width - 0.5)));
-    return sort(found, (region) => -weigh(region));
-  }
-
-  let kept: Region[] = [];
-  if (regions === 'round') kept = preferred(blobs).slice(0, most);
-  else {
-    // The two responses are not comparable, so the detectors take turns.
-    const lists = [preferred(blobs), preferred(harris(space))];
-    for (let rank = 0; kept.length < most && lists.some(({ length }) => rank < length); rank++) {
-      for (const list of lists) {
-        const adapted = rank < list.length && kept.length < most && adaptShape(space, list[rank]);
-        if (adapted) kept.push(adapted);
-      }
+/** Adapts regions from each detector's list in turn, since the responses of two detectors are not comparable. */
+function adaptInTurn(space: ScaleSpace, lists: Region[][], most: number): Region[] {
+  const kept: Region[] = [];
+  for (let rank = 0; lists.some(({ length }) => rank < length); rank++) {
+    for (const list of lists) {
+      if (kept.length >= most) return kept;
+      const adapted = rank < list.length ? adaptShape(space, list[rank]) : undefined;
+      if (adapted) kept.push(adapted);
     }
   }
+  return kept;
+}
 
-  const features = { width, height, ...described(space, kept, upright, regions === 'round') };
-  if (!mask || regions !== 'round') return features;
+function featuresIn(space: ScaleSpace, image: Size, options: SiftOptions): Features {
+  const { regions, upright, most, mask } = options;
+  const { width, height } = image;
+  const blobs = hessian(space);
+  if (regions === 'affine') {
+    const lists = [blobs, harris(space)].map((keypoints) => preferred(keypoints, image, options));
+    return { width, height, ...described(space, adaptInTurn(space, lists, most), upright, false) };
+  }
+
+  const kept = preferred(blobs, image, options).slice(0, most);
+  const features = { width, height, ...described(space, kept, upright, true) };
+  if (!mask) return features;
   const spread = spreadOver(image, blobs.length, (i) => [blobs[i].x, blobs[i].y]).map((i) => blobs[i]);
   return { ...features, spread: { width, height, ...described(space, spread, upright, true) } };
 }
@@ -109,11 +118,10 @@ export function gridFeatures(map: Matrix, across: number, width: number, height:
   for (let i = 0; i < map.rows; i++) {
     const vector = row(map, i);
     normalise(vector);
-    vector.forEach((value, j) => (described.values[i * map.columns + j] = toByte(255 * value)));
-    frames.set(
-      [(((i % across) + 0.5) * width) / across, ((Math.floor(i / across) + 0.5) * height) / down, 1, 0],
-      FRAME * i,
-    );
+    for (let j = 0; j < map.columns; j++) described.values[i * map.columns + j] = toByte(255 * vector[j]);
+    const x = (((i % across) + 0.5) * width) / across;
+    const y = ((Math.floor(i / across) + 0.5) * height) / down;
+    frames.set([x, y, 1, 0], FRAME * i);
   }
   return { width, height, frames, descriptors: described };
 }
@@ -130,28 +138,30 @@ const PER_SQUARE = 4;
 /** The strongest few in each part of the crop, so that no one part, such as a caption, can be most of them. */
 function spreadOver({ width, height }: Size, count: number, placeOf: (index: number) => Point): number[] {
   const taken = new Uint8Array(GRID * GRID);
-  return range(count).filter((i) => {
+  const chosen: number[] = [];
+  for (let i = 0; i < count; i++) {
     const [x, y] = placeOf(i);
     const square = Math.floor((GRID * y) / height) * GRID + Math.floor((GRID * x) / width);
-    return taken[square] < PER_SQUARE && ++taken[square];
-  });
+    if (taken[square] < PER_SQUARE) {
+      taken[square]++;
+      chosen.push(i);
+    }
+  }
+  return chosen;
 }
 
 export function spreadFeatures(features: Features): Features {
   const { frames, spread, descriptors } = features;
-  return (
-    spread ??
-    takeFeatures(
-      features,
-      spreadOver(features, descriptors.rows, (i) => [frames[FRAME * i], frames[FRAME * i + 1]]),
-    )
-  );
+  if (spread) return spread;
+  const chosen = spreadOver(features, descriptors.rows, (i) => [frames[FRAME * i], frames[FRAME * i + 1]]);
+  return takeFeatures(features, chosen);
 }
 
 export function onAnimal(features: Features, mask?: Plane): Features {
+  if (!mask) return features;
   const { frames, width, height, descriptors } = features;
   const inside = range(descriptors.rows).filter(
-    (i) => mask && sampleAt(mask, frames[FRAME * i] / width, frames[FRAME * i + 1] / height) > MASK_FLOOR,
+    (i) => sampleAt(mask, frames[FRAME * i] / width, frames[FRAME * i + 1] / height) > MASK_FLOOR,
   );
   return inside.length >= FEWEST_MASKED ? takeFeatures(features, inside) : features;
 }
@@ -161,16 +171,22 @@ export function mirrorFeatures(features: Features, upright: boolean): Features {
   const { width, frames, descriptors: described } = features;
   // An upright patch flips left to right. A turned one still points along its gradient, so it flips top to bottom.
   const order = Array.from({ length: SIFT_LENGTH }, (_, at) => {
-    const [cell, direction] = [at >> 3, at & 7];
+    // A cell is numbered 4 * row + column, so ^ 3 reverses the columns and ^ 12 the rows.
+    const cell = at >> 3;
+    const direction = at & 7;
     return upright ? 8 * (cell ^ 3) + ((12 - direction) & 7) : 8 * (cell ^ 12) + ((8 - direction) & 7);
   });
-  const flipped = upright ? 3 : 2;
+  const negatedField = upright ? 3 : 2;
+  function mirrorFrame(value: number, at: number): number {
+    if (at % FRAME === 0) return width - 1 - value;
+    return at % FRAME === negatedField ? -value : value;
+  }
   const values = new Int8Array(described.values.length);
   for (let at = 0; at < values.length; at++)
     values[at] = described.values[at - (at % SIFT_LENGTH) + order[at % SIFT_LENGTH]];
   return {
     ...features,
-    frames: frames.map((value, at) => (at % FRAME === 0 ? width - 1 - value : at % FRAME === flipped ? -value : value)),
+    frames: frames.map(mirrorFrame),
     descriptors: { ...described, values },
   };
 }

@@ -5,7 +5,7 @@ import { toMatrix } from '../math/neighbours.ts';
 import { fitPca, project } from '../math/pca.ts';
 import type { Random } from '../math/random.ts';
 import { KEPT_MATCHES } from './examiner.ts';
-import { sampleDescriptors, type Library } from './library.ts';
+import { sampleDescriptors, type Gallery } from './gallery.ts';
 import { eachOf, type Searcher, type Tools } from './searchers.ts';
 
 /** Gaussians with diagonal covariance. */
@@ -29,8 +29,12 @@ async function moments(compute: Compute, { priors, means, variances }: Mixture, 
   // The log-density is linear in (x, x², 1), so one product gives every point's for every word.
   const lifted = matrix(points.rows, 2 * columns + 1);
   for (let i = 0; i < points.rows; i++) {
-    const [x, into] = [row(points, i), row(lifted, i)];
-    for (let j = 0; j < columns; j++) [into[j], into[columns + j]] = [x[j], x[j] * x[j]];
+    const x = row(points, i);
+    const into = row(lifted, i);
+    for (let j = 0; j < columns; j++) {
+      into[j] = x[j];
+      into[columns + j] = x[j] * x[j];
+    }
     into[2 * columns] = 1;
   }
   const terms = matrix(words, lifted.columns);
@@ -39,7 +43,8 @@ async function moments(compute: Compute, { priors, means, variances }: Mixture, 
     into[2 * columns] = Math.log(priors[word]);
     row(means, word).forEach((mean, j) => {
       const variance = variances.values[word * columns + j];
-      [into[j], into[columns + j]] = [mean / variance, -0.5 / variance];
+      into[j] = mean / variance;
+      into[columns + j] = -0.5 / variance;
       into[2 * columns] -= (mean ** 2 / variance + Math.log(variance)) / 2;
     });
   }
@@ -47,11 +52,16 @@ async function moments(compute: Compute, { priors, means, variances }: Mixture, 
   const densities = await withResident(compute, lifted, (resident) => resident.multiply(terms));
   const sums = matrix(words, lifted.columns);
   for (let i = 0; i < points.rows; i++) {
-    const [shares, x] = [row(densities, i), row(lifted, i)];
-    let [best, total] = [-Infinity, 0];
+    const shares = row(densities, i);
+    const x = row(lifted, i);
+    let best = -Infinity;
+    let total = 0;
     for (let word = 0; word < words; word++) best = Math.max(best, shares[word]);
-    for (let word = 0; word < words; word++)
-      total += shares[word] = shares[word] > best - NEGLIGIBLE ? Math.exp(shares[word] - best) : 0;
+    for (let word = 0; word < words; word++) {
+      const likelihood = shares[word] > best - NEGLIGIBLE ? Math.exp(shares[word] - best) : 0;
+      shares[word] = likelihood;
+      total += likelihood;
+    }
     for (let word = 0; word < words; word++) {
       const share = shares[word] / total;
       if (share > 0) for (let j = 0; j < x.length; j++) sums.values[word * x.length + j] += share * x[j];
@@ -73,9 +83,9 @@ export async function fitMixture(compute: Compute, points: Matrix, words: number
   );
   const mixture = { priors: new Float32Array(rows).fill(1 / rows), means, variances };
   for (let step = 0; step < EM_STEPS; step++) {
-    const of = await moments(compute, mixture, points);
+    const momentsOf = await moments(compute, mixture, points);
     for (let at = 0; at < means.values.length; at++) {
-      const { mass, first, second } = of(Math.floor(at / columns), at % columns);
+      const { mass, first, second } = momentsOf(Math.floor(at / columns), at % columns);
       if (mass < 2) continue;
       mixture.priors[Math.floor(at / columns)] = mass / points.rows;
       means.values[at] = first / mass;
@@ -88,12 +98,12 @@ export async function fitMixture(compute: Compute, points: Matrix, words: number
 /** The improved Fisher vector (Perronnin et al. 2010): gradients for means and variances, signed roots, unit length. */
 export async function fisherVector(compute: Compute, mixture: Mixture, points: Matrix): Promise<Float32Array> {
   const { priors, means, variances } = mixture;
-  const of = await moments(compute, mixture, points);
+  const momentsOf = await moments(compute, mixture, points);
   const vector = new Float32Array(2 * means.values.length);
   const root = (value: number) => Math.sign(value) * Math.sqrt(Math.abs(value));
   means.values.forEach((mean, at) => {
     const word = Math.floor(at / means.columns);
-    const { mass, first, second } = of(word, at % means.columns);
+    const { mass, first, second } = momentsOf(word, at % means.columns);
     const variance = variances.values[at];
     vector[2 * at] = root((first - mass * mean) / Math.sqrt(variance * priors[word]));
     vector[2 * at + 1] = root(
@@ -104,16 +114,16 @@ export async function fisherVector(compute: Compute, mixture: Mixture, points: M
   return vector;
 }
 
-/** The paper's rival: one vector a crop, and no geometry. */
-export async function fisherSearcher({ compute, random }: Tools, library: Library): Promise<Searcher> {
-  const { photos } = library.collection;
-  const sample = toMatrix(await sampleDescriptors(library, SAMPLE, random));
+/** The baseline that the paper compares with: one vector for each crop, and no geometric verification. */
+export async function fisherSearcher({ compute, random }: Tools, gallery: Gallery): Promise<Searcher> {
+  const { photos } = gallery.collection;
+  const sample = toMatrix(await sampleDescriptors(gallery, SAMPLE, random));
   const pca = await fitPca(compute, sample, COMPONENTS);
   const mixture = await fitMixture(compute, await project(compute, pca, sample), WORDS, random);
 
   const vectors = matrix(photos.length, 2 * mixture.means.values.length);
   for (let crop = 0; crop < photos.length; crop++) {
-    const points = await project(compute, pca, toMatrix((await library.features(crop)).descriptors));
+    const points = await project(compute, pca, toMatrix((await gallery.features(crop)).descriptors));
     row(vectors, crop).set(await fisherVector(compute, mixture, points));
   }
 

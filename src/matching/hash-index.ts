@@ -5,8 +5,8 @@ import type { Random } from '../math/random.ts';
 import type { CodeTable, Simd } from '../math/simd.ts';
 import { sortByCell } from '../math/inverted-file.ts';
 import { probe, trainProbes, type ProbeModel } from './multi-probe.ts';
-import { CODE_WORDS, encode, trainPlanes } from './rmmh.ts';
-import { exactNeighbours, forEachSlab, sampleDescriptors, type Library } from './library.ts';
+import { CODE_WORDS, encode, trainHyperplanes } from './rmmh.ts';
+import { exactNeighbours, forEachSlab, sampleDescriptors, type Gallery } from './gallery.ts';
 
 /** Every feature's code, in buckets by its first bits. Plain data, so that it can be posted to workers. */
 export interface HashIndex {
@@ -62,15 +62,15 @@ export class HashSearch {
 export async function buildHashIndex(
   compute: Compute,
   simd: Simd,
-  library: Library,
+  gallery: Gallery,
   m: number,
   target: number,
   random: Random,
 ) {
-  const total = library.collection.owners.length;
-  const planes = trainPlanes(toMatrix(await sampleDescriptors(library, PLANE_SAMPLE, random)), random);
+  const total = gallery.collection.owners.length;
+  const planes = trainHyperplanes(toMatrix(await sampleDescriptors(gallery, PLANE_SAMPLE, random)), random);
   const byFeature = new Uint32Array(CODE_WORDS * total);
-  await forEachSlab(library, async (slab, first) =>
+  await forEachSlab(gallery, async (slab, first) =>
     byFeature.set(await encode(compute, planes, slab), CODE_WORDS * first),
   );
 
@@ -84,8 +84,8 @@ export async function buildHashIndex(
     (_, at) => byFeature[CODE_WORDS * features[Math.floor(at / CODE_WORDS)] + (at % CODE_WORDS)],
   );
 
-  const queries = await sampleDescriptors(library, 2 * PROBE_SAMPLE, random);
-  const exact = await exactNeighbours(compute, library, queries, m + 1);
+  const queries = await sampleDescriptors(gallery, 2 * PROBE_SAMPLE, random);
+  const exact = await exactNeighbours(compute, gallery, queries, m + 1);
   // The nearest is the query itself.
   const samples = exact.map((found, i) => ({
     query: descriptorRow(queries, i),
@@ -102,16 +102,16 @@ export async function buildHashIndex(
   const search = new HashSearch(simd, index);
   const { rows } = search.nearest(queries, await encode(compute, planes, queries), m + 1);
   search.release();
-  const hits = { visited: 0, returned: 0, of: 0 };
+  const hits = { visited: 0, returned: 0, total: 0 };
   for (const i of range(1, queries.rows, 2)) {
     const visited = new Set(probe(model, samples[i].query).buckets);
     const returned = new Set(rows.subarray(i * (m + 1), (i + 1) * (m + 1)));
     for (const { feature } of exact[i].slice(1)) {
-      hits.visited += +visited.has(bucketOf(feature));
-      hits.returned += +returned.has(feature);
-      hits.of++;
+      if (visited.has(bucketOf(feature))) hits.visited++;
+      if (returned.has(feature)) hits.returned++;
+      hits.total++;
     }
   }
-  const recall: Recall = { visited: hits.visited / hits.of, returned: hits.returned / hits.of };
+  const recall: Recall = { visited: hits.visited / hits.total, returned: hits.returned / hits.total };
   return { index, byFeature, recall };
 }

@@ -12,29 +12,34 @@ export class Identities {
   readonly conflicts: [string, string][] = [];
   private readonly groups = new Map<string, Group>();
 
-  /** The order of the verdicts does not matter. Those on crops that are not listed lie dormant. */
+  /** The order of the verdicts does not matter. Those on crops that are not listed are ignored. */
   constructor(crops: Iterable<string>, verdicts: Iterable<Judged> = []) {
     for (const crop of crops)
       this.groups.set(crop, { crops: [crop], photos: new Set([photoOf(crop)]), apart: new Set() });
-    const awake = [...verdicts].filter(({ a, b }) => this.groups.has(a) && this.groups.has(b));
-    for (const { a, b, verdict } of awake) if (verdict === 'same') this.join(this.groups.get(a)!, this.groups.get(b)!);
-    for (const { a, b, verdict } of awake)
-      if (verdict === 'different' && !this.add(a, b, verdict)) this.conflicts.push([a, b]);
+    const relevant = [...verdicts].filter(({ a, b }) => this.groups.has(a) && this.groups.has(b));
+    for (const { a, b, verdict } of relevant)
+      if (verdict === 'same') this.join(this.groups.get(a)!, this.groups.get(b)!);
+    for (const { a, b, verdict } of relevant) {
+      if (verdict !== 'different') continue;
+      const isConsistent = this.add(a, b, verdict);
+      if (!isConsistent) this.conflicts.push([a, b]);
+    }
   }
 
   /** What follows for a pair from all the verdicts so far. */
   known(a: string, b: string): 'same' | 'different' | undefined {
-    const [first, second] = [this.groups.get(a), this.groups.get(b)];
+    const first = this.groups.get(a);
+    const second = this.groups.get(b);
     if (!first || !second) return;
     if (first === second) return 'same';
-    return first.apart.has(second) || [...first.photos].some((photo) => second.photos.has(photo))
-      ? 'different'
-      : undefined;
+    if (first.apart.has(second)) return 'different';
+    return [...first.photos].some((photo) => second.photos.has(photo)) ? 'different' : undefined;
   }
 
   /** Returns false, and changes nothing, if the verdict contradicts what is known. */
   add(a: string, b: string, verdict: Verdict): boolean {
-    const [first, second] = [this.groups.get(a), this.groups.get(b)];
+    const first = this.groups.get(a);
+    const second = this.groups.get(b);
     if (!first || !second || verdict === 'unsure') return true;
     const known = this.known(a, b);
     if (known) return known === verdict;

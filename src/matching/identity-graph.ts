@@ -23,6 +23,26 @@ export interface Contradiction {
 /** A catalogue's word weighs as much as a sure verdict that was given twice. */
 const CATALOGUED = 2;
 
+/** Joins the crops that an existing catalogue gives one id. */
+function catalogueLinks(known: Map<string, string>, present: Set<string>): Link[] {
+  const crops = [...known.keys()].filter((crop) => present.has(crop));
+  const animals = [...group(crops, (crop) => known.get(crop)).values()];
+  return animals.flatMap(([a, ...others]) => others.map((b): Link => ({ a, b, verdict: 'same', times: 0 })));
+}
+
+/** The fewest links that lead from one crop to another, by breadth-first search. */
+function shortestPath(links: Link[], from: string, to: string): Link[] {
+  const paths = new Map<string, Link[]>([[from, []]]);
+  for (const [crop, path] of paths) {
+    for (const link of links) {
+      if (link.a !== crop && link.b !== crop) continue;
+      const other = link.a === crop ? link.b : link.a;
+      if (!paths.has(other)) paths.set(other, [...path, link]);
+    }
+  }
+  return paths.get(to)!;
+}
+
 /** The individuals that follow from the verdicts and an existing catalogue, and where those disagree. */
 export class IdentityGraph extends Identities {
   readonly individuals: Individual[] = [];
@@ -35,12 +55,7 @@ export class IdentityGraph extends Identities {
   ) {
     const present = new Set(crops);
     const { known, given, declaredNew } = state.numbering;
-    const catalogued = [
-      ...group(
-        [...known].filter(([crop]) => present.has(crop)),
-        ([, id]) => id,
-      ).values(),
-    ].flatMap(([[a], ...others]) => others.map(([b]): Link => ({ a, b, verdict: 'same', times: 0 })));
+    const catalogued = catalogueLinks(known, present);
     const links = [...catalogued, ...state.verdicts.values()].filter(({ a, b }) => present.has(a) && present.has(b));
     super(present, links);
     this.links = links.filter(({ verdict }) => verdict === 'same');
@@ -52,14 +67,18 @@ export class IdentityGraph extends Identities {
     for (const [crop, id] of [...ids, ...unnumbered]) {
       const members = this.of(crop);
       if (!members || !(members.length > 1 || known.has(crop) || declaredNew.has(crop))) continue;
-      let individual = this.byCrops.get(members);
       // An animal has no id only while the crop that it rests on is removed.
-      if (!individual)
-        this.individuals.push((individual = { id: id || crop.slice(0, 6), aliases: [], known: [], crops: members }));
-      else if (id && id !== individual.id && !individual.aliases.includes(id)) individual.aliases.push(id);
+      const individual = this.byCrops.get(members) ?? this.addIndividual(id || crop.slice(0, 6), members);
+      if (id && id !== individual.id && !individual.aliases.includes(id)) individual.aliases.push(id);
       if (taken.has(id) && !individual.known.includes(id)) individual.known.push(id);
-      this.byCrops.set(members, individual);
     }
+  }
+
+  private addIndividual(id: string, crops: string[]): Individual {
+    const individual = { id, aliases: [], known: [], crops };
+    this.individuals.push(individual);
+    this.byCrops.set(crops, individual);
+    return individual;
   }
 
   individualOf(crop: string): Individual | undefined {
@@ -71,20 +90,15 @@ export class IdentityGraph extends Identities {
     return this.links.filter(({ a }) => this.of(a) === this.of(crop));
   }
 
-  /** For each conflict, the link most worth another look. `chanceOf` is that of a pair being one animal. */
-  contradictions(chanceOf: (a: string, b: string) => number): Contradiction[] {
-    const strength = ({ a, b, verdict, times }: Link) =>
-      times === 0 ? CATALOGUED : times - 1 + (verdict === 'same' ? chanceOf(a, b) : 1 - chanceOf(a, b));
+  /** For each conflict, the link most worth another look. `probabilityOf` is that of a pair being one animal. */
+  contradictions(probabilityOf: (a: string, b: string) => number): Contradiction[] {
+    function strength({ a, b, verdict, times }: Link): number {
+      if (times === 0) return CATALOGUED;
+      const same = probabilityOf(a, b);
+      return times - 1 + (verdict === 'same' ? same : 1 - same);
+    }
     return this.conflicts.map(([from, to]) => {
-      const links = this.linksOf(from);
-      const paths = new Map<string, Link[]>([[from, []]]);
-      for (const [crop, path] of paths) {
-        for (const link of links) {
-          const other = link.a === crop ? link.b : link.b === crop ? link.a : crop;
-          if (!paths.has(other)) paths.set(other, [...path, link]);
-        }
-      }
-      const path = paths.get(to)!;
+      const path = shortestPath(this.linksOf(from), from, to);
       const denial = this.state.verdicts.get(pairKey(from, to));
       const chain = path.reduce((crops, { a, b }) => [...crops, crops.at(-1) === a ? b : a], [from]);
       return { chain, weakest: least(denial?.verdict === 'different' ? [denial, ...path] : path, strength)! };

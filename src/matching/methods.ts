@@ -1,18 +1,22 @@
-import type { Size } from '../math/box.ts';
 import type { Scoring } from './examiner.ts';
-import type { SiftOptions } from './features.ts';
+import { AFFINE_SIFT, NETWORK_STAGES, ROUND_SIFT, type Extractor } from './extractors.ts';
 import { fisherSearcher } from './fisher.ts';
-import type { Library } from './library.ts';
+import type { Gallery } from './gallery.ts';
 import { againstBackground, borda, symmetrise, withEdges, type Pair, type Search } from './pairs.ts';
+import { PRESETS, type Preset } from './presets.ts';
 import { euclideanSearcher, hashSearcher, type Searcher, type Tools } from './searchers.ts';
+import { GATES } from './verification.ts';
 
-export type Preset = 'flukes' | 'general';
+export type { Preset };
 export type Method = 'default' | 'siftgeo' | 'expansion' | 'cnn' | 'fisher';
 
 /** The numbers that a person may set; each has a default that follows the method and the collection. */
 export interface Tuning {
+  /** Neighbours of each feature. */
   m: number;
+  /** RANSAC hypotheses for each pair of crops. */
   trials: number;
+  /** How far off an inlier may be, in pixels of the working image. */
   tolerance: number;
   /** The share of true neighbours that multi-probe aims for. */
   recall: number;
@@ -25,64 +29,100 @@ export interface MatchOptions extends Partial<Tuning> {
   mask?: boolean;
 }
 
-/** One kind of local feature: SIFT on some regions, or a stage of the network. */
-export type Layer = SiftOptions['regions'] | 1 | 2 | 3;
-
 /** Raise it when a change alters features or scores, so that stored ones are computed again. */
 export const REVISION = 1;
 
-const PRESETS = {
-  // A fluke is raised the same way up and fills its box, so stretching the box undoes most of an oblique view.
-  flukes: { size: () => ({ width: 768, height: 384 }), upright: true, positionWeight: 0.15 },
-  general: {
-    size({ width, height }: Size) {
-      const stretch = Math.sqrt(Math.max(1 / 8, Math.min(8, width / height)));
-      return { width: Math.round(600 * stretch), height: Math.round(600 / stretch) };
-    },
-    upright: false,
-    positionWeight: 0,
-  },
-};
-
-/** The size at which a crop is examined, which is what gives a tolerance in pixels its meaning. */
-export const workingSize = (preset: Preset, box: Size): Size => PRESETS[preset].size(box);
-
-export const siftOptions = (preset: Preset, regions: SiftOptions['regions']): SiftOptions => ({
-  regions,
-  upright: PRESETS[preset].upright,
-  most: 1000,
-  fluke: preset === 'flukes',
-});
-
-/** About the paper's 224 by 224, so that the three stages give about its 3,136, 784 and 196 features. */
-export function networkSize({ width, height }: Size): Size {
-  const shrink = 224 / Math.sqrt(width * height);
-  return { width: 16 * Math.round((shrink * width) / 16), height: 16 * Math.round((shrink * height) / 16) };
+/** Everything that tells one matching method from another. */
+interface MethodDefinition {
+  extractor: Extractor;
+  /** Whether it compares trailing edges too, where there are any. */
+  usesEdges: boolean;
+  /** The parts of the tuning that make a difference to it. */
+  tunable: (keyof Tuning)[];
+  defaultTuning(crops: number): Tuning;
+  /** Opened once for each of the extractor's layers. */
+  openSearcher(tools: Tools, gallery: Gallery, tuning: Tuning, preset: Preset): Promise<Searcher>;
+  /** One ranking, from that of each layer and then that of the edges, if they were compared. */
+  rank(rankings: Pair[][]): Pair[];
 }
 
-/** The default weighs a fluke's trailing edge too, which is traced along its mask. */
-export const usesEdges = ({ preset, method, mask }: MatchOptions): boolean =>
-  preset === 'flukes' && method === 'default' && mask !== false;
+const LARGEST_M = 500;
 
-export function layersOf(method: Method): Layer[] {
-  if (method === 'cnn') return [1, 2, 3];
-  return method === 'siftgeo' || method === 'expansion' ? ['affine'] : ['round'];
+/** The paper's m of 500 suits its 2,005 photos. In a smaller collection it would bring too many false matches. */
+function paperTuning(crops: number): Tuning {
+  const m = Math.max(4, Math.min(LARGEST_M, Math.round((500 * crops) / 2005)));
+  return { m, trials: 10_000, tolerance: 16, recall: 0.95 };
 }
 
-export function defaultTuning(method: Method, crops: number): Tuning {
-  if (method === 'default') return { m: Math.ceil(1.5 * Math.sqrt(crops)), trials: 500, tolerance: 12, recall: 0.95 };
-  // The paper's 500 suits its 2,005 photos. A smaller collection would drown in chance matches.
-  return {
-    m: Math.max(4, Math.min(500, Math.round((500 * crops) / 2005))),
-    trials: 10_000,
-    tolerance: 16,
-    recall: 0.95,
+function commonScoring({ m, trials, tolerance }: Tuning) {
+  return { m: Math.min(LARGEST_M, Math.round(m)), trials, tolerance, ...GATES };
+}
+
+function paperSearcher({ expand }: { expand: boolean }): MethodDefinition['openSearcher'] {
+  return (tools, gallery, tuning) => {
+    const scoring: Scoring = { ...commonScoring(tuning), weighting: 'rank', refits: 0, strict: false };
+    return hashSearcher(tools, gallery, scoring, tuning.recall, expand);
   };
 }
 
+const onlyRanking = ([ranking]: Pair[][]) => ranking;
+
+export const METHODS: Record<Method, MethodDefinition> = {
+  default: {
+    extractor: ROUND_SIFT,
+    usesEdges: true,
+    tunable: ['m', 'trials', 'tolerance'],
+    defaultTuning: (crops) => ({ m: Math.ceil(1.5 * Math.sqrt(crops)), trials: 500, tolerance: 12, recall: 0.95 }),
+    openSearcher(tools, gallery, tuning, preset) {
+      const shortlist = Math.max(500, Math.ceil(gallery.collection.photos.length / 4));
+      const scoring: Scoring = { ...commonScoring(tuning), weighting: 'margin', refits: 3, strict: true, shortlist };
+      return euclideanSearcher(tools, gallery, scoring, PRESETS[preset].positionWeight);
+    },
+    rank: ([byFeatures, byEdges]) => withEdges(againstBackground(byFeatures), byEdges),
+  },
+  siftgeo: {
+    extractor: AFFINE_SIFT,
+    usesEdges: false,
+    tunable: ['m', 'trials', 'tolerance', 'recall'],
+    defaultTuning: paperTuning,
+    openSearcher: paperSearcher({ expand: false }),
+    rank: onlyRanking,
+  },
+  expansion: {
+    extractor: AFFINE_SIFT,
+    usesEdges: false,
+    tunable: ['m', 'trials', 'tolerance', 'recall'],
+    defaultTuning: paperTuning,
+    openSearcher: paperSearcher({ expand: true }),
+    rank: onlyRanking,
+  },
+  cnn: {
+    extractor: NETWORK_STAGES,
+    usesEdges: false,
+    tunable: ['m', 'trials', 'tolerance', 'recall'],
+    defaultTuning: paperTuning,
+    openSearcher: paperSearcher({ expand: false }),
+    rank: borda,
+  },
+  fisher: {
+    extractor: ROUND_SIFT,
+    usesEdges: false,
+    tunable: [],
+    defaultTuning: paperTuning,
+    openSearcher: fisherSearcher,
+    rank: onlyRanking,
+  },
+};
+
+export const findsAnimals = ({ mask }: MatchOptions): boolean => mask !== false;
+
+/** Only a fluke has a trailing edge, and it is traced along the mask. */
+export const usesEdges = (options: MatchOptions): boolean =>
+  METHODS[options.method].usesEdges && PRESETS[options.preset].isFluke && findsAnimals(options);
+
 export function checkTuning({ m = 1, trials = 1, tolerance = 1, recall = 0.5 }: Partial<Tuning>): void {
   const limits = [
-    ['number of neighbours', m, 1, 500],
+    ['number of neighbours', m, 1, LARGEST_M],
     ['number of trials', trials, 1, 100_000],
     ['tolerance', tolerance, 1, 200],
     ['recall target', recall, 0.1, 0.99],
@@ -93,31 +133,18 @@ export function checkTuning({ m = 1, trials = 1, tolerance = 1, recall = 0.5 }: 
   }
 }
 
-export const GATES = { scaleGate: 1.75, angleGate: Math.PI / 6 };
+export function openSearcher(tools: Tools, gallery: Gallery, options: MatchOptions): Promise<Searcher> {
+  const method = METHODS[options.method];
+  const tuning = method.defaultTuning(gallery.collection.photos.length);
+  for (const field of method.tunable) tuning[field] = options[field] ?? tuning[field];
+  return method.openSearcher(tools, gallery, tuning, options.preset);
+}
 
-export function openSearcher(tools: Tools, library: Library, options: MatchOptions): Promise<Searcher> {
-  const { method, preset, m, trials, tolerance, recall } = {
-    ...defaultTuning(options.method, library.collection.photos.length),
-    ...options,
-  };
-  const shared = { m: Math.min(500, Math.round(m)), trials, tolerance, ...GATES };
-  if (method === 'fisher') return fisherSearcher(tools, library);
-  if (method === 'default') {
-    const shortlist = Math.max(500, Math.ceil(library.collection.photos.length / 4));
-    return euclideanSearcher(
-      tools,
-      library,
-      { ...shared, weighting: 'margin', refits: 3, strict: true, shortlist },
-      PRESETS[preset].positionWeight,
-    );
-  }
-  return hashSearcher(
-    tools,
-    library,
-    { ...shared, weighting: 'rank', refits: 0, strict: false },
-    recall,
-    method === 'expansion',
-  );
+/** The ranked pairs, from each layer's searches and then any of the edges. */
+export function rankPairs(method: Method, passes: Search[][]): Pair[] {
+  // Edges alone are too weak to put before a person.
+  if (passes[0].length === 0) return [];
+  return METHODS[method].rank(passes.map(symmetrise));
 }
 
 /** Copies and bursts agree all over the frame, water included, so a few features and a tight tolerance find them. */
@@ -132,12 +159,3 @@ export const BURST_SCORING: Scoring = {
 };
 /** The share of a crop's spread features that must agree. */
 export const BURST_SHARE = 0.4;
-
-/** The ranked pairs, from each layer's searches and then any of the edges. */
-export function rankPairs(method: Method, layers: Search[][]): Pair[] {
-  // Edges alone are too weak to put before a person.
-  if (layers[0].length === 0) return [];
-  const rankings = layers.map(symmetrise);
-  if (method === 'cnn') return borda(rankings);
-  return method === 'default' ? withEdges(againstBackground(rankings[0]), rankings[1]) : rankings[0];
-}

@@ -1,5 +1,19 @@
 import { greatest, group, max } from 'd3-array';
 
+interface Series {
+  prefix: string;
+  digits: number;
+  last: number;
+}
+
+/** The distinct ids that end in a number, each split before it. */
+function splitIds(ids: Iterable<string>): { prefix: string; number: string }[] {
+  return [...new Set(ids)].flatMap((id) => {
+    const found = id.match(/^(.*?)(\d{1,12})$/);
+    return found ? { prefix: found[1], number: found[2] } : [];
+  });
+}
+
 /**
  * Gives each individual an id for good. An id rests on one crop, so after a merge both stay, and after a split the part
  * with that crop keeps it. No id is given twice.
@@ -12,17 +26,19 @@ export class Numbering {
   private readonly links = new Map<string, Set<string>>();
   private readonly touched = new Set<string>();
   /** The series that new ids continue. */
-  private series?: { prefix: string; digits: number; last: number };
+  private series?: Series;
 
   link(a: string, b: string, same: boolean): void {
-    for (const [from, to] of [
-      [a, b],
-      [b, a],
-    ]) {
-      if (!this.links.has(from)) this.links.set(from, new Set());
-      this.links.get(from)![same ? 'add' : 'delete'](to);
-      this.touched.add(from);
-    }
+    this.linkOneWay(a, b, same);
+    this.linkOneWay(b, a, same);
+  }
+
+  private linkOneWay(from: string, to: string, same: boolean): void {
+    const linked = this.links.get(from) ?? new Set<string>();
+    if (same) linked.add(to);
+    else linked.delete(to);
+    this.links.set(from, linked);
+    this.touched.add(from);
   }
 
   know(crop: string, id: string): void {
@@ -33,7 +49,8 @@ export class Numbering {
   }
 
   declare(crop: string, isNew: boolean): void {
-    this.declaredNew[isNew ? 'add' : 'delete'](crop);
+    if (isNew) this.declaredNew.add(crop);
+    else this.declaredNew.delete(crop);
     this.touched.add(crop);
   }
 
@@ -48,20 +65,20 @@ export class Numbering {
     this.touched.clear();
   }
 
-  /** The catalogue's commonest form of id, such as MN0007, counted on from the highest. */
   private next(): string {
-    if (!this.series) {
-      const parts = (ids: Iterable<string>) =>
-        [...new Set(ids)].map((id) => id.match(/^(.*?)(\d{1,12})$/)).filter((found) => !!found);
-      const [prefix = '', known = []] =
-        greatest(
-          group(parts(this.known.values()), ([, prefix]) => prefix),
-          ([, { length }]) => length,
-        ) ?? [];
-      const all = [...known, ...parts(this.given.values()).filter((found) => found[1] === prefix)];
-      const digits = max(known, ([, , number]) => (number.startsWith('0') ? number.length : 1)) ?? 1;
-      this.series = { prefix, digits, last: max(all, ([, , number]) => Number(number)) ?? 0 };
-    }
-    return this.series.prefix + String(++this.series.last).padStart(this.series.digits, '0');
+    this.series ??= this.findSeries();
+    this.series.last++;
+    return this.series.prefix + String(this.series.last).padStart(this.series.digits, '0');
+  }
+
+  /** The catalogue's commonest form of id, such as MN0007, and the highest number that has been used in it. */
+  private findSeries(): Series {
+    const byPrefix = group(splitIds(this.known.values()), ({ prefix }) => prefix);
+    const known = greatest(byPrefix.values(), ({ length }) => length) ?? [];
+    const prefix = known.at(0)?.prefix ?? '';
+    const given = splitIds(this.given.values()).filter((id) => id.prefix === prefix);
+    const digits = max(known, ({ number }) => (number.startsWith('0') ? number.length : 1)) ?? 1;
+    const last = max([...known, ...given], ({ number }) => Number(number)) ?? 0;
+    return { prefix, digits, last };
   }
 }

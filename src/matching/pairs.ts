@@ -48,16 +48,22 @@ export function symmetrise(searches: Search[]): Pair[] {
   );
 }
 
+/** A crop's pairs at these ranks are taken to be with other animals. */
 const BACKGROUND = { from: 5, to: 15 };
 
 /**
- * Divides each score by what its two crops score with strangers, since a plain or busy photo matches everything a
+ * Divides each score by what its two crops score with other animals, since a plain or busy photo matches everything a
  * little. A pair no better than that gets about 0.25.
  */
 export function againstBackground(pairs: Pair[]): Pair[] {
   const lists: number[][] = [];
-  for (const { a, b, score } of pairs) for (const crop of [a, b]) (lists[crop] ??= []).push(score);
-  // In a small collection the strangers are the weaker half.
+  for (const { a, b, score } of pairs) {
+    for (const crop of [a, b]) {
+      lists[crop] ??= [];
+      lists[crop].push(score);
+    }
+  }
+  // In a small collection the weaker half of a crop's pairs stands in for those ranks.
   const backgrounds = lists.map((list) =>
     mean(list.slice(Math.min(BACKGROUND.from, list.length >> 1), BACKGROUND.to))!,
   );
@@ -66,16 +72,16 @@ export function againstBackground(pairs: Pair[]): Pair[] {
   );
 }
 
-/** A pair with no marks in common stands a little under a pair of strangers. */
-const NO_MARKS = 0.2;
+/** The score of a pair with no features in common: a little under the 0.25 of two different animals. */
+const LEAST_FEATURE_SCORE = 0.2;
 const EDGE_WEIGHT = 0.11;
 
 /** Raises each pair's odds by how surely its trailing edges agree, given in standard deviations. */
 export function withEdges(pairs: Pair[], edges: Pair[] = []): Pair[] {
   const fused = new Map(pairs.map((pair) => [keyOf(pair.a, pair.b), pair]));
   for (const { a, b, score: deviations } of edges) {
-    const marks = Math.max(NO_MARKS, fused.get(keyOf(a, b))?.score ?? 0);
-    fused.set(keyOf(a, b), { a, b, score: marks / (marks + (1 - marks) * Math.exp(-EDGE_WEIGHT * deviations ** 2)) });
+    const prior = Math.max(LEAST_FEATURE_SCORE, fused.get(keyOf(a, b))?.score ?? 0);
+    fused.set(keyOf(a, b), { a, b, score: prior / (prior + (1 - prior) * Math.exp(-EDGE_WEIGHT * deviations ** 2)) });
   }
   return bestFirst([...fused.values()]);
 }

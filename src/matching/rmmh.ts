@@ -12,7 +12,7 @@ const POINTS_PER_BIT = 32;
 const SWEEPS = 300;
 
 /** Bit j is set where `normals[j] · x + offsets[j]` is positive. Normals have unit length. */
-export interface Planes {
+export interface Hyperplanes {
   normals: Matrix;
   offsets: Float32Array<ArrayBuffer>;
 }
@@ -29,9 +29,10 @@ export function widestPlane(points: Matrix): { normal: Float32Array; offset: num
   const gram = rows.map((a, i) => rows.map((b, j) => sign(i) * sign(j) * (dot(a, b) + spread)));
   const weights = rows.map(() => 0);
   for (let sweep = 0; sweep < SWEEPS; sweep++) {
-    gram.forEach(
-      (line, i) => (weights[i] = Math.max(0, Math.min(cap, weights[i] + (1 - dot(line, weights)) / line[i]))),
-    );
+    for (let i = 0; i < gram.length; i++) {
+      const step = (1 - dot(gram[i], weights)) / gram[i][i];
+      weights[i] = Math.max(0, Math.min(cap, weights[i] + step));
+    }
   }
 
   const normal = mean.map((_, j) => rows.reduce((sum, vector, i) => sum + sign(i) * weights[i] * vector[j], 0));
@@ -41,7 +42,7 @@ export function widestPlane(points: Matrix): { normal: Float32Array; offset: num
   return { normal, offset: bias / length - dot(normal, mean) };
 }
 
-export function trainPlanes(sample: Matrix, random: Random): Planes {
+export function trainHyperplanes(sample: Matrix, random: Random): Hyperplanes {
   const planes = { normals: matrix(CODE_BITS, sample.columns), offsets: new Float32Array(CODE_BITS) };
   for (let bit = 0; bit < CODE_BITS; bit++) {
     const { normal, offset } = widestPlane(takeRows(sample, sampleRows(sample.rows, POINTS_PER_BIT, random)));
@@ -53,11 +54,15 @@ export function trainPlanes(sample: Matrix, random: Random): Planes {
 
 export async function encode(
   compute: Compute,
-  { normals, offsets }: Planes,
+  { normals, offsets }: Hyperplanes,
   described: Descriptors,
 ): Promise<Uint32Array<ArrayBuffer>> {
   const { values } = await withResident(compute, toMatrix(described), (resident) => resident.multiply(normals));
   const codes = new Uint32Array(CODE_WORDS * described.rows);
-  for (let at = 0; at < values.length; at++) codes[at >> 5] |= +(values[at] + offsets[at % CODE_BITS] > 0) << (at & 31);
+  for (let at = 0; at < values.length; at++) {
+    // No branch, since half of the bits are set and it could not be predicted.
+    const bit = Number(values[at] + offsets[at % CODE_BITS] > 0);
+    codes[at >> 5] |= bit << (at & 31);
+  }
   return codes;
 }

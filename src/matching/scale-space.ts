@@ -3,7 +3,7 @@ import type { Plane, Planes } from '../math/simd.ts';
 export const LEVELS_PER_OCTAVE = 3;
 /** The blur of an octave's first level, in its own pixels. Regions are found from the second on. */
 const BASE_SIGMA = 1.1;
-/** What a camera and resampling have already done. */
+/** The blur that an image is assumed to have already, from the camera and from resampling. */
 const GIVEN_SIGMA = 0.5;
 const SMALLEST_SIDE = 16;
 
@@ -17,8 +17,12 @@ export interface ScaleSpace {
 
 function halve(planes: Planes, plane: Plane): Plane {
   const half = planes.blank(Math.ceil(plane.width / 2), Math.ceil(plane.height / 2));
-  const [{ width, height, values }, picked] = [plane, half.values];
-  for (let y = 0, out = 0; y < height; y += 2) for (let x = 0; x < width; x += 2) picked[out++] = values[y * width + x];
+  const { width, height, values } = plane;
+  const picked = half.values;
+  let out = 0;
+  for (let y = 0; y < height; y += 2) {
+    for (let x = 0; x < width; x += 2) picked[out++] = values[y * width + x];
+  }
   return half;
 }
 

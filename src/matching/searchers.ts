@@ -13,24 +13,30 @@ import { fitPca, project } from '../math/pca.ts';
 import type { Random } from '../math/random.ts';
 import type { Simd } from '../math/simd.ts';
 import type { Collection } from './correspondences.ts';
-import { KEPT_MATCHES, type Findings, type Scoring } from './examiner.ts';
+import { KEPT_MATCHES, type SearchResult, type Scoring } from './examiner.ts';
 import { FRAME } from './features.ts';
 import { buildHashIndex, type HashIndex, type Recall } from './hash-index.ts';
 import { invertedFile } from '../math/inverted-file.ts';
-import { descriptorsOf, forEachSlab, sampleDescriptors, type Library } from './library.ts';
+import { descriptorsOf, forEachSlab, sampleDescriptors, type Gallery } from './gallery.ts';
 import { CODE_WORDS } from './rmmh.ts';
 
 /** Searches the whole collection with a few crops at a time, so memory does not grow with the neighbour lists. */
 export interface Searcher {
-  search(crops: number[]): Promise<Findings[]>;
+  search(crops: number[]): Promise<SearchResult[]>;
   recall?: Recall;
   release(): void;
 }
 
 /** `Examiner`s on however many threads there are. */
 export interface Examiners {
-  examine(asked: Uint32Array, neighbours: Neighbours): Promise<Findings>;
-  search(asked: Uint32Array, queries: Descriptors, codes: Uint32Array, k: number, expand: boolean): Promise<Findings>;
+  examine(asked: Uint32Array, neighbours: Neighbours): Promise<SearchResult>;
+  search(
+    asked: Uint32Array,
+    queries: Descriptors,
+    codes: Uint32Array,
+    k: number,
+    expand: boolean,
+  ): Promise<SearchResult>;
   stop(): void;
 }
 
@@ -42,7 +48,7 @@ export interface Tools {
 }
 
 export const eachOf =
-  (search: (crop: number) => Promise<Findings>): Searcher['search'] =>
+  (search: (crop: number) => Promise<SearchResult>): Searcher['search'] =>
   (crops) =>
     Promise.all(crops.map(search));
 
@@ -65,18 +71,18 @@ const withOwn = (m: number, { photos }: Collection) =>
  */
 export async function euclideanSearcher(
   tools: Tools,
-  library: Library,
+  gallery: Gallery,
   scoring: Scoring,
   positionWeight: number,
 ): Promise<Searcher> {
   const { compute, random } = tools;
-  const { collection } = library;
+  const { collection } = gallery;
   const components = REDUCED_LENGTH - 2;
-  const pca = await fitPca(compute, toMatrix(await sampleDescriptors(library, PCA_SAMPLE, random)), components);
-  const { width, height } = await library.features(0);
+  const pca = await fitPca(compute, toMatrix(await sampleDescriptors(gallery, PCA_SAMPLE, random)), components);
+  const { width, height } = await gallery.features(0);
 
   const reduced = descriptors(collection.owners.length, REDUCED_LENGTH);
-  await forEachSlab(library, async (slab, first) => {
+  await forEachSlab(gallery, async (slab, first) => {
     const { values } = await project(compute, pca, toMatrix(slab));
     for (let i = 0, out = first * REDUCED_LENGTH; i < slab.rows; i++) {
       for (let j = 0; j < components; j++) reduced.values[out++] = toByte(REDUCED_SCALE * values[i * components + j]);
@@ -99,8 +105,13 @@ export async function euclideanSearcher(
       let end = 0;
       return Promise.all(
         asked.map((features) => {
-          const span = [end, (end += k * features.length)];
-          return examiners.examine(features, { k, rows: rows.slice(...span), distances: distances.slice(...span) });
+          const start = end;
+          end += k * features.length;
+          return examiners.examine(features, {
+            k,
+            rows: rows.slice(start, end),
+            distances: distances.slice(start, end),
+          });
         }),
       );
     },
@@ -114,29 +125,29 @@ export async function euclideanSearcher(
 /** The paper's search. With `expand`, surely matched regions are searched with too, once. */
 export async function hashSearcher(
   tools: Tools,
-  library: Library,
+  gallery: Gallery,
   scoring: Scoring,
   target: number,
   expand: boolean,
 ): Promise<Searcher> {
-  const { collection } = library;
+  const { collection } = gallery;
   const { index, byFeature, recall } = await buildHashIndex(
     tools.compute,
     tools.simd,
-    library,
+    gallery,
     scoring.m,
     target,
     tools.random,
   );
   const examiners = await tools.examiners(collection, scoring, index);
 
-  async function ask(asked: Uint32Array, expanding: boolean): Promise<Findings> {
+  async function ask(asked: Uint32Array, expanding: boolean): Promise<SearchResult> {
     const codes = new Uint32Array(CODE_WORDS * asked.length).map(
       (_, at) => byFeature[CODE_WORDS * asked[Math.floor(at / CODE_WORDS)] + (at % CODE_WORDS)],
     );
     return examiners.search(
       asked,
-      await descriptorsOf(library, [...asked]),
+      await descriptorsOf(gallery, [...asked]),
       codes,
       withOwn(scoring.m, collection),
       expanding,

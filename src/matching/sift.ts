@@ -28,7 +28,7 @@ export function siftOf(space: ScaleSpace) {
   const { planes } = space;
   const [descriptorWindow, directionWindow] = WINDOWS.map(planes.hold);
   const [patch, lengths, directions] = [0, 1, 2].map(() => planes.blank(SIDE, SIDE));
-  /** The outer cells are dropped. */
+  /** 6 by 6 cells of 8 directions. The outer cells only catch votes that spill over, and are dropped. */
   const votes = planes.blank(6 * 8, 6);
   const vector = new Float32Array(SIFT_LENGTH);
 
@@ -38,7 +38,8 @@ export function siftOf(space: ScaleSpace) {
     const histogram = new Float32Array(bins);
     samplePatch(space, region, 0.45, 1, patch);
     planes.gradients(patch, directionWindow, lengths, directions);
-    const [eighths, weights] = [directions.values, lengths.values];
+    const eighths = directions.values;
+    const weights = lengths.values;
     for (let y = 1; y < SIDE - 1; y++) {
       for (let at = y * SIDE + 1; at < (y + 1) * SIDE - 1; at++)
         histogram[(((eighths[at] * bins) / 8 + 0.5) | 0) % bins] += weights[at];
@@ -48,9 +49,12 @@ export function siftOf(space: ScaleSpace) {
       [1, 4, 6, 4, 1].reduce((sum, weight, i) => sum + weight * around(histogram, bin + i - 2), 0),
     );
     const top = smooth.indexOf(Math.max(...smooth));
-    const [before, after] = [around(smooth, top - 1), around(smooth, top + 1)];
-    const angle = (2 * Math.PI * (top + ((after - before) / (2 * (2 * smooth[top] - before - after)) || 0))) / bins;
-    const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+    const before = around(smooth, top - 1);
+    const after = around(smooth, top + 1);
+    const peakOffset = (after - before) / (2 * (2 * smooth[top] - before - after)) || 0;
+    const angle = (2 * Math.PI * (top + peakOffset)) / bins;
+    const cos = Math.cos(angle);
+    const sin = Math.sin(angle);
     const [a, b, c, d] = region.shape;
     return { ...region, shape: [a * cos + b * sin, b * cos - a * sin, c * cos + d * sin, d * cos - c * sin] };
   }

@@ -2,9 +2,13 @@ import { median, quantile } from 'd3-array';
 import { planeOf, sampleAt } from '../math/plane.ts';
 import { EDGE_POINTS, EDGE_SCALES, type Plane, type Simd } from '../math/simd.ts';
 
-const [SHADES, TINTS] = [16, 8];
-/** Against one pixel of strong edge: a pixel of climb, and a pixel of fluke above the path or of water below it. */
-const [CLIMB, MISPLACED] = [0.15, 0.03];
+/** The bins of the colour histograms: by lightness, and from red to blue. */
+const SHADES = 16;
+const TINTS = 8;
+/** What a path pays for each pixel that it climbs, where a pixel of strong edge gains 1. */
+const CLIMB = 0.15;
+/** What it pays for each pixel of fluke above it, or of water below it. */
+const MISPLACED = 0.03;
 
 /** The odds need no more detail than one pixel in this many, each way. */
 const COARSE = 2;
@@ -50,16 +54,15 @@ export function traceEdge(simd: Simd, grey: Plane, colours: Float32Array, mask: 
     const step = at >= width && at < values.length - width ? values[at - width] - values[at + width] : 0;
     return 0.75 * Math.abs(step) + 0.25 * step;
   }
-  const strong =
-    quantile(
-      new Float32Array(4000).map((_, i) => stepAt((i * 7919) % values.length)),
-      0.98,
-    )! + 0.1;
+  // A prime stride spreads the sample over the whole image.
+  const sampledSteps = new Float32Array(4000).map((_, i) => stepAt((i * 7919) % values.length));
+  const strong = quantile(sampledSteps, 0.98)! + 0.1;
 
   const gains = new Float32Array(values.length);
   const above = new Float32Array(odds.width);
   for (let y = 0; y < height; y++) {
-    for (let x = 0, line = Math.floor(y / COARSE) * odds.width; x < odds.width; x++) above[x] += odds.values[line + x];
+    const line = Math.floor(y / COARSE) * odds.width;
+    for (let x = 0; x < odds.width; x++) above[x] += odds.values[line + x];
     for (let x = 0, at = y * width; x < width; x++, at++) {
       const edge = stepAt(at) / strong;
       gains[at] = (edge < 2 ? edge : 2) - MISPLACED * above[(x / COARSE) | 0];
@@ -79,44 +82,61 @@ const FINEST_SIGMA = 1.5;
 /** The description's unit. A value is at most twice this, so that a whole alignment sums within 16 bits. */
 export const EDGE_STEPS = 4;
 
-/** The edge's curvature at each scale, from tip to tip with the notch in the middle: scales by points. */
-export function describeEdge(simd: Simd, heights: Float32Array<ArrayBuffer>): Int8Array<ArrayBuffer> {
-  const { length } = heights;
-  const smooth = (values: Float32Array<ArrayBuffer>, sigma: number) =>
-    simd.blur({ width: length, height: 1, values }, sigma).values;
-  const broad = smooth(heights, 60);
-  const depths = smooth(heights, 4).map((depth, x) =>
-    Math.abs(x / length - 0.5) < 0.25 ? depth - 0.7 * broad[x] : -Infinity,
+const smoothed = (simd: Simd, values: Float32Array<ArrayBuffer>, sigma: number) =>
+  simd.blur({ width: values.length, height: 1, values }, sigma).values;
+
+/** The column of the deepest dip in the middle half of the edge. */
+function findNotch(simd: Simd, heights: Float32Array<ArrayBuffer>): number {
+  const broad = smoothed(simd, heights, 60);
+  const depths = smoothed(simd, heights, 4).map((depth, x) =>
+    Math.abs(x / heights.length - 0.5) < 0.25 ? depth - 0.7 * broad[x] : -Infinity,
   );
-  const notch = depths.indexOf(Math.max(...depths));
-  const [left, right] = [0, length - 1].map((end) => {
-    const way = Math.sign(end - notch);
-    let [x, top] = [notch, heights[notch]];
-    for (; x !== end && (heights[x + way] < top + FALL || Math.abs(x - notch) < Math.abs(end - x)); x += way)
-      top = Math.min(top, heights[x]);
-    return x;
-  });
+  return depths.indexOf(Math.max(...depths));
+}
+
+/** Walks from the notch toward the column `end`, and stops where the path falls, once it is at least halfway there. */
+function findTip(heights: Float32Array, notch: number, end: number): number {
+  const way = Math.sign(end - notch);
+  let top = heights[notch];
+  for (let x = notch; x !== end; x += way) {
+    const staysHigh = heights[x + way] < top + FALL;
+    const isHalfway = Math.abs(x - notch) >= Math.abs(end - x);
+    if (isHalfway && !staysHigh) return x;
+    top = Math.min(top, heights[x]);
+  }
+  return end;
+}
+
+/** The edge from tip to tip, resampled so that the notch is in the middle. */
+function centredOnNotch(simd: Simd, heights: Float32Array<ArrayBuffer>): Float32Array<ArrayBuffer> {
+  const { length } = heights;
+  const notch = findNotch(simd, heights);
+  const left = findTip(heights, notch, 0);
+  const right = findTip(heights, notch, length - 1);
 
   // A jump is a slip of the trace, and would swamp the small notches around it.
   const level = new Float32Array(length);
   for (let x = 1; x < length; x++)
     level[x] = level[x - 1] + Math.max(-STEEPEST, Math.min(STEEPEST, heights[x] - heights[x - 1]));
-  const even = level.map((_, i) => {
+  return level.map((_, i) => {
     const along = (2 * i) / (length - 1) - 1;
     const x = notch + along * (along < 0 ? notch - left : right - notch);
     return level[Math.floor(x)] + (x % 1) * (level[Math.min(length - 1, Math.ceil(x))] - level[Math.floor(x)]);
   });
+}
 
+/** The edge's curvature at each scale, from tip to tip with the notch in the middle: scales by points. */
+export function describeEdge(simd: Simd, heights: Float32Array<ArrayBuffer>): Int8Array<ArrayBuffer> {
+  const { length } = heights;
+  const centred = centredOnNotch(simd, heights);
   const described = new Int8Array(EDGE_SCALES * EDGE_POINTS);
   for (let scale = 0; scale < EDGE_SCALES; scale++) {
-    const coarser = smooth(even, 2 * FINEST_SIGMA * 2 ** scale);
-    const bends = smooth(even, FINEST_SIGMA * 2 ** scale).map((value, x) => value - coarser[x]);
+    const coarser = smoothed(simd, centred, 2 * FINEST_SIGMA * 2 ** scale);
+    const bends = smoothed(simd, centred, FINEST_SIGMA * 2 ** scale).map((value, x) => value - coarser[x]);
     const usual = 1.5 * median(bends, Math.abs)! + 1e-3;
     // Each stretch counts alike, however rough it is or obliquely it was seen.
-    const energy = smooth(
-      bends.map((bend) => (bend / usual) ** 2),
-      20,
-    );
+    const squares = bends.map((bend) => (bend / usual) ** 2);
+    const energy = smoothed(simd, squares, 20);
     for (let point = 0; point < EDGE_POINTS; point++) {
       const x = Math.floor((point * length) / EDGE_POINTS);
       described[scale * EDGE_POINTS + point] = Math.round(

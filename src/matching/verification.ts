@@ -18,9 +18,13 @@ export interface Verified {
   weight: number;
 }
 
+/** A hypothesis is dropped early if its scale or angle is farther than this from that of its keypoints. */
+export const GATES = { scaleGate: 1.75, angleGate: Math.PI / 6 };
+
 const INLIER_SCALE_GATE = 1.5;
 
-let packed = new Float32Array(0);
+/** Reused between calls, since there is one for every pair of crops. */
+let scratch = new Float32Array(0);
 
 /** RANSAC on one crop's correspondences, with only each query feature's best match there, as in the paper. */
 export function hypothesise(
@@ -32,22 +36,22 @@ export function hypothesise(
 ): Consensus {
   const { starts, own, other, weights } = found;
   const room = CORRESPONDENCE * (starts[crop + 1] - starts[crop]);
-  if (packed.length < room) packed = new Float32Array(2 * room);
+  if (scratch.length < room) scratch = new Float32Array(2 * room);
   let out = 0;
   for (let at = starts[crop]; at < starts[crop + 1]; at++) {
     if (at > starts[crop] && own[at] === own[at - 1]) continue;
     const p = FRAME * own[at];
     const q = FRAME * other[at];
     const size = frames[q + 2] * frames[q + 2] + frames[q + 3] * frames[q + 3];
-    packed[out++] = frames[p];
-    packed[out++] = frames[p + 1];
-    packed[out++] = frames[q];
-    packed[out++] = frames[q + 1];
-    packed[out++] = (frames[p + 2] * frames[q + 2] + frames[p + 3] * frames[q + 3]) / size;
-    packed[out++] = (frames[p + 3] * frames[q + 2] - frames[p + 2] * frames[q + 3]) / size;
-    packed[out++] = weights[at];
+    scratch[out++] = frames[p];
+    scratch[out++] = frames[p + 1];
+    scratch[out++] = frames[q];
+    scratch[out++] = frames[q + 1];
+    scratch[out++] = (frames[p + 2] * frames[q + 2] + frames[p + 3] * frames[q + 3]) / size;
+    scratch[out++] = (frames[p + 3] * frames[q + 2] - frames[p + 2] * frames[q + 3]) / size;
+    scratch[out++] = weights[at];
   }
-  return simd.consensus(packed.subarray(0, out), options);
+  return simd.consensus(scratch.subarray(0, out), options);
 }
 
 /** The match kernel's sum: for each query feature, the weight of its best match that the transform explains. */
@@ -66,7 +70,8 @@ export function verify(
     const [a, b, c, d, e, f] = transform;
     const verified: Verified = { transform, inliers: [], weight: 0 };
     const credited = new Map<number, number>();
-    for (let at = starts[crop], counted = -1; at < starts[crop + 1]; at++) {
+    let counted = -1;
+    for (let at = starts[crop]; at < starts[crop + 1]; at++) {
       if (own[at] === counted) continue;
       const p = FRAME * own[at];
       const q = FRAME * other[at];

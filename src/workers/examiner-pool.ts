@@ -1,6 +1,6 @@
 import { transfer, type Remote } from 'comlink';
 import { least } from 'd3-array';
-import type { Findings } from '../matching/examiner.ts';
+import type { SearchResult } from '../matching/examiner.ts';
 import type { Tools } from '../matching/searchers.ts';
 import type { ExaminerWorker } from './examiner.worker.ts';
 import { THREADS } from './image-pool.ts';
@@ -9,15 +9,15 @@ import { spawn } from './spawn.ts';
 /** Workers that live for one search, so that its index leaves memory with them. */
 export const examinerPool: Tools['examiners'] = async (...parts) => {
   const members = Array.from({ length: THREADS }, () => ({
-    load: 0,
+    pending: 0,
     worker: spawn<ExaminerWorker>('examiner'),
   }));
   const stop = () => members.forEach(({ worker }) => worker.stop());
 
-  function onIdlest(work: (api: Remote<ExaminerWorker>) => Promise<Findings>): Promise<Findings> {
-    const member = least(members, ({ load }) => load)!;
-    member.load++;
-    return member.worker.call(work).finally(() => member.load--);
+  function onIdlest(work: (api: Remote<ExaminerWorker>) => Promise<SearchResult>): Promise<SearchResult> {
+    const member = least(members, ({ pending }) => pending)!;
+    member.pending++;
+    return member.worker.call(work).finally(() => member.pending--);
   }
 
   try {

@@ -6,7 +6,9 @@ import { answer } from './spawn.ts';
 let examiner: Examiner;
 
 const api = {
-  load: (...parts: Parameters<Tools['examiners']>) => void (examiner = new Examiner(simd, ...parts)),
+  load(...parts: Parameters<Tools['examiners']>) {
+    examiner = new Examiner(simd, ...parts);
+  },
   examine: (...rest: Parameters<Examiner['examine']>) => examiner.examine(...rest),
   search: (...rest: Parameters<Examiner['search']>) => examiner.search(...rest),
 };

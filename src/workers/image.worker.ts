@@ -8,9 +8,8 @@ import { convert, rangeOf } from '../images/convert.ts';
 import { cropPlanes, toGrey } from '../images/crop.ts';
 import { cutOut, decode, inspect } from '../images/decode.ts';
 import type { Header } from '../images/header.ts';
-import { siftFeatures, type Features, type SiftOptions } from '../matching/features.ts';
-import { guessPigment } from '../matching/pigment.ts';
-import { describeEdge, traceEdge } from '../matching/trailing-edge.ts';
+import { cropFeatures } from '../matching/crop-features.ts';
+import type { Features, SiftOptions } from '../matching/features.ts';
 import type { Box, Size } from '../math/box.ts';
 import { seededRandom } from '../math/random.ts';
 import type { Source } from '../project/core/machine.ts';
@@ -29,16 +28,8 @@ const api = {
     return transfer(prepared, buffersOf(prepared));
   },
   async sift({ blob, covers }: Source, box: Box, size: Size, options: SiftOptions): Promise<Features> {
-    const { mask, fluke, regions } = options;
     const colours = cropPlanes(simd, await decode(blob), covers, box, size);
-    const grey = toGrey(colours, size);
-    const features = siftFeatures(simd, grey, options);
-    if (!mask || !fluke || regions !== 'round') return features;
-    return {
-      ...features,
-      edge: describeEdge(simd, traceEdge(simd, grey, colours, mask)),
-      pigment: guessPigment(grey, mask),
-    };
+    return cropFeatures(simd, toGrey(colours, size), colours, options);
   },
   async view({ blob, covers }: Source, box: Box, size: Size) {
     const view = cropPlanes(simd, await decode(blob), covers, box, size);

@@ -28,14 +28,15 @@ test.each([
     .map(Number);
   const { rows, distances } = await nearestOf(inProcessCompute(), second.descriptors, first.descriptors, 2);
 
-  let [kept, right] = [0, 0];
+  let kept = 0;
+  let right = 0;
   for (let i = 0; i < first.descriptors.rows; i++) {
     if (distances[2 * i] >= 0.8 ** 2 * distances[2 * i + 1]) continue;
     const [x, y] = first.frames.subarray(FRAME * i);
     const [u, v, w] = [0, 3, 6].map((row) => h[row] * x + h[row + 1] * y + h[row + 2]);
     const [foundX, foundY] = second.frames.subarray(FRAME * rows[2 * i]);
     kept++;
-    right += Math.hypot(u / w - foundX, v / w - foundY) < 5;
+    if (Math.hypot(u / w - foundX, v / w - foundY) < 5) right++;
   }
   console.log(`${scene} 1 to ${other}: ${right} right of ${kept}`);
   expect(right).toBeGreaterThan(0.8 * opencv);

@@ -1,4 +1,4 @@
-import { strFromU8, unzipSync } from 'fflate';
+import { unzipSync } from 'fflate';
 import Papa from 'papaparse';
 import { expect, test } from 'vitest';
 import { boundProject, tableOf } from './bound-project.ts';
@@ -35,7 +35,7 @@ test('known ids stay, new ones continue them, candidates are individuals, and tw
   expect(doubles.map(({ a, b }) => [a, b].map(({ individual }) => individual.id).sort())).toEqual([['MN007', 'MN009']]);
   const { candidates } = await toy.openCrop((await cardOf(toy, '2-2-0')).id);
   expect(candidates[0].individual.id).toBe('MN012');
-  expect(candidates.every(({ individual }) => individual)).toBe(true);
+  expect(candidates.filter(({ individual }) => !individual)).toEqual([]);
 
   await toy.declareNew((await cardOf(toy, '3-1-0')).id, true);
   await judge(toy, '1-2-0', '1-1-0', 'same');
@@ -107,7 +107,8 @@ test('the verdict log keeps a replaced verdict, and folders go by individual', a
   await judge(toy, '2-1-0', '2-2-0', 'different');
   await judge(toy, '2-1-0', '2-2-0', 'same');
   const [first, second] = Papa.parse(await (await toy.exportVerdicts()).text(), { header: true }).data;
-  expect([first.decision, second.decision, second.supersedes]).toEqual(['nomatch', 'match', first.verdict_id]);
+  expect(first.decision).toBe('nomatch');
+  expect(second).toMatchObject({ decision: 'match', supersedes: first.verdict_id });
   const paths = Object.keys(await unzipped(await toy.exportIndividualFolders(false)));
   expect(paths.filter((path) => path.startsWith('MN012/')).sort()).toEqual(['MN012/2-1-0.gif', 'MN012/2-2-0.gif']);
 });

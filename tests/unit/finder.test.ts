@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { simd } from '../../src/compute/cpu/simd.ts';
-import { fitChances } from '../../src/matching/chances.ts';
+import { fitCalibration } from '../../src/matching/calibration.ts';
 import { locate, PATCHES } from '../../src/matching/locating.ts';
 import { describeEdge, traceEdge } from '../../src/matching/trailing-edge.ts';
 import { planeOf } from '../../src/math/plane.ts';
@@ -15,10 +15,13 @@ test('an animal a tenth as wide as the frame is found wherever it is, from nothi
       const covered = (from, to, start, end) => Math.max(0, Math.min(to, end) - Math.max(from, start)) / (to - from);
       // A patch scores by how much of it is animal.
       const look = async (window) => {
-        const [width, height] = [window.x1 - window.x0, window.y1 - window.y0];
-        const [dx, dy] = [width / PATCHES.width / 2, height / PATCHES.height / 2];
+        const width = window.x1 - window.x0;
+        const height = window.y1 - window.y0;
+        const dx = width / PATCHES.width / 2;
+        const dy = height / PATCHES.height / 2;
         return planeOf(PATCHES.width, PATCHES.height, (u, v) => {
-          const [x, y] = [window.x0 + u * width, window.y0 + v * height];
+          const x = window.x0 + u * width;
+          const y = window.y0 + v * height;
           return 2 * covered(x - dx, x + dx, animal.x0, animal.x1) * covered(y - dy, y + dy, animal.y0, animal.y1) - 1;
         });
       };
@@ -58,7 +61,8 @@ test('the kernel aligns edges as a plain dynamic programme does', () => {
 
 test('black flukes are told apart by their edges, whatever their tilt and the sea behind', () => {
   function edgeOf(whale, tilt) {
-    const [random, waves] = [seededRandom(whale), seededRandom(100 * whale + 50 + 100 * tilt)];
+    const random = seededRandom(whale);
+    const waves = seededRandom(100 * whale + 50 + 100 * tilt);
     const notches = [[0.5, 0.15], ...Array.from({ length: 80 }, () => [random(), 0.02 * (random() - 0.5)])];
     const top = (u) =>
       notches.reduce((sum, [at, depth]) => sum + depth * Math.exp(-(((u - at) / 0.008) ** 2)), 0.3 + tilt * (u - 0.5));
@@ -83,12 +87,12 @@ test('black flukes are told apart by their edges, whatever their tilt and the se
   table.release();
 });
 
-test('chances come close to those that the verdicts were drawn from', () => {
+test('probabilities come close to those that the verdicts were drawn from', () => {
   const random = seededRandom(5);
   const truly = (rank) => 1 / (1 + ((rank + 1) / 400) ** 2);
-  const chanceAt = fitChances(
+  const probabilityAt = fitCalibration(
     Array.from({ length: 2000 }, (_, rank) => ({ rank, same: random() < truly(rank) })),
     500,
   );
-  for (const rank of [50, 400, 1500]) expect(chanceAt(rank)).toBeCloseTo(truly(rank), 1);
+  for (const rank of [50, 400, 1500]) expect(probabilityAt(rank)).toBeCloseTo(truly(rank), 1);
 });

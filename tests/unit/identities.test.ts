@@ -47,9 +47,11 @@ test('the graph joins what "same" joins, finds every contradiction, and blames a
   fc.assert(
     fc.property(fc.array(verdict, { maxLength: 15 }), (verdicts) => {
       const state = new MatchState(verdicts.map(decided));
-      const [graph, latest] = [new IdentityGraph(CROPS, state), [...state.verdicts.values()]];
+      const graph = new IdentityGraph(CROPS, state);
+      const latest = [...state.verdicts.values()];
       const joined = (a, b) => plainlyKnown(latest, a, b) === 'same';
-      for (const a of CROPS) for (const b of CROPS) expect(graph.known(a, b) === 'same').toBe(joined(a, b));
+      for (const a of CROPS)
+        for (const b of CROPS) expect(graph.known(a, b) === 'same', `${a} and ${b} are joined`).toBe(joined(a, b));
 
       const apart = [
         ...latest.filter(({ verdict }) => verdict === 'different').map(({ a, b }) => [a, b]),
@@ -57,13 +59,14 @@ test('the graph joins what "same" joins, finds every contradiction, and blames a
         ['e', 'e~2'],
       ];
       const contradictions = graph.contradictions(() => 0.5);
-      expect(contradictions.length > 0).toBe(apart.some(([a, b]) => joined(a, b)));
+      if (apart.some(([a, b]) => joined(a, b))) expect(contradictions).not.toEqual([]);
+      else expect(contradictions).toEqual([]);
       for (const { chain, weakest } of contradictions) {
         expect(apart.map((pair) => pair.toSorted().join())).toContain([chain[0], chain.at(-1)].sort().join());
         expect(chain).toEqual(expect.arrayContaining([weakest.a, weakest.b]));
       }
       const ids = graph.individuals.flatMap(({ id, aliases }) => [id, ...aliases]);
-      expect(new Set(ids).size).toBe(ids.length);
+      expect(ids).toEqual([...new Set(ids)]);
     }),
     { seed: 8, numRuns: 300 },
   );

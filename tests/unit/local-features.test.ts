@@ -27,7 +27,8 @@ test.each([
   const plane = paint(width, height, seededRandom(1));
   const radius = Math.ceil(3 * sigma);
   const expected = paint(width, height, (x, y) => {
-    let [sum, total] = [0, 0];
+    let sum = 0;
+    let total = 0;
     for (let dy = -radius; dy <= radius; dy++) {
       for (let dx = -radius; dx <= radius; dx++) {
         const weight = Math.exp(-(dx * dx + dy * dy) / (2 * sigma * sigma));
@@ -58,7 +59,9 @@ describe('regions', () => {
 
   test('a long blob gets a long shape, and an edge none', () => {
     const [a, b, c, d] = inSpace(blob(8, 4), (space) => adaptShape(space, hessian(space)[0]).shape);
-    expect([a * d - b * c, b, c]).toEqual([1, 0, 0].map((value) => expect.closeTo(value, 1)));
+    expect(a * d - b * c, 'determinant').toBeCloseTo(1, 1);
+    expect(b).toBeCloseTo(0, 1);
+    expect(c).toBeCloseTo(0, 1);
     expect(a / d).toBeGreaterThan(1.5);
     expect(a / d).toBeLessThan(2.2);
     const onEdge = (space) => adaptShape(space, { x: 80, y: 80, sigma: 3, shape: [1, 0, 0, 1] });

@@ -5,8 +5,8 @@ import { simd } from '../../src/compute/cpu/simd.ts';
 import { collect, heaviestCrops } from '../../src/matching/correspondences.ts';
 import { evaluate } from '../../src/matching/evaluation.ts';
 import { Examiner } from '../../src/matching/examiner.ts';
-import { GATES } from '../../src/matching/methods.ts';
 import { againstBackground, borda, symmetrise } from '../../src/matching/pairs.ts';
+import { GATES } from '../../src/matching/verification.ts';
 import { seededRandom } from '../../src/math/random.ts';
 
 describe('RANSAC', () => {
@@ -32,7 +32,8 @@ describe('RANSAC', () => {
     [30, 400],
   ])('finds %i inliers among %i outliers', (inliers, outliers) => {
     const { similarity, weight } = simd.consensus(correspondences(inliers, outliers), options);
-    expect([...similarity, weight]).toEqual([0, 2, 5, 7, inliers / 2].map((value) => expect.closeTo(value, 1)));
+    expect([...similarity]).toEqual([0, 2, 5, 7].map((value) => expect.closeTo(value, 1)));
+    expect(weight).toBeCloseTo(inliers / 2, 1);
   });
 
   test.each([
@@ -98,7 +99,7 @@ describe('pairs', () => {
   const search = (crop, among, scores) => ({
     crop,
     among,
-    matches: Object.entries(scores).map(([other, score]) => ({ crop: +other, score })),
+    matches: Object.entries(scores).map(([other, score]) => ({ crop: Number(other), score })),
   });
 
   test('directions are averaged, and one that could not have been searched is not held against a pair', () => {
@@ -116,9 +117,11 @@ describe('pairs', () => {
   });
 
   test('a photo that matches everything a little falls behind a clear pair', () => {
-    const pairs = range(20).flatMap((a) =>
-      range(a + 1, 20).map((b) => ({ a, b, score: a === 0 ? 5 : a === 1 && b === 2 ? 4 : 1 })),
-    );
+    function scoreOf(a, b) {
+      if (a === 0) return 5;
+      return a === 1 && b === 2 ? 4 : 1;
+    }
+    const pairs = range(20).flatMap((a) => range(a + 1, 20).map((b) => ({ a, b, score: scoreOf(a, b) })));
     expect(againstBackground(pairs.sort((x, y) => y.score - x.score))[0]).toMatchObject({ a: 1, b: 2 });
   });
 
@@ -133,11 +136,11 @@ describe('pairs', () => {
 
   test('AP and top-1, worked by hand', () => {
     const truth = new Map([...'abcdef'].map((photo, i) => [photo, 'xxxyyz'[i]]));
-    const { ap, top1, first100 } = evaluate(
+    const scores = evaluate(
       ['ab', 'cd', 'a?', 'de', 'bf'].map((pair) => [...pair]),
       truth,
     );
-    expect([ap, top1, first100]).toEqual([(1 + 2 / 3) / 4, 3 / 5, 2]);
+    expect(scores).toMatchObject({ ap: (1 + 2 / 3) / 4, top1: 3 / 5, first100: 2 });
   });
 });
 

@@ -21,7 +21,8 @@ test.each(['default', 'siftgeo', 'expansion', 'fisher'])('%s puts the resighting
 });
 
 test('file order does not change the run file', async () => {
-  const [forwards, backwards] = [await matched(HERD), await matched(HERD.toReversed())];
+  const forwards = await matched(HERD);
+  const backwards = await matched(HERD.toReversed());
   expect(await (await backwards.exportRun()).text()).toBe(await (await forwards.exportRun()).text());
 });
 
@@ -57,10 +58,12 @@ test('a burst is matched once, does not head the list, and is parted by a verdic
   expect(toy.machine.searched).toBe(10);
   const sameDay = (pair) => pair.slice(0, 3) === pair.slice(6, 9);
   expect((await queue(toy, 'best', 100)).filter(sameDay)).toEqual([]);
-  expect((await queue(toy, 'bursts', 100)).map(sameDay)).toEqual([true, true, true]);
+  const bursts = await queue(toy, 'bursts', 100);
+  expect(bursts).toHaveLength(3);
+  expect(bursts.filter(sameDay)).toEqual(bursts);
   const lines = await run(toy);
   expect(lines.slice(0, 6).sort()).toEqual([...RESIGHTINGS, '2-1-1 2-2-0', '2-1-2 2-2-0'].sort());
-  expect(lines.slice(6, 10).every(sameDay)).toBe(true);
+  expect(lines.slice(6, 10).filter(sameDay)).toEqual(lines.slice(6, 10));
   expect((await toy.overview()).individuals).toBe(0);
 
   await judge(toy, '3-1-0', '3-1-1', 'different');
@@ -134,3 +137,11 @@ test('a table dropped with the photos crops them, and one that is neither kind i
 
 test('two photos are enough', async () =>
   expect(await run(await matched(['1-1-0', '1-2-0']))).toEqual(['1-1-0 1-2-0']));
+
+test('benchmarks can extract features alone, and matching then reuses them', async () => {
+  const toy = await (await boundProject('match', drawingMachine)).drop(photos('1-1-0', '1-2-0'));
+  await toy.benchmark('extractFeatures', 'flukes');
+  expect(toy.machine).toMatchObject({ extracted: 2, searched: 0 });
+  await matchAgain(toy);
+  expect(toy.machine).toMatchObject({ extracted: 2, searched: 2 });
+});

@@ -3,9 +3,10 @@ import type { MatchSettings } from '../../storage/schema.ts';
 import type { JobStatus } from '../core/jobs.ts';
 import { countHeldBack } from './crops/finding.ts';
 import type { MatchProject } from './match-project.ts';
+import type { Match } from './parts.ts';
+import { openBurstPairs } from './review/open-pairs.ts';
 import { packQueue } from './review/packs.ts';
-import { activeCrops, burstGroups, countUnsearched, passesOf } from './search/results.ts';
-import { openBurstPairs } from './review/reviewing.ts';
+import { layerPasses } from './search/passes.ts';
 
 export type MatchStep = 'photos' | 'match' | 'review' | 'catalogue' | 'export';
 
@@ -15,9 +16,11 @@ export interface MatchOverview {
   /** Changes with every decision, undo and redo. */
   time: number;
   images: number;
-  /** Photos with no box, drawn or found; those with a found one; and boxes drawn since the finder learned. */
+  /** Photos with no box, drawn or found. */
   uncropped: number;
+  /** Photos with a box from the finder. */
   proposed: number;
+  /** Photos that were given a box since the finder was trained. */
   corrections: number;
   finderIsMissing: boolean;
   /** Crops that were matched without the finder, and keep their pairs until the person asks for it. */
@@ -41,37 +44,40 @@ export interface MatchOverview {
   jobs: JobStatus[];
 }
 
+function nextStep(
+  { settings, jobs }: Match<'settings' | 'jobs'>,
+  { toAnswer, crops, unsearched }: Pick<MatchOverview, 'toAnswer' | 'crops' | 'unsearched'>,
+): MatchStep {
+  const { pack, matching } = settings.current;
+  if (pack) return toAnswer > 0 ? 'review' : 'export';
+  if (crops < 2 || jobs.has('import')) return 'photos';
+  return unsearched > 0 && !matching ? 'match' : 'review';
+}
+
 export async function overview(project: MatchProject): Promise<MatchOverview> {
-  const { settings, images, journal } = project;
+  const { images, journal, rankings, finder } = project;
+  const settings = project.settings.current;
   // Read first: a job that ends during the counting must not seem to have left work undone.
   const jobs = structuredClone(project.jobs.statuses);
   const { time } = journal;
-  const groups = await burstGroups(project, settings.options);
-  const unsearched = await countUnsearched(project, groups);
-  const searched = (await project.searches.of(passesOf(settings.options)[0])).size > 0;
-  const crops = activeCrops(project).length;
+  const groups = await rankings.burstGroups(settings.options);
+  const unsearched = await rankings.countUnsearched(settings.options, groups);
+  const searched = (await project.searches.of(layerPasses(settings.options)[0])).size > 0;
+  const crops = project.crops.active().length;
   const drawn = [...journal.state.crops.values()].filter(({ length }) => length > 0).length;
-  const proposed = [...project.crops.values()].filter((crop) => crop.proposed).length;
+  const proposed = project.crops.list().filter((crop) => crop.proposed).length;
   const toAnswer = settings.pack ? (await packQueue(project)).length : 0;
-  const next = settings.pack
-    ? toAnswer > 0
-      ? 'review'
-      : 'export'
-    : crops < 2 || project.jobs.has('import')
-      ? 'photos'
-      : unsearched > 0 && !settings.matching
-        ? 'match'
-        : 'review';
+  const { graph } = project.identities;
   return {
     settings,
     time,
     images: images.count,
     uncropped: images.count - drawn - proposed,
     proposed,
-    corrections: Math.max(0, drawn - project.taughtBy),
-    finderIsMissing: project.finderIsMissing,
+    corrections: Math.max(0, drawn - finder.correctionsLearned),
+    finderIsMissing: finder.isMissing,
     matchedWhole: countHeldBack(project),
-    contradictions: project.graph.conflicts.length,
+    contradictions: graph.conflicts.length,
     merges: project.team.version,
     toAnswer,
     crops,
@@ -79,8 +85,8 @@ export async function overview(project: MatchProject): Promise<MatchOverview> {
     searched,
     bursts: openBurstPairs(project, groups).length,
     verdicts: journal.state.verdicts.size,
-    individuals: project.graph.individuals.filter((individual) => individual.crops.length > 1).length,
-    next,
+    individuals: graph.individuals.filter((individual) => individual.crops.length > 1).length,
+    next: nextStep(project, { toAnswer, crops, unsearched }),
     undo: journal.history.next('undo')?.verb,
     redo: journal.history.next('redo')?.verb,
     jobs,

@@ -2,10 +2,12 @@ import { group } from 'd3-array';
 import type { About, Facts, Grades } from '../../../matching/decisions.ts';
 import type { Individual } from '../../../matching/identity-graph.ts';
 import type { Box, Size } from '../../../math/box.ts';
-import type { Crop, MatchProject } from '../match-project.ts';
-import { burstGroups, passesOf } from '../search/results.ts';
+import type { Crop } from '../crops/crop.ts';
+import type { Match } from '../parts.ts';
 
-/** "New" is the person's word. A photo that was never searched, or is too poor to be, says nothing either way. */
+export type CardParts = Match<'settings' | 'images' | 'origins' | 'journal' | 'crops' | 'rankings' | 'identities'>;
+
+/** Only the person can call an animal new. A photo that was not searched, or is too poor, may still be a known one. */
 export type Standing = 'matched' | 'catalogued' | 'new' | 'no match yet' | 'not searched' | 'too poor';
 
 export interface CropCard extends Facts, Grades {
@@ -24,9 +26,9 @@ export interface IndividualCard extends Omit<Individual, 'crops'>, About {
 }
 
 /** After a merge of two individuals, what was said of both stands until the person types something else. */
-export function aboutIndividual({ journal: { state } }: MatchProject, { crops }: Individual): About & { name: string } {
-  const all = (value: (crop: string) => string | undefined) =>
-    [...new Set(crops.map(value))].filter((said) => !!said).sort();
+function aboutIndividual({ journal }: Match<'journal'>, { crops }: Individual): About & { name: string } {
+  const { state } = journal;
+  const all = (value: (crop: string) => string | undefined) => [...new Set(crops.map(value))].filter(Boolean).sort();
   const sexes = all((crop) => state.about.get(crop)?.sex) as About['sex'][];
   return {
     name: all((crop) => state.names.get(crop)).join(' = '),
@@ -35,72 +37,74 @@ export function aboutIndividual({ journal: { state } }: MatchProject, { crops }:
   };
 }
 
-export async function cardMaker(project: MatchProject): Promise<(crop: Crop) => CropCard> {
-  const { options } = project.settings;
-  const [origins, stored] = [await project.origins(), await project.searches.of(passesOf(options)[0])];
-  const searched = new Set(
-    (await burstGroups(project, options)).flatMap((group) =>
-      stored.has(group[0].signature) ? group.map(({ id }) => id) : [],
-    ),
-  );
-  const {
-    graph,
-    journal: { state },
-  } = project;
+export async function cardMaker(parts: CardParts): Promise<(crop: Crop) => CropCard> {
+  const { options } = parts.settings.current;
+  const origins = await parts.origins.all();
+  const searched = await parts.rankings.searchedCrops(options);
+  const { graph } = parts.identities;
+  const { state } = parts.journal;
 
-  return ({ id, image, photo, box, aside }) => {
-    const { width, height } = project.images.describe(image);
-    const known = graph.individualOf(id);
-    const alone = aside ? 'too poor' : searched.has(id) ? 'no match yet' : 'not searched';
-    const standing = !known
-      ? alone
-      : state.numbering.known.has(id)
-        ? 'catalogued'
-        : known.crops.length > 1
-          ? 'matched'
-          : 'new';
+  function standingOf({ id, aside }: Crop, individual?: Individual): Standing {
+    if (individual) {
+      if (state.numbering.known.has(id)) return 'catalogued';
+      return individual.crops.length > 1 ? 'matched' : 'new';
+    }
+    if (aside) return 'too poor';
+    return searched.has(id) ? 'no match yet' : 'not searched';
+  }
+
+  return (crop) => {
+    const { id, image, photo, box } = crop;
+    const { width, height } = parts.images.describe(image);
+    const individual = graph.individualOf(id);
     return {
       ...origins[image].facts,
       ...state.facts.get(photo),
       ...state.grades.get(id),
-      ...{ id, image, box, standing, photo: { width, height }, path: origins[image].path },
-      individual: known && { id: known.id, name: aboutIndividual(project, known).name, crops: known.crops.length },
+      id,
+      image,
+      box,
+      standing: standingOf(crop, individual),
+      photo: { width, height },
+      path: origins[image].path,
+      individual: individual && {
+        id: individual.id,
+        name: aboutIndividual(parts, individual).name,
+        crops: individual.crops.length,
+      },
     };
   };
 }
 
 export function individualCard(
-  project: MatchProject,
+  parts: Match<'crops' | 'journal'>,
   individual: Individual,
   cardOf: (crop: Crop) => CropCard,
 ): IndividualCard {
-  const crops = individual.crops.map((id) => cardOf(project.crop(id)));
+  const crops = individual.crops.map((id) => cardOf(parts.crops.get(id)));
+  // A 9 sorts after every year, so undated photos come last.
   const when = ({ date = '9', time = '' }: CropCard) => date + time;
   return {
     ...individual,
-    ...aboutIndividual(project, individual),
+    ...aboutIndividual(parts, individual),
     crops: crops.sort((a, b) => when(a).localeCompare(when(b)) || a.image - b.image),
   };
 }
 
-/** Every animal's photos, an unmatched photo standing for one. */
-export async function animalsOf(project: MatchProject) {
-  const { graph } = project;
-  const cards = Array.from(project.crops.values(), await cardMaker(project)).sort((a, b) =>
-    a.path.localeCompare(b.path),
-  );
+/** Every animal's photos. An unmatched photo counts as an animal. */
+export async function animalsOf(parts: CardParts) {
+  const { graph } = parts.identities;
+  const all = parts.crops.list();
+  const cardOf = await cardMaker(parts);
+  const cards = all.map(cardOf).sort((a, b) => a.path.localeCompare(b.path));
   return Array.from(group(cards, ({ id }) => graph.of(id)).values(), (crops) => {
     const individual = graph.individualOf(crops[0].id);
-    return { individual, crops, sex: individual && aboutIndividual(project, individual).sex };
+    return { individual, crops, sex: individual && aboutIndividual(parts, individual).sex };
   });
 }
 
 /** One day's photos of an animal are one encounter. Without a day, each photo is its own. */
 export function encountersOf(crops: CropCard[]): CropCard[][] {
-  const days = new Map<string, CropCard[]>();
-  for (const crop of crops) {
-    const day = crop.date?.length === 10 ? crop.date : crop.id;
-    days.set(day, [...(days.get(day) ?? []), crop]);
-  }
+  const days = group(crops, ({ date, id }) => (date?.length === 'YYYY-MM-DD'.length ? date : id));
   return [...days.values()];
 }

@@ -1,13 +1,16 @@
-import type { About, Facts, Grades, MatchChange } from '../../../matching/decisions.ts';
-import { dateReader } from '../../../formats/dates.ts';
 import type { Source } from '../../core/machine.ts';
-import { checkedName } from '../../core/names.ts';
-import { cardMaker, encountersOf, individualCard, type CropCard, type IndividualCard } from './cards.ts';
-import { sourceOf } from '../crops/details.ts';
-import { storedFeatures } from '../search/extracting.ts';
-import type { MatchProject } from '../match-project.ts';
-import { rankedPairs } from '../search/results.ts';
-import { chancesOf } from '../review/reviewing.ts';
+import type { Match } from '../parts.ts';
+import { matchProbabilities } from '../review/open-pairs.ts';
+import { storedRoundFeatures } from '../search/extracting.ts';
+import { candidatesFor } from './candidates.ts';
+import {
+  cardMaker,
+  encountersOf,
+  individualCard,
+  type CardParts,
+  type CropCard,
+  type IndividualCard,
+} from './cards.ts';
 
 export interface Catalogue {
   individuals: IndividualCard[];
@@ -16,40 +19,36 @@ export interface Catalogue {
   doubles: { a: CropCard; b: CropCard }[];
 }
 
-const CANDIDATES = 10;
-const LONGEST_NOTES = 5000;
-
-export function cropSource(project: MatchProject, id: string): Promise<Source> {
-  return sourceOf(project, project.crop(id));
+export function cropSource({ pixels, crops }: Match<'pixels' | 'crops'>, id: string): Promise<Source> {
+  return pixels.sourceOf(crops.get(id));
 }
 
-export async function listCatalogue(project: MatchProject): Promise<Catalogue> {
-  const [cardOf, { open }] = [await cardMaker(project), await chancesOf(project)];
-  const { graph } = project;
-  const { compare } = new Intl.Collator('en', { numeric: true });
+export async function listCatalogue(parts: CardParts): Promise<Catalogue> {
+  const cardOf = await cardMaker(parts);
+  const { openPairs } = await matchProbabilities(parts);
+  const { graph } = parts.identities;
+  const isCatalogued = (crop: string) => (graph.individualOf(crop)?.known ?? []).length > 0;
   const doubles = [];
-  for (const { a, b, chance } of open()) {
-    if (chance < 0.5) break;
-    if ([a, b].every(({ id }) => graph.individualOf(id)?.known.length)) doubles.push({ a: cardOf(a), b: cardOf(b) });
+  for (const { a, b, probability } of openPairs()) {
+    if (probability < 0.5) break;
+    if (isCatalogued(a.id) && isCatalogued(b.id)) doubles.push({ a: cardOf(a), b: cardOf(b) });
   }
+  const { compare } = new Intl.Collator('en', { numeric: true });
+  const individuals = graph.individuals.map((individual) => individualCard(parts, individual, cardOf));
+  const unmatched = parts.crops.list().filter(({ id }) => !graph.individualOf(id));
   return {
-    individuals: graph.individuals
-      .map((individual) => individualCard(project, individual, cardOf))
-      .sort((a, b) => compare(a.id, b.id)),
-    unmatched: [...project.crops.values()]
-      .filter(({ id }) => !graph.individualOf(id))
-      .sort((a, b) => a.image - b.image)
-      .map(cardOf),
+    individuals: individuals.sort((a, b) => compare(a.id, b.id)),
+    unmatched: unmatched.sort((a, b) => a.image - b.image).map(cardOf),
     doubles,
   };
 }
 
 /** The page of the individual that a crop shows. */
-export async function openIndividual(project: MatchProject, crop: string) {
-  const individual = project.graph.individualOf(crop);
+export async function openIndividual(parts: CardParts, crop: string) {
+  const individual = parts.identities.graph.individualOf(crop);
   if (!individual) return;
-  const card = individualCard(project, individual, await cardMaker(project));
-  const merges = project.graph.linksOf(crop).filter(({ times }) => times > 0);
+  const card = individualCard(parts, individual, await cardMaker(parts));
+  const merges = parts.identities.graph.linksOf(crop).filter(({ times }) => times > 0);
   const cardWith = (id: string) => card.crops.find((other) => other.id === id)!;
   return {
     ...card,
@@ -58,101 +57,17 @@ export async function openIndividual(project: MatchProject, crop: string) {
   };
 }
 
-/** The individuals that a crop may be, best first, each by its best pair. With a catalogue, only its individuals count. */
-export async function candidatesFor(project: MatchProject, id: string): Promise<string[]> {
-  const { pairs, groups } = await rankedPairs(project, project.settings.options);
-  const { graph, journal } = project;
-  const membersOf = new Map(groups.map((group) => [group[0].id, group]));
-  const mine = new Set(
-    groups.filter((group) => group.some((crop) => graph.of(crop.id) === graph.of(id))).map(([first]) => first.id),
-  );
-  const found = new Map<string[], string>();
-  const offer = (other: string) => {
-    const eligible = journal.state.numbering.known.size === 0 || graph.individualOf(other);
-    if (eligible && !graph.known(id, other) && !found.has(graph.of(other)!)) found.set(graph.of(other)!, other);
-  };
-  for (const first of mine) for (const crop of membersOf.get(first)!) offer(crop.id);
-  for (const { a, b } of pairs) {
-    if (found.size >= CANDIDATES) break;
-    if (mine.has(a.id) !== mine.has(b.id))
-      for (const crop of membersOf.get((mine.has(a.id) ? b : a).id)!) offer(crop.id);
-  }
-  return [...found.values()].slice(0, CANDIDATES);
-}
-
 /** A photo's card, its candidates, and the verdicts that it is part of, latest first. */
-export async function openCrop(project: MatchProject, id: string) {
-  const cardOf = await cardMaker(project);
-  const crop = project.crop(id);
-  const verdicts = [...project.journal.state.verdicts.values()].reverse().flatMap(({ a, b, verdict }) => {
-    const other = a === id || b === id ? project.crops.get(a === id ? b : a) : undefined;
-    return other ? { other: cardOf(other), verdict } : [];
+export async function openCrop(parts: CardParts & Match<'stores'>, id: string) {
+  const { crops, journal, settings } = parts;
+  const cardOf = await cardMaker(parts);
+  const crop = crops.get(id);
+  const own = [...journal.state.verdicts.values()].filter(({ a, b }) => a === id || b === id);
+  const verdicts = own.reverse().flatMap(({ a, b, verdict }) => {
+    const other = a === id ? b : a;
+    return crops.has(other) ? { other: cardOf(crops.get(other)), verdict } : [];
   });
-  const candidates = (await candidatesFor(project, id)).map((other) => cardOf(project.crop(other)));
-  const features = await storedFeatures(project, project.settings.options.preset, 'round', crop);
+  const candidates = (await candidatesFor(parts, id)).map((other) => cardOf(crops.get(other)));
+  const features = await storedRoundFeatures(parts, settings.current.options.preset, crop);
   return { crop: cardOf(crop), verdicts, candidates, guessedPigment: features?.pigment };
-}
-
-/** What is said of an individual is kept on one crop, so that if it is ever split only one part has it. */
-export function describeIndividual(
-  project: MatchProject,
-  crop: string,
-  { name, ...about }: About & { name?: string },
-): Promise<void> {
-  if ((about.notes?.length ?? 0) > LONGEST_NOTES)
-    throw new Error(`Notes can have at most ${LONGEST_NOTES} characters.`);
-  const blank = Object.fromEntries(Object.keys(about).map((field) => [field, '']));
-  return project.journal.decide(() => ({
-    verb: name === undefined ? 'describe' : 'name',
-    changes: project.graph
-      .of(project.crop(crop).id)!
-      .map((member): MatchChange =>
-        name === undefined
-          ? { kind: 'about', crop: member, about: member === crop ? about : blank }
-          : { kind: 'name', crop: member, name: member === crop ? checkedName(name) : '' },
-      ),
-  }));
-}
-
-export function describePhoto(
-  project: MatchProject,
-  id: string,
-  grades: Grades,
-  { date, ...rest }: Facts = {},
-): Promise<void> {
-  const facts = { ...rest, ...(date !== undefined && (date ? dateReader([])(date) : { date: undefined })) };
-  const changes: MatchChange[] = [
-    { kind: 'grade', crop: id, grades },
-    { kind: 'facts', photo: project.crop(id).photo, facts },
-  ];
-  return project.journal.decide(() => ({ verb: 'describe', changes }));
-}
-
-export async function declareNew(project: MatchProject, crop: string, isNew: boolean): Promise<void> {
-  const { standing } = (await cardMaker(project))(project.crop(crop));
-  if (isNew && standing !== 'no match yet')
-    throw new Error('Only a photo that was searched, and matches no other, can be a new animal.');
-  return project.journal.decide(() => ({ verb: 'new', changes: [{ kind: 'new', crop, isNew }] }));
-}
-
-/** Makes some of an individual's crops another animal, and keeps each of the two parts whole. */
-export function splitIndividual(project: MatchProject, leaving: string[]): Promise<void> {
-  return project.journal.decide(({ numbering }) => {
-    const { graph } = project;
-    const staying = graph.of(leaving[0])!.filter((crop) => !leaving.includes(crop));
-    if (staying.length === 0) throw new Error('Leave at least one photo with this individual.');
-    const links = graph.linksOf(leaving[0]);
-    const cut = links.filter(({ a, b }) => leaving.includes(a) !== leaving.includes(b));
-    const kept = new Set(staying.map((crop) => numbering.known.get(crop)));
-    const judged = [
-      ...cut.map(({ a, b }) => ({ a, b, verdict: 'different' as const })),
-      ...[staying, leaving].flatMap(([a, ...others]) => others.map((b) => ({ a, b, verdict: 'same' as const }))),
-    ];
-    const uncatalogued = leaving.filter((crop) => numbering.known.has(crop) && kept.has(numbering.known.get(crop)));
-    const changes = [
-      ...uncatalogued.map((crop): MatchChange => ({ kind: 'known', crop, id: '' })),
-      ...judged.map((pair): MatchChange => ({ kind: 'verdict', ...pair })),
-    ];
-    return { verb: 'split', changes };
-  });
 }

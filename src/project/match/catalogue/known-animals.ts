@@ -1,68 +1,64 @@
+import { group } from 'd3-array';
 import { readCatalogue } from '../../../formats/catalogue-table.ts';
 import type { TableFile } from '../../../formats/table-rows.ts';
 import type { MatchChange } from '../../../matching/decisions.ts';
-import { group } from 'd3-array';
 import { foldersByImage } from '../../core/folders.ts';
 import { checkedName } from '../../core/names.ts';
-import type { MatchProject } from '../match-project.ts';
-import { photoName } from '../crops/photos.ts';
-import { useRows, type TableReport } from '../exchange/tables.ts';
+import { photoName, type Crop } from '../crops/crop.ts';
+import { useRows, type TableReport } from '../exchange/photo-rows.ts';
+import type { Match } from '../parts.ts';
 
-const cropsByImage = ({ crops }: MatchProject) => group(crops.values(), ({ image }) => image);
+type KnownParts = Match<'crops' | 'images' | 'journal'>;
 
 /** Ids, names, dates, places and grades from a table, in one step that can be undone. */
-export async function importCatalogue(project: MatchProject, file: TableFile): Promise<TableReport> {
-  const crops = cropsByImage(project);
-  const [changes, ids] = [[] as MatchChange[], new Map<number, string>()];
-  const problems = await useRows(project, await readCatalogue(file), ({ read }, [{ image }]) => {
+export async function importCatalogue(parts: KnownParts, file: TableFile): Promise<TableReport> {
+  const crops = parts.crops.byImage();
+  const changes: MatchChange[] = [];
+  const ids = new Map<number, string>();
+  const problems = await useRows(parts.images, await readCatalogue(file), ({ read }, [{ image }]) => {
     const { individual, name, facts, about, grades } = read();
     const [{ id: crop }, ...others] = crops.get(image)!;
     if (individual && others.length > 0)
       throw new Error('the photo has several crops, so it is not clear which animal this is');
-    if (individual && (ids.get(image) || individual) !== individual)
-      throw new Error(`an earlier row says that it is ${ids.get(image)}`);
+    const earlier = ids.get(image) ?? '';
+    if (individual && earlier && earlier !== individual) throw new Error(`an earlier row says that it is ${earlier}`);
     const own: MatchChange[] = [
-      { kind: 'facts', photo: photoName(project, image), facts },
+      { kind: 'facts', photo: photoName(parts.images, image), facts },
       { kind: 'about', crop, about },
       { kind: 'grade', crop, grades },
     ];
     if (individual) own.push({ kind: 'known', crop, id: checkedName(individual) });
     if (name) own.push({ kind: 'name', crop, name: checkedName(name) });
     changes.push(...own);
-    ids.set(image, individual || (ids.get(image) ?? ''));
+    ids.set(image, individual || earlier);
   });
-  await project.journal.decide(() => ({ verb: 'catalogue', changes }));
+  await parts.journal.decide(() => ({ verb: 'catalogue', changes }));
   return { photos: ids.size, problems };
 }
 
 /** By folder, the crops that are alone in their photo and have no id yet. */
-async function uncatalogued(project: MatchProject): Promise<Map<string, string[]>> {
-  const folders = await foldersByImage(project);
-  const crops = [...cropsByImage(project).values()].flatMap((own) =>
-    own.length === 1 && folders[own[0].image] ? own : [],
-  );
-  const open = crops.filter(({ id }) => !project.journal.state.numbering.known.has(id));
-  return new Map(
-    Array.from(
-      group(open, ({ image }) => folders[image]!),
-      ([name, own]) => [name, own.map(({ id }) => id)],
-    ),
-  );
+async function uncatalogued(parts: KnownParts): Promise<Map<string, Crop[]>> {
+  const folders = await foldersByImage(parts);
+  const { known } = parts.journal.state.numbering;
+  const alone = [...parts.crops.byImage().values()].filter(({ length }) => length === 1).flat();
+  const open = alone.filter(({ id, image }) => folders[image] && !known.has(id));
+  return group(open, ({ image }) => folders[image]!);
 }
 
-export async function listFolders(project: MatchProject): Promise<{ name: string; images: number }[]> {
-  return Array.from(await uncatalogued(project), ([name, { length }]) => ({ name, images: length })).sort((a, b) =>
-    a.name.localeCompare(b.name),
-  );
+export async function listFolders(parts: KnownParts): Promise<{ name: string; images: number }[]> {
+  const folders = Array.from(await uncatalogued(parts), ([name, { length }]) => ({ name, images: length }));
+  return folders.sort((a, b) => a.name.localeCompare(b.name));
 }
 
 /** Each of these folders holds one known individual, and is named by its id. */
-export function adoptFolders(project: MatchProject, names: string[]): Promise<void> {
-  return project.journal.decide(async () => {
-    const crops = await uncatalogued(project);
+export function adoptFolders(parts: KnownParts, names: string[]): Promise<void> {
+  return parts.journal.decide(async () => {
+    const crops = await uncatalogued(parts);
     return {
       verb: 'catalogue',
-      changes: names.flatMap((id) => (crops.get(id) ?? []).map((crop): MatchChange => ({ kind: 'known', crop, id }))),
+      changes: names.flatMap((id) =>
+        (crops.get(id) ?? []).map((crop): MatchChange => ({ kind: 'known', crop: crop.id, id })),
+      ),
     };
   });
 }

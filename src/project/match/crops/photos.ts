@@ -1,8 +1,9 @@
 import { nanoid } from 'nanoid';
 import { photoOf, type CropBox, type MatchChange } from '../../../matching/decisions.ts';
 import { boundsOf, sizeOf, wholeBox, type Box, type Size } from '../../../math/box.ts';
-import { keepDetails, originalOf } from './details.ts';
-import type { MatchProject } from '../match-project.ts';
+import type { Match } from '../parts.ts';
+import { photoName } from './crop.ts';
+import { keepDetails, type DetailParts } from './details.ts';
 
 export interface Photo extends Size {
   image: number;
@@ -16,49 +17,46 @@ export interface Photo extends Size {
 
 const SMALLEST_CROP = 16;
 
-export const photoName = ({ images }: MatchProject, image: number): string => images.describe(image).key.toString(16);
+type PhotoParts = Match<'images' | 'journal' | 'crops'>;
 
-function describe(project: MatchProject, image: number, path: string): Photo {
-  const { width, height } = project.images.describe(image);
-  const { crops, aside } = project.journal.state;
-  const photo = photoName(project, image);
-  const own = project.crops.get(photo);
-  const proposed = !!own?.proposed;
-  return {
-    image,
-    path,
-    width,
-    height,
-    proposed,
-    crops: proposed ? [{ id: photo, box: own.box }] : (crops.get(photo) ?? []),
-    aside: aside.has(photo),
-  };
+function describe({ images, journal, crops }: PhotoParts, image: number, path: string): Photo {
+  const { width, height } = images.describe(image);
+  const photo = photoName(images, image);
+  const first = crops.byId().get(photo);
+  const proposed = first?.proposed === true;
+  const boxes = proposed ? [{ id: photo, box: first.box }] : (journal.state.crops.get(photo) ?? []);
+  return { image, path, width, height, proposed, crops: boxes, aside: journal.state.aside.has(photo) };
 }
 
 /** In the order of their names. */
-export async function listPhotos(project: MatchProject): Promise<Photo[]> {
+export async function listPhotos(parts: PhotoParts): Promise<Photo[]> {
   const photos: Photo[] = [];
-  for await (const files of project.images.files())
-    for (const { image, path } of files) photos[image] ??= describe(project, image, path);
+  for await (const files of parts.images.files()) {
+    for (const { image, path } of files) photos[image] ??= describe(parts, image, path);
+  }
   const { compare } = new Intl.Collator('en', { numeric: true });
   return photos.sort((a, b) => compare(a.path, b.path));
 }
 
 export async function openPhoto(
-  project: MatchProject,
+  parts: PhotoParts & Match<'pixels'>,
   image: number,
 ): Promise<Photo & { blob: Blob; isPreview: boolean }> {
-  const original = await originalOf(project, { image, photo: photoName(project, image) });
+  const { images, pixels } = parts;
+  const original = await pixels.originalOf({ image, photo: photoName(images, image) });
+  const { path } = await images.origin(image);
   return {
-    ...describe(project, image, (await project.images.origin(image)).path),
-    blob: original ?? (await project.images.picture(image)).blob,
-    isPreview: !original && project.images.describe(image).isPreview,
+    ...describe(parts, image, path),
+    blob: original ?? (await images.picture(image)).blob,
+    isPreview: !original && images.describe(image).isPreview,
   };
 }
 
 /** Throws if too little of the box is on the photo to be an animal. */
 export function checkBox(box: Box, photo: Size): void {
-  const [drawn, inside] = [sizeOf(box), sizeOf(boundsOf(box, photo))];
+  const drawn = sizeOf(box);
+  const inside = sizeOf(boundsOf(box, photo));
+  // The tests are negated so that they refuse NaN too.
   if (!(Math.min(drawn.width, drawn.height) >= SMALLEST_CROP))
     throw new Error(`A crop must be at least ${SMALLEST_CROP} pixels each way`);
   if (!(inside.width * inside.height >= (drawn.width * drawn.height) / 4 && inside.width > 0)) {
@@ -71,17 +69,20 @@ function overlap(a: Box, b: Box): number {
   return Math.max(0, width) * Math.max(0, Math.min(a.y1, b.y1) - Math.max(a.y0, b.y0));
 }
 
-/** Gives each box without an id that of the crop that it overlaps most, so that verdicts stay with their animal. */
+/**
+ * Gives each box without an id that of the crop that it overlaps most, so that verdicts stay with their animal. The id of
+ * a whole photo is always handed on, and those of drawn boxes only with `inherit`.
+ */
 export function recrop(
-  project: MatchProject,
+  { images, journal }: Match<'images' | 'journal'>,
   image: number,
   wanted: { id?: string; box: Box }[],
   inherit: boolean,
 ): MatchChange {
-  const photo = photoName(project, image);
-  const drawn = project.journal.state.crops.get(photo) ?? [];
-  const former =
-    drawn.length === 0 ? [{ id: photo, box: wholeBox(project.images.describe(image)) }] : inherit ? drawn : [];
+  const photo = photoName(images, image);
+  const drawn = journal.state.crops.get(photo) ?? [];
+  const former = inherit ? [...drawn] : [];
+  if (drawn.length === 0) former.push({ id: photo, box: wholeBox(images.describe(image)) });
   const crops = wanted.map(({ id, box }) => ({ id: id && photoOf(id) === photo ? id : '', box }));
   const offers = former
     .flatMap(({ id, box }) => crops.map((crop) => ({ id, crop, shared: overlap(box, crop.box) })))
@@ -93,20 +94,20 @@ export function recrop(
 }
 
 /** Replaces a photo's crops. An adjusted crop keeps its id. */
-export async function setCrops(
-  project: MatchProject,
-  image: number,
-  crops: { id?: string; box: Box }[],
-): Promise<void> {
-  for (const { box } of crops) checkBox(box, project.images.describe(image));
-  await project.journal.decide(() => ({ verb: 'crop', changes: [recrop(project, image, crops, false)] }));
-  keepDetails(project);
+export async function setCrops(parts: DetailParts, image: number, crops: { id?: string; box: Box }[]): Promise<void> {
+  for (const { box } of crops) checkBox(box, parts.images.describe(image));
+  await parts.journal.decide(() => ({ verb: 'crop', changes: [recrop(parts, image, crops, false)] }));
+  keepDetails(parts);
 }
 
 /** A photo that is set aside is neither matched nor reviewed, and keeps its verdicts. */
-export function setAside(project: MatchProject, image: number, aside: boolean): Promise<void> {
-  return project.journal.decide(() => ({
+export function setAside(
+  { journal, images }: Match<'journal' | 'images'>,
+  image: number,
+  aside: boolean,
+): Promise<void> {
+  return journal.decide(() => ({
     verb: 'aside',
-    changes: [{ kind: 'aside', photo: photoName(project, image), aside }],
+    changes: [{ kind: 'aside', photo: photoName(images, image), aside }],
   }));
 }

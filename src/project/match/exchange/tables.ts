@@ -2,95 +2,53 @@ import { readBoxes, readTruth } from '../../../formats/photo-tables.ts';
 import type { TableFile } from '../../../formats/table-rows.ts';
 import { MissingColumns } from '../../../formats/table.ts';
 import type { Box } from '../../../math/box.ts';
-import type { ImportedFile } from '../../../storage/image-store.ts';
-import { pathFinder } from '../../import/path-finder.ts';
-import { messageOf } from '../../core/jobs.ts';
-import { keepDetails } from '../crops/details.ts';
-import { findAgain } from '../crops/finding.ts';
 import { importCatalogue } from '../catalogue/known-animals.ts';
-import type { MatchProject } from '../match-project.ts';
+import { keepDetails } from '../crops/details.ts';
+import { findAgain, type FindingParts } from '../crops/finding.ts';
 import { checkBox, recrop } from '../crops/photos.ts';
+import type { Match } from '../parts.ts';
+import { useRows, type TableReport } from './photo-rows.ts';
 
-export interface TableReport {
-  photos: number;
-  /** A sentence for each row that could not be used. */
-  problems: string[];
-}
-
-async function photoFinder({ images }: MatchProject): Promise<(name: string) => ImportedFile[]> {
-  const find = pathFinder(await images.allFiles(), false);
-  return (name) => {
-    const found = find(name);
-    if (found.length === 0) throw new Error('no photo has that name');
-    if (found.some(({ image }) => image !== found[0].image))
-      throw new Error('several photos have that name, so give its folder too');
-    return found;
-  };
-}
-
-/** Uses every row that can be, and throws only if none can. */
-export async function useRows<Row extends { line: number; image: string }>(
-  project: MatchProject,
-  rows: Row[],
-  use: (row: Row, files: ImportedFile[]) => void,
-): Promise<string[]> {
-  if (rows.length === 0) throw new Error('The table has a header but no rows.');
-  const find = await photoFinder(project);
-  const problems = rows.flatMap((row) => {
-    try {
-      use(row, find(row.image));
-      return [];
-    } catch (error) {
-      const message = messageOf(error);
-      return `Row ${row.line}, “${row.image}”: ${message[0].toLowerCase()}${message.slice(1)}.`;
-    }
-  });
-  if (problems.length === rows.length) throw new Error(`No row of the table could be used. ${problems[0]}`);
-  return problems;
-}
+export type { TableReport };
 
 /** Replaces the crops of every photo that the table names, in one step that can be undone. */
-export async function importBoxes(project: MatchProject, file: TableFile): Promise<TableReport> {
-  const boxes = new Map<number, Map<string, Box>>();
-  const problems = await useRows(project, await readBoxes(file), (row, [photo]) => {
+export async function importBoxes(parts: FindingParts, file: TableFile): Promise<TableReport> {
+  const boxes = new Map<number, Map<string, { box: Box }>>();
+  const problems = await useRows(parts.images, await readBoxes(file), (row, [photo]) => {
     if ('problem' in row) throw new Error(row.problem);
     checkBox(row.box, photo);
-    boxes.set(photo.image, (boxes.get(photo.image) ?? new Map<string, Box>()).set(JSON.stringify(row.box), row.box));
+    // Keyed by its numbers, so that a repeated row makes one crop.
+    const own = boxes.get(photo.image) ?? new Map<string, { box: Box }>();
+    own.set(JSON.stringify(row.box), { box: row.box });
+    boxes.set(photo.image, own);
   });
-  await project.journal.decide(() => ({
+  await parts.journal.decide(() => ({
     verb: 'crop',
-    changes: Array.from(boxes, ([image, own]) =>
-      recrop(
-        project,
-        image,
-        Array.from(own.values(), (box) => ({ box })),
-        true,
-      ),
-    ),
+    changes: Array.from(boxes, ([image, own]) => recrop(parts, image, [...own.values()], true)),
   }));
-  keepDetails(project);
+  keepDetails(parts);
   // The finder has boxes to learn from now, and may have little left to find.
-  if (project.jobs.has('find')) await findAgain(project);
+  if (parts.jobs.has('find')) await findAgain(parts);
   return { photos: boxes.size, problems };
 }
 
 /** The truth only scores runs. Matching and review never see it. */
-export async function importTruth(project: MatchProject, file: TableFile): Promise<TableReport> {
+export async function importTruth(parts: Match<'images' | 'stores'>, file: TableFile): Promise<TableReport> {
   const truth = new Map<string, string>();
-  const problems = await useRows(project, await readTruth(file), ({ individual }, files) => {
+  const problems = await useRows(parts.images, await readTruth(file), ({ individual }, files) => {
     const earlier = truth.get(files[0].path) ?? individual;
     if (earlier !== individual) throw new Error(`an earlier row says that it is ${earlier}`);
     for (const { path } of files) truth.set(path, individual);
   });
-  await project.database.write(['truth'], (writing) => [writing.objectStore('truth').put(truth, 'project')]);
+  await parts.stores.truth.put(truth);
   return { photos: truth.size, problems };
 }
 
 /** A dropped table is boxes, truth, or dates and places, by its header. */
-export async function takeTable(project: MatchProject, file: TableFile): Promise<string[]> {
+export async function takeTable(parts: FindingParts & Match<'stores'>, file: TableFile): Promise<string[]> {
   for (const take of [importBoxes, importTruth, importCatalogue]) {
     try {
-      return (await take(project, file)).problems;
+      return (await take(parts, file)).problems;
     } catch (error) {
       if (!(error instanceof MissingColumns)) throw error;
     }

@@ -10,11 +10,11 @@ import { writeZip, type ZipInput } from '../../../formats/zip-writer.ts';
 import { readHeader } from '../../../images/header.ts';
 import type { Individual } from '../../../matching/identity-graph.ts';
 import { wholeBox } from '../../../math/box.ts';
-import { IMAGE } from '../../import/queue.ts';
+import { IMAGE } from '../../core/image-files.ts';
 import type { Job } from '../../core/jobs.ts';
-import { animalsOf, encountersOf, type CropCard } from '../catalogue/cards.ts';
+import { animalsOf, encountersOf, type CardParts, type CropCard } from '../catalogue/cards.ts';
+import type { Match } from '../parts.ts';
 import { photoFile } from './exporting.ts';
-import type { MatchProject } from '../match-project.ts';
 
 export interface WildbookChoices extends WildbookOptions {
   gps: boolean;
@@ -31,9 +31,9 @@ const FIRST_YEAR = 1900;
 const PREFIX_LETTERS = 6;
 
 /** The one last exported with, or else one that no other project has. */
-export function wildbookPrefix({ settings }: MatchProject): string {
-  const letters = settings.device.replace(/[^a-z0-9]/gi, '').slice(0, PREFIX_LETTERS);
-  return settings.wildbookPrefix ?? `B${letters.toUpperCase()}-`;
+export function wildbookPrefix({ settings }: Match<'settings'>): string {
+  const letters = settings.current.device.replace(/[^a-z0-9]/gi, '').slice(0, PREFIX_LETTERS);
+  return settings.current.wildbookPrefix ?? `B${letters.toUpperCase()}-`;
 }
 
 /** Wildbook looks an id up across its whole server, where one that Baleen gave may be another whale's. */
@@ -88,29 +88,33 @@ function checkEncounters(encounters: Planned[]): void {
 }
 
 /** Drawn smaller, if need be, until Wildbook takes it. */
-async function acceptedPhoto(project: MatchProject, image: number, gps: boolean): Promise<Uint8Array<ArrayBuffer>> {
-  let bytes = await photoFile(project, image, gps);
+async function acceptedPhoto(
+  parts: Match<'images' | 'machine'>,
+  image: number,
+  gps: boolean,
+): Promise<Uint8Array<ArrayBuffer>> {
+  let bytes = await photoFile(parts, image, gps);
   for (let scale = 1; bytes.length > LARGEST_PHOTO_BYTES; scale *= 0.8) {
-    const picture = await project.images.picture(image);
+    const picture = await parts.images.picture(image);
     const whole = wholeBox(picture);
     const side = scale * Math.max(picture.width, picture.height);
-    const smaller = await project.machine.cutOut({ blob: picture.blob, covers: whole }, whole, side);
+    const smaller = await parts.machine.cutOut({ blob: picture.blob, covers: whole }, whole, side);
     bytes = new Uint8Array(await smaller.arrayBuffer());
   }
   return bytes;
 }
 
-async function* filesOf(project: MatchProject, all: Planned[], choices: WildbookChoices, job: Job) {
-  const parts = inParts(all);
+async function* filesOf(parts: Match<'images' | 'machine'>, all: Planned[], choices: WildbookChoices, job: Job) {
+  const uploads = inParts(all);
   const nameFor = photoNamer();
   const names = new Map<number, string>();
-  for (const [number, encounters] of parts.entries()) {
-    const folder = parts.length > 1 ? `part ${number + 1} of ${parts.length}/` : '';
+  for (const [number, encounters] of uploads.entries()) {
+    const folder = uploads.length > 1 ? `part ${number + 1} of ${uploads.length}/` : '';
     const paths = new Map(encounters.flatMap(({ photos }) => photos.map(({ image, path }) => [image, path])));
     for (const [image, path] of paths) {
       await job.checkpoint();
-      job.report(names.size, project.images.count);
-      const input = await acceptedPhoto(project, image, choices.gps);
+      job.report(names.size, parts.images.count);
+      const input = await acceptedPhoto(parts, image, choices.gps);
       const ending = readHeader(input).type.replace('image/', '.').replace('jpeg', 'jpg');
       // A photo of two animals may lie in two parts, under one name.
       if (!names.has(image)) names.set(image, nameFor(path.replace(/.*\//, '').replace(IMAGE, ''), ending));
@@ -122,22 +126,20 @@ async function* filesOf(project: MatchProject, all: Planned[], choices: Wildbook
 }
 
 /** A zip of the table and its photos, in as many parts as Wildbook needs. */
-export async function exportWildbook(project: MatchProject, typed: WildbookChoices): Promise<Blob> {
+export async function exportWildbook(
+  parts: CardParts & Match<'jobs' | 'machine'>,
+  typed: WildbookChoices,
+): Promise<Blob> {
   const choices = { ...typed, genus: typed.genus.trim(), epithet: typed.epithet.trim() };
-  const prefix = typed.prefix?.trim() ?? wildbookPrefix(project);
+  const prefix = typed.prefix?.trim() ?? wildbookPrefix(parts);
   checkChoices(choices, prefix);
-  const encounters = (await animalsOf(project)).flatMap(({ individual, crops, sex }) =>
+  const encounters = (await animalsOf(parts)).flatMap(({ individual, crops, sex }) =>
     encountersOf(crops).map((photos): Planned => {
       const encounter = encounterOf(photos, choices);
       return individual ? { ...encounter, ...outsideIds(individual, prefix), sex, state: 'approved' } : encounter;
     }),
   );
   checkEncounters(encounters);
-  await project.configure({ wildbookPrefix: prefix });
-
-  let zip!: Blob;
-  await project.jobs.runOnce('export', async (job) => {
-    zip = await writeZip(filesOf(project, encounters, choices, job));
-  });
-  return zip;
+  await parts.settings.change({ wildbookPrefix: prefix });
+  return parts.jobs.run('export', (job) => writeZip(filesOf(parts, encounters, choices, job)));
 }

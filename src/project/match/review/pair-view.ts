@@ -2,15 +2,16 @@ import { sum } from 'd3-array';
 import { simd } from '../../../compute/cpu/simd.ts';
 import { alignPair } from '../../../matching/alignment.ts';
 import { pairKey, type Verdict } from '../../../matching/decisions.ts';
+import { ROUND_SIFT } from '../../../matching/extractors.ts';
+import type { Features } from '../../../matching/features.ts';
 import { applyAffine, compose, invert, type Affine, type Point } from '../../../math/affine.ts';
 import { boxToPhoto, wholeBox } from '../../../math/box.ts';
 import type { Source } from '../../core/machine.ts';
-import { cardMaker, type CropCard } from '../catalogue/cards.ts';
-import { originalOf, sourceOf } from '../crops/details.ts';
-import { extract, storedFeatures } from '../search/extracting.ts';
-import type { Crop, MatchProject } from '../match-project.ts';
-import { burstGroups, countUnsearched } from '../search/results.ts';
-import { chancesOf, contradictions } from './reviewing.ts';
+import { cardMaker, type CardParts, type CropCard } from '../catalogue/cards.ts';
+import type { Crop } from '../crops/crop.ts';
+import type { Match } from '../parts.ts';
+import { extract, storedRoundFeatures } from '../search/extracting.ts';
+import { contradictions, matchProbabilities, type ProbabilityParts } from './open-pairs.ts';
 
 export interface PairView {
   /** Each side's images, the sharpest last, and all the photos of its animal. */
@@ -18,9 +19,9 @@ export interface PairView {
   verdict?: Verdict;
   /** From the second photo's pixels to the first's. */
   transform: Affine;
-  /** The matching marks, in each photo's pixels. With none, the transform only lays box on box. */
+  /** The matching keypoints, in each photo's pixels. With none, the transform only lays box on box. */
   marks: [Point, Point][];
-  /** By the person's own verdicts: this pair's chance, and the matches to expect in the next `AHEAD` pairs. */
+  /** By the person's own verdicts: this pair's probability, and the matches to expect in the next `AHEAD` pairs. */
   chance?: number;
   expected?: number;
   /** Every photo has been searched, and no match is to be expected from the pairs that are next. */
@@ -31,73 +32,90 @@ export interface PairView {
 }
 
 const AHEAD = 50;
-/** A pair with this chance is worth a look, however poor the rest are. */
+/** A pair with this probability is worth a look, however poor the rest are. */
 const LIKELY = 0.3;
 
-async function pixelsOf(project: MatchProject, crop: Crop) {
-  const size = project.images.describe(crop.image);
-  const original = await originalOf(project, crop);
-  const whole = { blob: original ?? (await project.images.picture(crop.image)).blob, covers: wholeBox(size) };
+type FeatureParts = Match<'settings' | 'stores' | 'pixels' | 'machine'>;
+
+async function pixelsOf({ images, pixels }: Match<'images' | 'pixels'>, crop: Crop) {
+  const size = images.describe(crop.image);
+  const original = await pixels.originalOf(crop);
+  const whole = { blob: original ?? (await images.picture(crop.image)).blob, covers: wholeBox(size) };
   const detailed = !original && crop.detailed;
   return {
-    sources: detailed ? [whole, await sourceOf(project, crop)] : [whole],
-    fullResolution: !size.isPreview || !!original || detailed,
+    sources: detailed ? [whole, await pixels.sourceOf(crop)] : [whole],
+    fullResolution: !size.isPreview || original !== undefined || detailed,
   };
 }
 
-type Outlook = Pick<PairView, 'chance' | 'expected' | 'isExhausted'>;
-
-async function outlook(project: MatchProject, a: string, b: string): Promise<Outlook> {
-  const { learned, of, open } = await chancesOf(project);
-  if (!learned) return {};
-  const chances: number[] = [];
-  for (const { chance } of open()) {
-    chances.push(chance);
-    if (chances.length === AHEAD) break;
+async function outlook(
+  parts: ProbabilityParts,
+  a: string,
+  b: string,
+): Promise<Pick<PairView, 'chance' | 'expected' | 'isExhausted'>> {
+  const { rankings, settings } = parts;
+  const { isCalibrated, probabilityOf, openPairs } = await matchProbabilities(parts);
+  if (!isCalibrated) return {};
+  const ahead: number[] = [];
+  for (const { probability } of openPairs()) {
+    ahead.push(probability);
+    if (ahead.length === AHEAD) break;
   }
-  const expected = sum(chances);
-  const { matching, options } = project.settings;
-  const isSearched = !matching && (await countUnsearched(project, await burstGroups(project, options))) === 0;
-  // One likely pair among many poor ones, as a new photo brings, adds up to less than one match too.
-  const isExhausted = isSearched && expected < 1 && chances.every((chance) => chance < LIKELY);
-  return { chance: of(a, b), expected, isExhausted };
+  const expected = sum(ahead);
+  const { matching, options } = settings.current;
+  const isSearched = !matching && (await rankings.countUnsearched(options, await rankings.burstGroups(options))) === 0;
+  // A new photo can bring one likely pair among many poor ones. They sum to under one match, but review is not over.
+  const isExhausted = isSearched && expected < 1 && ahead.every((probability) => probability < LIKELY);
+  return { chance: probabilityOf(a, b), expected, isExhausted };
+}
+
+async function featuresOf(parts: FeatureParts, crop: Crop): Promise<Features> {
+  const { preset } = parts.settings.current.options;
+  const stored = await storedRoundFeatures(parts, preset, crop);
+  return stored ?? (await extract(parts, preset, ROUND_SIFT, crop))[0];
+}
+
+async function alignmentOf(parts: FeatureParts, a: Crop, b: Crop): Promise<Pick<PairView, 'transform' | 'marks'>> {
+  const [first, second] = await Promise.all([featuresOf(parts, a), featuresOf(parts, b)]);
+  const aligned = await alignPair(await parts.machine.compute(), simd, first, second);
+  const toFirst = boxToPhoto(a.box, first);
+  const toSecond = boxToPhoto(b.box, second);
+  if (!aligned) return { transform: compose(boxToPhoto(a.box, second), invert(toSecond)), marks: [] };
+  // Keypoints count from the middle of a pixel, and boxes from its corner.
+  const inPhoto = (transform: Affine, [x, y]: Point) => applyAffine(transform, [x + 0.5, y + 0.5]);
+  return {
+    transform: compose(toFirst, compose(aligned.transform, invert(toSecond))),
+    marks: aligned.inliers.map(([p, q]) => [inPhoto(toFirst, p), inPhoto(toSecond, q)]),
+  };
 }
 
 /** Nothing if either crop is gone. */
-export async function viewPair(project: MatchProject, a: string, b: string): Promise<PairView | undefined> {
-  if (!project.crops.has(a) || !project.crops.has(b)) return;
-  const crops = [project.crop(a), project.crop(b)];
-  const { preset } = project.settings.options;
-  const features = await Promise.all(
-    crops.map(
-      async (crop) =>
-        (await storedFeatures(project, preset, 'round', crop)) ?? (await extract(project, preset, ['round'], crop))[0],
-    ),
-  );
-  const aligned = await alignPair(await project.machine.compute(), simd, features[0], features[1]);
-  const [toFirst, toSecond] = crops.map(({ box }, i) => boxToPhoto(box, features[i]));
-  // Features count from the middle of a pixel, and boxes from its corner.
-  const inPhoto = (transform: Affine, [x, y]: Point) => applyAffine(transform, [x + 0.5, y + 0.5]);
-  const cardOf = await cardMaker(project);
-  const cardsOf = (ids: string[]) => ids.map((id) => cardOf(project.crop(id)));
-  const chain = (await contradictions(project)).find(
-    ({ weakest }) => pairKey(weakest.a, weakest.b) === pairKey(a, b),
-  )?.chain;
+export async function viewPair(
+  parts: CardParts & FeatureParts & Match<'team'>,
+  a: string,
+  b: string,
+): Promise<PairView | undefined> {
+  const { crops, identities, journal, team } = parts;
+  if (!crops.has(a) || !crops.has(b)) return;
+  const key = pairKey(a, b);
+  const first = crops.get(a);
+  const second = crops.get(b);
+  const { transform, marks } = await alignmentOf(parts, first, second);
+  const cardOf = await cardMaker(parts);
+  const cardsOf = (ids: string[]) => ids.map((id) => cardOf(crops.get(id)));
+  const contradiction = (await contradictions(parts)).find(({ weakest }) => pairKey(weakest.a, weakest.b) === key);
+  const sideOf = async (crop: Crop) => ({
+    ...cardOf(crop),
+    ...(await pixelsOf(parts, crop)),
+    animal: cardsOf(identities.graph.of(crop.id)!),
+  });
   return {
-    sides: await Promise.all(
-      crops.map(async (crop) => ({
-        ...cardOf(crop),
-        ...(await pixelsOf(project, crop)),
-        animal: cardsOf(project.graph.of(crop.id)!),
-      })),
-    ),
-    verdict: project.journal.state.verdicts.get(pairKey(a, b))?.verdict,
-    transform: aligned
-      ? compose(toFirst, compose(aligned.transform, invert(toSecond)))
-      : compose(boxToPhoto(crops[0].box, features[1]), invert(toSecond)),
-    marks: aligned?.inliers.map(([p, q]) => [inPhoto(toFirst, p), inPhoto(toSecond, q)]) ?? [],
-    ...(await outlook(project, a, b)),
-    chain: chain && cardsOf(chain).map(({ path }) => path),
-    votes: [...(project.team.votes.get(pairKey(a, b)) ?? [])] as PairView['votes'],
+    sides: await Promise.all([sideOf(first), sideOf(second)]),
+    verdict: journal.state.verdicts.get(key)?.verdict,
+    transform,
+    marks,
+    ...(await outlook(parts, a, b)),
+    chain: contradiction && cardsOf(contradiction.chain).map(({ path }) => path),
+    votes: [...(team.votes.get(key) ?? [])] as PairView['votes'],
   };
 }

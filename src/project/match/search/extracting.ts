@@ -1,84 +1,73 @@
-import { gridFeatures, onAnimal, type Features } from '../../../matching/features.ts';
-import { networkSize, REVISION, siftOptions, workingSize, type Layer, type Preset } from '../../../matching/methods.ts';
+import { ROUND_SIFT, type CropReader, type Extractor, type Layer } from '../../../matching/extractors.ts';
+import type { Features } from '../../../matching/features.ts';
+import { REVISION } from '../../../matching/methods.ts';
+import { PRESETS, type Preset } from '../../../matching/presets.ts';
 import { sizeOf } from '../../../math/box.ts';
 import type { Job } from '../../core/jobs.ts';
 import type { Model } from '../../core/machine.ts';
-import { sourceOf } from '../crops/details.ts';
-import type { Crop, MatchProject } from '../match-project.ts';
-import { startingWith } from './search-log.ts';
+import type { Crop } from '../crops/crop.ts';
+import type { Match } from '../parts.ts';
+
+export type ExtractingParts = Match<'stores' | 'crops' | 'pixels' | 'machine'>;
 
 const kindOf = (preset: Preset, layer: Layer) => `${REVISION} ${preset} ${layer}`;
 
 export function storedFeatures(
-  { database }: MatchProject,
+  { stores }: Match<'stores'>,
   preset: Preset,
   layer: Layer,
   crop: Crop,
 ): Promise<Features | undefined> {
-  return database.read.get('localFeatures', [kindOf(preset, layer), crop.signature]);
+  return stores.localFeatures.get(kindOf(preset, layer), crop.signature);
 }
 
-/** One crop's features for each layer. Those of a network need its model, and all come from one run of it. */
+/** The features that every run extracts, whatever its method. */
+export function storedRoundFeatures(parts: Match<'stores'>, preset: Preset, crop: Crop): Promise<Features | undefined> {
+  return storedFeatures(parts, preset, ROUND_SIFT.layers[0], crop);
+}
+
+/** One crop's features for each of the extractor's layers. An extractor that uses a network needs its `model`. */
 export async function extract(
-  project: MatchProject,
+  { machine, pixels }: Match<'machine' | 'pixels'>,
   preset: Preset,
-  layers: Layer[],
+  extractor: Extractor,
   crop: Crop,
   model?: Model,
 ): Promise<Features[]> {
-  const { machine } = project;
-  const source = await sourceOf(project, crop);
-  const size = workingSize(preset, sizeOf(crop.box));
-  const [first] = layers;
-  if (typeof first === 'string')
-    return [await machine.sift(source, crop.box, size, { ...siftOptions(preset, first), mask: crop.mask })];
-  const maps = await model!.maps(
-    await machine.view(source, crop.box, networkSize(size)),
-    networkSize(size),
-    layers.map((stage) => `stage${stage}`),
-  );
-  return maps.map(({ map, across }) => onAnimal(gridFeatures(map, across, size.width, size.height), crop.mask));
+  const source = await pixels.sourceOf(crop);
+  const reader: CropReader = {
+    sift: (size, options) => machine.sift(source, crop.box, size, options),
+    maps: async (size, outputs) => model!.maps(await machine.view(source, crop.box, size), size, outputs),
+  };
+  return extractor.extract(reader, preset, PRESETS[preset].workingSize(sizeOf(crop.box)), crop.mask);
 }
 
 /** Stores the features that are missing, and drops those of boxes that are gone. */
-export async function extractAll(
-  project: MatchProject,
+export async function extractMissing(
+  parts: ExtractingParts,
   preset: Preset,
-  layers: Layer[],
+  extractor: Extractor,
   crops: Crop[],
   job: Job,
 ): Promise<void> {
-  const { database, machine } = project;
-  const kinds = layers.map((layer) => kindOf(preset, layer));
-  const stored = new Set(
-    (await database.read.getAllKeys('localFeatures', startingWith(kinds[0]))).map(([, signature]) => signature),
-  );
+  const { machine } = parts;
+  const { localFeatures } = parts.stores;
+  const kinds = extractor.layers.map((layer) => kindOf(preset, layer));
+  const stored = new Set(await localFeatures.signatures(kinds[0]));
+  const inUse = new Set([...crops, ...parts.crops.list()].map(({ signature }) => signature));
+  const unused = [...stored].filter((signature) => !inUse.has(signature));
+  await localFeatures.delete(kinds, unused);
   const missing = crops.filter(({ signature }) => !stored.has(signature));
-  for (const { signature } of [...crops, ...project.crops.values()]) stored.delete(signature);
-  await database.write(['localFeatures'], (writing) =>
-    kinds.flatMap((kind) =>
-      [...stored].map((signature) => writing.objectStore('localFeatures').delete([kind, signature])),
-    ),
-  );
   if (missing.length === 0) return;
 
   job.describe('Finding the marks in each photo');
-  const model = typeof layers[0] === 'number' ? await machine.openNetwork('resnet18-stage3.onnx', 'mean3') : undefined;
+  const model = extractor.usesNetwork ? await machine.openNetwork('resnet18-stage3.onnx', 'mean3') : undefined;
   try {
     await job.each(missing, 2 * machine.threads, async (crop) => {
-      const features = await extract(project, preset, layers, crop, model);
-      await database.write(['localFeatures'], (writing) =>
-        kinds.map((kind, i) => writing.objectStore('localFeatures').put(features[i], [kind, crop.signature])),
-      );
+      const features = await extract(parts, preset, extractor, crop, model);
+      await localFeatures.put(kinds, crop.signature, features);
     });
   } finally {
     model?.stop();
   }
-}
-
-/** The first step of matching by itself, for the benchmark. */
-export function findMarks(project: MatchProject, preset: Preset): Promise<void> {
-  return project.jobs.runOnce('match', (job) =>
-    extractAll(project, preset, ['round'], [...project.crops.values()], job),
-  );
 }

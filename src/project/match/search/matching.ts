@@ -1,201 +1,156 @@
-import { range } from 'd3-array';
-import { crc32 } from 'hash-wasm';
-import { simd } from '../../../compute/cpu/simd.ts';
-import { collect } from '../../../matching/correspondences.ts';
 import { edgeSearcher } from '../../../matching/edge-search.ts';
+import { ROUND_SIFT } from '../../../matching/extractors.ts';
 import { mirrorFeatures, spreadFeatures, type Features } from '../../../matching/features.ts';
-import type { Library } from '../../../matching/library.ts';
 import {
   BURST_SCORING,
   BURST_SHARE,
   checkTuning,
-  layersOf,
+  findsAnimals,
+  METHODS,
   openSearcher,
-  siftOptions,
   usesEdges,
   type MatchOptions,
 } from '../../../matching/methods.ts';
-import { euclideanSearcher, type Searcher, type Tools } from '../../../matching/searchers.ts';
-import { seededRandom } from '../../../math/random.ts';
-import type { Run, StoredSearch } from '../../../storage/schema.ts';
+import { PRESETS, type Preset } from '../../../matching/presets.ts';
+import { euclideanSearcher } from '../../../matching/searchers.ts';
+import type { Run } from '../../../storage/schema.ts';
 import type { Job } from '../../core/jobs.ts';
-import { startFinding } from '../crops/finding.ts';
-import { extractAll, storedFeatures } from './extracting.ts';
-import type { Crop, MatchProject } from '../match-project.ts';
-import { activeCrops, burstGroups, burstPass, MIRRORED, needsSearch, passesOf, runKey } from './results.ts';
+import type { Crop } from '../crops/crop.ts';
+import { startFinding, type FindingParts } from '../crops/finding.ts';
+import type { Match } from '../parts.ts';
+import { extractMissing, storedFeatures, storedRoundFeatures, type ExtractingParts } from './extracting.ts';
+import { burstPass, edgePass, layerPasses, MIRRORED, runKey } from './passes.ts';
+import { runPass, type Pass, type SearchingParts } from './searching.ts';
+
+type SearchParts = ExtractingParts & SearchingParts & Match<'rankings'>;
+type MatchingParts = SearchParts & FindingParts;
 
 /** The index takes about a quarter of a megabyte a crop. */
 const MOST_CROPS = 10_000;
-/** With fewer features in all, there is nothing to index. */
-const FEWEST_FEATURES = 32;
-const CROPS_AT_ONCE = 8;
 
-interface Pass {
-  name: string;
-  doing: string;
-  crops: Crop[];
-  /** Searched among, but not with. */
-  decoys?: Crop[];
-  features(crop: Crop): Promise<Features>;
-  open(tools: Tools, library: Library): Promise<Searcher>;
-  /** Matches under this are not stored. */
-  least: number;
-}
+/** Reads a crop's summary: its spread features and its trailing edge, which are all that the quick passes need. */
+type SummaryReader = (crop: Crop) => Promise<Features>;
 
-/** Searches the collection with each crop that has not been, and stores each result as it comes. */
-async function search(project: MatchProject, pass: Pass, job: Job, run?: Run): Promise<void> {
-  const crops = [...pass.crops, ...(pass.decoys ?? [])];
-  const { machine, searches } = project;
-  const stored = await searches.of(pass.name);
-  const due = [...pass.crops.keys()].filter((crop) => needsSearch(stored.get(crops[crop].signature), crops.length));
-  if (due.length === 0) return;
-
-  job.describe('Building the index');
-  const frames: Float32Array[] = [];
-  let columns = 0;
-  await job.each([...crops.keys()], 8, async (crop) => {
-    const features = await pass.features(crops[crop]);
-    [frames[crop], columns] = [features.frames, features.descriptors.columns];
-  });
-  const collection = collect(
-    frames.splice(0),
-    crops.map(({ image }) => image),
-  );
-  const library = { collection, columns, features: (crop: number) => pass.features(crops[crop]) };
-  const tools = {
-    compute: await machine.compute(),
-    simd,
-    random: seededRandom(project.settings.seed),
-    examiners: machine.examiners,
+/** Each summary is asked for several times, and is a small part of a large record, so it is kept. */
+function summaryReader(parts: Match<'stores'>, preset: Preset): SummaryReader {
+  const summaries = new Map<Crop, Features>();
+  return async (crop) => {
+    if (!summaries.has(crop)) {
+      const features = (await storedRoundFeatures(parts, preset, crop))!;
+      summaries.set(crop, { ...spreadFeatures(features), edge: features.edge });
+    }
+    return summaries.get(crop)!;
   };
-  const worthwhile = collection.owners.length >= FEWEST_FEATURES && crops.length > 1;
-  const searcher = worthwhile ? await pass.open(tools, library) : undefined;
-
-  try {
-    job.describe(pass.doing);
-    const among = await crc32(crops.map(({ signature }) => signature).join());
-    const hasFeatures = (crop: number) => collection.starts[crop] < collection.starts[crop + 1];
-    const size = Math.min(CROPS_AT_ONCE, Math.ceil(due.length / 16));
-    const batches = range(0, due.length, size).map((first) => due.slice(first, first + size));
-    await job.each(
-      batches,
-      2,
-      async (batch) => {
-        const asked = batch.filter(hasFeatures);
-        const findings = (await searcher?.search(asked)) ?? [];
-        const results = batch.map((crop): [string, StoredSearch] => {
-          const { matches = [], tried = 0, passed = 0 } = findings[asked.indexOf(crop)] ?? {};
-          if (run) Object.assign(run, { tried: run.tried + tried, passed: run.passed + passed });
-          const kept = matches.filter(({ score }) => score > pass.least);
-          const others = kept.map((match) => crops[match.crop].signature);
-          return [
-            crops[crop].signature,
-            { among, size: crops.length, others, scores: Float32Array.from(kept, ({ score }) => score) },
-          ];
-        });
-        await searches.add(pass.name, results);
-      },
-      ({ length }) => length,
-    );
-    if (run) run.recall = searcher?.recall;
-  } finally {
-    searcher?.release();
-  }
 }
 
-const once = (signal: AbortSignal) => new Promise((resolve) => signal.addEventListener('abort', resolve));
+function burstSearch(preset: Preset, crops: Crop[], summaryOf: SummaryReader): Pass {
+  const unmirrored = new Map(crops.map((crop) => [{ ...crop, signature: crop.signature + MIRRORED }, crop]));
+  return {
+    name: burstPass(preset),
+    description: 'Grouping copies and bursts',
+    crops,
+    distractors: [...unmirrored.keys()],
+    async features(crop) {
+      const original = unmirrored.get(crop);
+      return original ? mirrorFeatures(await summaryOf(original), PRESETS[preset].upright) : summaryOf(crop);
+    },
+    openSearcher: (tools, gallery) => euclideanSearcher(tools, gallery, BURST_SCORING, 0),
+    threshold: BURST_SHARE / 2,
+  };
+}
 
-async function runMatching(project: MatchProject, job: Job): Promise<void> {
-  const { options } = project.settings;
-  const { preset } = options;
-  const { database } = project;
-  startFinding(project);
-  await Promise.race([project.jobs.finished('find', 'crop'), once(job.signal)]);
+function edgeSearch(options: MatchOptions, crops: Crop[], summaryOf: SummaryReader): Pass {
+  return {
+    name: edgePass(options),
+    description: 'Comparing trailing edges',
+    crops,
+    features: summaryOf,
+    async openSearcher({ simd }, { collection }) {
+      const edges = [];
+      for (const crop of crops) {
+        const { edge } = await summaryOf(crop);
+        edges.push(edge);
+      }
+      return edgeSearcher(simd, edges, collection.photos);
+    },
+    threshold: 0,
+  };
+}
+
+function layerSearches(parts: Match<'stores'>, options: MatchOptions, crops: Crop[]): Pass[] {
+  const { layers } = METHODS[options.method].extractor;
+  return layerPasses(options).map((name, i) => ({
+    name,
+    description: layers.length > 1 ? `Searching layer ${i + 1} of ${layers.length}` : 'Searching',
+    crops,
+    features: async (crop) => (await storedFeatures(parts, options.preset, layers[i], crop))!,
+    openSearcher: (tools, gallery) => openSearcher(tools, gallery, options),
+    threshold: 0,
+  }));
+}
+
+/** Extracts features and runs the quick passes. Resolves to the crops that stand for the groups of copies and bursts. */
+async function prepareSearch(parts: SearchParts, options: MatchOptions, job: Job): Promise<Crop[]> {
+  const { preset, method } = options;
+  const summaryOf = summaryReader(parts, preset);
+  const all = parts.crops.active();
+  await extractMissing(parts, preset, ROUND_SIFT, all, job);
+  await runPass(parts, burstSearch(preset, all, summaryOf), job);
+
+  const groups = await parts.rankings.burstGroups(options);
+  const crops = groups.map(([first]) => first);
+  await extractMissing(parts, preset, METHODS[method].extractor, crops, job);
+  // Edges go before the main search, so that a crop's pairs have their final scores as soon as it is searched.
+  if (usesEdges(options)) await runPass(parts, edgeSearch(options, crops, summaryOf), job);
+  return crops;
+}
+
+async function waitForCrops(parts: FindingParts, job: Job): Promise<void> {
+  startFinding(parts);
+  const stopped = new Promise((resolve) => job.signal.addEventListener('abort', resolve));
+  await Promise.race([parts.jobs.finished('find', 'crop'), stopped]);
   await job.checkpoint();
-  const run = (await database.read.get('runs', runKey(options))) ?? { options, seconds: 0, tried: 0, passed: 0 };
+}
+
+async function runMatching(parts: MatchingParts, job: Job): Promise<void> {
+  const { settings, stores } = parts;
+  const { options } = settings.current;
+  await waitForCrops(parts, job);
+  const run: Run = (await stores.runs.get(runKey(options))) ?? { options, seconds: 0, tried: 0, passed: 0 };
   const start = performance.now();
 
-  const all = activeCrops(project);
-  const mirrors = new Map(all.map((crop) => [{ ...crop, signature: crop.signature + MIRRORED }, crop]));
-  await extractAll(project, preset, ['round'], all, job);
-  // The quick passes need a small part of each crop's record, several times over.
-  const briefs = new Map<Crop, Features>();
-  async function briefOf(crop: Crop): Promise<Features> {
-    if (!briefs.has(crop)) {
-      const features = (await storedFeatures(project, preset, 'round', crop))!;
-      briefs.set(crop, { ...spreadFeatures(features), edge: features.edge });
-    }
-    return briefs.get(crop)!;
-  }
-  await search(
-    project,
-    {
-      name: burstPass(preset),
-      doing: 'Grouping copies and bursts',
-      crops: all,
-      decoys: [...mirrors.keys()],
-      async features(crop) {
-        const features = await briefOf(mirrors.get(crop) ?? crop);
-        return mirrors.has(crop) ? mirrorFeatures(features, siftOptions(preset, 'round').upright) : features;
-      },
-      open: (tools, library) => euclideanSearcher(tools, library, BURST_SCORING, 0),
-      least: BURST_SHARE / 2,
-    },
-    job,
-  );
-
-  const crops = (await burstGroups(project, options)).map(([first]) => first);
-  const layers = layersOf(options.method);
-  await extractAll(project, preset, layers, crops, job);
-  // Edges are quick, and go first so that a crop's pairs are whole as soon as it is searched.
-  if (usesEdges(options)) {
-    async function open(_: Tools, { collection }: Library) {
-      const edges = [];
-      for (const crop of crops) edges.push((await briefOf(crop)).edge);
-      return edgeSearcher(simd, edges, collection.photos);
-    }
-    await search(
-      project,
-      { name: passesOf(options).at(-1), doing: 'Comparing trailing edges', crops, features: briefOf, open, least: 0 },
-      job,
-    );
-  }
-
-  briefs.clear();
-  for (const [i, layer] of layers.entries()) {
-    await search(
-      project,
-      {
-        name: passesOf(options)[i],
-        doing: layers.length > 1 ? `Searching layer ${i + 1} of ${layers.length}` : 'Searching',
-        crops,
-        features: async (crop) => (await storedFeatures(project, preset, layer, crop))!,
-        open: (tools, library) => openSearcher(tools, library, options),
-        least: 0,
-      },
-      job,
-      run,
-    );
+  const crops = await prepareSearch(parts, options, job);
+  for (const pass of layerSearches(parts, options, crops)) {
+    const cost = await runPass(parts, pass, job);
+    if (!cost) continue;
+    run.tried += cost.tried;
+    run.passed += cost.passed;
+    run.recall = cost.recall;
   }
 
   run.seconds += (performance.now() - start) / 1000;
-  await database.write(['runs'], (writing) => [writing.objectStore('runs').put(run, runKey(options))]);
-  if (project.settings.options === options) await project.configure({ matching: false });
+  await stores.runs.put(runKey(options), run);
+  if (settings.current.options === options) await settings.change({ matching: false });
 }
 
-export function startMatching(project: MatchProject): void {
-  project.jobs.start('match', (job) => runMatching(project, job));
+export function startMatching(parts: MatchingParts): void {
+  parts.jobs.start('match', (job) => runMatching(parts, job));
 }
 
 /** Matches with these options, doing only what has not been done with them before. Review then follows this run. */
-export async function match(project: MatchProject, options: MatchOptions = project.settings.options): Promise<void> {
+export async function match(
+  parts: MatchingParts,
+  options: MatchOptions = parts.settings.current.options,
+): Promise<void> {
+  const { crops, jobs, settings, finder } = parts;
   checkTuning(options);
-  const { length } = activeCrops(project);
+  const { length } = crops.active();
   if (length < 2) throw new Error('Matching needs at least two photos.');
   if (length > MOST_CROPS)
     throw new Error(`Baleen matches up to ${MOST_CROPS} crops in a project, and this has ${length}.`);
-  await Promise.all([project.jobs.stop('match'), options.mask === false && project.jobs.stop('find')]);
-  await project.configure({ options, matching: true });
-  project.findsInMatched = true;
-  startMatching(project);
+  if (findsAnimals(options)) await jobs.stop('match');
+  else await jobs.stop('match', 'find');
+  await settings.change({ options, matching: true });
+  finder.request();
+  startMatching(parts);
 }

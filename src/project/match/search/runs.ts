@@ -3,11 +3,10 @@ import { writeRunFile } from '../../../formats/lifeclef.ts';
 import { evaluate, reviewCurve, type Evaluation } from '../../../matching/evaluation.ts';
 import type { MatchOptions } from '../../../matching/methods.ts';
 import type { Run } from '../../../storage/schema.ts';
-import { candidatesFor } from '../catalogue/catalogue.ts';
-import { pathsByImage } from '../exchange/exporting.ts';
-import { storedFeatures } from './extracting.ts';
-import type { MatchProject } from '../match-project.ts';
-import { rankedPairs, runKey } from './results.ts';
+import type { Match } from '../parts.ts';
+import { runKey } from './passes.ts';
+
+type RunParts = Match<'rankings' | 'origins' | 'settings'>;
 
 export interface RunReport extends Run {
   /** Review and the run file follow this one. */
@@ -16,13 +15,16 @@ export interface RunReport extends Run {
   evaluation?: Evaluation & { review: ReturnType<typeof reviewCurve> };
 }
 
-/** Copies and bursts go after this many pairs for each group: behind the sure resightings, ahead of the doubtful. */
+/** The sure resightings are about this many pairs for each group. Copies and bursts are listed right after them. */
 const SURE_SHARE = 0.25;
 
 /** Every pair of paths once, best first. A burst's pairs stand for all of its photos. */
-async function pairsOfPaths(project: MatchProject, options: MatchOptions): Promise<[string, string, number][]> {
-  const { groups, pairs } = await rankedPairs(project, options);
-  const paths = await pathsByImage(project);
+async function pairsOfPaths(
+  { rankings, origins }: Match<'rankings' | 'origins'>,
+  options: MatchOptions,
+): Promise<[string, string, number][]> {
+  const { groups, pairs } = await rankings.rankedPairs(options);
+  const paths = await origins.paths();
   const members = new Map(
     groups.map((group): [string, string[]] => [group[0].id, group.flatMap(({ image }) => paths[image]).sort()]),
   );
@@ -40,39 +42,22 @@ async function pairsOfPaths(project: MatchProject, options: MatchOptions): Promi
   );
 }
 
-export async function exportRun(project: MatchProject): Promise<Blob> {
-  return writeRunFile(await pairsOfPaths(project, project.settings.options));
+export async function exportRun(parts: RunParts): Promise<Blob> {
+  return writeRunFile(await pairsOfPaths(parts, parts.settings.current.options));
 }
 
-export async function listRuns(project: MatchProject): Promise<RunReport[]> {
-  const truth = await project.database.read.get('truth', 'project');
+function evaluateRun(pairs: [string, string, number][], truth: Map<string, string>): RunReport['evaluation'] {
+  const scores = evaluate(pairs, truth);
+  return { ...scores, review: reviewCurve(pairs, truth, scores.truePairs, Math.max(2000, truth.size)) };
+}
+
+export async function listRuns(parts: RunParts & Match<'stores'>): Promise<RunReport[]> {
+  const { stores, settings } = parts;
+  const truth = await stores.truth.get();
   const reports = [];
-  for (const run of await project.database.read.getAll('runs')) {
-    const pairs = truth ? await pairsOfPaths(project, run.options) : [];
-    const scores = truth && evaluate(pairs, truth);
-    const evaluation = scores && {
-      ...scores,
-      review: reviewCurve(pairs, truth, scores.truePairs, Math.max(2000, truth.size)),
-    };
-    reports.push({ ...run, current: runKey(run.options) === runKey(project.settings.options), evaluation });
+  for (const run of await stores.runs.values()) {
+    const evaluation = truth && evaluateRun(await pairsOfPaths(parts, run.options), truth);
+    reports.push({ ...run, current: runKey(run.options) === runKey(settings.current.options), evaluation });
   }
   return reports;
-}
-
-/** With a catalogue and a truth table: for each other photo of a catalogued animal, whether that is among its candidates. */
-export async function scoreCatalogue(project: MatchProject): Promise<{ found: boolean; pigment?: number }[]> {
-  const [truth, origins] = [await project.database.read.get('truth', 'project'), await project.origins()];
-  const { known } = project.journal.state.numbering;
-  const ids = new Set(known.values());
-  const scores = [];
-  for (const crop of project.crops.values()) {
-    const animal = truth?.get(origins[crop.image].path);
-    if (known.has(crop.id) || !ids.has(animal ?? '')) continue;
-    const found = (await candidatesFor(project, crop.id)).some((other) => known.get(other) === animal);
-    scores.push({
-      found,
-      pigment: (await storedFeatures(project, project.settings.options.preset, 'round', crop))?.pigment,
-    });
-  }
-  return scores;
 }

@@ -1,31 +1,32 @@
-import type { Database } from '../../../storage/database.ts';
 import type { StoredSearch } from '../../../storage/schema.ts';
+import type { Table } from '../../../storage/table.ts';
 
-export const startingWith = (first: string): IDBKeyRange => IDBKeyRange.bound([first], [first, []]);
+/** By the signature of the crop that was searched with. */
+export type PassSearches = ReadonlyMap<string, StoredSearch>;
 
-/** The stored searches of each pass over the collection, by the signature of the crop that was searched with. */
+/** The stored searches of each pass over the collection. */
 export class SearchLog {
-  /** Changes whenever a search is added. */
-  version = 0;
-  private readonly passes = new Map<string, Promise<Map<string, StoredSearch>>>();
+  private additions = 0;
+  private readonly loading = new Map<string, Promise<PassSearches>>();
   private readonly loaded = new Map<string, Map<string, StoredSearch>>();
 
-  constructor(private readonly database: Database<'images'>) {}
+  constructor(private readonly table: Table<[pass: string, signature: string], StoredSearch>) {}
 
-  of(pass: string): Promise<Map<string, StoredSearch>> {
-    if (!this.passes.has(pass)) this.passes.set(pass, this.load(pass));
-    return this.passes.get(pass)!;
+  /** Changes whenever a search is added. */
+  get version(): number {
+    return this.additions;
   }
 
-  private async load(pass: string): Promise<Map<string, StoredSearch>> {
-    const { store } = this.database.read.transaction('searches');
-    const [keys, searches] = await Promise.all([
-      store.getAllKeys(startingWith(pass)),
-      store.getAll(startingWith(pass)),
-    ]);
-    const stored = new Map(keys.map(([, signature], i) => [signature, searches[i]]));
-    this.loaded.set(pass, stored);
-    return stored;
+  of(pass: string): Promise<PassSearches> {
+    if (!this.loading.has(pass)) this.loading.set(pass, this.load(pass));
+    return this.loading.get(pass)!;
+  }
+
+  private async load(pass: string): Promise<PassSearches> {
+    const entries = await this.table.entries(pass);
+    const searches = new Map(entries.map(([[, signature], search]) => [signature, search]));
+    this.loaded.set(pass, searches);
+    return searches;
   }
 
   /** For a pass that `of` has loaded. */
@@ -34,11 +35,9 @@ export class SearchLog {
   }
 
   async add(pass: string, searches: [signature: string, StoredSearch][]): Promise<void> {
-    const known = await this.of(pass);
-    await this.database.write(['searches'], (writing) =>
-      searches.map(([signature, search]) => writing.objectStore('searches').put(search, [pass, signature])),
-    );
-    for (const [signature, search] of searches) known.set(signature, search);
-    this.version++;
+    await this.of(pass);
+    await this.table.putAll(searches.map(([signature, search]) => [[pass, signature], search]));
+    for (const [signature, search] of searches) this.loaded.get(pass)!.set(signature, search);
+    this.additions++;
   }
 }

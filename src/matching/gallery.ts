@@ -6,7 +6,7 @@ import type { Collection } from './correspondences.ts';
 import type { Features } from './features.ts';
 
 /** The crops to be matched. Their descriptors are too many to hold, so they are read a crop at a time. */
-export interface Library {
+export interface Gallery {
   collection: Collection;
   /** The length of a descriptor. */
   columns: number;
@@ -17,18 +17,18 @@ const SLAB_ROWS = 32_768;
 
 /** Visits all descriptors in runs of whole crops, with the number of each run's first feature. */
 export async function forEachSlab(
-  library: Library,
+  gallery: Gallery,
   visit: (slab: Descriptors, first: number) => Promise<unknown>,
 ): Promise<void> {
-  const { starts } = library.collection;
+  const { starts } = gallery.collection;
   for (let first = 0, end = 0; first < starts.length - 1; first = end) {
     while (end < starts.length - 1 && starts[end] - starts[first] < SLAB_ROWS) end++;
-    const slab = descriptors(starts[end] - starts[first], library.columns);
+    const slab = descriptors(starts[end] - starts[first], gallery.columns);
     const crops = Array.from({ length: end - first }, (_, i) => first + i);
     await Promise.all(
       crops.map(async (crop) =>
         slab.values.set(
-          (await library.features(crop)).descriptors.values,
+          (await gallery.features(crop)).descriptors.values,
           (starts[crop] - starts[first]) * slab.columns,
         ),
       ),
@@ -38,25 +38,25 @@ export async function forEachSlab(
 }
 
 /** The descriptors of some features, in the order given. */
-export async function descriptorsOf(library: Library, features: number[]): Promise<Descriptors> {
-  const { starts, owners } = library.collection;
-  const taken = descriptors(features.length, library.columns);
+export async function descriptorsOf(gallery: Gallery, features: number[]): Promise<Descriptors> {
+  const { starts, owners } = gallery.collection;
+  const taken = descriptors(features.length, gallery.columns);
   for (const [crop, slots] of group(features.keys(), (slot) => owners[features[slot]])) {
-    const own = (await library.features(crop)).descriptors;
+    const own = (await gallery.features(crop)).descriptors;
     for (const slot of slots) descriptorRow(taken, slot).set(descriptorRow(own, features[slot] - starts[crop]));
   }
   return taken;
 }
 
-export function sampleDescriptors(library: Library, count: number, random: Random): Promise<Descriptors> {
-  return descriptorsOf(library, sampleRows(library.collection.owners.length, count, random));
+export function sampleDescriptors(gallery: Gallery, count: number, random: Random): Promise<Descriptors> {
+  return descriptorsOf(gallery, sampleRows(gallery.collection.owners.length, count, random));
 }
 
-/** Each query's k nearest features in the whole library, nearest first. */
-export async function exactNeighbours(compute: Compute, library: Library, queries: Descriptors, k: number) {
-  type Found = { feature: number; distance: number; values: Int8Array };
-  const best = Array.from({ length: queries.rows }, (): Found[] => []);
-  await forEachSlab(library, async (slab, first) => {
+/** Each query's k nearest features in the whole gallery, nearest first. */
+export async function exactNeighbours(compute: Compute, gallery: Gallery, queries: Descriptors, k: number) {
+  type Neighbour = { feature: number; distance: number; values: Int8Array };
+  const best = Array.from({ length: queries.rows }, (): Neighbour[] => []);
+  await forEachSlab(gallery, async (slab, first) => {
     const { rows, distances } = await nearestOf(compute, slab, queries, k);
     best.forEach((list, query) => {
       const limit = list.length < k ? Infinity : list[k - 1].distance;

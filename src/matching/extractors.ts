@@ -1,0 +1,58 @@
+import type { Size } from '../math/box.ts';
+import type { Matrix } from '../math/matrix.ts';
+import type { Plane } from '../math/simd.ts';
+import { gridFeatures, onAnimal, type Features, type SiftOptions } from './features.ts';
+import { PRESETS, type Preset } from './presets.ts';
+
+/** One kind of local feature: SIFT on some regions, or a stage of the network. It is part of stored keys. */
+export type Layer = SiftOptions['regions'] | 1 | 2 | 3;
+
+/** What other workers can compute from one crop, drawn at a given size. */
+export interface CropReader {
+  sift(size: Size, options: SiftOptions): Promise<Features>;
+  maps(size: Size, outputs: string[]): Promise<{ map: Matrix; across: number }[]>;
+}
+
+/** A way to get local features from a crop. */
+export interface Extractor {
+  layers: Layer[];
+  /** Whether it calls the reader's `maps`, for which a network must be loaded. */
+  usesNetwork: boolean;
+  /** The features of each layer, placed in a working image of that size. */
+  extract(reader: CropReader, preset: Preset, size: Size, mask?: Plane): Promise<Features[]>;
+}
+
+const MOST_KEYPOINTS = 1000;
+
+function siftExtractor(regions: SiftOptions['regions']): Extractor {
+  return {
+    layers: [regions],
+    usesNetwork: false,
+    async extract(reader, preset, size, mask) {
+      const { upright, isFluke } = PRESETS[preset];
+      return [await reader.sift(size, { regions, upright, most: MOST_KEYPOINTS, fluke: isFluke, mask })];
+    },
+  };
+}
+
+export const ROUND_SIFT = siftExtractor('round');
+export const AFFINE_SIFT = siftExtractor('affine');
+
+/** About the paper's 224 by 224, so that the three stages give about its 3,136, 784 and 196 features. */
+function networkSize({ width, height }: Size): Size {
+  const shrink = 224 / Math.sqrt(width * height);
+  return { width: 16 * Math.round((shrink * width) / 16), height: 16 * Math.round((shrink * height) / 16) };
+}
+
+const STAGES: Layer[] = [1, 2, 3];
+
+/** All the stages come from one run of the network. */
+export const NETWORK_STAGES: Extractor = {
+  layers: STAGES,
+  usesNetwork: true,
+  async extract(reader, _preset, size, mask) {
+    const outputs = STAGES.map((stage) => `stage${stage}`);
+    const maps = await reader.maps(networkSize(size), outputs);
+    return maps.map(({ map, across }) => onAnimal(gridFeatures(map, across, size.width, size.height), mask));
+  },
+};

@@ -1,0 +1,90 @@
+import { group } from 'd3-array';
+import { findsAnimals, type MatchOptions } from '../../../matching/methods.ts';
+import { wholeBox } from '../../../math/box.ts';
+import type { ImageStore } from '../../../storage/image-store.ts';
+import type { MatchSettings } from '../../../storage/schema.ts';
+import type { ProjectSettings } from '../../core/settings.ts';
+import type { MatchJournal } from '../journal.ts';
+import { boxSignature, photoName, type Crop } from './crop.ts';
+import type { FinderState } from './finder-state.ts';
+import type { Pixels } from './pixels.ts';
+
+interface Inputs {
+  images: ImageStore;
+  settings: ProjectSettings<MatchSettings>;
+  journal: MatchJournal;
+  pixels: Pixels;
+  finder: FinderState;
+}
+
+/** The crops that follow from the photos, the drawn boxes and the finder. Their order does not depend on file names. */
+export class Crops {
+  /** One entry with the finder's boxes and masks, and one without. */
+  private readonly cache = new Map<boolean, { stamp: string; framing: object; crops: Map<string, Crop> }>();
+
+  constructor(private readonly inputs: Inputs) {}
+
+  /**
+   * The same map is returned until a crop changes. A run that was made without the finder keeps to the crops that it
+   * had, so the crops depend on the options.
+   */
+  byId(options: MatchOptions = this.inputs.settings.current.options): ReadonlyMap<string, Crop> {
+    const { images, settings, journal, pixels, finder } = this.inputs;
+    const useFinder = findsAnimals(options);
+    const { framing } = journal.state;
+    const stamp = [images.count, pixels.detailCount, finder.findings.size, settings.current.findings].join();
+    const cached = this.cache.get(useFinder);
+    if (cached?.stamp === stamp && cached.framing === framing) return cached.crops;
+
+    const crops = new Map<string, Crop>();
+    for (const image of images.inKeyOrder()) {
+      for (const crop of this.cropsOf(image, useFinder)) crops.set(crop.id, crop);
+    }
+    this.cache.set(useFinder, { stamp, framing, crops });
+    return crops;
+  }
+
+  list(options?: MatchOptions): Crop[] {
+    return [...this.byId(options).values()];
+  }
+
+  /** Those that are not set aside. */
+  active(options?: MatchOptions): Crop[] {
+    return this.list(options).filter(({ aside }) => !aside);
+  }
+
+  byImage(): Map<number, Crop[]> {
+    return group(this.list(), ({ image }) => image);
+  }
+
+  has(id: string): boolean {
+    return this.byId().has(id);
+  }
+
+  /** Throws if the crop is gone. */
+  get(id: string): Crop {
+    const crop = this.byId().get(id);
+    if (!crop) throw new Error('That crop no longer exists.');
+    return crop;
+  }
+
+  private cropsOf(image: number, useFinder: boolean): Crop[] {
+    const { images, settings, journal, pixels, finder } = this.inputs;
+    const findingOf = (key: string) => (useFinder ? finder.findings.get(key) : undefined);
+    const photo = photoName(images, image);
+    const aside = journal.state.aside.has(photo);
+    const drawn = journal.state.crops.get(photo);
+    const proposal = drawn ? undefined : findingOf(photo);
+    const boxes = drawn?.length ? drawn : [{ id: photo, box: proposal?.box ?? wholeBox(images.describe(image)) }];
+
+    return boxes.map(({ id, box }) => {
+      const boxKey = boxSignature(photo, box);
+      const detailed = pixels.hasDetail(boxKey);
+      const mask = (proposal ?? findingOf(boxKey))?.mask;
+      let signature = boxKey;
+      if (detailed) signature += ' full';
+      if (mask) signature += ` masked ${settings.current.findings ?? 0}`;
+      return { id, image, photo, box, mask, signature, detailed, proposed: proposal !== undefined, aside };
+    });
+  }
+}

@@ -1,0 +1,44 @@
+import { ROUND_SIFT } from '../../../matching/extractors.ts';
+import type { Preset } from '../../../matching/presets.ts';
+import { importTables } from '../../import/inspection.ts';
+import { candidatesFor, type CandidateParts } from '../catalogue/candidates.ts';
+import type { Match } from '../parts.ts';
+import { extractMissing, storedRoundFeatures, type ExtractingParts } from '../search/extracting.ts';
+
+/** The first step of matching by itself. */
+function extractFeatures(parts: ExtractingParts & Match<'jobs'>, preset: Preset): Promise<void> {
+  return parts.jobs.run('match', (job) => extractMissing(parts, preset, ROUND_SIFT, parts.crops.list(), job));
+}
+
+/** With a catalogue and a truth table: for each other photo of a catalogued animal, whether that is among its candidates. */
+async function scoreCatalogue(
+  parts: CandidateParts & Match<'stores' | 'origins' | 'crops'>,
+): Promise<{ found: boolean; pigment?: number }[]> {
+  const truth = await parts.stores.truth.get();
+  const origins = await parts.origins.all();
+  const { known } = parts.journal.state.numbering;
+  const ids = new Set(known.values());
+  const scores = [];
+  for (const crop of parts.crops.list()) {
+    const animal = truth?.get(origins[crop.image].path);
+    if (known.has(crop.id) || !ids.has(animal ?? '')) continue;
+    const candidates = await candidatesFor(parts, crop.id);
+    const features = await storedRoundFeatures(parts, parts.settings.current.options.preset, crop);
+    scores.push({ found: candidates.some((other) => known.get(other) === animal), pigment: features?.pigment });
+  }
+  return scores;
+}
+
+/** A photo's label is the id of its individuals. */
+function importedFiles(parts: Match<'images' | 'imports' | 'crops' | 'identities'>) {
+  const crops = parts.crops.byImage();
+  const idsIn = (image: number) =>
+    crops.get(image)!.flatMap(({ id }) => parts.identities.graph.individualOf(id)?.id ?? []);
+  return importTables(parts, ({ image }) => idsIn(image).join(' '));
+}
+
+export const benchmarkCommands = {
+  extractFeatures,
+  scoreCatalogue,
+  importedFiles,
+};

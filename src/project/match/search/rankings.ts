@@ -1,0 +1,124 @@
+import { greatest } from 'd3-array';
+import { pairKey } from '../../../matching/decisions.ts';
+import { Identities } from '../../../matching/identities.ts';
+import { BURST_SHARE, rankPairs, type MatchOptions } from '../../../matching/methods.ts';
+import { symmetrise, type Pair, type Search } from '../../../matching/pairs.ts';
+import { sizeOf } from '../../../math/box.ts';
+import type { Crop } from '../crops/crop.ts';
+import type { Crops } from '../crops/crops.ts';
+import type { MatchJournal } from '../journal.ts';
+import { burstPass, layerPasses, MIRRORED, needsSearch, rankedPasses, runKey } from './passes.ts';
+import type { PassSearches, SearchLog } from './search-log.ts';
+
+export interface CropPair {
+  a: Crop;
+  b: Crop;
+  score: number;
+}
+
+interface Ranking {
+  pairs: CropPair[];
+  /** Each pair's place, by its key. */
+  ranks: Map<string, number>;
+}
+
+/** More than any crop's area, so that a group keeps the first crop that it was searched with. */
+const SEARCHED_BONUS = 1e12;
+
+function searchesAmong(crops: Crop[], stored: PassSearches): Search[] {
+  const numbers = new Map(crops.map(({ signature }, number) => [signature, number]));
+  return crops.flatMap(({ signature }, crop) => {
+    const search = stored.get(signature);
+    if (!search) return [];
+    const matches = search.others.map((other, i) => ({ crop: numbers.get(other) ?? -1, score: search.scores[i] }));
+    return [{ crop, among: search.among, matches: matches.filter((match) => match.crop >= 0) }];
+  });
+}
+
+function asCropPairs(crops: Crop[], pairs: Pair[]): CropPair[] {
+  return pairs.map(({ a, b, score }) => ({ a: crops[a], b: crops[b], score }));
+}
+
+/** The keys of pairs in which one photo mirrors the other. A nearly symmetric animal would match, left side to right. */
+function mirroredPairs(burstSearches: PassSearches, groups: Crop[][]): Set<string> {
+  const firsts = new Map(groups.flatMap((group) => group.map(({ signature }) => [signature + MIRRORED, group[0].id])));
+  const pairs = new Set<string>();
+  for (const group of groups) {
+    for (const { others, scores } of group.flatMap(({ signature }) => burstSearches.get(signature) ?? [])) {
+      others.forEach((other, i) => {
+        if (scores[i] >= BURST_SHARE && firsts.has(other)) pairs.add(pairKey(group[0].id, firsts.get(other)!));
+      });
+    }
+  }
+  return pairs;
+}
+
+/** What follows from the searches so far: the groups of copies and bursts, and the pairs in order of score. */
+export class Rankings {
+  private latest?: Ranking & { stamp: string };
+
+  constructor(
+    private readonly crops: Crops,
+    private readonly searches: SearchLog,
+    private readonly journal: MatchJournal,
+  ) {}
+
+  /** Every active crop, in groups of copies and bursts. The first of each group is matched for all of it. */
+  async burstGroups(options: MatchOptions): Promise<Crop[][]> {
+    const burstSearches = await this.searches.of(burstPass(options.preset));
+    const searched = await this.searches.of(layerPasses(options)[0]);
+    const crops = this.crops.active(options);
+    const ids = crops.map(({ id }) => id);
+    const { verdicts } = this.journal.state;
+    // A person's "different" parts a group; their "same" makes none, since a resighting must be searched for itself.
+    const parted = [...verdicts.values()].filter(({ verdict }) => verdict === 'different');
+    const bursts = new Identities(ids, parted);
+    for (const { a, b, score } of asCropPairs(crops, symmetrise(searchesAmong(crops, burstSearches)))) {
+      if (score >= BURST_SHARE && verdicts.get(pairKey(a.id, b.id))?.verdict !== 'unsure')
+        bursts.add(a.id, b.id, 'same');
+    }
+
+    function merit({ signature, box }: Crop): number {
+      const { width, height } = sizeOf(box);
+      return (searched.has(signature) ? SEARCHED_BONUS : 0) + width * height;
+    }
+    const byId = this.crops.byId(options);
+    return Array.from(new Set(ids.map((id) => bursts.of(id)!)), (burst) => {
+      const members = burst.toSorted().map((id) => byId.get(id)!);
+      const best = greatest(members, merit)!;
+      return [best, ...members.filter((member) => member !== best)];
+    });
+  }
+
+  /** How many of these groups still have to be searched with. */
+  async countUnsearched(options: MatchOptions, groups: Crop[][]): Promise<number> {
+    const lastPass = await this.searches.of(layerPasses(options).at(-1));
+    return groups.filter(([{ signature }]) => needsSearch(lastPass.get(signature), groups.length)).length;
+  }
+
+  /** The ids of the crops whose group has been searched with. */
+  async searchedCrops(options: MatchOptions): Promise<Set<string>> {
+    const firstPass = await this.searches.of(layerPasses(options)[0]);
+    const groups = await this.burstGroups(options);
+    const searched = groups.filter(([{ signature }]) => firstPass.has(signature));
+    return new Set(searched.flat().map(({ id }) => id));
+  }
+
+  /** The pairs of groups' first crops, best first. */
+  async rankedPairs(options: MatchOptions): Promise<Ranking & { groups: Crop[][] }> {
+    const groups = await this.burstGroups(options);
+    const crops = groups.map(([first]) => first);
+    const passes = await Promise.all(rankedPasses(options).map((pass) => this.searches.of(pass)));
+    const burstSearches = await this.searches.of(burstPass(options.preset));
+    const stamp = [runKey(options), this.searches.version, ...crops.map(({ id, signature }) => id + signature)].join();
+    if (this.latest?.stamp !== stamp) {
+      const mirrored = mirroredPairs(burstSearches, groups);
+      const searches = passes.map((stored) => searchesAmong(crops, stored));
+      const ranked = asCropPairs(crops, rankPairs(options.method, searches));
+      const pairs = ranked.filter(({ a, b }) => !mirrored.has(pairKey(a.id, b.id)));
+      const ranks = new Map(pairs.map(({ a, b }, rank) => [pairKey(a.id, b.id), rank]));
+      this.latest = { stamp, pairs, ranks };
+    }
+    return { pairs: this.latest.pairs, ranks: this.latest.ranks, groups };
+  }
+}
