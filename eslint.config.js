@@ -47,9 +47,15 @@ const boundaries = Object.entries(layers).map(([folder, allowed]) => ({
 
 const hardToRead = [
   { selector: 'ObjectExpression > SpreadElement > ObjectExpression', message: 'List the properties themselves.' },
-  { selector: 'UnaryExpression[operator="+"] > :matches(UnaryExpression, LogicalExpression, BinaryExpression)', message: 'Say what a true condition adds.' },
+  {
+    selector: 'UnaryExpression[operator="+"] > :matches(UnaryExpression, LogicalExpression, BinaryExpression)',
+    message: 'Say what a true condition adds.',
+  },
   { selector: 'ReturnStatement > AssignmentExpression', message: 'Assign, and then return.' },
-  { selector: 'CallExpression[callee.name="expect"] > ArrayExpression > BinaryExpression[operator=/[<>]|==/]', message: 'Assert each comparison by itself, so that a failure shows the values.' },
+  {
+    selector: 'CallExpression[callee.name="expect"] > ArrayExpression > BinaryExpression[operator=/[<>]|==/]',
+    message: 'Assert each comparison by itself, so that a failure shows the values.',
+  },
 ];
 
 const outsideStorage = {

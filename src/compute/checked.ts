@@ -15,7 +15,7 @@ const noAssignment = () => ({ labels: new Int32Array(), distances: new Float32Ar
 const NO_POINTS: CheckedResident = {
   nearest: ({ rows }, k) => Promise.resolve(asPoints(mergeNeighbours([], rows, k))),
   assign: () => Promise.resolve(noAssignment()),
-  lloyd: (centres) => Promise.resolve({ ...noAssignment(), centres }),
+  lloyd: (centroids) => Promise.resolve({ ...noAssignment(), centroids }),
   multiply: (other) => Promise.resolve(matrix(0, other.rows)),
   release() {},
 };
@@ -55,14 +55,14 @@ export function checkedCompute({ load, ...rest }: Path): Compute {
         }
       }
 
-      function checkCentroids(centres: Matrix): Matrix {
-        if (rows > 0 && centres.rows === 0) throw new Error('Points need at least one centroid.');
-        return centres;
+      function checkCentroids(centroids: Matrix): Matrix {
+        if (rows > 0 && centroids.rows === 0) throw new Error('Points need at least one centroid.');
+        return centroids;
       }
 
       return {
-        assign: (centres) => call(centres, (copy) => resident.assign(checkCentroids(copy))),
-        lloyd: (centres, steps) => call(centres, (copy) => resident.lloyd(checkCentroids(copy), steps)),
+        assign: (centroids) => call(centroids, (copy) => resident.assign(checkCentroids(copy))),
+        lloyd: (centroids, steps) => call(centroids, (copy) => resident.lloyd(checkCentroids(copy), steps)),
         multiply: (other) => call(other, async (copy) => (copy.rows > 0 ? resident.multiply(copy) : matrix(rows, 0))),
         nearest: (queries, k, given = {}) =>
           call(queries, (copy) => {

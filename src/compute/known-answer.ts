@@ -12,14 +12,14 @@ export async function checkKnownAnswer(compute: Compute): Promise<void> {
   const bytes = descriptors(3, 4, Int8Array.of(0, 0, 0, 9, -5, 0, 0, 0, 1, 2, 3, 4));
   const near = await nearestOf(compute, bytes, descriptors(1, 4, Int8Array.of(-1, 0, 0, 1)), 2);
   const isRight = await withResident(compute, points, async (resident) => {
-    const { centres, labels, distances } = await resident.lloyd(starts, 1);
+    const { centroids, labels, distances } = await resident.lloyd(starts, 1);
     const toOrigin = await resident.assign(matrix(1, 2));
     const products = await resident.multiply(starts);
     const outside = await resident.nearest(starts, 1, { groups: Int32Array.of(0, 0, 1, 1), ...excluding([[0], [1]]) });
     return (
       agrees(near.rows, [1, 2]) &&
       agrees(near.distances, [17, 26]) &&
-      agrees(centres.values, [0, 1, 10, 2]) &&
+      agrees(centroids.values, [0, 1, 10, 2]) &&
       agrees(labels, [0, 0, 1, 1]) &&
       agrees(distances, [1, 1, 4, 4]) &&
       agrees(toOrigin.distances, [0, 4, 100, 116]) &&

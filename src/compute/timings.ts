@@ -29,9 +29,9 @@ export async function* timeKernels(compute: Compute, rows: number): AsyncGenerat
   const shape = `${rows.toLocaleString('en')} × 32`;
   const resident = await compute.load(points);
   try {
-    const centres = uniform(k, 32);
+    const centroids = uniform(k, 32);
     yield [`Distances from ${shape} to one centre`, await milliseconds(() => resident.assign(uniform(1, 32)))];
-    const steps = await milliseconds(() => resident.lloyd(centres, STEPS));
+    const steps = await milliseconds(() => resident.lloyd(centroids, STEPS));
     yield [`One k-means step, ${shape}, k = ${k}`, steps / (STEPS + 1)];
   } finally {
     resident.release();

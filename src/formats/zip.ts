@@ -7,7 +7,7 @@ export interface ZipEntry {
   /** The bytes of a name that is not plain ASCII, where the zip does not state their encoding. */
   unmarkedName?: Uint8Array;
   size: number;
-  packedSize: number;
+  compressedSize: number;
   read(): Promise<Uint8Array<ArrayBuffer>>;
   /** For a file that may not fit in memory. */
   stream(): ReadableStream<Uint8Array<ArrayBuffer>>;
@@ -53,7 +53,7 @@ function damaged(cause: unknown): never {
  */
 class SmallEntry implements ZipEntry {
   readonly size: number;
-  readonly packedSize: number;
+  readonly compressedSize: number;
   private readonly offset: number;
   private readonly isStored: boolean;
   private readonly checksum?: number;
@@ -66,7 +66,7 @@ class SmallEntry implements ZipEntry {
     readonly unmarkedName?: Uint8Array,
   ) {
     this.size = entry.uncompressedSize;
-    this.packedSize = entry.compressedSize;
+    this.compressedSize = entry.compressedSize;
     this.offset = entry.offset;
     this.isStored = entry.compressionMethod === STORED;
     this.checksum = entry.signature;
@@ -82,7 +82,7 @@ class SmallEntry implements ZipEntry {
       const header = new DataView((await this.zip.readUint8Array(this.offset, LOCAL_HEADER_BYTES)).buffer);
       // The data follow the name and the extra field, whose lengths are at bytes 26 and 28.
       const start = this.offset + LOCAL_HEADER_BYTES + header.getUint16(26, true) + header.getUint16(28, true);
-      const compressed = await this.zip.readUint8Array(start, this.packedSize);
+      const compressed = await this.zip.readUint8Array(start, this.compressedSize);
       const bytes = this.isStored ? compressed : inflateSync(compressed, { out: new Uint8Array(this.size) });
       if (parseInt(this.crc32.init().update(bytes).digest(), 16) !== this.checksum) throw new Error('Wrong checksum');
       return bytes as Uint8Array<ArrayBuffer>;
@@ -103,7 +103,7 @@ class SmallEntry implements ZipEntry {
 
 class LargeEntry implements ZipEntry {
   readonly size: number;
-  readonly packedSize: number;
+  readonly compressedSize: number;
 
   constructor(
     private readonly entry: FileEntry,
@@ -111,7 +111,7 @@ class LargeEntry implements ZipEntry {
     readonly unmarkedName?: Uint8Array,
   ) {
     this.size = entry.uncompressedSize;
-    this.packedSize = entry.compressedSize;
+    this.compressedSize = entry.compressedSize;
   }
 
   private checkUnlocked(): void {

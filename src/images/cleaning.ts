@@ -30,7 +30,7 @@ const COLUMNS = 96;
 const INK = 90;
 
 /** How one image looks at its edge and in its lower corners. */
-export interface Glance {
+export interface BorderSummary {
   plain: boolean;
   lightness: number;
   height: number;
@@ -38,7 +38,7 @@ export interface Glance {
   corners: Uint8Array[];
 }
 
-export function glance(image: Pixels): Glance {
+export function summariseBorder(image: Pixels): BorderSummary {
   const { width, height, data } = image;
   const { colour, plain } = findBackground(image);
   const corners = [false, true].map((fromRight) =>
@@ -88,15 +88,15 @@ function footerIn(corners: Uint8Array[], height: number): number {
 const DARK = 100;
 
 /** From a sample of one source's images. Ordinary photographs are left as they are. */
-export function findCleaning(glances: Glance[]): Cleaning {
-  if (glances.filter(({ plain }) => plain).length < 0.6 * glances.length) return UNTOUCHED;
-  const height = median(glances, (image) => image.height)!;
+export function findCleaning(borders: BorderSummary[]): Cleaning {
+  if (borders.filter(({ plain }) => plain).length < 0.6 * borders.length) return UNTOUCHED;
+  const height = median(borders, (image) => image.height)!;
   const footers = [0, 1].map((side) => {
-    const corners = glances.map((image) => image.corners[side]);
+    const corners = borders.map((image) => image.corners[side]);
     return footerIn(corners, height);
   });
   return {
-    footer: glances.length < FEWEST_IMAGES ? 0 : Math.max(...footers),
-    invert: median(glances, ({ lightness }) => lightness)! < DARK,
+    footer: borders.length < FEWEST_IMAGES ? 0 : Math.max(...footers),
+    invert: median(borders, ({ lightness }) => lightness)! < DARK,
   };
 }

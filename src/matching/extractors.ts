@@ -9,7 +9,7 @@ export type Layer = SiftOptions['regions'] | 1 | 2 | 3;
 
 /** What other workers can compute from one crop, drawn at a given size. */
 export interface CropReader {
-  sift(size: Size, options: SiftOptions): Promise<Features>;
+  localFeatures(size: Size, options: SiftOptions): Promise<Features>;
   maps(size: Size, outputs: string[]): Promise<{ map: Matrix; across: number }[]>;
 }
 
@@ -30,7 +30,7 @@ function siftExtractor(regions: SiftOptions['regions']): Extractor {
     usesNetwork: false,
     async extract(reader, preset, size, mask) {
       const { upright, isFluke } = PRESETS[preset];
-      return [await reader.sift(size, { regions, upright, most: MOST_KEYPOINTS, fluke: isFluke, mask })];
+      return [await reader.localFeatures(size, { regions, upright, most: MOST_KEYPOINTS, fluke: isFluke, mask })];
     },
   };
 }

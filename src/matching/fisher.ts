@@ -75,7 +75,7 @@ async function moments(compute: Compute, { priors, means, variances }: Mixture, 
 
 /** Expectation-maximisation from k-means. */
 export async function fitMixture(compute: Compute, points: Matrix, words: number, random: Random): Promise<Mixture> {
-  const { centres: means, distances } = await kmeans(compute, points, { k: words, iterations: 5, random });
+  const { centroids: means, distances } = await kmeans(compute, points, { k: words, iterations: 5, random });
   const { rows, columns } = means;
   const variances = matrix(rows, columns);
   variances.values.fill(

@@ -114,6 +114,8 @@ export const METHODS: Record<Method, MethodDefinition> = {
   },
 };
 
+export const TUNABLE = Object.fromEntries(Object.entries(METHODS).map(([method, { tunable }]) => [method, tunable]));
+
 export const findsAnimals = ({ mask }: MatchOptions): boolean => mask !== false;
 
 /** Only a fluke has a trailing edge, and it is traced along the mask. */

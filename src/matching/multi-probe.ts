@@ -21,7 +21,7 @@ const tail = (z: number) => 1 / (1 + Math.exp(1.5976 * z + 0.070566 * z ** 3));
 export function probe(
   { planes, sigmas, threshold }: ProbeModel,
   query: ArrayLike<number>,
-): { buckets: number[]; chance: number } {
+): { buckets: number[]; probability: number } {
   let home = 0;
   let homeProbability = 1;
   const flips = signedDistances(planes, sigmas.length, query)
@@ -48,7 +48,7 @@ export function probe(
     }
     if (buckets.length === known) break;
   }
-  return { buckets, chance: total };
+  return { buckets, probability: total };
 }
 
 const BISECTIONS = 16;
@@ -78,8 +78,8 @@ export function trainProbes(
   for (let step = 0; step < BISECTIONS; step++) {
     const middle = (low + high) / 2;
     const model = { planes, sigmas, threshold: Math.exp(middle) };
-    if (samples.reduce((sum, { query }) => sum + probe(model, query).chance, 0) >= recall * samples.length)
-      low = middle;
+    const expected = samples.reduce((sum, { query }) => sum + probe(model, query).probability, 0);
+    if (expected >= recall * samples.length) low = middle;
     else high = middle;
   }
   return { planes, sigmas, threshold: Math.exp(low) };

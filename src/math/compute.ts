@@ -8,7 +8,7 @@ export interface Assignment {
 }
 
 export interface Partition extends Assignment {
-  centres: Matrix;
+  centroids: Matrix;
 }
 
 /** For each query, k points by rising squared distance, the lower row first on a tie. Row -1 fills a short list. */
@@ -41,9 +41,9 @@ export function excluding(lists: number[][]): Pick<Restrictions, 'excluded' | 'e
 
 /** Points held where the kernels run. Calls may overlap; the caller's matrices are never changed or detached. */
 export interface Resident {
-  assign(centres: Matrix): Promise<Assignment>;
-  /** Moves the centres `steps` times, then assigns once more. A centroid with no points stays where it is. */
-  lloyd(centres: Matrix, steps: number): Promise<Partition>;
+  assign(centroids: Matrix): Promise<Assignment>;
+  /** Moves the centroids `steps` times, then assigns once more. A centroid with no points stays where it is. */
+  lloyd(centroids: Matrix, steps: number): Promise<Partition>;
   /** The dot product of every point with every row of `other`: points.rows by other.rows. */
   multiply(other: Matrix): Promise<Matrix>;
   nearest(queries: Matrix, k: number, restrictions?: Partial<Restrictions>): Promise<NearestPoints>;

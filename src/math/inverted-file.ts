@@ -47,9 +47,9 @@ export async function invertedFile(
   // A small collection gets few enough cells that a query sees much of it.
   const k = Math.ceil(Math.min(1.4 * Math.sqrt(points.rows), points.rows / 500));
   const sample = toMatrix(takeDescriptors(points, sampleRows(points.rows, k * TRAINING_ROWS_PER_CELL, random)));
-  const { centres } = await kmeans(compute, sample, { k, iterations: ITERATIONS, random });
+  const { centroids } = await kmeans(compute, sample, { k, iterations: ITERATIONS, random });
   const coarse = await compute.loadDescriptors(
-    descriptors(centres.rows, centres.columns, Int8Array.from(centres.values, toByte)),
+    descriptors(centroids.rows, centroids.columns, Int8Array.from(centroids.values, toByte)),
   );
 
   try {
@@ -58,7 +58,7 @@ export async function invertedFile(
       const nearestCells = await coarse.nearest(sliceDescriptors(points, first, first + SLAB_ROWS), 1);
       cells.set(nearestCells.rows, first);
     }
-    const { starts, order } = sortByCell(cells, centres.rows);
+    const { starts, order } = sortByCell(cells, centroids.rows);
     const fine = await compute.loadDescriptors(takeDescriptors(points, order), starts);
     return {
       order,

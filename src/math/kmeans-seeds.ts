@@ -15,7 +15,7 @@ const ROUNDING = 1e-6;
 
 /**
  * Greedy k-means++ (Arthur and Vassilvitskii, 2007) on a sample: each centroid is the best of a few trials, drawn in
- * proportion to their squared distance from the centres so far. O(k x trials x sample x columns).
+ * proportion to their squared distance from the centroids so far. O(k x trials x sample x columns).
  */
 export async function seedCentroids(
   compute: Compute,
@@ -34,7 +34,7 @@ export async function seedCentroids(
 
   await withResident(compute, centred, async (resident) => {
     while (seeds.chosen.size < k) {
-      // One product serves several centres. The weights go stale meanwhile, so a batch adds a quarter at most.
+      // One product serves several centroids. The weights go stale meanwhile, so a batch adds a quarter at most.
       const { size } = seeds.chosen;
       const batch = Math.ceil(Math.min(k - size, size / 4, MOST_PRODUCTS_PER_CALL / sample.rows / trials));
       const candidates = size > 0 ? seeds.draw(batch * trials, random) : [Math.floor(random() * sample.rows)];
@@ -51,7 +51,7 @@ export async function seedCentroids(
   return takeRows(sample, [...seeds.chosen]);
 }
 
-/** The centres chosen so far, and each point's squared distance from the nearest of them. */
+/** The centroids chosen so far, and each point's squared distance from the nearest of them. */
 class Seeds {
   readonly chosen = new Set<number>();
   readonly #norms: Float64Array;

@@ -5,7 +5,7 @@ import type { Random } from './random.ts';
 import { sampledKmeans } from './sampled-kmeans.ts';
 
 export interface KmeansOptions {
-  /** Fewer centres are made if there are fewer points. */
+  /** Fewer centroids are made if there are fewer points. */
   k: number;
   /** The most Lloyd steps; it stops sooner once no centroid moves. */
   iterations: number;
@@ -35,25 +35,25 @@ export async function kmeans(compute: Compute, points: Matrix, options: KmeansOp
 
   report(0);
   const count = Math.min(Math.floor(k), points.rows);
-  let centres = await seedCentroids(compute, points, count, random, (share) => report(share * SEEDING_SHARE));
+  let centroids = await seedCentroids(compute, points, count, random, (share) => report(share * SEEDING_SHARE));
   const reportSteps = (share: number) => report(SEEDING_SHARE + (1 - SEEDING_SHARE) * share);
   if (compute.path === 'cpu' && points.rows * count > MOST_EXACT && iterations > 0) {
-    const partition = await sampledKmeans(compute, points, centres, iterations, random, reportSteps);
+    const partition = await sampledKmeans(compute, points, centroids, iterations, random, reportSteps);
     if (partition) return partition;
   }
   return withResident(compute, points, async (resident) => {
     let done = 0;
     while (true) {
       const steps = Math.min(STEPS_PER_CALL, iterations - done);
-      const partition = await resident.lloyd(centres, steps);
+      const partition = await resident.lloyd(centroids, steps);
       done += steps;
-      const hasConverged = partition.centres.values.every((value, at) => value === centres.values[at]);
+      const hasConverged = partition.centroids.values.every((value, at) => value === centroids.values[at]);
       if (done >= iterations || hasConverged) {
         report(1);
         return partition;
       }
       reportSteps(done / iterations);
-      centres = partition.centres;
+      centroids = partition.centroids;
     }
   });
 }

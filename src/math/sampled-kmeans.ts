@@ -11,11 +11,11 @@ const FIRST_SAMPLE = 14;
 const LAST_SAMPLE = 112;
 /** In each step, the weight of a centroid's earlier points is multiplied by this. */
 const COUNT_DECAY = 0.3;
-/** Quantising is accurate enough if squared distances to the centres are this many times its squared error. */
+/** Quantising is accurate enough if squared distances to the centroids are this many times its squared error. */
 const LEAST_DISTANCE_TO_ERROR = 100;
 
 /**
- * Mini-batch k-means (Sculley 2010) on quantised points, with samples that grow as the centres settle, then one pass
+ * Mini-batch k-means (Sculley 2010) on quantised points, with samples that grow as the centroids settle, then one pass
  * over all the points. A label is the nearest centroid up to rounding. Returns nothing if quantising is too coarse.
  */
 export async function sampledKmeans(
@@ -28,13 +28,13 @@ export async function sampledKmeans(
 ): Promise<Partition | undefined> {
   const quantise = quantiser(points);
   const quantised = quantise(points);
-  const centres = copyMatrix(seeds);
-  const { rows: k, columns, values } = centres;
+  const centroids = copyMatrix(seeds);
+  const { rows: k, columns, values } = centroids;
   const weights = new Float32Array(k);
   for (let step = 1; step <= steps; step++) {
     const size = Math.min(points.rows, Math.round(k * FIRST_SAMPLE * (LAST_SAMPLE / FIRST_SAMPLE) ** (step / steps)));
     const sample = new Uint32Array(size).map((_, i) => ((i + random()) * points.rows) / size);
-    const found = await nearestOf(compute, quantise(centres), takeDescriptors(quantised, sample), 1);
+    const found = await nearestOf(compute, quantise(centroids), takeDescriptors(quantised, sample), 1);
     if (step === 1 && mean(found.distances)! < LEAST_DISTANCE_TO_ERROR * quantised.error) return;
     const { means, sizes } = meansByLabel(points, found.rows, k, sample);
     sizes.forEach((size, c) => {
@@ -46,8 +46,8 @@ export async function sampledKmeans(
     report((0.5 * step) / steps);
   }
 
-  const { rows: labels } = await nearestOf(compute, quantise(centres), quantised, 1);
-  const distances = new Float32Array(points.rows).map((_, i) => distanceBetween(points, i, centres, labels[i]));
+  const { rows: labels } = await nearestOf(compute, quantise(centroids), quantised, 1);
+  const distances = new Float32Array(points.rows).map((_, i) => distanceBetween(points, i, centroids, labels[i]));
   report(1);
-  return { centres, labels, distances };
+  return { centroids, labels, distances };
 }

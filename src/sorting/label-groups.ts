@@ -40,5 +40,6 @@ export function byClusterNumber<Value>(state: SortState, valueOf: (cluster: Clus
 }
 
 /** Each cluster's label, empty if it has none. */
-export const labelsByNumber = (state: SortState) => byClusterNumber(state, (cluster) => state.branches.labelOf(cluster));
+export const labelsByNumber = (state: SortState) =>
+  byClusterNumber(state, (cluster) => state.branches.labelOf(cluster));
 export const titlesByNumber = (state: SortState) => byClusterNumber(state, (cluster) => state.titleOf(cluster));

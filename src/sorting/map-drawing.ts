@@ -30,7 +30,18 @@ interface Thumbnail {
 
 const UNSORTED_COLOUR = '#9aa7ab';
 /** Tableau's ten without its grey. The smaller labels share the last. */
-const COLOURS = ['#4e79a7', '#f28e2c', '#e15759', '#76b7b2', '#59a14f', '#edc949', '#af7aa1', '#ff9da7', '#9c755f', '#3b4a70'];
+const COLOURS = [
+  '#4e79a7',
+  '#f28e2c',
+  '#e15759',
+  '#76b7b2',
+  '#59a14f',
+  '#edc949',
+  '#af7aa1',
+  '#ff9da7',
+  '#9c755f',
+  '#3b4a70',
+];
 /** Thumbnails show once the whole map is this many pixels across. */
 const THUMBNAILS_FROM = 1500;
 /** The map is cut into square cells of at least this many pixels, with one thumbnail in each. */

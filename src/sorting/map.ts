@@ -54,7 +54,11 @@ const FARTHEST_LANDMARK = 0.03;
  * Puts each point at a weighted mean of its nearest landmarks, the points that UMAP laid out. A little noise keeps
  * points from hiding each other.
  */
-export function placeAmong({ values: landmarks }: Matrix, { k, rows, distances }: Neighbours, random: Random): Matrix {
+export function placeAmongLandmarks(
+  { values: landmarks }: Matrix,
+  { k, rows, distances }: Neighbours,
+  random: Random,
+): Matrix {
   const positions = matrix(rows.length / k, 2);
   for (let i = 0; i < positions.rows; i++) {
     const nearest = 2 * rows[i * k];

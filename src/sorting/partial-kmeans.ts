@@ -13,7 +13,7 @@ export interface Approved {
 }
 
 export interface PartialOptions extends KmeansOptions {
-  /** The share of points, farthest from their centres, that is left out of each update. */
+  /** The share of points, farthest from their centroids, that is left out of each update. */
   noiseShare: number;
 }
 
@@ -30,16 +30,19 @@ export async function partialKmeans(
   const { iterations, random, noiseShare, onProgress, signal } = options;
   const newClusters = Math.min(options.k, free.rows);
   const seeds = await seedCentroids(compute, free, newClusters, random, () => signal?.throwIfAborted());
-  const centres = { ...stackRows([approved.means, seeds]), columns: free.columns };
+  const centroids = { ...stackRows([approved.means, seeds]), columns: free.columns };
   const restricted = [...approved.forbidden.keys()];
   const queries = takeRows(free, restricted);
-  const restrictions = { groups: Int32Array.from(range(centres.rows)), ...excluding([...approved.forbidden.values()]) };
+  const restrictions = {
+    groups: Int32Array.from(range(centroids.rows)),
+    ...excluding([...approved.forbidden.values()]),
+  };
 
   return withResident(compute, free, async (resident) => {
     /** Each point's nearest centroid, among those that have not rejected it. */
     async function assign(): Promise<Assignment> {
-      const assignment = await resident.assign(centres);
-      const allowed = await withResident(compute, centres, (among) => among.nearest(queries, 1, restrictions));
+      const assignment = await resident.assign(centroids);
+      const allowed = await withResident(compute, centroids, (among) => among.nearest(queries, 1, restrictions));
       restricted.forEach((point, i) => {
         assignment.labels[point] = allowed.rows[i];
         assignment.distances[point] = allowed.distances[i];
@@ -50,16 +53,16 @@ export async function partialKmeans(
     for (let step = 0; step < iterations; step++) {
       signal?.throwIfAborted();
       onProgress?.(step / iterations);
-      moveCentroids(centres, free, await assign(), approved, noiseShare);
+      moveCentroids(centroids, free, await assign(), approved, noiseShare);
     }
     const assignment = await assign();
-    return { ...assignment, centres };
+    return { ...assignment, centroids };
   });
 }
 
 /** Moves each centroid, in place, to the mean of its approved members and its free points, less the noise. */
 function moveCentroids(
-  centres: Matrix,
+  centroids: Matrix,
   free: Matrix,
   { labels, distances }: Assignment,
   approved: Approved,
@@ -67,7 +70,7 @@ function moveCentroids(
 ): void {
   const noiseDistance = quantile(distances, 1 - noiseShare)!;
   const withoutNoise = labels.map((label, i) => (distances[i] > noiseDistance ? -1 : label));
-  const { means, sizes } = meansByLabel(free, withoutNoise, centres.rows);
+  const { means, sizes } = meansByLabel(free, withoutNoise, centroids.rows);
   sizes.forEach((freeSize, label) => {
     const approvedSize = approved.sizes[label] ?? 0;
     const size = freeSize + approvedSize;
@@ -75,6 +78,6 @@ function moveCentroids(
     const freeMean = row(means, label);
     const approvedMean = approvedSize > 0 ? row(approved.means, label) : freeMean;
     const mean = freeMean.map((value, j) => (freeSize * value + approvedSize * approvedMean[j]) / size);
-    row(centres, label).set(mean);
+    row(centroids, label).set(mean);
   });
 }

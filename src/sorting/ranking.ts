@@ -36,7 +36,7 @@ export function nearestFirst(
   return new Uint32Array(Math.min(count, limit)).map((_, rank) => pairs[2 * rank]);
 }
 
-export function centreOf(members: Matrix): Matrix {
+export function centroidOf(members: Matrix): Matrix {
   return matrix(1, members.columns, meanRow(members));
 }
 

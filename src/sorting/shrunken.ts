@@ -13,8 +13,11 @@ export interface Shrinking {
  * Shrunken k-means (Schröder and Kiko 2022, section 2.3.1): of each cluster, only the rows nearest its centroid.
  * Cores come tightest first, since those are the likeliest to be pure.
  */
-export function shrink({ labels, distances, centres }: Partition, { coreShare, smallestCore }: Shrinking): number[][] {
-  const sizes = new Uint32Array(centres.rows);
+export function shrink(
+  { labels, distances, centroids }: Partition,
+  { coreShare, smallestCore }: Shrinking,
+): number[][] {
+  const sizes = new Uint32Array(centroids.rows);
   for (const label of labels) sizes[label]++;
 
   const cores = Array.from(sizes, (size) => ({

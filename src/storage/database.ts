@@ -1,11 +1,4 @@
-import {
-  openDB,
-  type IDBPDatabase,
-  type IDBPTransaction,
-  type StoreKey,
-  type StoreNames,
-  type StoreValue,
-} from 'idb';
+import { openDB, type IDBPDatabase, type IDBPTransaction, type StoreKey, type StoreNames, type StoreValue } from 'idb';
 import { MIGRATIONS, type Migration, type Part } from './migrations.ts';
 import type { Mirror } from './mirror.ts';
 import { databaseName, NEWER_FORMAT } from './projects.ts';

@@ -40,7 +40,12 @@ const BUNDLES_AT_ONCE = 32;
 const copyKey = (key: bigint, path: string): [string, string] => [key.toString(16), path];
 
 /** Slices one image, or its thumbnail, out of its bundle. */
-export function pictureIn(bundle: Blob, { ends, widths, heights }: BundleIndex, slot: number, thumbnail: boolean): Picture {
+export function pictureIn(
+  bundle: Blob,
+  { ends, widths, heights }: BundleIndex,
+  slot: number,
+  thumbnail: boolean,
+): Picture {
   const start = slot === 0 ? 0 : ends[2 * slot - 1];
   const middle = ends[2 * slot];
   const end = ends[2 * slot + 1];
@@ -170,7 +175,8 @@ export class ImageStore {
   /** Where the image was first found. */
   async origin(image: number): Promise<Origin> {
     const bundle = this.bundleOf[image];
-    if (this.lastOrigins?.bundle !== bundle) this.lastOrigins = { bundle, origins: this.database.read.get('origins', bundle) };
+    if (this.lastOrigins?.bundle !== bundle)
+      this.lastOrigins = { bundle, origins: this.database.read.get('origins', bundle) };
     return (await this.lastOrigins.origins)![image - this.bundles[bundle].start];
   }
 

@@ -52,12 +52,17 @@ async function listBatches(database: Database<Part>, part: Part, holds: Manifest
 }
 
 /** The project need not be open, and may be worked on meanwhile. */
-export async function* readRecords(id: string, holds: Manifest['holds'], onProgress?: Progress): AsyncGenerator<Records> {
+export async function* readRecords(
+  id: string,
+  holds: Manifest['holds'],
+  onProgress?: Progress,
+): AsyncGenerator<Records> {
   const parts = partsHeld(holds);
   const databases = await Promise.all(parts.map((part) => Database.open(id, part)));
   try {
     let readers: RecordReaders = [];
-    for (const [i, database] of databases.entries()) readers = readers.concat(await listBatches(database, parts[i], holds));
+    for (const [i, database] of databases.entries())
+      readers = readers.concat(await listBatches(database, parts[i], holds));
     for (const [done, read] of readers.entries()) {
       onProgress?.(done / readers.length);
       yield read();

@@ -3,7 +3,7 @@ import { simd } from '../compute/cpu/simd.ts';
 import { buffersOf, prepare, standardise } from '../embedding/prepare.ts';
 import { recipeOf, type RecipeChoice } from '../embedding/recipes.ts';
 import { findBackground } from '../images/background.ts';
-import { clean, glance, type Cleaning } from '../images/cleaning.ts';
+import { clean, summariseBorder, type Cleaning } from '../images/cleaning.ts';
 import { convert, rangeOf } from '../images/convert.ts';
 import { cropPlanes, toGrey } from '../images/crop.ts';
 import { cutOut, decode, inspect } from '../images/decode.ts';
@@ -20,14 +20,14 @@ const api = {
     inspect(bytes, header, previews).catch(({ message }: Error) => ({ reason: message })),
   convert,
   rangeOf,
-  glance: async (file: Blob) => glance(await decode(file)),
+  summariseBorder: async (file: Blob) => summariseBorder(await decode(file)),
   background: async (file: Blob) => findBackground(await decode(file)),
   async prepare(file: Blob, recipe: RecipeChoice, cleaning: Cleaning, seed?: number) {
     const distort = seed === undefined ? undefined : seededRandom(seed);
     const prepared = prepare(simd, clean(await decode(file), cleaning), recipeOf(recipe), distort);
     return transfer(prepared, buffersOf(prepared));
   },
-  async sift({ blob, covers }: Source, box: Box, size: Size, options: SiftOptions): Promise<Features> {
+  async localFeatures({ blob, covers }: Source, box: Box, size: Size, options: SiftOptions): Promise<Features> {
     const colours = cropPlanes(simd, await decode(blob), covers, box, size);
     return cropFeatures(simd, toGrey(colours, size), colours, options);
   },

@@ -57,10 +57,10 @@ export function workerMachine({ models, forced }: MachineOptions): Machine {
       pool(header.width * header.height, (worker) => worker.convert(...onlyPage(bytes, header), stretches)),
     rangeOf: (bytes, header) =>
       pool(header.width * header.height, (worker) => worker.rangeOf(...onlyPage(bytes, header))),
-    glance: ({ blob, width, height }) => pool(width * height, (worker) => worker.glance(blob)),
+    summariseBorder: ({ blob, width, height }) => pool(width * height, (worker) => worker.summariseBorder(blob)),
     background: ({ blob, width, height }) => pool(width * height, (worker) => worker.background(blob)),
     prepare: ({ blob, width, height }, ...rest) => pool(width * height, (worker) => worker.prepare(blob, ...rest)),
-    sift: (source, ...rest) => pool(pixelsOf(source), (worker) => worker.sift(source, ...rest)),
+    localFeatures: (source, ...rest) => pool(pixelsOf(source), (worker) => worker.localFeatures(source, ...rest)),
     view: (source, ...rest) => pool(pixelsOf(source), (worker) => worker.view(source, ...rest)),
     cutOut: (source, ...rest) => pool(pixelsOf(source), (worker) => worker.cutOut(source.blob, source.covers, ...rest)),
     examiners: examinerPool,

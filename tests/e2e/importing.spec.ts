@@ -80,3 +80,21 @@ test('a drop with no images says so', async ({ page }) => {
   await expect(page.getByText('Skipped 1 duplicate or unusable file')).toBeVisible();
   await expect(heading(page, 'This project has no images yet')).toBeVisible();
 });
+
+test('the encoding chosen for one table is taken for the others too', async ({ page }, testInfo) => {
+  await page.goto('/');
+  const images = await shapes(page, 2);
+  const tables = Object.keys(images).map((path, i) => [
+    `${i}.csv`,
+    Buffer.from(`path,label\n${path},Copépode`, 'latin1'),
+  ]);
+  await page.setInputFiles(
+    'input[name=folder]',
+    await writeFolder(testInfo.outputPath('haul'), { ...images, ...Object.fromEntries(tables) }),
+  );
+  await page.getByLabel('is not UTF-8').first().selectOption('windows-1252');
+  await expect(page.getByText('It then reads')).toHaveCount(4);
+  await button(page, 'Sort images into groups').click();
+  await embedded(page);
+  expect((await exportedRows(page)).map(({ label }) => label)).toEqual(Array(4).fill('Copépode'));
+});

@@ -17,15 +17,15 @@ export function randomMatrix(rows, columns, seed, shape = (uniform) => uniform *
 /** Small whole numbers: f32 holds their distances and products exactly, and many distances tie. */
 export const wholeMatrix = (rows, columns, seed) => randomMatrix(rows, columns, seed, (u) => Math.floor(u * 9) - 4);
 
-export function assign(points, centres) {
+export function assign(points, centroids) {
   const labels = new Int32Array(points.rows);
   const distances = new Float64Array(points.rows).fill(Infinity);
   const { columns } = points;
   for (let i = 0; i < points.rows; i++) {
-    for (let c = 0; c < centres.rows; c++) {
+    for (let c = 0; c < centroids.rows; c++) {
       let distance = 0;
       for (let j = 0; j < columns; j++)
-        distance += (points.values[i * columns + j] - centres.values[c * columns + j]) ** 2;
+        distance += (points.values[i * columns + j] - centroids.values[c * columns + j]) ** 2;
       if (distance < distances[i]) {
         labels[i] = c;
         distances[i] = distance;
@@ -35,10 +35,10 @@ export function assign(points, centres) {
   return { labels, distances };
 }
 
-export function lloyd(points, centres, steps) {
-  const assignment = assign(points, centres);
-  if (steps === 0) return { ...assignment, centres };
-  const moved = toRows(centres).map((centroid, c) => {
+export function lloyd(points, centroids, steps) {
+  const assignment = assign(points, centroids);
+  if (steps === 0) return { ...assignment, centroids };
+  const moved = toRows(centroids).map((centroid, c) => {
     const members = [...assignment.labels.keys()].filter((i) => assignment.labels[i] === c);
     return members.length > 0 ? [...meanRow(takeRows(points, members))] : centroid;
   });

@@ -13,7 +13,7 @@ const { assertClose, fromRows, randomMatrix, wholeMatrix } = reference;
 export const SMALL_CHUNKS = { points: 100, others: 70, descriptors: 700 };
 
 // Rows, columns and other rows, on both sides of: SIMD registers (4), blocks (8), tile depth (16), workgroups (64),
-// CPU tiles and groups of one block (256), chunks of centres (512) and rounds of labels (2,048).
+// CPU tiles and groups of one block (256), chunks of centroids (512) and rounds of labels (2,048).
 // prettier-ignore
 const SHAPES = [
   [1, 1, 1], [2, 1, 5], [3, 2, 2], [4, 3, 7], [5, 4, 8], [63, 5, 9], [64, 15, 63], [65, 16, 64], [129, 17, 65],
@@ -32,8 +32,8 @@ function assertAssignment(found, expected, tolerance = 0) {
 }
 
 function assertPartition(found, expected, tolerance) {
-  assertClose(found.centres.values, expected.centres.values, tolerance);
-  assertAssignment(found, expected, tolerance * found.centres.columns);
+  assertClose(found.centroids.values, expected.centroids.values, tolerance);
+  assertAssignment(found, expected, tolerance * found.centroids.columns);
 }
 
 async function assertRejects(promise, pattern) {
@@ -67,12 +67,12 @@ const shapeCases = SHAPES.flatMap(([rows, columns, k]) => [
     ),
   ],
   [
-    `moves ${k} centres among ${rows} x ${columns}`,
+    `moves ${k} centroids among ${rows} x ${columns}`,
     on(
       () => randomMatrix(rows, columns, 3),
       async (resident, points) => {
-        const centres = randomMatrix(k, columns, 4);
-        assertPartition(await resident.lloyd(centres, 2), reference.lloyd(points, centres, 2), 1e-5);
+        const centroids = randomMatrix(k, columns, 4);
+        assertPartition(await resident.lloyd(centroids, 2), reference.lloyd(points, centroids, 2), 1e-5);
       },
     ),
   ],
@@ -86,10 +86,10 @@ export const kernelCases = Object.entries({
   'gives a tie to the lowest index, whatever won before': on(
     () => fromRows([[0], [2]]),
     async (resident) => {
-      const centres = matrix(600, 1, new Float32Array(600).fill(9));
+      const centroids = matrix(600, 1, new Float32Array(600).fill(9));
       for (const index of [599, 511, 64, 8, 7, 0]) {
-        centres.values[index] = 0;
-        assertAssignment(await resident.assign(centres), { labels: [index, index], distances: [0, 4] });
+        centroids.values[index] = 0;
+        assertAssignment(await resident.assign(centroids), { labels: [index, index], distances: [0, 4] });
       }
     },
   ),
@@ -97,7 +97,7 @@ export const kernelCases = Object.entries({
   'leaves a centroid with no points where it is': on(
     () => fromRows([[0], [2], [10]]),
     async (resident) => {
-      const expected = { centres: fromRows([[1], [-50], [10]]), labels: [0, 0, 2], distances: [1, 1, 0] };
+      const expected = { centroids: fromRows([[1], [-50], [10]]), labels: [0, 0, 2], distances: [1, 1, 0] };
       assertPartition(await resident.lloyd(fromRows([[0], [-50], [9]]), 3), expected, 1e-6);
     },
   ),
@@ -105,36 +105,36 @@ export const kernelCases = Object.entries({
   'only assigns when asked for no steps': on(
     () => wholeMatrix(20, 3, 5),
     async (resident, points) => {
-      const centres = wholeMatrix(4, 3, 6);
-      assertPartition(await resident.lloyd(centres, 0), reference.lloyd(points, centres, 0), 0);
+      const centroids = wholeMatrix(4, 3, 6);
+      assertPartition(await resident.lloyd(centroids, 0), reference.lloyd(points, centroids, 0), 0);
     },
   ),
 
   'follows the reference over many steps': on(
     () => randomMatrix(700, 3, 7),
     async (resident, points) => {
-      const centres = firstRows(points, 40);
-      assertPartition(await resident.lloyd(centres, 12), reference.lloyd(points, centres, 12), 1e-5);
+      const centroids = firstRows(points, 40);
+      assertPartition(await resident.lloyd(centroids, 12), reference.lloyd(points, centroids, 12), 1e-5);
     },
   ),
 
   'stays accurate in two groups far from the origin': on(
     () => stackRows([1e4, -1e4].map((offset, seed) => randomMatrix(150, 8, seed, (u) => offset + u))),
     async (resident, points) => {
-      const centres = takeRows(points, [0, 1, 2, 150, 151, 152]);
-      assertAssignment(await resident.assign(centres), reference.assign(points, centres), 1e-6);
-      const moved = await resident.lloyd(centres, 1);
+      const centroids = takeRows(points, [0, 1, 2, 150, 151, 152]);
+      assertAssignment(await resident.assign(centroids), reference.assign(points, centroids), 1e-6);
+      const moved = await resident.lloyd(centroids, 1);
       // Neighbouring f32 values are 0.001 apart here.
-      assertClose(moved.centres.values, reference.lloyd(points, centres, 1).centres.values, 1e-3);
-      assertAssignment(moved, reference.assign(points, moved.centres), 1e-6);
+      assertClose(moved.centroids.values, reference.lloyd(points, centroids, 1).centroids.values, 1e-3);
+      assertAssignment(moved, reference.assign(points, moved.centroids), 1e-6);
     },
   ),
 
   'repeats itself bit for bit': on(
     () => randomMatrix(2500, 5, 8),
     async (resident, points) => {
-      const centres = firstRows(points, 9);
-      assertPartition(await resident.lloyd(centres, 3), await resident.lloyd(centres, 3), 0);
+      const centroids = firstRows(points, 9);
+      assertPartition(await resident.lloyd(centroids, 3), await resident.lloyd(centroids, 3), 0);
     },
   ),
 
@@ -142,7 +142,7 @@ export const kernelCases = Object.entries({
     () => randomMatrix(200, 4, 9),
     async (resident, points) => {
       const starts = [20, 20, 1, 11].map((k, seed) => randomMatrix(k, 4, 10 + seed));
-      const calls = starts.map((centres) => resident.lloyd(centres, 3));
+      const calls = starts.map((centroids) => resident.lloyd(centroids, 3));
       resident.release();
       for (const [i, found] of (await Promise.all(calls)).entries()) {
         assertPartition(found, reference.lloyd(points, starts[i], 3), 1e-5);
@@ -163,10 +163,10 @@ export const kernelCases = Object.entries({
   'accepts no points': on(
     () => matrix(0, 3),
     async (resident) => {
-      const centres = wholeMatrix(2, 3, 15);
-      assertAssignment(await resident.assign(centres), { labels: [], distances: [] });
-      assertPartition(await resident.lloyd(centres, 2), { centres, labels: [], distances: [] }, 0);
-      assertShape(await resident.multiply(centres), 0, 2);
+      const centroids = wholeMatrix(2, 3, 15);
+      assertAssignment(await resident.assign(centroids), { labels: [], distances: [] });
+      assertPartition(await resident.lloyd(centroids, 2), { centroids, labels: [], distances: [] }, 0);
+      assertShape(await resident.multiply(centroids), 0, 2);
     },
   ),
 
@@ -197,21 +197,21 @@ export const largeCases = Object.entries({
   'handles more points than a default chunk holds': on(
     () => wholeMatrix(70_001, 2, 16),
     async (resident, points) => {
-      const centres = fromRows([
+      const centroids = fromRows([
         [-3, -3],
         [3, 0],
         [0, 3],
       ]);
-      assertClose((await resident.multiply(centres)).values, reference.multiply(points, centres).values);
-      assertPartition(await resident.lloyd(centres, 1), reference.lloyd(points, centres, 1), 1e-4);
+      assertClose((await resident.multiply(centroids)).values, reference.multiply(points, centroids).values);
+      assertPartition(await resident.lloyd(centroids, 1), reference.lloyd(points, centroids, 1), 1e-4);
     },
   ),
 
-  'handles tens of thousands of centres': on(
+  'handles tens of thousands of centroids': on(
     () => randomMatrix(70, 3, 17),
     async (resident, points) => {
-      const centres = randomMatrix(20_001, 3, 18);
-      assertAssignment(await resident.assign(centres), reference.assign(points, centres), 1e-6);
+      const centroids = randomMatrix(20_001, 3, 18);
+      assertAssignment(await resident.assign(centroids), reference.assign(points, centroids), 1e-6);
     },
   ),
 });

@@ -31,8 +31,10 @@ const unzipped = async (blob) => unzipSync(new Uint8Array(await blob.arrayBuffer
 
 test('known ids stay, new ones continue them, candidates are individuals, and two ids of one whale are flagged', async () => {
   const toy = await catalogued();
-  const { doubles } = await toy.listCatalogue();
-  expect(doubles.map(({ a, b }) => [a, b].map(({ individual }) => individual.id).sort())).toEqual([['MN007', 'MN009']]);
+  const { duplicates } = await toy.listCatalogue();
+  expect(duplicates.map(({ a, b }) => [a, b].map(({ individual }) => individual.id).sort())).toEqual([
+    ['MN007', 'MN009'],
+  ]);
   const { candidates } = await toy.openCrop((await cardOf(toy, '2-2-0')).id);
   expect(candidates[0].individual.id).toBe('MN012');
   expect(candidates.filter(({ individual }) => !individual)).toEqual([]);
@@ -44,11 +46,11 @@ test('known ids stay, new ones continue them, candidates are individuals, and tw
 
 test('a photo that was not searched cannot be called new', async () => {
   const toy = await (await catalogued()).drop(photos('8-1-0'));
-  const { id, standing } = await cardOf(toy, '8-1-0');
-  expect(standing).toBe('not searched');
+  const { id, status } = await cardOf(toy, '8-1-0');
+  expect(status).toBe('not searched');
   await expect(toy.declareNew(id, true)).rejects.toThrow(/was searched/);
   await matchAgain(toy);
-  expect((await cardOf(toy, '8-1-0')).standing).toBe('no match yet');
+  expect((await cardOf(toy, '8-1-0')).status).toBe('no match yet');
 });
 
 test('one day is one encounter, and a split keeps each part whole', async () => {

@@ -1,6 +1,6 @@
 import { range } from 'd3-array';
 import { expect, test } from 'vitest';
-import { clean, findCleaning, glance } from '../../src/images/cleaning.ts';
+import { clean, findCleaning, summariseBorder } from '../../src/images/cleaning.ts';
 import { toyFiles, toyProject } from './toy-project.ts';
 
 /** A disc of its own size, over a bar and a caption 15 rows high if asked. */
@@ -31,14 +31,14 @@ test.each([
     { footer: 17, invert: true },
   ],
 ])('images drawn with %j are cleaned by %j', (style, cleaning) => {
-  expect(findCleaning(range(10).map((i) => glance(specimen(i, style))))).toEqual(cleaning);
+  expect(findCleaning(range(10).map((i) => summariseBorder(specimen(i, style))))).toEqual(cleaning);
   expect(clean(specimen(0, style), cleaning).data).toEqual(
     specimen(0, {}).data.subarray(0, 4 * 70 * (80 - cleaning.footer)),
   );
 });
 
 test('objects that are all alike are not taken for a scale bar', () => {
-  expect(findCleaning(range(10).map(() => glance(specimen(0, {})))).footer).toBe(0);
+  expect(findCleaning(range(10).map(() => summariseBorder(specimen(0, {})))).footer).toBe(0);
 });
 
 test('overruling one source embeds only its images again', async () => {

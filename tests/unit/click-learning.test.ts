@@ -138,7 +138,7 @@ test('a label with three images grows by distance, and one with four by the clas
 
 test('a label that was never grown gets one pass, even if the classifier has no candidate for it', async () => {
   const toy = await (await toyProject()).drop(toyFiles([20, 20]));
-  const none = { images: new Uint32Array(), chances: new Float32Array() };
+  const none = { images: new Uint32Array(), probabilities: new Float32Array() };
   toy.machine.openTrainer = () => ({ start() {}, setInputs() {}, stop() {}, learn: () => [none] });
   await toy.moveImages(choose(range(10)));
   await toy.learned();

@@ -11,15 +11,15 @@ describe.each([1, 3])('the CPU path in %i shards', (shards) => {
   for (const [name, check] of [...kernelCases, ...largeCases]) test(name, () => check(inProcessCompute(shards)));
 });
 
-test('skipping groups of centres gives the very answer of a full search', async () => {
+test('skipping groups of centroids gives the very answer of a full search', async () => {
   const compute = inProcessCompute();
   const points = randomMatrix(5000, 6, 1);
   await withResident(compute, points, async (resident) => {
-    let centres = randomMatrix(300, 6, 2);
+    let centroids = randomMatrix(300, 6, 2);
     for (let round = 0; round < 10; round++) {
-      const { centres: moved, ...found } = await resident.lloyd(centres, 2);
+      const { centroids: moved, ...found } = await resident.lloyd(centroids, 2);
       expect(found).toEqual(await withResident(compute, points, (fresh) => fresh.assign(moved)));
-      centres = moved;
+      centroids = moved;
     }
   });
 });

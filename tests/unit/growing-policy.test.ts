@@ -21,7 +21,12 @@ const decide = (state, ...changes) => state.apply({ verb: 'grow', clicks: 1, cha
 function stateOf(clusters) {
   const state = new SortState(IMAGES);
   for (const [cluster, images] of Object.entries(clusters)) {
-    decide(state, { kind: 'create', cluster }, { kind: 'accept', cluster, images }, { kind: 'rename', cluster, name: cluster });
+    decide(
+      state,
+      { kind: 'create', cluster },
+      { kind: 'accept', cluster, images },
+      { kind: 'rename', cluster, name: cluster },
+    );
   }
   return state;
 }
@@ -94,7 +99,8 @@ test('a pass by distance starts beside the centroid, and leaves out what is sort
   const space = {
     embedded,
     vectors: async () => points,
-    distancesTo: async (point) => Float32Array.from(range(IMAGES), (image) => squaredDistance(row(points, image), point(points).values)),
+    distancesTo: async (point) =>
+      Float32Array.from(range(IMAGES), (image) => squaredDistance(row(points, image), point(points).values)),
   };
   const state = stateOf({ egg: [50, 51, 53], worm: [49] });
   decide(state, { kind: 'reject', cluster: 'egg', images: [54] });

@@ -63,11 +63,11 @@ test('leaves, worked by hand on a line', async () => {
 
 function blobs(rows) {
   const normal = randomNormal.source(seededRandom(2))();
-  const centres = range(30 * 6).map(() => 12 * normal());
+  const centroids = range(30 * 6).map(() => 12 * normal());
   return matrix(
     rows,
     6,
-    new Float32Array(rows * 6).map((_, at) => centres[at % centres.length] + normal()),
+    new Float32Array(rows * 6).map((_, at) => centroids[at % centroids.length] + normal()),
   );
 }
 

@@ -110,7 +110,9 @@ test('a saved head gives the same vectors in another project, and switches to it
   await target.importHead(await source.exportHead());
   await target.finished('embed');
   expect((await target.overview()).recipe).toBe('specimen');
-  expect(await target.project.features.space.vectors()).toEqual(takeRows(await source.project.features.space.vectors(), range(5)));
+  expect(await target.project.features.space.vectors()).toEqual(
+    takeRows(await source.project.features.space.vectors(), range(5)),
+  );
 
   const text = await (await source.exportHead()).text();
   await expect(target.importHead(new Blob([text.slice(0, 999)]))).rejects.toThrow(/not a head/);

@@ -19,12 +19,12 @@ const close = (values, digits) => values.map((value) => expect.closeTo(value, di
 
 function clumped(rows, columns) {
   const normal = randomNormal.source(seededRandom(1))();
-  const centres = range(300 * columns).map(() => 30 * normal());
+  const centroids = range(300 * columns).map(() => 30 * normal());
   return descriptors(
     rows,
     columns,
     new Int8Array(rows * columns).map((_, at) =>
-      Math.max(-127, Math.min(127, centres[at % centres.length] + 9 * normal())),
+      Math.max(-127, Math.min(127, centroids[at % centroids.length] + 9 * normal())),
     ),
   );
 }
@@ -42,9 +42,9 @@ test('multi-probe visits exactly the buckets that are likelier than the threshol
   const probabilityOf = (bucket) =>
     flips.reduce((product, flip, bit) => product * (((bucket ^ 0b101) >> bit) & 1 ? flip : 1 - flip), 1);
   for (const threshold of [0.2, 0.1, 0.01, 0.0001]) {
-    const { buckets, chance } = probe({ planes, sigmas: [1, 1, 1], threshold }, [0]);
+    const { buckets, probability } = probe({ planes, sigmas: [1, 1, 1], threshold }, [0]);
     expect(buckets.toSorted()).toEqual(range(8).filter((bucket) => probabilityOf(bucket) > threshold));
-    expect(chance).toBeCloseTo(sum(buckets, probabilityOf), 2);
+    expect(probability).toBeCloseTo(sum(buckets, probabilityOf), 2);
   }
 });
 

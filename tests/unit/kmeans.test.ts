@@ -12,7 +12,7 @@ const run = (points, k, options = {}) =>
   kmeans(inProcessCompute(2), points, { k, iterations: 20, random: seededRandom(1), ...options });
 
 test('solves a case worked by hand', async () => {
-  const { centres, labels, distances } = await run(
+  const { centroids, labels, distances } = await run(
     fromRows([
       [0, 0],
       [0, 2],
@@ -21,7 +21,7 @@ test('solves a case worked by hand', async () => {
     ]),
     2,
   );
-  expect([...labels].map((label) => toRows(centres)[label])).toEqual([
+  expect([...labels].map((label) => toRows(centroids)[label])).toEqual([
     [0, 1],
     [0, 1],
     [10, 2],
@@ -30,17 +30,17 @@ test('solves a case worked by hand', async () => {
   expect([...distances]).toEqual([1, 1, 4, 4]);
 });
 
-test('ends where ml-kmeans does from the same centres', async () => {
+test('ends where ml-kmeans does from the same centroids', async () => {
   const points = randomMatrix(1500, 5, 2);
   const starts = await run(points, 30, { iterations: 0 });
   const found = await run(points, 30, { iterations: 200 });
   const peer = mlKmeans(toRows(points), 30, {
-    initialization: toRows(starts.centres),
+    initialization: toRows(starts.centroids),
     maxIterations: 200,
     tolerance: 0,
   });
   expect([...found.labels]).toEqual(peer.clusters);
-  assertClose(found.centres.values, peer.centroids.flat(), 1e-6);
+  assertClose(found.centroids.values, peer.centroids.flat(), 1e-6);
 });
 
 test('starts one centroid in each of many groups, large and small, far from the origin', async () => {
@@ -56,17 +56,17 @@ test('depends on the seed alone', async () => {
   expect((await run(points, 20, { random: seededRandom(2) })).labels).not.toEqual((await run(points, 20)).labels);
 });
 
-test('makes no more centres than there are points', async () => {
-  const { centres, labels } = await run(randomMatrix(50, 3, 4), 80);
-  expect(centres.rows).toBe(50);
+test('makes no more centroids than there are points', async () => {
+  const { centroids, labels } = await run(randomMatrix(50, 3, 4), 80);
+  expect(centroids.rows).toBe(50);
   expect(new Set(labels).size).toBe(50);
-  expect((await run(matrix(0, 3), 5)).centres.rows).toBe(0);
+  expect((await run(matrix(0, 3), 5)).centroids.rows).toBe(0);
 });
 
 test.each([1, 3])('handles many copies of %i points', async (distinct) => {
   const points = stackRows(Array(40).fill(randomMatrix(distinct, 7, 5)));
-  const { centres, labels, distances } = await run(points, 10);
-  expect(centres.rows).toBe(10);
+  const { centroids, labels, distances } = await run(points, 10);
+  expect(centroids.rows).toBe(10);
   expect(new Set(labels).size).toBe(distinct);
   expect(sum(distances)).toBe(0);
 });
@@ -95,10 +95,10 @@ test('refuses no clusters, and vectors that are not finite', async () => {
 
 test('mini-batches come within 3% of Lloyd’s inertia, and decline points that quantising would blur', async () => {
   const points = randomMatrix(20_000, 8, 7);
-  const seeds = (await run(points, 50, { iterations: 0 })).centres;
+  const seeds = (await run(points, 50, { iterations: 0 })).centroids;
   const sampled = (rows) => sampledKmeans(inProcessCompute(2), rows, seeds, 20, seededRandom(1), () => undefined);
-  const { distances, labels, centres } = await sampled(points);
+  const { distances, labels, centroids } = await sampled(points);
   expect(sum(distances) / sum((await run(points, 50)).distances)).toBeLessThan(1.03);
-  expect(distances[7]).toBeCloseTo(squaredDistance(row(points, 7), row(centres, labels[7])));
+  expect(distances[7]).toBeCloseTo(squaredDistance(row(points, 7), row(centroids, labels[7])));
   expect(await sampled(stackRows([points, randomMatrix(10, 8, 8, (u) => 1e4 * u)]))).toBeUndefined();
 });

@@ -39,12 +39,12 @@ test('each page is an object, a preview or mask is none, and a bad page costs on
   ]);
 });
 
-test('a long stack is stored in packs, its first page has the file’s key, and a second drop adds nothing', async () => {
+test('a long stack is stored in bundles, its first page has the file’s key, and a second drop adds nothing', async () => {
   const stack = greyTiff(Array(600).fill(page(7)));
   const toy = await (await project()).drop({ 'a.tif': stack });
   await toy.drop({ 'a.tif': stack });
-  const { images, database } = toy.project;
-  expect((await database.read.getAll('index')).map(({ keys }) => keys.length)).toEqual([256, 256, 88]);
+  const { images } = toy.project;
+  expect((await images.database.read.getAll('index')).map(({ keys }) => keys.length)).toEqual([256, 256, 88]);
   expect(images.describe(0).key).toBe(createHash('sha256').update(stack).digest().readBigUInt64BE());
   expect(await toy.importReport()).toMatchObject({ skipped: [], alreadyThere: 600 });
 });
@@ -76,13 +76,25 @@ test('a hot pixel blackens neither its image nor the others', async () => {
 test('a bright line that is one pixel wide is part of the picture', () => {
   const size = { width: 5, height: 5, channels: 1, colours: 1, depth: 'uint16' };
   const background = () => Uint16Array.from({ length: 25 }, (_, at) => 90 + (at % 3));
-  const lines = { upright: [2, 7, 12], level: [11, 12, 13], slanted: [6, 12, 18], 'slanted back': [8, 12, 16], dot: [12] };
+  const lines = {
+    upright: [2, 7, 12],
+    level: [11, 12, 13],
+    slanted: [6, 12, 18],
+    'slanted back': [8, 12, 16],
+    dot: [12],
+  };
   const highest = Object.entries(lines).map(([name, pixels]) => {
     const values = background();
     for (const at of pixels) values[at] = 4000;
     return [name, rangeIn({ ...size, values }).high];
   });
-  expect(Object.fromEntries(highest)).toEqual({ upright: 4000, level: 4000, slanted: 4000, 'slanted back': 4000, dot: 92 });
+  expect(Object.fromEntries(highest)).toEqual({
+    upright: 4000,
+    level: 4000,
+    slanted: 4000,
+    'slanted back': 4000,
+    dot: 92,
+  });
 });
 
 test('the one stretch of an older project still serves the images that it suits', async () => {

@@ -22,8 +22,8 @@ test('approved members hold their centroid, and the noise share is left out, wor
   const free = line(4, 100, 102, 100, 102, 1);
   const all = await run(free, approved);
   expect([...all.labels]).toEqual([0, 1, 1, 1, 1, 1]);
-  expect([...all.centres.values]).toEqual([(3 * 0 + 4) / 4, (404 + 1) / 5]);
-  expect([...(await run(free, approved, { noiseShare: 0.1 })).centres.values]).toEqual([1, 101]);
+  expect([...all.centroids.values]).toEqual([(3 * 0 + 4) / 4, (404 + 1) / 5]);
+  expect([...(await run(free, approved, { noiseShare: 0.1 })).centroids.values]).toEqual([1, 101]);
 });
 
 test('each point gets its nearest allowed centroid, never a forbidden one', () => {
@@ -31,15 +31,15 @@ test('each point gets its nearest allowed centroid, never a forbidden one', () =
   return fc.assert(
     fc.asyncProperty(free, fc.integer({ min: 1, max: 4 }), async (points, k) => {
       const forbidden = new Map(points.map(([, list], i) => [i, list]).filter(([, list]) => list.length > 0));
-      const { labels, centres } = await run(
+      const { labels, centroids } = await run(
         line(...points.map(([x]) => x)),
         { means: line(5, 15, 25), sizes: [1, 4, 90], forbidden },
         { k, noiseShare: 0.1 },
       );
       points.forEach(([x, list], i) => {
-        const allowed = [...centres.values].filter((_, centroid) => !list.includes(centroid));
+        const allowed = [...centroids.values].filter((_, centroid) => !list.includes(centroid));
         expect(list).not.toContain(labels[i]);
-        expect(Math.abs(x - centres.values[labels[i]])).toBeCloseTo(
+        expect(Math.abs(x - centroids.values[labels[i]])).toBeCloseTo(
           Math.min(...allowed.map((centroid) => Math.abs(x - centroid))),
           4,
         );

@@ -7,7 +7,7 @@ import { clusterSettings, pageSize } from '../../src/sorting/schedule.ts';
 import { shrink } from '../../src/sorting/shrunken.ts';
 
 const partition = {
-  centres: matrix(4, 1),
+  centroids: matrix(4, 1),
   labels: Int32Array.from([0, 0, 0, 0, 0, 0, 1, 1, 1, 3]),
   distances: Float32Array.from([9, 4, 7, 5, 8, 6, 2, 3, 1, 0]),
 };

@@ -16,7 +16,7 @@ async function simulate(files, options) {
 }
 
 test('NCC-F1, worked by hand', async () => {
-  // The centres are 3 and 9, so the 7 is taken for b: F1 is 4/5 for a and 4/5 for b.
+  // The centroids are 3 and 9, so the 7 is taken for b: F1 is 4/5 for a and 4/5 for b.
   expect(await nccF1(inProcessCompute(), matrix(5, 1, Float32Array.of(0, 2, 7, 8, 10)), [...'aaabb'])).toBeCloseTo(0.8);
 });
 
@@ -95,7 +95,9 @@ test('heads are compared under each condition, a saved one among them, and the p
 
 async function suggestions(toy) {
   const proposals = await toy.project.rounds.candidates(toy.project.journal.state.round.id);
-  return proposals.flatMap(({ images, into }) => [...images].map((image) => [image, toy.project.journal.state.existingCluster(into).name]));
+  return proposals.flatMap(({ images, into }) =>
+    [...images].map((image) => [image, toy.project.journal.state.existingCluster(into).name]),
+  );
 }
 
 test('pre-labelling suggests what the examples dominate, and leaves an unfamiliar kind alone', async () => {

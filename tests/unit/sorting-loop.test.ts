@@ -3,9 +3,10 @@ import { toyFiles, toyProject } from './toy-project.ts';
 
 const nothing = { selected: [], seen: [], clicks: 1 };
 
-/** Image 0 starts a cluster. The first 95 images are of its kind; pages hold 10. */
+/** Image 0 starts a cluster, which grows by distance. The first 95 images are of its kind; pages hold 10. */
 async function growing() {
   const toy = await (await toyProject()).drop(toyFiles([95, 60]));
+  await toy.configure({ clickLearning: false });
   const cluster = await toy.moveImages({ ...nothing, selected: [0], seen: [0] });
   return { toy, cluster };
 }

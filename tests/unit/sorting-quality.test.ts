@@ -25,7 +25,8 @@ function overlappingFeatures(seed) {
   const features = jitter(SPREAD, random)(matrix(kinds.length, COLUMNS));
   for (const [image, kind] of kinds.entries()) {
     const form = row(forms, kind * FORMS + (image % FORMS));
-    for (const column of range(SIGNAL_COLUMNS)) row(features, image)[column] += row(centroids, kind)[column] + form[column];
+    for (const column of range(SIGNAL_COLUMNS))
+      row(features, image)[column] += row(centroids, kind)[column] + form[column];
   }
   return features;
 }
@@ -33,7 +34,9 @@ function overlappingFeatures(seed) {
 async function scores(seed, options) {
   const files = toyFiles(SIZES);
   const features = await writeMatrix(overlappingFeatures(seed)).bytes();
-  const toy = await (await toyProject()).drop({ ...files, 'features.npy': features, 'ids.txt': Object.keys(files).join('\n') });
+  const toy = await (
+    await toyProject()
+  ).drop({ ...files, 'features.npy': features, 'ids.txt': Object.keys(files).join('\n') });
   const { rounds } = await toy.benchmark('simulationFiles', { chosen: {}, clicks: CLICKS, ...options });
   toy.project.close();
   return rounds.at(-1);
@@ -42,18 +45,17 @@ async function scores(seed, options) {
 async function meanScores(options) {
   const runs = [];
   for (const seed of [1, 2, 3]) runs.push(await scores(seed, options));
-  console.log(options, runs.map(r=>[r.completeness,r.objectPrecision,r.clicks,r.clusters].map(x=>x.toFixed(3)).join(' ')));
   return { completeness: mean(runs, (run) => run.completeness), precision: mean(runs, (run) => run.objectPrecision) };
 }
 
-test('learning from clicks sorts most of a collection of overlapping classes', { timeout: 300_000 }, async () => {
+test('with learning from clicks, three quarters are sorted within the budget', { timeout: 300_000 }, async () => {
   const { completeness, precision } = await meanScores({});
-  expect(completeness).toBeGreaterThan(0);
-  expect(precision).toBeGreaterThan(0);
+  expect(completeness).toBeGreaterThan(0.74);
+  expect(precision).toBeGreaterThan(0.975);
 });
 
-test('growing by distance alone sorts less of it', { timeout: 300_000 }, async () => {
+test('by distance alone, three fifths are', { timeout: 300_000 }, async () => {
   const { completeness, precision } = await meanScores({ learning: false });
-  expect(completeness).toBeGreaterThan(0);
-  expect(precision).toBeGreaterThan(0);
+  expect(completeness).toBeGreaterThan(0.6);
+  expect(precision).toBeGreaterThan(0.925);
 });

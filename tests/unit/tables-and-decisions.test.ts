@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
 import { backUp } from '../../src/project/library/backups.ts';
 import { restore } from '../../src/project/library/restoring.ts';
+import { boundProject } from './bound-project.ts';
 import { toyFiles, toyProject } from './toy-project.ts';
+import { drawingMachine, photoCalled, photos } from './toy-whales.ts';
 
 // A table that lies beside the images is read again whenever their folder is dropped, as it is after a restore.
 
@@ -39,18 +41,21 @@ const FOLDERS = {
   'a tree': withTree,
 };
 
-test.for(Object.keys(FOLDERS))('corrections outlast %s when the folder is dropped again, also after a restore', async (kind) => {
-  const files = await FOLDERS[kind]();
-  const toy = await corrected(files);
-  expect(await labels(toy)).toEqual(CORRECTED);
-  const whole = await toyProject(await restore(await backUp(toy.id, 'whole')));
-  const decisionsOnly = await toyProject(await restore(await backUp(toy.id, 'decisions')));
-  for (const project of [toy, whole, decisionsOnly]) {
-    await project.drop(files);
-    expect(await labels(project)).toEqual(CORRECTED);
-    expect(await notes(project)).toMatch(/kept|stay as they are/);
-  }
-});
+test.for(Object.keys(FOLDERS))(
+  'corrections outlast %s when the folder is dropped again, also after a restore',
+  async (kind) => {
+    const files = await FOLDERS[kind]();
+    const toy = await corrected(files);
+    expect(await labels(toy)).toEqual(CORRECTED);
+    const whole = await toyProject(await restore(await backUp(toy.id, 'whole')));
+    const decisionsOnly = await toyProject(await restore(await backUp(toy.id, 'decisions')));
+    for (const project of [toy, whole, decisionsOnly]) {
+      await project.drop(files);
+      expect(await labels(project)).toEqual(CORRECTED);
+      expect(await notes(project)).toMatch(/kept|stay as they are/);
+    }
+  },
+);
 
 test('a table that waits for the images of a restored project gives way to its decisions', async () => {
   const toy = await corrected({ ...IMAGES, 'labels.csv': CSV });
@@ -76,7 +81,32 @@ test('a table dropped on its own overrules, says so, and is undone in one step',
 });
 
 test('an object that EcoTaxa only predicted before is labelled once it comes validated', async () => {
-  const toy = await (await toyProject()).drop({ ...IMAGES, 'ecotaxa_export.tsv': ECOTAXA.replaceAll('validated', 'predicted') });
+  const toy = await (
+    await toyProject()
+  ).drop({ ...IMAGES, 'ecotaxa_export.tsv': ECOTAXA.replaceAll('validated', 'predicted') });
   await toy.drop({ 'ecotaxa_export.tsv': ECOTAXA }, '');
   expect(await labels(toy)).toEqual(PATHS.map(labelOf));
+});
+
+test('a crop and a place that the person changed outlast the tables in a restored project’s folder', async () => {
+  const boxes = 'image,x0,y0,x1,y1\n1-1-0.gif,10,10,300,150\n2-1-0.gif,10,10,300,150';
+  const files = {
+    ...photos('1-1-0', '2-1-0'),
+    'boxes.csv': boxes,
+    'places.csv': 'image,date,place\n1-1-0.gif,2020-05-01,Bay',
+  };
+  const toy = await (await boundProject('match', drawingMachine)).drop(files);
+  const { image } = await photoCalled(toy, '1-1-0');
+  const [{ id, box }] = (await toy.openPhoto(image)).crops;
+  await toy.setCrops(image, [{ id, box: { ...box, x1: 200 } }]);
+  await toy.describePhoto(id, {}, { place: 'Fjord' });
+  const expected = await toy.rows();
+  expect(expected.flat()).toContain('Fjord');
+
+  const restored = await boundProject('match', drawingMachine, await restore(await backUp(toy.id, 'decisions')));
+  await restored.drop(files);
+  expect(await restored.rows()).toEqual(expected);
+  expect(await notes(restored)).toContain('kept for 1 of its photos');
+  await restored.drop({ 'boxes.csv': boxes }, '');
+  expect((await restored.openPhoto(image)).crops[0].box).toEqual(box);
 });

@@ -30,11 +30,13 @@ test('merging comes to the same in any order, and twice', async () => {
   );
 });
 
-test('no answer of different people is lost in the union', () => {
-  fc.assert(
-    fc.property(fc.array(file), (some) => {
+test('no answer of different people is lost in the union', async () => {
+  await fc.assert(
+    fc.asyncProperty(fc.array(file), async (some) => {
       const files = some.map((one, i) => ({ ...one, device: `${i}`, person: `${i}` }));
-      const kept = [...votesOf(files)].flatMap(([subject, votes]) => Array.from(votes, (vote) => `${subject},${vote}`));
+      const kept = [...(await votesOf(files))].flatMap(([subject, votes]) =>
+        Array.from(votes, (vote) => `${subject},${vote}`),
+      );
       const given = files.flatMap(({ person, answers }) =>
         answers.map(([subject, answer]) => `${subject},${person},${answer}`),
       );

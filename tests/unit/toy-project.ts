@@ -26,7 +26,7 @@ function toyMachine() {
     inspect: async (_, { width, height }) => ({ width, height }),
     background: async () => ({ colour: [255, 255, 255], plain: true }),
     prepare: async ({ blob }) => (await blob.text()).split(' ').slice(1).map(Number),
-    glance: async () => ({ plain: false }),
+    summariseBorder: async () => ({ plain: false }),
     canLoad: async () => true,
     openTrainer: () =>
       new Proxy(

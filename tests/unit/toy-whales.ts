@@ -24,7 +24,7 @@ export function drawingMachine() {
     canLoad: async () => false,
     cutOut: async ({ blob }) => blob,
     inspect: async (_, { width, height }) => ({ width, height }),
-    async sift({ blob }, box, _, options) {
+    async localFeatures({ blob }, box, _, options) {
       machine.extracted++;
       const text = await blob.text();
       const key = JSON.stringify([text, box, options]);

@@ -2,6 +2,8 @@ import { unzipSync } from 'fflate';
 import readXlsx from 'read-excel-file/universal';
 import { expect, test } from 'vitest';
 import { inParts } from '../../src/formats/wildbook.ts';
+import { backUp } from '../../src/project/library/backups.ts';
+import { restore } from '../../src/project/library/restoring.ts';
 import { boundProject, tableOf } from './bound-project.ts';
 import { drawingMachine, judge, photos } from './toy-whales.ts';
 
@@ -49,6 +51,13 @@ test('each encounter has a state, its photos and text that stays text, and posit
   expect(files).toHaveProperty(['photos/1 1 1.gif']);
   expect(JSON.stringify(rows) + (await (await toy.exportCatalogue()).text())).not.toContain('17.5');
   expect((await exported(toy, { gps: true })).rows[0]['Encounter.decimalLatitude']).toBe(-17.5);
+});
+
+test('a restored project sends its whales under the same prefix, and a lesson under its own', async () => {
+  const toy = await catalogued();
+  const restored = async (holds) => boundProject('match', drawingMachine, await restore(await backUp(toy.id, holds)));
+  expect(await (await restored('decisions')).wildbookPrefix()).toBe(await toy.wildbookPrefix());
+  expect(await (await restored('lesson')).wildbookPrefix()).not.toBe(await toy.wildbookPrefix());
 });
 
 test('ids that Baleen gave carry a prefix that is the project’s own, and that it keeps', async () => {

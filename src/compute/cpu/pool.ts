@@ -93,12 +93,12 @@ export function poolCompute(threads: readonly Thread[]): Compute {
       Promise.all(shards.map(({ thread, id }) => thread.call(async (host) => work(host, await id))));
 
     const resident: CheckedResident = {
-      assign: async (centres) => joinAssignments(await onEach((host, id) => host.assign(id, centres))),
-      async lloyd(centres, steps) {
+      assign: async (centroids) => joinAssignments(await onEach((host, id) => host.assign(id, centroids))),
+      async lloyd(centroids, steps) {
         for (let step = 0; step < steps; step++) {
-          moveCentroids(centres, await onEach((host, id) => host.sumMembers(id, centres)));
+          moveCentroids(centroids, await onEach((host, id) => host.sumMembers(id, centroids)));
         }
-        return { ...(await resident.assign(centres)), centres };
+        return { ...(await resident.assign(centroids)), centroids };
       },
       multiply: async (other) => stackRows(await onEach((host, id) => host.multiply(id, other))),
       async nearest(queries, k, { coreDistances, groups, ...rest }) {

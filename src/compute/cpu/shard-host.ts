@@ -17,13 +17,13 @@ export class ShardHost {
     return this.#loaded;
   }
 
-  assign(id: number, centres: Matrix) {
-    const assignment = this.#shards.get(id)!.assign(centres);
+  assign(id: number, centroids: Matrix) {
+    const assignment = this.#shards.get(id)!.assign(centroids);
     return transfer(assignment, [assignment.labels.buffer, assignment.distances.buffer]);
   }
 
-  sumMembers(id: number, centres: Matrix) {
-    const sums = this.#shards.get(id)!.sumMembers(centres);
+  sumMembers(id: number, centroids: Matrix) {
+    const sums = this.#shards.get(id)!.sumMembers(centroids);
     return transfer(sums, [sums.buffer]);
   }
 

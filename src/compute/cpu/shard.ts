@@ -7,7 +7,7 @@ const MOST_GROUPS = 32;
 /** Products are made for this many points at a time, which then stay in cache. */
 const SLAB_ROWS = 64;
 
-/** What one assignment leaves for the next with as many centres: see shaders/cpu/nearest.ts. */
+/** What one assignment leaves for the next with as many centroids: see shaders/cpu/nearest.ts. */
 interface Search {
   k: number;
   groupBlocks: number;
@@ -33,9 +33,9 @@ export class Shard {
     this.#points = this.#arena.copy(values);
   }
 
-  assign(centres: Matrix): Assignment {
+  assign(centroids: Matrix): Assignment {
     return withArena((arena) => {
-      const { labels, distances } = this.#nearest(arena, centres);
+      const { labels, distances } = this.#nearest(arena, centroids);
       return {
         labels: view(Int32Array, labels, this.#rows).slice(),
         distances: view(Float32Array, distances, this.#rows).slice(),
@@ -44,11 +44,11 @@ export class Shard {
   }
 
   /** For each centroid, the sum of the points nearest to it and then their number. */
-  sumMembers(centres: Matrix): Float64Array<ArrayBuffer> {
+  sumMembers(centroids: Matrix): Float64Array<ArrayBuffer> {
     return withArena((arena) => {
-      const length = centres.rows * (this.#columns + 1);
+      const length = centroids.rows * (this.#columns + 1);
       const sums = arena.allocate(length * 8);
-      wasm.sumMembers(this.#points, this.#rows, this.#columns, this.#nearest(arena, centres).labels, sums);
+      wasm.sumMembers(this.#points, this.#rows, this.#columns, this.#nearest(arena, centroids).labels, sums);
       return view(Float64Array, sums, length).slice();
     });
   }
@@ -101,16 +101,16 @@ export class Shard {
   }
 
   #nearest(arena: Arena, { rows: k, values }: Matrix): { labels: number; distances: number } {
-    const centres = arena.copy(values);
+    const centroids = arena.copy(values);
     const distances = arena.allocate(this.#paddedRows * 4);
     if (k === 1) {
-      wasm.measure(this.#points, this.#rows, this.#columns, centres, distances);
+      wasm.measure(this.#points, this.#rows, this.#columns, centroids, distances);
       return { labels: arena.allocate(this.#rows * 4), distances };
     }
     const { groupBlocks, previous, bounds, labels } = this.#search?.k === k ? this.#search : this.#startSearch(k);
-    const interleaved = this.#interleave(arena, centres, k);
+    const interleaved = this.#interleave(arena, centroids, k);
     // prettier-ignore
-    wasm.assign(this.#points, this.#rows, this.#columns, centres, previous, interleaved, k, groupBlocks, bounds, labels, distances);
+    wasm.assign(this.#points, this.#rows, this.#columns, centroids, previous, interleaved, k, groupBlocks, bounds, labels, distances);
     view(Float32Array, previous, values.length).set(values);
     return { labels, distances };
   }

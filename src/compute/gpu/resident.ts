@@ -6,7 +6,7 @@ import { asPoints, mergeNeighbours } from '../merge-neighbours.ts';
 import { Buffers, CHUNK_HEADER_BYTES, clear, read, type Chunk } from './buffers.ts';
 import { workgroups, type Kernels } from './kernels.ts';
 
-/** With few centres, each one's members are summed in up to this many segments, so that the GPU stays full. */
+/** With few centroids, each one's members are summed in up to this many segments, so that the GPU stays full. */
 const MOST_SEGMENTS = 32;
 const WANTED_WORKGROUPS = 1024;
 /** The most terms that one dispatch of the neighbour search sums. */
@@ -53,17 +53,17 @@ export class GpuResident implements CheckedResident {
     private readonly otherChunkRows: number,
   ) {}
 
-  assign(centres: Matrix): Promise<Assignment> {
-    return this.#withUploaded(centres, async (chunks, scratch) => {
+  assign(centroids: Matrix): Promise<Assignment> {
+    return this.#withUploaded(centroids, async (chunks, scratch) => {
       const points = this.#withLabels(scratch);
       await this.#label(points, chunks);
       return this.#readAssignment(points);
     });
   }
 
-  lloyd(centres: Matrix, steps: number): Promise<Partition> {
-    const { columns } = centres;
-    return this.#withUploaded(centres, async (chunks, scratch) => {
+  lloyd(centroids: Matrix, steps: number): Promise<Partition> {
+    const { columns } = centroids;
+    return this.#withUploaded(centroids, async (chunks, scratch) => {
       const points = this.#withLabels(scratch);
       const segments = Math.min(MOST_SEGMENTS, Math.ceil(WANTED_WORKGROUPS / workgroups(columns) / chunks[0].rows));
       const totals = chunks.map((chunk) => ({
@@ -87,7 +87,7 @@ export class GpuResident implements CheckedResident {
         matrix(rows, columns, new Float32Array(await read(this.device, buffer, CHUNK_HEADER_BYTES))),
       );
       const [assignment, ...parts] = await Promise.all([this.#readAssignment(points), ...moved]);
-      return { ...assignment, centres: stackRows(parts) };
+      return { ...assignment, centroids: stackRows(parts) };
     });
   }
 
@@ -174,10 +174,10 @@ export class GpuResident implements CheckedResident {
     }));
   }
 
-  async #label(points: Labelled[], centres: Chunk[]): Promise<void> {
-    const kernel = centres.length === 1 && centres[0].rows === 1 ? 'measure' : 'assign';
+  async #label(points: Labelled[], centroids: Chunk[]): Promise<void> {
+    const kernel = centroids.length === 1 && centroids[0].rows === 1 ? 'measure' : 'assign';
     for (const { rows, buffer, labels, distances } of points) {
-      for (const chunk of centres) {
+      for (const chunk of centroids) {
         await this.kernels.run(kernel, [buffer, chunk.buffer, labels, distances], workgroups(rows));
       }
     }

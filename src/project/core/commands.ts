@@ -15,7 +15,11 @@ export interface BackupStatus {
   unsavedSince?: number;
 }
 
-async function backupStatus({ latestBackup, settings, journal }: Journalled & Core<'latestBackup'>): Promise<BackupStatus> {
+async function backupStatus({
+  latestBackup,
+  settings,
+  journal,
+}: Journalled & Core<'latestBackup'>): Promise<BackupStatus> {
   const latest = await latestBackup.get();
   // What a lesson came with is safe in its file.
   const { lesson = 0, revised = 0 } = settings.current;
@@ -28,7 +32,8 @@ export const coreCommands = {
   thumbnails,
   backupStatus,
   resetLesson: ({ journal, settings }: Journalled) => journal.returnTo(settings.current.lesson ?? Infinity),
-  configure: ({ settings }: Pick<Journalled, 'settings'>, change: Partial<Pick<Settings, 'name' | 'seed'>>) => settings.revise(change),
+  configure: ({ settings }: Pick<Journalled, 'settings'>, change: Partial<Pick<Settings, 'name' | 'seed'>>) =>
+    settings.revise(change),
   computePath: async ({ machine }: Core<'machine'>) => (await machine.compute()).path,
   pause: ({ jobs }: Core<'jobs'>, kind: JobKind) => jobs.pause(kind),
   resume: ({ jobs }: Core<'jobs'>, kind: JobKind) => jobs.resume(kind),

@@ -35,11 +35,12 @@ export class Jobs {
     return running?.job.status.state === 'failed' ? undefined : running;
   }
 
-  /** For work in the background. If its kind is under way, that job runs once more when it ends. */
+  /** For work in the background. If its kind is under way, this work follows when that ends. */
   start(kind: JobKind, work: Work): void {
     if (this.isClosed) return;
     const active = this.active(kind);
     if (active) {
+      active.work = work;
       active.isDueAgain = true;
       return;
     }
@@ -55,7 +56,7 @@ export class Jobs {
     if (this.isClosed) throw new Error('The project was closed.');
     let result!: Promise<Result>;
     this.start(kind, async (job) => {
-      result ??= work(job);
+      result = work(job);
       await result.catch(() => undefined);
     });
     await this.running.get(kind)?.finished;

@@ -3,7 +3,7 @@ import type { Provider } from '../../embedding/runtime.ts';
 import type { Prepared } from '../../embedding/prepare.ts';
 import type { NetworkFile, RecipeChoice } from '../../embedding/recipes.ts';
 import type { Background } from '../../images/background.ts';
-import type { Cleaning, Glance } from '../../images/cleaning.ts';
+import type { Cleaning, BorderSummary } from '../../images/cleaning.ts';
 import type { Inspection } from '../../images/decode.ts';
 import type { Header } from '../../images/header.ts';
 import type { Stretch } from '../../images/stretch.ts';
@@ -49,11 +49,11 @@ export interface Machine {
   inspect(bytes: Uint8Array<ArrayBuffer>, header: Header, previews: boolean): Promise<Inspection | { reason: string }>;
   convert(bytes: Uint8Array<ArrayBuffer>, header: Header, stretches: Stretch[]): Promise<Uint8Array<ArrayBuffer>>;
   rangeOf(bytes: Uint8Array<ArrayBuffer>, header: Header): Promise<Stretch>;
-  glance(picture: Picture): Promise<Glance>;
+  summariseBorder(picture: Picture): Promise<BorderSummary>;
   background(picture: Picture): Promise<Background>;
   /** With a seed, the view is an augmented one. */
   prepare(picture: Picture, recipe: RecipeChoice, cleaning: Cleaning, seed?: number): Promise<Prepared>;
-  sift(source: Source, box: Box, size: Size, options: SiftOptions): Promise<Features>;
+  localFeatures(source: Source, box: Box, size: Size, options: SiftOptions): Promise<Features>;
   /** The box at that size, ready for the network. */
   view(source: Source, box: Box, size: Size): Promise<Float32Array>;
   cutOut(source: Source, box: Box, side?: number, quality?: number): Promise<Blob>;

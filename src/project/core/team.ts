@@ -66,18 +66,24 @@ export class Team {
     const given = [...this.votes].flatMap(([subject, votes]) =>
       Array.from(votes, ([person, answer]) => ({ subject, votes, person, answer })),
     );
-    const people = Array.from(group(given, ({ person }) => person), ([person, answers]) => {
-      const besideOwner = answers.map(({ subject, answer }): [string, string | undefined] => [answer, ownAnswer(subject)]);
-      const besideOthers = answers.flatMap(({ votes, answer }) =>
-        [...votes].filter(([other]) => other !== person).map(([, theirs]): [string, string] => [answer, theirs]),
-      );
-      return {
-        person,
-        answers: answers.length,
-        withYou: agreementOf(besideOwner, counts),
-        withOthers: agreementOf(besideOthers, counts),
-      };
-    });
+    const people = Array.from(
+      group(given, ({ person }) => person),
+      ([person, answers]) => {
+        const besideOwner = answers.map(({ subject, answer }): [string, string | undefined] => [
+          answer,
+          ownAnswer(subject),
+        ]);
+        const besideOthers = answers.flatMap(({ votes, answer }) =>
+          [...votes].filter(([other]) => other !== person).map(([, theirs]): [string, string] => [answer, theirs]),
+        );
+        return {
+          person,
+          answers: answers.length,
+          withYou: agreementOf(besideOwner, counts),
+          withOthers: agreementOf(besideOthers, counts),
+        };
+      },
+    );
     return people.sort((a, b) => a.person.localeCompare(b.person));
   }
 }

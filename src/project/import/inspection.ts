@@ -3,7 +3,10 @@ import type { ImportedFile } from '../../storage/image-store.ts';
 import type { Core } from '../core/parts.ts';
 
 /** What was imported and what was not, for the benchmark. Objects without an image come last, and have none in `images`. */
-export async function importTables({ imports, images }: Core<'imports' | 'images'>, labelOf: (file: ImportedFile) => string) {
+export async function importTables(
+  { imports, images }: Core<'imports' | 'images'>,
+  labelOf: (file: ImportedFile) => string,
+) {
   const files = await images.allFiles();
   const objects = files.map((file) => [file.id ?? file.path, labelOf(file), file.width, file.height]);
   const skipped = (await imports.skipped()).map(({ path, reason }) => [path, reason]);

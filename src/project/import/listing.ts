@@ -35,7 +35,7 @@ async function readFile(file: Blob | undefined): Promise<Uint8Array<ArrayBuffer>
 
 async function unpackWithinLimits(entry: ZipEntry): Promise<Blob> {
   if (entry.size > LARGEST_PACKED_FILE) throw new Error('Over the limit of 2 GB inside a zip; unpack the zip first');
-  if (entry.size > Math.max(HARMLESS_FILE_BYTES, MOST_EXPANSION * entry.packedSize))
+  if (entry.size > Math.max(HARMLESS_FILE_BYTES, MOST_EXPANSION * entry.compressedSize))
     throw new Error(`Over the limit for a file in a zip: it unpacks to more than ${MOST_EXPANSION} times its size`);
   return unpack(entry);
 }

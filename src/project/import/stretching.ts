@@ -37,7 +37,10 @@ async function sampleRanges(parts: Importing<'machine'>, files: Incoming[]): Pro
  * Gives a function that sees to it that the project has a stretch for each deep image of a bundle. A new stretch also
  * goes by a sample of all the `files`, so that it will suit the bundles to come.
  */
-export function stretchFinder(parts: Importing<'machine' | 'settings'>, files: Incoming[]): (bundle: Reading[]) => Promise<void> {
+export function stretchFinder(
+  parts: Importing<'machine' | 'settings'>,
+  files: Incoming[],
+): (bundle: Reading[]) => Promise<void> {
   let sample: Stretch[] | undefined;
   return async (bundle) => {
     const known = stretchesOf(parts.settings);

@@ -42,7 +42,10 @@ async function decodeNew(parts: Decoding & Importing<'images'>, readings: Readin
     const { read, header } = reading;
     parts.importTarget.linkOriginal?.(key, async () => showable(parts, await read(), header));
     if (decoding.has(key) || parts.images.find(key) !== undefined) continue;
-    decoding.set(key, decode(parts, key, reading).then((decoded) => [key, decoded]));
+    decoding.set(
+      key,
+      decode(parts, key, reading).then((decoded) => [key, decoded]),
+    );
   }
   return new Map(await Promise.all(decoding.values()));
 }

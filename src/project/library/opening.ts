@@ -10,7 +10,11 @@ import { openSortProject, type SortProject } from '../sort/sort-project.ts';
 export type Project = SortProject | MatchProject;
 
 /** Opening makes this the one writer, and resumes the project's work. */
-export async function openProject(id: string, machine: Machine, notify: () => void = () => undefined): Promise<Project> {
+export async function openProject(
+  id: string,
+  machine: Machine,
+  notify: () => void = () => undefined,
+): Promise<Project> {
   const storage = await openStorage(id);
   const settings = await storage.settings.get();
   if (!settings) {

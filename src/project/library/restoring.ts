@@ -8,6 +8,7 @@ import { deleteDatabases, NEWER_FORMAT, storedProjects } from '../../storage/pro
 import { partsHeld, rewriteSettings, writeRecords, type Progress } from '../../storage/records.ts';
 import { lockProject } from '../../storage/tab-lock.ts';
 import { listUnfinished, markFinished, markUnfinished, type Unfinished } from '../../storage/unfinished.ts';
+import { prefixIn } from '../match/exchange/wildbook-prefix.ts';
 
 /** What IndexedDB says of a key that it cannot use, and of a migration that failed on a record. */
 const BAD_RECORD_ERRORS = ['DataError', 'AbortError'];
@@ -62,6 +63,8 @@ function adopt(id: string, { holds, at }: Manifest, isCopy: boolean): Promise<vo
   return rewriteSettings(id, (stored, latest) => {
     const settings = { ...stored, device: nanoid(10) };
     if (holds === 'lesson') return { settings: { ...settings, lesson: latest?.time ?? 0, revised: undefined } };
+    // The prefix follows from the device, and the whales must go out under the ids that they had.
+    if (stored.kind === 'match') Object.assign(settings, { wildbookPrefix: prefixIn(stored) });
     if (isCopy) settings.name += ' (restored)';
     // A file from before backups stated their time is at least as late as its last decision.
     return { settings, backup: { holds, at: at ?? latest?.at ?? settings.created } };

@@ -3,6 +3,7 @@ import type { ProjectStorage } from '../../storage/project-storage.ts';
 import type { MatchSettings } from '../../storage/schema.ts';
 import type { CoreParts } from '../core/parts.ts';
 import { ProjectSettings } from '../core/settings.ts';
+import { mayOverrule } from '../import/attaching.ts';
 import type { ImportTarget } from '../import/parts.ts';
 import { emptyQueue, type ImportQueue } from '../import/queue.ts';
 import { CurrentIdentities } from './catalogue/current-identities.ts';
@@ -38,9 +39,9 @@ function countAwaited({ journal, images }: Match<'journal' | 'images'>): number 
 function importTargetOf(parts: MatchParts): ImportTarget {
   return {
     takesIds: false,
-    async attach({ kind, files }) {
-      if (kind !== 'table') throw new Error('Features and trees are for sorting, and this project matches.');
-      return { problems: await takeTable(parts, files[0]) };
+    async attach(attachment) {
+      if (attachment.kind !== 'table') throw new Error('Features and trees are for sorting, and this project matches.');
+      return { problems: await takeTable(parts, attachment.files[0], mayOverrule(attachment)) };
     },
     carryOn() {
       keepDetails(parts);

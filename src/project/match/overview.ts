@@ -1,4 +1,5 @@
 import type { MatchDecision } from '../../matching/decisions.ts';
+import { TUNABLE } from '../../matching/methods.ts';
 import type { MatchSettings } from '../../storage/schema.ts';
 import type { JobStatus } from '../core/jobs.ts';
 import { countHeldBack } from './crops/finding.ts';
@@ -13,6 +14,8 @@ export type MatchStep = 'photos' | 'match' | 'review' | 'catalogue' | 'export';
 /** All that the screens know about a project without asking. */
 export interface MatchOverview {
   settings: MatchSettings;
+  /** For each method, the numbers that a person may set. */
+  tunable: typeof TUNABLE;
   /** Changes with every decision, undo and redo. */
   time: number;
   images: number;
@@ -70,6 +73,7 @@ export async function overview(project: MatchProject): Promise<MatchOverview> {
   const { graph } = project.identities;
   return {
     settings,
+    tunable: TUNABLE,
     time,
     images: images.count,
     uncropped: images.count - drawn - proposed,

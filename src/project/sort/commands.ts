@@ -18,10 +18,25 @@ import { groupNodes, moveNodes, renameBranch } from './labels/arranging.ts';
 import { answerAudit, auditReport, nextAudit } from './labels/auditing.ts';
 import { fullTileLength, imageDetails, listClusters, openCluster } from './labels/browsing.ts';
 import { clusterTree, likelyDuplicates } from './labels/cluster-tree.ts';
-import { dissolveCluster, flagCluster, keepApart, mergeClusters, moveImages, removeImages, renameCluster } from './labels/editing.ts';
+import {
+  dissolveCluster,
+  flagCluster,
+  keepApart,
+  mergeClusters,
+  moveImages,
+  removeImages,
+  renameCluster,
+} from './labels/editing.ts';
 import { listColumns, listImages } from './labels/filtering.ts';
 import { adoptFolders, listFolders } from './labels/folder-labels.ts';
-import { acceptAgreed, exportAnswers, mergeAnswers, nextDispute, settleDispute, teamReport } from './labels/team-labels.ts';
+import {
+  acceptAgreed,
+  exportAnswers,
+  mergeAnswers,
+  nextDispute,
+  settleDispute,
+  teamReport,
+} from './labels/team-labels.ts';
 import { cluster, nextClusterSettings, previewLeaves } from './loop/clustering.ts';
 import { growPage, judgePage, rankAgain, reverse, setPageByPage, stopGrowing } from './loop/growing.ts';
 import { countHints, prelabel, proposeHints, sortRemainder } from './loop/suggesting.ts';

@@ -43,7 +43,11 @@ function importTargetOf(parts: SortParts): ImportTarget {
 }
 
 /** Makes the parts, and connects those that must hear of each other. */
-export async function openSortProject(core: CoreParts, stored: SortSettings, storage: ProjectStorage): Promise<SortProject> {
+export async function openSortProject(
+  core: CoreParts,
+  stored: SortSettings,
+  storage: ProjectStorage,
+): Promise<SortProject> {
   const { images, machine, jobs, changed } = core;
   const stores = storage.sort;
   const settings = new ProjectSettings(stored, storage.settings, changed);

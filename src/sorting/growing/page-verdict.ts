@@ -27,7 +27,8 @@ export function outcomeOf(
   choice: PageChoice,
   selected: number[],
 ): Outcome {
-  if (choice === 'refuse') return { kept: new Uint32Array(), removed: new Uint32Array(), search: pages.refusePage(search) };
+  if (choice === 'refuse')
+    return { kept: new Uint32Array(), removed: new Uint32Array(), search: pages.refusePage(search) };
   if (typeof choice === 'object') {
     const reached = Uint32Array.from([...leapt, ...page.subarray(0, page.indexOf(choice.upTo) + 1)]);
     const crossedOut = selected.filter((image) => image !== choice.upTo);

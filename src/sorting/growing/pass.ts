@@ -2,7 +2,7 @@ import { mean, sort } from 'd3-array';
 import { row, squaredDistance, takeRows, type Matrix } from '../../math/matrix.ts';
 import { sampleRows, seededRandom } from '../../math/random.ts';
 import { offerableTo } from '../label-groups.ts';
-import { centreOf, nearestFirst, rejectionRatios } from '../ranking.ts';
+import { centroidOf, nearestFirst, rejectionRatios } from '../ranking.ts';
 import type { Cluster } from '../state.ts';
 import { bestOffer } from './offers.ts';
 import { POLICY } from './policy.ts';
@@ -44,7 +44,13 @@ function embeddedMembers({ state }: Situation, space: Vectors, group: Cluster[])
 }
 
 /** For the leading images, how much nearer each is to a rejection that is not among those `learned` than to a member. */
-async function penaltiesOf(situation: Situation, space: Vectors, group: Cluster[], images: Uint32Array, learned?: Set<number>) {
+async function penaltiesOf(
+  situation: Situation,
+  space: Vectors,
+  group: Cluster[],
+  images: Uint32Array,
+  learned?: Set<number>,
+) {
   const rejected = group
     .flatMap((cluster) => [...cluster.rejected].slice(-POLICY.comparedImages))
     .filter((image) => !learned?.has(image) && space.embedded[image])
@@ -58,7 +64,12 @@ async function penaltiesOf(situation: Situation, space: Vectors, group: Cluster[
 }
 
 /** The classifier's candidates, likeliest first. With `onlyLikely`, it stops where no offer would reach. */
-async function byProbability(situation: Situation, space: Vectors, group: Cluster[], onlyLikely: boolean): Promise<Ranked> {
+async function byProbability(
+  situation: Situation,
+  space: Vectors,
+  group: Cluster[],
+  onlyLikely: boolean,
+): Promise<Ranked> {
   const { state, predictions } = situation;
   const images: number[] = [];
   const odds: number[] = [];
@@ -90,7 +101,7 @@ async function byDistance(situation: Situation, space: Vectors, group: Cluster[]
   if (members.length === 0) return new Uint32Array();
   // Images embedded during the ranking have no distance yet.
   const embedded = space.embedded.slice();
-  const distances = await space.distancesTo((vectors) => centreOf(takeRows(vectors, members)));
+  const distances = await space.distancesTo((vectors) => centroidOf(takeRows(vectors, members)));
   const isOfferable = offerableTo(situation.state, group);
   const images = nearestFirst(distances, (image) => embedded[image] === 1 && isOfferable(image), POLICY.longestRanking);
   const penalties = await penaltiesOf(situation, space, group, images);

@@ -27,7 +27,10 @@ export class Shortlists {
   sorted(): Shortlist[] {
     return this.lists.map(({ images, probabilities }) => {
       const order = nearestFirst(Float32Array.from(probabilities, (probability) => 1 / probability));
-      return { images: order.map((at) => images[at]), probabilities: Float32Array.from(order, (at) => probabilities[at]) };
+      return {
+        images: order.map((at) => images[at]),
+        probabilities: Float32Array.from(order, (at) => probabilities[at]),
+      };
     });
   }
 }

@@ -8,8 +8,12 @@ import type { Session } from './session.svelte.ts';
 type AllCommands = Commands<'sort'> & Commands<'match'>;
 type Saver = 'configure' | 'renameCluster' | 'renameBranch' | 'describeIndividual' | 'describePhoto';
 
+type DraftsOf<Table> = {
+  [Name in Saver & keyof Table]: Table[Name] extends (...values: infer Values) => unknown ? [Name, ...Values] : never;
+}[Saver & keyof Table];
+
 /** The command that would save some typing, with its arguments. It is plain data, so that it can outlive the page. */
-export type Draft = { [Name in Saver]: [Name, ...Parameters<AllCommands[Name]>] }[Saver];
+export type Draft = DraftsOf<Commands<'sort'>> | DraftsOf<Commands<'match'>>;
 
 type Project = Pick<Session, 'id' | 'commands'>;
 

@@ -18,7 +18,11 @@
   async function reset() {
     const done = await session.run((commands) => commands.resetLesson());
     if (!done) return;
-    messages.note(done.result ? 'The lesson is back at its start. Undo brings your work back.' : 'The lesson is already at its start.');
+    messages.note(
+      done.result
+        ? 'The lesson is back at its start. Undo brings your work back.'
+        : 'The lesson is already at its start.',
+    );
     onclose();
     await session.go(session.overview.next);
   }

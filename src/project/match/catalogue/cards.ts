@@ -8,7 +8,7 @@ import type { Match } from '../parts.ts';
 export type CardParts = Match<'settings' | 'images' | 'origins' | 'journal' | 'crops' | 'rankings' | 'identities'>;
 
 /** Only the person can call an animal new. A photo that was not searched, or is too poor, may still be a known one. */
-export type Standing = 'matched' | 'catalogued' | 'new' | 'no match yet' | 'not searched' | 'too poor';
+export type CropStatus = 'matched' | 'catalogued' | 'new' | 'no match yet' | 'not searched' | 'too poor';
 
 export interface CropCard extends Facts, Grades {
   id: string;
@@ -16,7 +16,7 @@ export interface CropCard extends Facts, Grades {
   path: string;
   box: Box;
   photo: Size;
-  standing: Standing;
+  status: CropStatus;
   individual?: { id: string; name: string; crops: number };
 }
 
@@ -44,7 +44,7 @@ export async function cardMaker(parts: CardParts): Promise<(crop: Crop) => CropC
   const { graph } = parts.identities;
   const { state } = parts.journal;
 
-  function standingOf({ id, aside }: Crop, individual?: Individual): Standing {
+  function statusOf({ id, aside }: Crop, individual?: Individual): CropStatus {
     if (individual) {
       if (state.numbering.known.has(id)) return 'catalogued';
       return individual.crops.length > 1 ? 'matched' : 'new';
@@ -64,7 +64,7 @@ export async function cardMaker(parts: CardParts): Promise<(crop: Crop) => CropC
       id,
       image,
       box,
-      standing: standingOf(crop, individual),
+      status: statusOf(crop, individual),
       photo: { width, height },
       path: origins[image].path,
       individual: individual && {

@@ -16,7 +16,7 @@ export interface Catalogue {
   individuals: IndividualCard[];
   unmatched: CropCard[];
   /** Likely pairs between two ids of an existing catalogue. */
-  doubles: { a: CropCard; b: CropCard }[];
+  duplicates: { a: CropCard; b: CropCard }[];
 }
 
 export function cropSource({ pixels, crops }: Match<'pixels' | 'crops'>, id: string): Promise<Source> {
@@ -28,10 +28,10 @@ export async function listCatalogue(parts: CardParts): Promise<Catalogue> {
   const { openPairs } = await matchProbabilities(parts);
   const { graph } = parts.identities;
   const isCatalogued = (crop: string) => (graph.individualOf(crop)?.known ?? []).length > 0;
-  const doubles = [];
+  const duplicates = [];
   for (const { a, b, probability } of openPairs()) {
     if (probability < 0.5) break;
-    if (isCatalogued(a.id) && isCatalogued(b.id)) doubles.push({ a: cardOf(a), b: cardOf(b) });
+    if (isCatalogued(a.id) && isCatalogued(b.id)) duplicates.push({ a: cardOf(a), b: cardOf(b) });
   }
   const { compare } = new Intl.Collator('en', { numeric: true });
   const individuals = graph.individuals.map((individual) => individualCard(parts, individual, cardOf));
@@ -39,7 +39,7 @@ export async function listCatalogue(parts: CardParts): Promise<Catalogue> {
   return {
     individuals: individuals.sort((a, b) => compare(a.id, b.id)),
     unmatched: unmatched.sort((a, b) => a.image - b.image).map(cardOf),
-    doubles,
+    duplicates,
   };
 }
 

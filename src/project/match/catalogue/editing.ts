@@ -44,8 +44,8 @@ export function describePhoto(
 
 export async function declareNew(parts: CardParts, crop: string, isNew: boolean): Promise<void> {
   const cardOf = await cardMaker(parts);
-  const { standing } = cardOf(parts.crops.get(crop));
-  if (isNew && standing !== 'no match yet')
+  const { status } = cardOf(parts.crops.get(crop));
+  if (isNew && status !== 'no match yet')
     throw new Error('Only a photo that was searched, and matches no other, can be a new animal.');
   return parts.journal.decide(() => ({ verb: 'new', changes: [{ kind: 'new', crop, isNew }] }));
 }

@@ -6,12 +6,13 @@ import { foldersByImage } from '../../core/folders.ts';
 import { checkedName } from '../../core/names.ts';
 import { photoName, type Crop } from '../crops/crop.ts';
 import { useRows, type TableReport } from '../exchange/photo-rows.ts';
+import { decideFromTable } from '../exchange/table-decision.ts';
 import type { Match } from '../parts.ts';
 
 type KnownParts = Match<'crops' | 'images' | 'journal'>;
 
 /** Ids, names, dates, places and grades from a table, in one step that can be undone. */
-export async function importCatalogue(parts: KnownParts, file: TableFile): Promise<TableReport> {
+export async function importCatalogue(parts: KnownParts, file: TableFile, overrules = true): Promise<TableReport> {
   const crops = parts.crops.byImage();
   const changes: MatchChange[] = [];
   const ids = new Map<number, string>();
@@ -32,7 +33,7 @@ export async function importCatalogue(parts: KnownParts, file: TableFile): Promi
     changes.push(...own);
     ids.set(image, individual || earlier);
   });
-  await parts.journal.decide(() => ({ verb: 'catalogue', changes }));
+  problems.push(...(await decideFromTable(parts, 'catalogue', changes, overrules)));
   return { photos: ids.size, problems };
 }
 

@@ -13,9 +13,9 @@ export interface HistoryOptions {
 
 async function historiesOf(parts: CardParts, options: HistoryOptions) {
   const occasions = checkOccasions(options.occasions);
-  function reasonToExclude({ standing, date, quality = 0 }: CropCard): string | undefined {
-    if (standing === 'too poor' || standing === 'not searched') return standing;
-    if (standing === 'no match yet' && !options.singles) return 'not confirmed as new';
+  function reasonToExclude({ status, date, quality = 0 }: CropCard): string | undefined {
+    if (status === 'too poor' || status === 'not searched') return status;
+    if (status === 'no match yet' && !options.singles) return 'not confirmed as new';
     if (quality < options.quality) return quality ? 'under the quality threshold' : 'not graded';
     if (!date) return 'no date';
     return occasionOf(date, occasions) < 0 ? 'outside the occasions' : undefined;

@@ -24,12 +24,12 @@ export async function exportCatalogue(parts: CardParts, gps = false): Promise<Bl
   const cardOf = await cardMaker(parts);
   const entries = parts.crops.list().flatMap((crop) => {
     const card = cardOf(crop);
-    const { individual, standing, date, place, credit, quality, pigment } = card;
+    const { individual, status, date, place, credit, quality, pigment } = card;
     const { x0, y0, x1, y1, rotate } = swapIfOnItsSide(crop.box);
     const aliases = parts.identities.graph.individualOf(crop.id)?.aliases.join(' ');
     const id = individual?.id ?? '';
     const cells = [id, individual?.name, statusOf(crop, card), x0, y0, x1, y1, rotate];
-    cells.push(standing, aliases, date, place, credit, quality, pigment);
+    cells.push(status, aliases, date, place, credit, quality, pigment);
     if (gps) cells.push(card.latitude, card.longitude);
     return paths[crop.image].map((path) => ({ id, path, cells }));
   });
@@ -55,7 +55,7 @@ export async function photoFile(
   return new Uint8Array(await redrawn.arrayBuffer());
 }
 
-/** A folder for each individual. Other photos go in a folder named for their standing, such as "(no match yet)". */
+/** A folder for each individual. Other photos go in a folder named for their status, such as "(no match yet)". */
 export async function exportIndividualFolders(
   parts: CardParts & Match<'jobs' | 'machine'>,
   gps: boolean,
@@ -63,7 +63,7 @@ export async function exportIndividualFolders(
   const cardOf = await cardMaker(parts);
   const cards = group(parts.crops.list().map(cardOf), ({ image }) => image);
   function foldersOf({ image }: { image: number }): string[][] {
-    const names = cards.get(image)!.map(({ individual, standing }) => individual?.id ?? `(${standing})`);
+    const names = cards.get(image)!.map(({ individual, status }) => individual?.id ?? `(${status})`);
     return Array.from(new Set(names), (name) => [name]);
   }
   return exportFolders(parts, foldersOf, (image) => photoFile(parts, image, gps));

@@ -8,11 +8,12 @@ import { findAgain, type FindingParts } from '../crops/finding.ts';
 import { checkBox, recrop } from '../crops/photos.ts';
 import type { Match } from '../parts.ts';
 import { useRows, type TableReport } from './photo-rows.ts';
+import { decideFromTable } from './table-decision.ts';
 
 export type { TableReport };
 
 /** Replaces the crops of every photo that the table names, in one step that can be undone. */
-export async function importBoxes(parts: FindingParts, file: TableFile): Promise<TableReport> {
+export async function importBoxes(parts: FindingParts, file: TableFile, overrules = true): Promise<TableReport> {
   const boxes = new Map<number, Map<string, { box: Box }>>();
   const problems = await useRows(parts.images, await readBoxes(file), (row, [photo]) => {
     if ('problem' in row) throw new Error(row.problem);
@@ -22,10 +23,8 @@ export async function importBoxes(parts: FindingParts, file: TableFile): Promise
     own.set(JSON.stringify(row.box), { box: row.box });
     boxes.set(photo.image, own);
   });
-  await parts.journal.decide(() => ({
-    verb: 'crop',
-    changes: Array.from(boxes, ([image, own]) => recrop(parts, image, [...own.values()], true)),
-  }));
+  const changes = Array.from(boxes, ([image, own]) => recrop(parts, image, [...own.values()], true));
+  problems.push(...(await decideFromTable(parts, 'crop', changes, overrules)));
   keepDetails(parts);
   // The finder has boxes to learn from now, and may have little left to find.
   if (parts.jobs.has('find')) await findAgain(parts);
@@ -45,10 +44,14 @@ export async function importTruth(parts: Match<'images' | 'stores'>, file: Table
 }
 
 /** A dropped table is boxes, truth, or dates and places, by its header. */
-export async function takeTable(parts: FindingParts & Match<'stores'>, file: TableFile): Promise<string[]> {
+export async function takeTable(
+  parts: FindingParts & Match<'stores'>,
+  file: TableFile,
+  overrules: boolean,
+): Promise<string[]> {
   for (const take of [importBoxes, importTruth, importCatalogue]) {
     try {
-      return (await take(parts, file)).problems;
+      return (await take(parts, file, overrules)).problems;
     } catch (error) {
       if (!(error instanceof MissingColumns)) throw error;
     }

@@ -13,6 +13,7 @@ import { wholeBox } from '../../../math/box.ts';
 import { IMAGE } from '../../core/image-files.ts';
 import type { Job } from '../../core/jobs.ts';
 import { animalsOf, encountersOf, type CardParts, type CropCard } from '../catalogue/cards.ts';
+import { prefixIn } from './wildbook-prefix.ts';
 import type { Match } from '../parts.ts';
 import { photoFile } from './exporting.ts';
 
@@ -28,13 +29,7 @@ export interface WildbookChoices extends WildbookOptions {
 type Planned = Omit<Encounter, 'photos'> & { photos: CropCard[] };
 
 const FIRST_YEAR = 1900;
-const PREFIX_LETTERS = 6;
-
-/** The one last exported with, or else one that no other project has. */
-export function wildbookPrefix({ settings }: Match<'settings'>): string {
-  const letters = settings.current.device.replace(/[^a-z0-9]/gi, '').slice(0, PREFIX_LETTERS);
-  return settings.current.wildbookPrefix ?? `B${letters.toUpperCase()}-`;
-}
+export const wildbookPrefix = ({ settings }: Match<'settings'>): string => prefixIn(settings.current);
 
 /** Wildbook looks an id up across its whole server, where one that Baleen gave may be another whale's. */
 function outsideIds({ id, aliases, known }: Individual, prefix: string): Pick<Encounter, 'individual' | 'aliases'> {
@@ -54,7 +49,7 @@ function encounterOf(photos: CropCard[], choices: WildbookChoices): Planned {
     longitude: choices.gps ? located?.longitude : undefined,
     credit: first('credit'),
     pigment: first('pigment'),
-    state: photos[0].standing === 'too poor' ? 'unidentifiable' : 'unapproved',
+    state: photos[0].status === 'too poor' ? 'unidentifiable' : 'unapproved',
   };
 }
 
@@ -140,6 +135,6 @@ export async function exportWildbook(
     }),
   );
   checkEncounters(encounters);
-  await parts.settings.change({ wildbookPrefix: prefix });
+  if (prefix !== parts.settings.current.wildbookPrefix) await parts.settings.revise({ wildbookPrefix: prefix });
   return parts.jobs.run('export', (job) => writeZip(filesOf(parts, encounters, choices, job)));
 }

@@ -20,10 +20,10 @@ export interface PairView {
   /** From the second photo's pixels to the first's. */
   transform: Affine;
   /** The matching keypoints, in each photo's pixels. With none, the transform only lays box on box. */
-  marks: [Point, Point][];
+  inliers: [Point, Point][];
   /** By the person's own verdicts: this pair's probability, and the matches to expect in the next `AHEAD` pairs. */
-  chance?: number;
-  expected?: number;
+  probability?: number;
+  expectedMatches?: number;
   /** Every photo has been searched, and no match is to be expected from the pairs that are next. */
   isExhausted?: boolean;
   /** If it is part of a contradiction, the photos that are joined though the two ends cannot be one animal. */
@@ -52,7 +52,7 @@ async function outlook(
   parts: ProbabilityParts,
   a: string,
   b: string,
-): Promise<Pick<PairView, 'chance' | 'expected' | 'isExhausted'>> {
+): Promise<Pick<PairView, 'probability' | 'expectedMatches' | 'isExhausted'>> {
   const { rankings, settings } = parts;
   const { isCalibrated, probabilityOf, openPairs } = await matchProbabilities(parts);
   if (!isCalibrated) return {};
@@ -61,12 +61,12 @@ async function outlook(
     ahead.push(probability);
     if (ahead.length === AHEAD) break;
   }
-  const expected = sum(ahead);
+  const expectedMatches = sum(ahead);
   const { matching, options } = settings.current;
   const isSearched = !matching && (await rankings.countUnsearched(options, await rankings.burstGroups(options))) === 0;
   // A new photo can bring one likely pair among many poor ones. They sum to under one match, but review is not over.
-  const isExhausted = isSearched && expected < 1 && ahead.every((probability) => probability < LIKELY);
-  return { chance: probabilityOf(a, b), expected, isExhausted };
+  const isExhausted = isSearched && expectedMatches < 1 && ahead.every((probability) => probability < LIKELY);
+  return { probability: probabilityOf(a, b), expectedMatches, isExhausted };
 }
 
 async function featuresOf(parts: FeatureParts, crop: Crop): Promise<Features> {
@@ -75,17 +75,17 @@ async function featuresOf(parts: FeatureParts, crop: Crop): Promise<Features> {
   return stored ?? (await extract(parts, preset, ROUND_SIFT, crop))[0];
 }
 
-async function alignmentOf(parts: FeatureParts, a: Crop, b: Crop): Promise<Pick<PairView, 'transform' | 'marks'>> {
+async function alignmentOf(parts: FeatureParts, a: Crop, b: Crop): Promise<Pick<PairView, 'transform' | 'inliers'>> {
   const [first, second] = await Promise.all([featuresOf(parts, a), featuresOf(parts, b)]);
   const aligned = await alignPair(await parts.machine.compute(), simd, first, second);
   const toFirst = boxToPhoto(a.box, first);
   const toSecond = boxToPhoto(b.box, second);
-  if (!aligned) return { transform: compose(boxToPhoto(a.box, second), invert(toSecond)), marks: [] };
+  if (!aligned) return { transform: compose(boxToPhoto(a.box, second), invert(toSecond)), inliers: [] };
   // Keypoints count from the middle of a pixel, and boxes from its corner.
   const inPhoto = (transform: Affine, [x, y]: Point) => applyAffine(transform, [x + 0.5, y + 0.5]);
   return {
     transform: compose(toFirst, compose(aligned.transform, invert(toSecond))),
-    marks: aligned.inliers.map(([p, q]) => [inPhoto(toFirst, p), inPhoto(toSecond, q)]),
+    inliers: aligned.inliers.map(([p, q]) => [inPhoto(toFirst, p), inPhoto(toSecond, q)]),
   };
 }
 
@@ -100,7 +100,7 @@ export async function viewPair(
   const key = pairKey(a, b);
   const first = crops.get(a);
   const second = crops.get(b);
-  const { transform, marks } = await alignmentOf(parts, first, second);
+  const { transform, inliers } = await alignmentOf(parts, first, second);
   const cardOf = await cardMaker(parts);
   const cardsOf = (ids: string[]) => ids.map((id) => cardOf(crops.get(id)));
   const contradiction = (await contradictions(parts)).find(({ weakest }) => pairKey(weakest.a, weakest.b) === key);
@@ -113,7 +113,7 @@ export async function viewPair(
     sides: await Promise.all([sideOf(first), sideOf(second)]),
     verdict: journal.state.verdicts.get(key)?.verdict,
     transform,
-    marks,
+    inliers,
     ...(await outlook(parts, a, b)),
     chain: contradiction && cardsOf(contradiction.chain).map(({ path }) => path),
     votes: [...(team.votes.get(key) ?? [])] as PairView['votes'],

@@ -36,7 +36,7 @@ export async function extract(
 ): Promise<Features[]> {
   const source = await pixels.sourceOf(crop);
   const reader: CropReader = {
-    sift: (size, options) => machine.sift(source, crop.box, size, options),
+    localFeatures: (size, options) => machine.localFeatures(source, crop.box, size, options),
     maps: async (size, outputs) => model!.maps(await machine.view(source, crop.box, size), size, outputs),
   };
   return extractor.extract(reader, preset, PRESETS[preset].workingSize(sizeOf(crop.box)), crop.mask);

@@ -75,12 +75,18 @@ async function candidateFiles(parts: Sort<'images' | 'journal' | 'rounds'>): Pro
 }
 
 /** Clusters vectors from elsewhere, as they are, the way a first round would. `exact` overrules HDBSCAN*'s own choice. */
-async function clusterVectors(parts: Sort<'machine' | 'settings'>, file: Blob, chosen: Partial<ClusterSettings>, exact?: boolean) {
+async function clusterVectors(
+  parts: Sort<'machine' | 'settings'>,
+  file: Blob,
+  chosen: Partial<ClusterSettings>,
+  exact?: boolean,
+) {
   const points = await readVectors(file);
   const settings = clusterSettings(points.rows, 0, chosen);
   const compute = await parts.machine.compute();
   const random = seededRandom(parts.settings.current.seed);
-  const tree = (minSamples: number) => spanningTree(compute, points, minSamples, { exact: exact ?? points.rows <= EXACT_UP_TO, random });
+  const tree = (minSamples: number) =>
+    spanningTree(compute, points, minSamples, { exact: exact ?? points.rows <= EXACT_UP_TO, random });
   const approved = () => ({ means: matrix(0, points.columns), sizes: [], forbidden: new Map() });
 
   const start = performance.now();
@@ -92,9 +98,13 @@ async function clusterVectors(parts: Sort<'machine' | 'settings'>, file: Blob, c
 }
 
 /** The simulated user, with folder names for the truth. */
-async function simulationFiles(parts: Sort<'images' | 'journal' | 'features' | 'machine' | 'settings'>, options: SimulationOptions) {
+async function simulationFiles(
+  parts: Sort<'images' | 'journal' | 'features' | 'machine' | 'settings'>,
+  options: SimulationOptions,
+) {
   const truth = await truthFrom(parts, 'folders');
-  if (!truth.some(Boolean)) throw new Error('The simulation takes folder names as the truth, and no image is in a folder.');
+  if (!truth.some(Boolean))
+    throw new Error('The simulation takes folder names as the truth, and no image is in a folder.');
   const space = await parts.features.openSpace({ only: (image) => !!truth[image] });
   const { user, rehearsal } = await simulate(parts, space, truth, options, () => Promise.resolve());
   const { state } = rehearsal.journal;

@@ -34,7 +34,8 @@ export async function* compareHeads(
   /** The simulated user sorts with the first head. */
   async function rowOf(name: string, heads: (Head | undefined)[]): Promise<HeadScores> {
     job.describe(`Scoring: ${name}`);
-    const open = (head?: Head) => parts.features.openSpace({ head, dimensions: DIMENSIONS, only: (image) => heldOut.has(image) });
+    const open = (head?: Head) =>
+      parts.features.openSpace({ head, dimensions: DIMENSIONS, only: (image) => heldOut.has(image) });
     const f1: HeadScores['f1'] = {};
     for (const head of heads) {
       const projection = head?.projection ?? 'pca';

@@ -52,7 +52,8 @@ export async function truthSources(parts: Sort<'images' | 'journal'>) {
 /** NCC-F1 of one recipe's features, unreduced and at each length. */
 async function scoreFeatures(parts: Comparing, recipe: RecipeChoice, truth: Truth, scored: Uint32Array, job: Job) {
   const classes = Array.from(scored, (image) => truth[image]!);
-  const open = (dimensions: number) => parts.features.openSpace({ recipe, dimensions, head: undefined, only: (image) => !!truth[image] });
+  const open = (dimensions: number) =>
+    parts.features.openSpace({ recipe, dimensions, head: undefined, only: (image) => !!truth[image] });
   const score = async (vectors: Matrix) => nccF1(await parts.machine.compute(), vectors, classes);
 
   const space = await open(DIMENSIONS[0]);
@@ -78,7 +79,13 @@ async function runComparison(
   const truth = await truthFrom(parts, source);
   const hasTruth = (image: number) => !!truth[image];
   const labelled = images.inKeyOrder(hasTruth);
-  const result: Comparison = { source, images: labelled.length, recipe: nameOf(features.recipe), features: [], clusterers: [] };
+  const result: Comparison = {
+    source,
+    images: labelled.length,
+    recipe: nameOf(features.recipe),
+    features: [],
+    clusterers: [],
+  };
   async function save() {
     await parts.comparison.put(result);
     parts.changed();
@@ -136,4 +143,5 @@ export async function compare(
   parts.jobs.start('compare', (job) => runComparison(parts, source, recipes, transferred, job));
 }
 
-export const latestComparison = ({ comparison }: Sort<'comparison'>): Promise<Comparison | undefined> => comparison.get();
+export const latestComparison = ({ comparison }: Sort<'comparison'>): Promise<Comparison | undefined> =>
+  comparison.get();

@@ -50,7 +50,8 @@ function objectMaker(random: () => number) {
       const to = formOf(kind);
       const vector = row(features, i);
       const centroid = row(centroids, kind);
-      for (let j = 0; j < COLUMNS; j++) vector[j] = scales[j] * (vector[j] + centroid[j] + mix * from[j] + (1 - mix) * to[j]);
+      for (let j = 0; j < COLUMNS; j++)
+        vector[j] = scales[j] * (vector[j] + centroid[j] + mix * from[j] + (1 - mix) * to[j]);
       return kind;
     });
     return { features, kinds };

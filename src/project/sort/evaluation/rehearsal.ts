@@ -21,7 +21,11 @@ export function rehearse(
     images,
     machine,
     jobs: new Jobs(changed),
-    settings: new ProjectSettings<SortSettings>({ ...own.current, algorithm: undefined, clickLearning }, undefined, changed),
+    settings: new ProjectSettings<SortSettings>(
+      { ...own.current, algorithm: undefined, clickLearning },
+      undefined,
+      changed,
+    ),
     journal: new SortJournal(images, undefined, own.current.device, { changed }),
     features: { space },
     rounds: new Rounds(space, undefined, plain ? PAPER_PAGE_SIZE : undefined),

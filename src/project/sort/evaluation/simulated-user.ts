@@ -87,7 +87,8 @@ export class SimulatedUser {
         const { sorted } = parts.journal.state;
         idleRounds = isFirst || sorted > sortedBefore ? 0 : idleRounds + 1;
         sortedBefore = sorted;
-        const isDone = options.clicks === undefined ? this.rounds.length + 1 === ROUNDS : idleRounds === MOST_IDLE_ROUNDS;
+        const isDone =
+          options.clicks === undefined ? this.rounds.length + 1 === ROUNDS : idleRounds === MOST_IDLE_ROUNDS;
         if (isDone) return;
         await this.cluster(isFirst);
       }

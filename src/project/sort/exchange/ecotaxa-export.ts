@@ -37,7 +37,8 @@ function updatesByCluster({ journal: { state }, taxonomy }: Parts, { asTyped }: 
     const names = state.branches.namesOf(cluster);
     const canGoAsTyped = asTyped && names.length > 0 && !isFormula(names.at(-1));
     const taxon = taxonomy.nearest(names) ?? (canGoAsTyped ? { name: names.at(-1), id: '' } : undefined);
-    if (!byLabel.has(label)) byLabel.set(label, { label, taxon, validated: 0, predicted: 0, unchanged: 0, protected: 0, objects: 0 });
+    if (!byLabel.has(label))
+      byLabel.set(label, { label, taxon, validated: 0, predicted: 0, unchanged: 0, protected: 0, objects: 0 });
     return byLabel.get(label)!;
   });
 }
@@ -45,7 +46,12 @@ function updatesByCluster({ journal: { state }, taxonomy }: Parts, { asTyped }: 
 type Outcome = 'validated' | 'predicted' | 'unchanged' | 'protected';
 
 /** What the update does with one object, which came in with that status, if any. */
-function outcomeOf(was: string | undefined, isSameTaxon: boolean, isSeen: boolean, { overwrite }: EcotaxaOptions): Outcome {
+function outcomeOf(
+  was: string | undefined,
+  isSameTaxon: boolean,
+  isSeen: boolean,
+  { overwrite }: EcotaxaOptions,
+): Outcome {
   if (was === 'validated') {
     if (isSameTaxon) return 'unchanged';
     return overwrite && isSeen ? 'validated' : 'protected';

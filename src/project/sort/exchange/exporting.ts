@@ -12,7 +12,10 @@ import type { Sort } from '../parts.ts';
 type Labelled = Sort<'images' | 'journal'>;
 
 /** A table's rows, one for each path that was imported. */
-export async function* rowsByFile({ images }: Sort<'images'>, cells: (file: ImportedFile) => Cell[] | undefined): AsyncGenerator<Cell[][]> {
+export async function* rowsByFile(
+  { images }: Sort<'images'>,
+  cells: (file: ImportedFile) => Cell[] | undefined,
+): AsyncGenerator<Cell[][]> {
   for await (const files of images.files()) yield files.map(cells).filter((row) => !!row);
 }
 
@@ -63,7 +66,12 @@ export async function exportFeatures({ features: { space }, images }: Sort<'feat
     const rowOfEachId = idsByRow.flatMap((ids, row) => ids.map(() => row));
     const piece = takeRows(await space.chunk(number), rowOfEachId);
     pieces.push(new Blob([piece.values]));
-    lines.push(idsByRow.flat().map((id) => `${id}\n`).join(''));
+    lines.push(
+      idsByRow
+        .flat()
+        .map((id) => `${id}\n`)
+        .join(''),
+    );
     shape[0] += piece.rows;
     shape[1] = piece.columns;
   }

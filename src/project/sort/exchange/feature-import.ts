@@ -9,7 +9,12 @@ import type { Sort } from '../parts.ts';
 const MOST_VALUES = 4096;
 
 /** For each image that has a usable vector here, its row. The rest is noted in `applied`. */
-function rowsByImage(ids: string[], vectors: Matrix, find: FindObject, applied: Required<Applied>): Map<number, number> {
+function rowsByImage(
+  ids: string[],
+  vectors: Matrix,
+  find: FindObject,
+  applied: Required<Applied>,
+): Map<number, number> {
   const rows = new Map<number, number>();
   for (const [i, id] of ids.entries()) {
     try {
@@ -25,7 +30,10 @@ function rowsByImage(ids: string[], vectors: Matrix, find: FindObject, applied: 
 }
 
 /** Features from elsewhere take the place of embedding. Several files add up, if their vectors are equally long. */
-export async function applyFeatures(parts: Sort<'images' | 'features'>, { files, among: since = 0 }: Attachment): Promise<Applied> {
+export async function applyFeatures(
+  parts: Sort<'images' | 'features'>,
+  { files, among: since = 0 }: Attachment,
+): Promise<Applied> {
   const { features, images } = parts;
   const find = await objectFinder(parts);
   const applied: Required<Applied> = { problems: [], missing: [] };
@@ -38,7 +46,8 @@ export async function applyFeatures(parts: Sort<'images' | 'features'>, { files,
   try {
     for await (const { ids, vectors } of readFeatures(files)) {
       const { columns } = vectors;
-      if (columns > MOST_VALUES) throw new Error(`Its vectors have ${columns} values, over the limit of ${MOST_VALUES}.`);
+      if (columns > MOST_VALUES)
+        throw new Error(`Its vectors have ${columns} values, over the limit of ${MOST_VALUES}.`);
       if (length !== undefined && columns !== length) {
         if (!mayReplace) throw new Error(`Its vectors have ${columns} values, and those before ${length}.`);
         await features.forgetImported();

@@ -1,4 +1,12 @@
-import { givesIds, isTruth, openObjectTable, readTaxonomy, taxonId, type ObjectTable, type Taxon } from '../../../formats/object-table.ts';
+import {
+  givesIds,
+  isTruth,
+  openObjectTable,
+  readTaxonomy,
+  taxonId,
+  type ObjectTable,
+  type Taxon,
+} from '../../../formats/object-table.ts';
 import type { TableFile } from '../../../formats/table-rows.ts';
 import { MissingColumns, tidyCell } from '../../../formats/table.ts';
 import type { ImportedFile } from '../../../storage/image-store.ts';
@@ -52,7 +60,10 @@ function taxaIn({ label, taxonId: id, lineage }: Record<'label' | 'taxonId' | 'l
 }
 
 async function applyObjects(parts: Parts, attachment: Attachment, table: ObjectTable): Promise<Applied> {
-  const { files: [file], among: since = 0 } = attachment;
+  const {
+    files: [file],
+    among: since = 0,
+  } = attachment;
   const find = await objectFinder(parts);
   const earlierLabel = await earlierLabels(parts.metadata, table);
   const records = recorder(parts.metadata, table);
@@ -143,11 +154,15 @@ export async function applyTable(parts: Parts, attachment: Attachment): Promise<
     await parts.taxonomy.add(taxa);
     return { problems: [] };
   }
-  if (!table) throw new Error('The table needs a header row with object_id, path or filename; or for taxa, with id and name.');
+  if (!table)
+    throw new Error('The table needs a header row with object_id, path or filename; or for taxa, with id and name.');
   if (table.header.filter(Boolean).length === 1)
-    throw new Error(`The table has only the column “${table.header[0]}”. Separate columns by commas, semicolons or tabs.`);
+    throw new Error(
+      `The table has only the column “${table.header[0]}”. Separate columns by commas, semicolons or tabs.`,
+    );
   const applied = await applyObjects(parts, attachment, table);
   const unused = unusedColumn(table, file);
-  if (unused !== undefined) applied.problems.push(`No column is called label, so “${unused}” was only kept for filtering.`);
+  if (unused !== undefined)
+    applied.problems.push(`No column is called label, so “${unused}” was only kept for filtering.`);
   return applied;
 }

@@ -43,7 +43,11 @@ function noteOn(images: number, { isEcotaxa, overrules }: TableKind): string {
 }
 
 /** Gives images a table's labels, in one step that can be undone. Returns what the person should know. */
-export async function giveLabels({ journal }: Sort<'journal'>, stated: Map<number, Stated>, kind: TableKind): Promise<string[]> {
+export async function giveLabels(
+  { journal }: Sort<'journal'>,
+  stated: Map<number, Stated>,
+  kind: TableKind,
+): Promise<string[]> {
   const { state } = journal;
   const differing = [...stated].filter(([image, { label }]) => {
     const owner = state.clusterOf(image);
@@ -62,7 +66,8 @@ export async function giveLabels({ journal }: Sort<'journal'>, stated: Map<numbe
       seen: rows.flatMap(([image, { seen }]) => (seen ? image : [])),
     };
   });
-  if (given.length > 0) await journal.decide((now) => ({ verb: 'table', clicks: 1, changes: assignLabels(now, given) }));
+  if (given.length > 0)
+    await journal.decide((now) => ({ verb: 'table', clicks: 1, changes: assignLabels(now, given) }));
   const conflicts = differing.length - unopposed.length;
   return conflicts > 0 ? [noteOn(conflicts, kind)] : [];
 }

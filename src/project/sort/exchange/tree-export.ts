@@ -25,7 +25,10 @@ export async function exportTree({ images, journal: { state } }: Sort<'images' |
 
   const files = await images.allFiles();
   const filesOf = group(files, ({ image }) => image);
-  const membership = (file: ImportedFile, cluster = state.clusterOf(file.image)): Membership => [nodeIdOf(cluster?.id), objectId(file)];
+  const membership = (file: ImportedFile, cluster = state.clusterOf(file.image)): Membership => [
+    nodeIdOf(cluster?.id),
+    objectId(file),
+  ];
   function rejections(cluster: Cluster): Membership[] {
     return [...cluster.rejected].flatMap((image) => filesOf.get(image)!).map((file) => membership(file, cluster));
   }

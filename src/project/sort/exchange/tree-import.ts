@@ -27,7 +27,8 @@ function lineagesOf(nodes: TreeNode[]): Map<string, TreeNode[]> {
       if (!lineages.has(child.id)) lineages.set(child.id, [...above, child]);
     }
   }
-  if (lineages.size < nodes.length) throw new Error('nodes.csv is not a tree: a node is repeated, or its parents never reach the root.');
+  if (lineages.size < nodes.length)
+    throw new Error('nodes.csv is not a tree: a node is repeated, or its parents never reach the root.');
   return lineages;
 }
 
@@ -59,7 +60,8 @@ function branchMaker(branches: Branches, lineages: Map<string, TreeNode[]>, chan
     for (const { id, name } of innerNodes) {
       const existing = byNode.get(id) ?? (name ? byLabel.get(labelOf(lineages.get(id))) : undefined);
       const branch = existing ?? nanoid(10);
-      if (!existing) changes.push({ kind: 'branch', branch, name: checkedName(name) }, { kind: 'place', node: branch, parent });
+      if (!existing)
+        changes.push({ kind: 'branch', branch, name: checkedName(name) }, { kind: 'place', node: branch, parent });
       byNode.set(id, branch);
       parent = branch;
     }
@@ -71,7 +73,10 @@ function branchMaker(branches: Branches, lineages: Map<string, TreeNode[]>, chan
  * MorphoCluster's tree. A node's objects become a cluster if it is approved or has a label, and otherwise wait to be
  * validated. Inner nodes without a name are only MorphoCluster's arrangement, so they are dropped, unless Baleen wrote them.
  */
-export async function applyTree(parts: Sort<'images' | 'journal' | 'rounds'>, attachment: Attachment): Promise<Applied> {
+export async function applyTree(
+  parts: Sort<'images' | 'journal' | 'rounds'>,
+  attachment: Attachment,
+): Promise<Applied> {
   const { files, among: since = 0 } = attachment;
   const nameOf = (path: string) => path.slice(folderPath(path).length).toLowerCase();
   const tree = await readTree(Object.fromEntries(files.map(({ path, blob }) => [nameOf(path), blob])));
@@ -100,7 +105,8 @@ export async function applyTree(parts: Sort<'images' | 'journal' | 'rounds'>, at
     passedOver += listed.length - images.length;
     if (images.length === 0) continue;
     if (!approved && !labelOf(lineage)) {
-      for (const start of range(0, images.length, CANDIDATE_SIZE)) candidates.push({ images: images.slice(start, start + CANDIDATE_SIZE) });
+      for (const start of range(0, images.length, CANDIDATE_SIZE))
+        candidates.push({ images: images.slice(start, start + CANDIDATE_SIZE) });
       continue;
     }
     const parent = branchFor(lineage.filter((node) => innerIds.has(node.id) && (node.name || isBaleens)));
@@ -120,6 +126,9 @@ export async function applyTree(parts: Sort<'images' | 'journal' | 'rounds'>, at
   if (candidates.length > 0) await propose(parts, 'suggest', candidates);
 
   const { problems } = members;
-  if (passedOver > 0) problems.push(`${passedOver} of its objects were sorted before, and stay as they are. To take the tree’s labels, drop it on its own.`);
+  if (passedOver > 0)
+    problems.push(
+      `${passedOver} of its objects were sorted before, and stay as they are. To take the tree’s labels, drop it on its own.`,
+    );
   return { problems, missing: members.missing.map(([node, id]) => [id, labelOf(lineages.get(node))]) };
 }

@@ -50,7 +50,12 @@ export function startEmbedding(parts: Embedding): void {
   });
 }
 
-function prepareBatch({ images, machine, settings }: Embedding, batch: Uint32Array, recipe: RecipeChoice, view: number) {
+function prepareBatch(
+  { images, machine, settings }: Embedding,
+  batch: Uint32Array,
+  recipe: RecipeChoice,
+  view: number,
+) {
   const prepared = Promise.all(
     Array.from(batch, async (image) => {
       const cleaning = settings.current.cleanings?.get(images.sourceOf(image)) ?? UNTOUCHED;

@@ -49,7 +49,8 @@ export class FeatureSpace extends FeatureStore {
 
     // A space that is limited to some images has reductions of its own, which are not stored.
     const context = { source: this, machine, tables: only ? undefined : tables };
-    const reducedBy = (name: string, how: ReductionOptions, through?: Head) => new ReducedFeatures(context, name, how, through);
+    const reducedBy = (name: string, how: ReductionOptions, through?: Head) =>
+      new ReducedFeatures(context, name, how, through);
     const { sizes, whiten } = recipeOf(recipe);
     this.headInputs = reducedBy(`${this.key}/wide`, { dimensions: HEAD_INPUTS, sizes, whiten: true });
     this.supervisedInputs = reducedBy(`${this.key}/wider`, { dimensions: SUPERVISED_INPUTS, sizes, whiten: true });

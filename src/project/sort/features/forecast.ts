@@ -18,7 +18,13 @@ export async function defaultForPhotos(parts: Forecasting & Sort<'machine'>): Pr
 export type Forecasts = Partial<Record<RecipeName | 'own', number>>;
 
 /** The seconds that each model needs for the images that it has not embedded yet. */
-export async function forecasts({ images, settings, features, models, jobs }: Forecasting & Sort<'jobs'>): Promise<Forecasts> {
+export async function forecasts({
+  images,
+  settings,
+  features,
+  models,
+  jobs,
+}: Forecasting & Sort<'jobs'>): Promise<Forecasts> {
   // A timing beside running work would be wrong, and that work soon gives a true one.
   if (!models.knowsSpeed && (jobs.has('embed') || jobs.has('import'))) return {};
   const speed = await models.speed();
@@ -27,7 +33,8 @@ export async function forecasts({ images, settings, features, models, jobs }: Fo
     return ((images.count - count) * gigaflopsOf(recipe)) / speed;
   }
   const seconds: Forecasts = {};
-  for (const name of Object.keys(RECIPES) as RecipeName[]) seconds[name] = await secondsFor(resolveRecipe(settings.current, name));
+  for (const name of Object.keys(RECIPES) as RecipeName[])
+    seconds[name] = await secondsFor(resolveRecipe(settings.current, name));
   if (settings.current.ownModel) seconds.own = await secondsFor(settings.current.ownModel);
   return seconds;
 }

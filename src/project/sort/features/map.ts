@@ -6,7 +6,7 @@ import { fitPca, project } from '../../../math/pca.ts';
 import { quantiser } from '../../../math/quantise.ts';
 import { seededRandom } from '../../../math/random.ts';
 import { rasterise, type MapView } from '../../../sorting/map-drawing.ts';
-import { placeAmong } from '../../../sorting/map.ts';
+import { placeAmongLandmarks } from '../../../sorting/map.ts';
 import { UNSORTED } from '../../../sorting/state.ts';
 import type { Job } from '../../core/jobs.ts';
 import type { Sort } from '../parts.ts';
@@ -53,7 +53,7 @@ async function placeAll({ images, machine, settings }: Mapping, space: FeatureSp
       job.reportShare(LAYOUT_SHARE + ((1 - LAYOUT_SHARE) * first) / embedded.length);
       const batch = embedded.subarray(first, first + PLACED_AT_ONCE);
       const nearest = await index.nearest(quantise(takeRows(vectors, batch)), NEAREST_LANDMARKS);
-      const placed = placeAmong(landmarks, nearest, random);
+      const placed = placeAmongLandmarks(landmarks, nearest, random);
       batch.forEach((image, i) => places.set(row(placed, i), 2 * image));
     }
   } finally {
@@ -77,7 +77,10 @@ export function drawMap({ features, journal }: Sort<'features' | 'journal'>, vie
 }
 
 /** The unsorted images inside an outline on the map. */
-export function lassoed({ images, features, journal }: Sort<'images' | 'features' | 'journal'>, outline: [number, number][]) {
+export function lassoed(
+  { images, features, journal }: Sort<'images' | 'features' | 'journal'>,
+  outline: [number, number][],
+) {
   const places = placesIn(features.space);
   const { owners } = journal.state;
   const [left = 0, right = 0] = extent(outline, ([x]) => x);

@@ -44,7 +44,8 @@ export class ReducedFeatures {
     const among = source.count;
     const { dimensions } = options;
     this.fitted ??= await tables?.reduction(name);
-    if (this.fitted?.dimensions === dimensions && among < REFIT_GROWTH * this.fitted.among) return this.fitted.reduction;
+    if (this.fitted?.dimensions === dimensions && among < REFIT_GROWTH * this.fitted.among)
+      return this.fitted.reduction;
 
     const embedded = source.images.inKeyOrder((image) => source.has(image));
     const sample = await source.features(embedded.subarray(0, FIT_SAMPLE));

@@ -14,7 +14,11 @@ export interface SourceCard {
 }
 
 /** Drops the source's features first, so that none made the old way is left if this is cut short. */
-export async function changeCleaning({ settings, features }: Sort<'settings' | 'features'>, source: string, cleaning: Cleaning) {
+export async function changeCleaning(
+  { settings, features }: Sort<'settings' | 'features'>,
+  source: string,
+  cleaning: Cleaning,
+) {
   const { footer, invert } = settings.current.cleanings?.get(source) ?? UNTOUCHED;
   if (footer !== cleaning.footer || invert !== cleaning.invert) await features.forgetSource(source);
   await settings.change({ cleanings: new Map(settings.current.cleanings).set(source, cleaning) });
@@ -27,8 +31,8 @@ export async function inspectSources(parts: Sort<'images' | 'machine' | 'setting
   const { cleanings } = parts.settings.current;
   const fresh = images.inKeyOrder((image) => !space.has(image) && !cleanings?.has(images.sourceOf(image)));
   for (const [source, own] of group(fresh, (image) => images.sourceOf(image))) {
-    const glances = own.slice(0, SAMPLE).map(async (image) => machine.glance(await images.picture(image)));
-    await changeCleaning(parts, source, findCleaning(await Promise.all(glances)));
+    const borders = own.slice(0, SAMPLE).map(async (image) => machine.summariseBorder(await images.picture(image)));
+    await changeCleaning(parts, source, findCleaning(await Promise.all(borders)));
   }
 }
 

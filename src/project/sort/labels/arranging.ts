@@ -11,7 +11,11 @@ const placing = (nodes: Handle, parent?: string) => nodes.map((node): Change => 
 
 /** The new branch stands where its first node stood. */
 function newBranch(branches: Branches, branch: string, nodes: Handle, name: string): Change[] {
-  return [{ kind: 'branch', branch, name }, ...placing([branch], branches.parentOf(nodes[0])), ...placing(nodes, branch)];
+  return [
+    { kind: 'branch', branch, name },
+    ...placing([branch], branches.parentOf(nodes[0])),
+    ...placing(nodes, branch),
+  ];
 }
 
 function arrange({ journal }: Sort<'journal'>, changesTo: (branches: Branches) => Change[]): Promise<void> {

@@ -1,7 +1,7 @@
 import { quantile } from 'd3-array';
 import { withResident } from '../../../math/compute.ts';
 import { takeRows } from '../../../math/matrix.ts';
-import { centreOf, nearestFirst } from '../../../sorting/ranking.ts';
+import { centroidOf, nearestFirst } from '../../../sorting/ranking.ts';
 import type { Picture } from '../../../storage/image-store.ts';
 import type { Sort } from '../parts.ts';
 import { summarise, summariseAll, type ClusterSummary } from './summaries.ts';
@@ -16,7 +16,10 @@ export interface ImageDetails extends Picture {
 export const listClusters = ({ journal }: Sort<'journal'>): ClusterSummary[] => summariseAll(journal.state);
 
 /** A cluster's members, farthest from its centroid first. Those not yet embedded come last. */
-export async function openCluster({ journal, features, machine }: Sort<'journal' | 'features' | 'machine'>, id: string) {
+export async function openCluster(
+  { journal, features, machine }: Sort<'journal' | 'features' | 'machine'>,
+  id: string,
+) {
   const { space } = features;
   const cluster = journal.state.clusters.get(id);
   if (!cluster) return;
@@ -28,7 +31,7 @@ export async function openCluster({ journal, features, machine }: Sort<'journal'
 
   const vectors = takeRows(await space.vectors(), embedded);
   const compute = await machine.compute();
-  const { distances } = await withResident(compute, vectors, (resident) => resident.assign(centreOf(vectors)));
+  const { distances } = await withResident(compute, vectors, (resident) => resident.assign(centroidOf(vectors)));
   const farthestFirst = nearestFirst(distances).reverse();
   const images = new Uint32Array(members.length);
   images.set(farthestFirst.map((index) => embedded[index]));
@@ -36,7 +39,10 @@ export async function openCluster({ journal, features, machine }: Sort<'journal'
   return { cluster: summary, images };
 }
 
-export async function imageDetails({ images, journal }: Sort<'images' | 'journal'>, image: number): Promise<ImageDetails> {
+export async function imageDetails(
+  { images, journal }: Sort<'images' | 'journal'>,
+  image: number,
+): Promise<ImageDetails> {
   const owner = journal.state.clusterOf(image);
   const cluster = owner && { id: owner.id, title: journal.state.titleOf(owner) };
   const { path, id } = await images.origin(image);

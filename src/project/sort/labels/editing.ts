@@ -21,7 +21,12 @@ function checkSelection({ selected }: Judgement): void {
 }
 
 /** Moves images into a cluster, or with none given into a new one: a split, or a start from one image. */
-export async function moveImages({ journal }: Editing, judgement: Judgement, into?: string, name = ''): Promise<string> {
+export async function moveImages(
+  { journal }: Editing,
+  judgement: Judgement,
+  into?: string,
+  name = '',
+): Promise<string> {
   checkSelection(judgement);
   const { selected, seen, clicks } = judgement;
   const chosen = new Set(selected);

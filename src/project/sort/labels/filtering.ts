@@ -28,7 +28,8 @@ const NO_VALUE = /^(nan?|null)$/i;
 
 async function cellsOf(parts: Filtering, field: Field): Promise<Cells> {
   const { images, journal } = parts;
-  const each = (value: (image: number) => string | undefined) => Array.from({ length: images.count }, (_, image) => value(image));
+  const each = (value: (image: number) => string | undefined) =>
+    Array.from({ length: images.count }, (_, image) => value(image));
   if (field === 'source') return each((image) => images.sourceOf(image));
   if (field === 'size') return each((image) => String(images.longerSide(image)));
   if (field === 'label') {
@@ -80,7 +81,9 @@ export async function listImages(parts: Filtering, { status, conditions = [], or
   if (!order) return images;
   const direction = order.descending ? -1 : 1;
   // Blanks come last either way.
-  const ranks = ranksOf(await cellsOf(parts, order.field)).map((rank) => (Number.isNaN(rank) ? Infinity : direction * rank));
+  const ranks = ranksOf(await cellsOf(parts, order.field)).map((rank) =>
+    Number.isNaN(rank) ? Infinity : direction * rank,
+  );
   return images.sort((a, b) => ranks[a] - ranks[b] || 0);
 }
 

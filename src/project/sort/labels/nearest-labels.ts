@@ -43,8 +43,14 @@ export async function nearestLabels(
     for (let first = 0; first < asked.length; first += QUERIES_AT_ONCE) {
       onProgress?.(first / asked.length);
       const batch = asked.subarray(first, first + QUERIES_AT_ONCE);
-      const forbidden = Array.from(batch, (_, i) => rejections.get(first + i)?.map((index) => labelOfCluster[index]) ?? []);
-      const found = await resident.nearest(takeRows(vectors, batch), k, { groups: memberLabels, ...excluding(forbidden) });
+      const forbidden = Array.from(
+        batch,
+        (_, i) => rejections.get(first + i)?.map((index) => labelOfCluster[index]) ?? [],
+      );
+      const found = await resident.nearest(takeRows(vectors, batch), k, {
+        groups: memberLabels,
+        ...excluding(forbidden),
+      });
       const foundLabels = found.rows.map((member) => memberLabels[member] ?? -1);
       labels.set(foundLabels, first * k);
       distances.set(found.distances, first * k);

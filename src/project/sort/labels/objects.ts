@@ -32,7 +32,10 @@ export async function objectFinder({ images }: Sort<'images'>): Promise<FindObje
 }
 
 /** One imported column, for each image. */
-export async function columnByImage({ images, metadata }: Sort<'images' | 'metadata'>, name: string): Promise<(string | undefined)[]> {
+export async function columnByImage(
+  { images, metadata }: Sort<'images' | 'metadata'>,
+  name: string,
+): Promise<(string | undefined)[]> {
   const column = await metadata.column(name);
   const cells = Array<string | undefined>(images.count).fill(undefined);
   for await (const files of images.files()) {

@@ -29,11 +29,17 @@ function imageOf(images: ImageStore, subject: string): number | undefined {
   return /^[0-9a-f]{1,16}$/.test(subject) ? images.find(BigInt(`0x${subject}`)) : undefined;
 }
 
-export function exportAnswers({ images, journal, settings }: Sort<'images' | 'journal' | 'settings'>, person: string): Promise<Blob> {
+export function exportAnswers(
+  { images, journal, settings }: Sort<'images' | 'journal' | 'settings'>,
+  person: string,
+): Promise<Blob> {
   const { owners } = journal.state;
   const labels = labelsByNumber(journal.state);
   const labelled = images.inKeyOrder((image) => !!labels[owners[image]]);
-  const own = Array.from(labelled, (image): [string, string] => [images.describe(image).key.toString(16), labels[owners[image]]]);
+  const own = Array.from(labelled, (image): [string, string] => [
+    images.describe(image).key.toString(16),
+    labels[owners[image]],
+  ]);
   return answers.exportAnswers(settings, person, own);
 }
 
@@ -97,10 +103,16 @@ export function acceptAgreed(parts: Parts): Promise<void> {
 }
 
 /** The images in `taken` get the proposed label. The others stay as they are, and it is not proposed for them again. */
-export function settleDispute({ journal }: Sort<'journal'>, { theirs, images }: Dispute, taken: number[]): Promise<void> {
+export function settleDispute(
+  { journal }: Sort<'journal'>,
+  { theirs, images }: Dispute,
+  taken: number[],
+): Promise<void> {
   return journal.decide((state) => {
     const chosen = new Set(taken);
-    const changes: Change[] = [{ kind: 'overrule', label: theirs, images: images.filter((image) => !chosen.has(image)) }];
+    const changes: Change[] = [
+      { kind: 'overrule', label: theirs, images: images.filter((image) => !chosen.has(image)) },
+    ];
     if (taken.length > 0) changes.push(...assignLabels(state, [{ names: namesIn(theirs), images: taken }]));
     return { verb: 'settle', clicks: 1, changes };
   });

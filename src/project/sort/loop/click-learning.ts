@@ -68,7 +68,8 @@ export class ClickLearning {
   private get isDue(): boolean {
     const { journal, features, jobs } = this.parts;
     const embedded = features.space.count;
-    if (!this.isOn || this.isClosed || journal.state.clusters.size === 0 || jobs.has('import') || embedded === 0) return false;
+    if (!this.isOn || this.isClosed || journal.state.clusters.size === 0 || jobs.has('import') || embedded === 0)
+      return false;
     const now = { time: journal.time, embedded, isEmbedding: jobs.has('embed') };
     if (this.trainedOn && !isRetrainingDue(this.trainedOn, journal.state, now)) return false;
     return countClusterable(this.parts) > 0;
@@ -84,7 +85,12 @@ export class ClickLearning {
     const { journal, features, changed } = this.parts;
     while (this.isDue) {
       const { clicks, clusters } = journal.state;
-      this.trainedOn = { time: journal.time, clicks, embedded: features.space.count, clusters: new Set(clusters.keys()) };
+      this.trainedOn = {
+        time: journal.time,
+        clicks,
+        embedded: features.space.count,
+        clusters: new Set(clusters.keys()),
+      };
       try {
         await this.train();
         this.failure = undefined;

@@ -1,5 +1,11 @@
 import type { Bookmark, Change } from '../../../sorting/decisions.ts';
-import { finishing, nextBookmark, observedPurity, outcomeOf, type PageChoice } from '../../../sorting/growing/page-verdict.ts';
+import {
+  finishing,
+  nextBookmark,
+  observedPurity,
+  outcomeOf,
+  type PageChoice,
+} from '../../../sorting/growing/page-verdict.ts';
 import { rankPass } from '../../../sorting/growing/pass.ts';
 import { growingQueue, type GrowingQueue } from '../../../sorting/growing/queue.ts';
 import { groupOf, type Situation } from '../../../sorting/growing/situation.ts';
@@ -46,7 +52,10 @@ export function whatToGrow(parts: Growing, toValidate: number): GrowingQueue {
 
 /** The images still on offer from page `first` to the bookmark's. */
 async function offeredFrom(parts: Growing, cluster: Cluster, { ranking, search }: Bookmark, first: number) {
-  const images = (await parts.rounds.ranking(ranking)).subarray(first * search.pageSize, (search.page + 1) * search.pageSize);
+  const images = (await parts.rounds.ranking(ranking)).subarray(
+    first * search.pageSize,
+    (search.page + 1) * search.pageSize,
+  );
   return images.filter(offerableTo(parts.journal.state, groupOf(situationOf(parts), cluster)));
 }
 
@@ -75,7 +84,8 @@ export async function growPage(parts: Growing, id?: string): Promise<GrowPage | 
   const last = rounds.shownAt(stamp);
   // A page that was asked for by its cluster says nothing of what is due.
   const shown = (id ? last?.cluster === id : last?.isDue) ? last : undefined;
-  const cluster = journal.state.clusters.get(shown?.cluster ?? id ?? '') ?? whatToGrow(parts, toValidate).clusters.at(0);
+  const cluster =
+    journal.state.clusters.get(shown?.cluster ?? id ?? '') ?? whatToGrow(parts, toValidate).clusters.at(0);
   if (!cluster) return;
 
   const bookmark = shown?.bookmark ?? cluster.bookmark;
@@ -96,7 +106,10 @@ function advance(parts: Growing, cluster: Cluster, reached: Bookmark): Change[] 
 }
 
 /** Saves the verdict on one page. Returns whether that ended the pass, what the pass added, and whether another follows. */
-export async function judgePage(parts: Growing, { cluster: id, bookmark, choice, selected, seen, clicks }: PageVerdict) {
+export async function judgePage(
+  parts: Growing,
+  { cluster: id, bookmark, choice, selected, seen, clicks }: PageVerdict,
+) {
   const { journal, learning } = parts;
   const { search, expected } = bookmark;
   let reached = bookmark;
@@ -128,12 +141,16 @@ function steer({ journal }: Growing, id: string, changesFor: (cluster: Cluster) 
 }
 
 export function setPageByPage(parts: Growing, id: string, bookmark: Bookmark, isOn: boolean): Promise<void> {
-  return steer(parts, id, (cluster) => advance(parts, cluster, { ...bookmark, search: setStepwise(bookmark.search, isOn) }));
+  return steer(parts, id, (cluster) =>
+    advance(parts, cluster, { ...bookmark, search: setStepwise(bookmark.search, isOn) }),
+  );
 }
 
 /** Drops the ranking, so that the next page comes from the cluster's present centroid. */
 export function rankAgain(parts: Growing, id: string): Promise<void> {
-  return steer(parts, id, ({ bookmark }) => [{ kind: 'bookmark', cluster: id, bookmark: bookmark && { ...bookmark, ranking: '' } }]);
+  return steer(parts, id, ({ bookmark }) => [
+    { kind: 'bookmark', cluster: id, bookmark: bookmark && { ...bookmark, ranking: '' } },
+  ]);
 }
 
 export function stopGrowing(parts: Growing, id: string): Promise<void> {

@@ -19,7 +19,9 @@ export interface WaitingWork {
 const ENOUGH_TO_START = 500;
 
 /** What each step has to do, and the one to suggest. */
-export async function waitingWork(parts: Loop<'images' | 'journal' | 'features' | 'learning' | 'rounds'>): Promise<WaitingWork> {
+export async function waitingWork(
+  parts: Loop<'images' | 'journal' | 'features' | 'learning' | 'rounds'>,
+): Promise<WaitingWork> {
   const toValidate = (await waitingCandidates(parts)).length;
   const { images, learning } = parts;
   const { state } = parts.journal;

@@ -40,7 +40,9 @@ function suggest(parts: Suggesting, find: (job: Job) => Promise<Suggestion[]>): 
   if (countClusterable(parts) === 0) throw new Error('There are no unsorted images ready to label.');
   if (parts.journal.state.sorted === 0)
     throw new Error('Label some images first: approve clusters, or use folder names as labels.');
-  return parts.jobs.run('cluster', async (job) => propose(parts, 'suggest', pagesOf(await find(job), parts.rounds.pageSize)));
+  return parts.jobs.run('cluster', async (job) =>
+    propose(parts, 'suggest', pagesOf(await find(job), parts.rounds.pageSize)),
+  );
 }
 
 /** Suggests labels for the dense regions that the images labelled so far clearly dominate. */

@@ -34,7 +34,11 @@ export interface Approval extends Judgement {
 const EXAMPLES = 24;
 
 /** Puts these in the queue to be validated, in place of any that were waiting. */
-export async function propose({ journal, rounds }: Validating, verb: 'cluster' | 'suggest', proposals: Proposal[]): Promise<void> {
+export async function propose(
+  { journal, rounds }: Validating,
+  verb: 'cluster' | 'suggest',
+  proposals: Proposal[],
+): Promise<void> {
   const round = await rounds.addCandidates(proposals);
   await journal.decide(() => ({ verb, clicks: 1, changes: [{ kind: 'propose', round, size: proposals.length }] }));
 }
@@ -58,7 +62,9 @@ export async function waitingCandidates({ journal, rounds }: Validating): Promis
 }
 
 /** The next candidate to validate, its opposite extremes first. */
-export async function nextCandidate(parts: Validating & Loop<'features' | 'learning'>): Promise<ShownCandidate | undefined> {
+export async function nextCandidate(
+  parts: Validating & Loop<'features' | 'learning'>,
+): Promise<ShownCandidate | undefined> {
   const candidate = (await waitingCandidates(parts)).at(0);
   if (!candidate) return;
   const { id, images, hint } = candidate;

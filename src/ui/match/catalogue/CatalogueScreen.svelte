@@ -37,12 +37,12 @@
   const {
     individuals: all,
     unmatched,
-    doubles,
-  } = $derived(listed.value ?? { individuals: [], unmatched: [], doubles: [] });
+    duplicates,
+  } = $derived(listed.value ?? { individuals: [], unmatched: [], duplicates: [] });
   const individuals = $derived(
     all.filter((one) => found(individualName(one), one.id, ...one.aliases, ...one.crops.map(({ path }) => path))),
   );
-  const having = (wanted: string) => unmatched.filter(({ standing }) => standing === wanted);
+  const having = (wanted: string) => unmatched.filter(({ status }) => status === wanted);
   const photos = $derived(having(showing).filter(({ path }) => found(path)));
   const title = $derived(
     all.length > resighted
@@ -62,9 +62,9 @@
   </button>
 {/snippet}
 
-{#if doubles.length > 0}
-  {const [{ a, b }] = $derived(doubles)}
-  {const others = $derived(doubles.length > 1 ? `, and so may ${count(doubles.length - 1, 'more pair')}` : '')}
+{#if duplicates.length > 0}
+  {const [{ a, b }] = $derived(duplicates)}
+  {const others = $derived(duplicates.length > 1 ? `, and so may ${count(duplicates.length - 1, 'more pair')}` : '')}
   <Banner>
     <span class="grow">
       The known ids {a.individual?.id} and {b.individual?.id} may be one animal{others}.

@@ -49,11 +49,7 @@
     { title: 'Your verdicts', items: verdicts },
   ])}
   {const pair = (other: string) => `#${session.path('review', `${crop.id},${other}`)}`}
-  <Dialog
-    title="{crop.path}: {crop.individual ? individualName(crop.individual) : crop.standing}"
-    size="full"
-    {onclose}
-  >
+  <Dialog title="{crop.path}: {crop.individual ? individualName(crop.individual) : crop.status}" size="full" {onclose}>
     <div class="sides">
       <div class="stack">
         <div bind:clientWidth={width}><CropPicture {crop} {width} height={Math.round(0.5 * width)} /></div>
@@ -116,15 +112,15 @@
       {#if !crop.individual}
         <Button
           keys={['A']}
-          aria-pressed={crop.standing === 'too poor'}
-          onclick={() => decide(() => session.commands.setAside(crop.image, crop.standing !== 'too poor'))}
+          aria-pressed={crop.status === 'too poor'}
+          onclick={() => decide(() => session.commands.setAside(crop.image, crop.status !== 'too poor'))}
         >
           Too poor to match
         </Button>
       {/if}
-      {#if crop.standing === 'no match yet'}
+      {#if crop.status === 'no match yet'}
         <Button look="primary" keys={['N']} onclick={() => declare(true)}>None of these: a new animal</Button>
-      {:else if crop.standing === 'new'}<Button onclick={() => declare(false)}>Not sure that it is new</Button>{/if}
+      {:else if crop.status === 'new'}<Button onclick={() => declare(false)}>Not sure that it is new</Button>{/if}
     {/snippet}
   </Dialog>
 {/if}

@@ -19,7 +19,7 @@
   const { chain, votes, isExhausted, verdict, sides } = $derived(view);
   /** The ids that an imported catalogue gives the two photos. */
   const knownIds = $derived(
-    sides.flatMap(({ standing, individual }) => (standing === 'catalogued' ? [individual?.id] : [])),
+    sides.flatMap(({ status, individual }) => (status === 'catalogued' ? [individual?.id] : [])),
   );
   const best = new Query(
     async () => (queue.isOutdated && !isChosen ? session.commands.nextPair() : undefined),

@@ -82,7 +82,7 @@
         {#if width > 0}
           <PhotoLayers sources={side.sources} transform={transforms[index]} alt={side.path} />
           <svg aria-hidden="true">
-            {#each marks ? view.marks : [] as mark, number (number)}
+            {#each marks ? view.inliers : [] as mark, number (number)}
               {const [x, y] = $derived(applyAffine(transforms[index], mark[index]))}
               <circle cx={x} cy={y} r={4 * Math.sqrt(shared.k)} stroke="hsl({number * 137.5} 100% 55%)" />
             {/each}

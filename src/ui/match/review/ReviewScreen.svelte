@@ -41,10 +41,12 @@
     if (view?.verdict) return `You answered “${VERDICTS[view.verdict]}”. A new answer replaces that.`;
     if (blink) return 'One photo is laid on the other. On the same animal, the marks hold still.';
     if (marks)
-      return view?.marks.length ? `${count(view.marks.length, 'mark')} in the same arrangement.` : 'No marks agree.';
+      return view?.inliers.length
+        ? `${count(view.inliers.length, 'mark')} in the same arrangement.`
+        : 'No marks agree.';
     if (isVolunteer) return 'Look for the same marks and the same edge. Scroll or pinch to zoom both photos.';
-    if (view?.chance !== undefined)
-      return `Going by your verdicts, about ${Math.round(100 * view.chance)}% of pairs like this are the same.`;
+    if (view?.probability !== undefined)
+      return `Going by your verdicts, about ${Math.round(100 * view.probability)}% of pairs like this are the same.`;
     return 'The likeliest pair comes first. Scroll or pinch to zoom both photos, and drag to move them.';
   });
 

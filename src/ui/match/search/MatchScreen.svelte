@@ -26,16 +26,13 @@
     () => crops,
   );
 
-  const SEARCH_LABELS = {
+  const LABELS: Record<keyof Tuning, string> = {
     m: 'Neighbours of each feature (m)',
     trials: 'RANSAC trials',
     tolerance: 'Tolerance in pixels',
+    recall: 'Recall target',
   };
-  const labels = $derived.by((): Partial<Record<keyof Tuning, string>> => {
-    if (method === 'fisher') return {};
-    if (method === 'default') return SEARCH_LABELS;
-    return { ...SEARCH_LABELS, recall: 'Recall target' };
-  });
+  const labels = $derived(Object.fromEntries(session.overview.tunable[method].map((field) => [field, LABELS[field]])));
   const options = $derived.by(() => {
     const tuning = Object.fromEntries(Object.entries(typed).filter(([field]) => field in labels));
     const chosen: MatchOptions = { preset, method, ...tuning };
@@ -90,7 +87,7 @@
     <label class="mask">
       <input type="checkbox" bind:checked={masked} /> Find the animal in each photo, and match only what is on it
     </label>
-    <NumberFields {labels} defaults={defaults.value} bind:typed />
+    <NumberFields {labels} defaults={{ ...defaults.value }} bind:typed />
     <Runs />
   </details>
 </Panel>

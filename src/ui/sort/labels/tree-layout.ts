@@ -1,5 +1,6 @@
 import { cluster, hierarchy, type HierarchyPointNode } from 'd3-hierarchy';
-import type { Handle, TreeNode } from '../../../project/sort/labels/cluster-tree.ts';
+import type { Handle } from '../../../project/sort/labels/arranging.ts';
+import type { TreeNode } from '../../../project/sort/labels/cluster-tree.ts';
 
 export const ROW_HEIGHTS = { cluster: 84, branch: 52, fork: 0 };
 
