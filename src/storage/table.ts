@@ -31,7 +31,7 @@ export function tableOf<P extends Part, Name extends StoreNames<Schemas[P]>>(
   type Value = StoreValue<Schemas[P], Name>;
   const reading = () => database.untyped.transaction(name as string).store;
   const rangeOf = (first?: string) => (first === undefined ? undefined : startingWith(first));
-  const putAll = (entries: [Key, Value][]) => database.putAll(name as string, entries as [IDBValidKey, Value][]);
+  const putAll = (entries: [Key, Value][]) => database.putAll(name, entries);
 
   return {
     get: async (key) => (await database.getMany(name, [key]))[0],

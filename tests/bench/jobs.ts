@@ -82,7 +82,7 @@ async function scoreRun(app, { truth, out }) {
     ]),
   );
   const searched = await app.call('scoreCatalogue');
-  const missed = (some) => ({ photos: some.length, missed: mean(some, ({ found }) => +!found) });
+  const missed = (some) => ({ photos: some.length, missed: mean(some, ({ found }) => (found ? 0 : 1)) });
   return {
     foundIn2000Verdicts: evaluation.review.findLast(([verdicts]) => verdicts <= 2000)[1],
     catalogue: {
