@@ -68,4 +68,8 @@ export const MIGRATIONS: readonly Migration[] = [
         await pending.update({ ...(pending.value as object), done: 0 });
     },
   },
+  {
+    decisions: createStores([]),
+    images: createStores([]),
+  },
 ];
