@@ -1,5 +1,5 @@
 import { writeCsv } from './csv.ts';
-import type { Taxon } from './object-table.ts';
+import type { Taxon } from './taxonomy.ts';
 import { writeZip } from './zip-writer.ts';
 
 export interface Annotation {

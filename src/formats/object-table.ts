@@ -1,5 +1,5 @@
 import type { TableFile } from './table-rows.ts';
-import { openTable, readTable, type Table } from './table.ts';
+import { openTable, type Table } from './table.ts';
 
 /** EcoTaxa's names come first, so that they win where a table has several that would do. */
 const HEADINGS = {
@@ -41,19 +41,3 @@ export const givesIds = ({ header, places }: ObjectTable): boolean =>
 /** Whether a row's label counts as ground truth: it is validated, or the table has no statuses. */
 export const isTruth = ({ places }: ObjectTable, status: string): boolean =>
   places.status < 0 || status.toLowerCase() === 'validated';
-
-export interface Taxon {
-  name: string;
-  /** EcoTaxa's, or empty. */
-  id: string;
-}
-
-export const taxonId = (cell: string): string => cell.match(/^(\d+)([.,]0*)?$/)?.[1] ?? '';
-
-export async function readTaxonomy(file: TableFile): Promise<Taxon[]> {
-  const { rows } = await readTable(file, {
-    name: ['displayname', 'name', 'taxonname', 'categoryname', 'scientificname'],
-    id: ['categoryid', 'taxonid', 'ecotaxaid', 'id'],
-  });
-  return rows.filter(({ cells }) => cells.name).map(({ cells }) => ({ name: cells.name, id: taxonId(cells.id) }));
-}

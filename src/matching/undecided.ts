@@ -1,3 +1,4 @@
+import { group } from 'd3-array';
 import { photosIn, type MatchChange } from './decisions.ts';
 
 /** One thing that a change says: which property of which photo or crop, its value, and a change that says only that. */
@@ -7,14 +8,18 @@ interface Statement {
   change: MatchChange;
 }
 
+/** Fields that only make sense together with another. */
+const PART_OF: Partial<Record<string, string>> = { time: 'date', longitude: 'latitude' };
+
 function statementsIn(change: MatchChange): Statement[] {
   const subject = `${change.kind} ${'crop' in change ? change.crop : photosIn(change).join()}`;
   const whole = (value: unknown) => [{ property: subject, value: JSON.stringify(value), change }];
   function byField(name: 'facts' | 'about' | 'grades', fields: object): Statement[] {
-    return Object.entries(fields).map(([field, value]: [string, unknown]) => ({
-      property: `${subject} ${field}`,
-      value: JSON.stringify(value),
-      change: { ...change, [name]: { [field]: value } },
+    const byProperty = group(Object.entries(fields), ([field]) => PART_OF[field] ?? field);
+    return Array.from(byProperty, ([property, entries]) => ({
+      property: `${subject} ${property}`,
+      value: JSON.stringify(entries),
+      change: { ...change, [name]: Object.fromEntries(entries) },
     }));
   }
   switch (change.kind) {

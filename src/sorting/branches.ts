@@ -16,6 +16,13 @@ export class Branches {
   readonly all = new Map<string, Branch>();
   private readonly parents = new Map<string, string | undefined>();
 
+  copy(): Branches {
+    const copy = new Branches();
+    for (const [id, branch] of this.all) copy.all.set(id, branch);
+    for (const [node, parent] of this.parents) copy.parents.set(node, parent);
+    return copy;
+  }
+
   parentOf(node: string): string | undefined {
     return this.parents.get(node);
   }

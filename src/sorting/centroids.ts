@@ -11,10 +11,10 @@ export function centroidsOf(state: SortState, vectors: Matrix, embedded: Uint8Ar
 }
 
 /** For each of these images that has been rejected, by its index among them, the indices of the clusters that did so. */
-export function rejectionsOf(images: Uint32Array, clusters: Cluster[]): Map<number, number[]> {
+export function rejectionsOf({ labels }: SortState, images: Uint32Array, clusters: Cluster[]): Map<number, number[]> {
   const byImage = new Map<number, number[]>();
-  for (const [index, { rejected }] of clusters.entries()) {
-    for (const image of rejected) byImage.set(image, [...(byImage.get(image) ?? []), index]);
+  for (const [index, cluster] of clusters.entries()) {
+    for (const image of labels.rejectedFrom(cluster)) byImage.set(image, [...(byImage.get(image) ?? []), index]);
   }
   const byIndex = new Map<number, number[]>();
   images.forEach((image, index) => {

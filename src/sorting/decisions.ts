@@ -60,6 +60,8 @@ export type Verb =
   | 'dissolve'
   | 'adopt'
   | 'table'
+  | 'label'
+  | 'relabel'
   | 'settle'
   | 'reset';
 
@@ -68,6 +70,14 @@ export interface Decision<Images = Uint32Array> {
   verb: Verb;
   clicks: number;
   changes: Change<Images>[];
+  /** When it was made. The journal fills this in. */
+  at?: number;
+  /** The file or the colleagues whose labels it takes. Logs of formats 1 and 2 do not say. */
+  source?: string;
+  /** The file only came along with its images, so a later one may correct it. */
+  isTentative?: boolean;
+  /** The file does not say which of its labels were checked. */
+  hasNoStatus?: boolean;
 }
 
 export function convertImages<From, To>(decision: Decision<From>, convert: (images: From) => To): Decision<To> {

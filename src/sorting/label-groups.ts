@@ -26,9 +26,9 @@ export function groupIndices(state: SortState, groups: LabelGroup[], images?: Ui
   return indices;
 }
 
-/** Whether an image is unsorted, and was never taken out of one of these clusters. */
-export function offerableTo({ owners }: SortState, clusters: Cluster[]): (image: number) => boolean {
-  const rejected = new Set(clusters.flatMap((cluster) => [...cluster.rejected]));
+/** Whether an image is unsorted, and was never taken out of these clusters' label. */
+export function offerableTo({ owners, labels }: SortState, clusters: Cluster[]): (image: number) => boolean {
+  const rejected = labels.rejectedFrom(clusters[0]);
   return (image) => owners[image] === UNSORTED && !rejected.has(image);
 }
 

@@ -1,5 +1,7 @@
 import { Branches } from './branches.ts';
 import type { Bookmark, Change, Decision, Verb } from './decisions.ts';
+import { Assignments } from './record/assignments.ts';
+import { Labels } from './record/labels.ts';
 
 export interface Cluster {
   readonly id: string;
@@ -22,6 +24,9 @@ export interface Cluster {
   /** The round in which the person last moved on from it. */
   restingIn?: number;
   bookmark?: Bookmark;
+  /** The labels that it had before it was renamed, and those of clusters that were merged into it. */
+  readonly formerLabels: Set<string>;
+  mergedInto?: Cluster;
 }
 
 /** A round of candidates. */
@@ -42,10 +47,12 @@ export const UNSORTED = 0;
 export class SortState {
   /** For each image, its cluster's number. */
   owners: Uint32Array;
-  /** For each image, 1 if it has been on screen as a member of its present cluster. */
+  /** For each image, 1 if its label is validated: a screen asked about it while it was in view, or it came in so. */
   seen: Uint8Array;
   readonly clusters = new Map<string, Cluster>();
   readonly branches = new Branches();
+  readonly labels = new Labels<Cluster>(this.branches);
+  readonly assignments: Assignments;
   /** For each image of the audit, the cluster whose label it really has. */
   readonly audited = new Map<number, string | undefined>();
   /** Images that were kept from a page on which others were rejected. */
@@ -64,11 +71,13 @@ export class SortState {
   sorted = 0;
   clicks = 0;
   private readonly numbered: Cluster[] = [];
-  private readonly givenByTables: { label: string; images: Uint32Array }[] = [];
+  private readonly everRejected = new Set<number>();
+  private readonly everMade = new Map<string, Cluster>();
 
   constructor(images: number, decisions: Iterable<Decision> = []) {
     this.owners = new Uint32Array(images);
     this.seen = new Uint8Array(images);
+    this.assignments = new Assignments(images);
     for (const decision of decisions) this.apply(decision);
   }
 
@@ -79,6 +88,7 @@ export class SortState {
     this.owners.set(owners);
     this.seen = new Uint8Array(images);
     this.seen.set(seen);
+    this.assignments.extend(images);
   }
 
   /** For a command from a screen, which may show a cluster that has gone since. */
@@ -111,37 +121,57 @@ export class SortState {
     return this.branches.labelOf(cluster) || `Cluster ${cluster.number}`;
   }
 
-  /** By image, the label that an imported table or tree last gave it. */
-  labelsFromTables(): (string | undefined)[] {
-    const labels = Array<string | undefined>(this.owners.length).fill(undefined);
-    for (const { label, images } of this.givenByTables) {
-      for (const image of images) labels[image] = label;
-    }
-    return labels;
+  /** The cluster that carries on for this one: itself, the one that it was merged into, or another with its label. */
+  successorOf(id: string): Cluster | undefined {
+    let cluster = this.everMade.get(id);
+    while (cluster?.mergedInto) cluster = cluster.mergedInto;
+    if (!cluster || this.clusters.has(cluster.id)) return cluster;
+    return this.labels.namesakesOf(cluster).find(({ size }) => size > 0);
+  }
+
+  /** The label of a cluster, also of one that has ended. */
+  labelLeftBy(id: string): string {
+    return this.labels.of(this.everMade.get(id));
   }
 
   canOffer(cluster: Cluster, image: number): boolean {
-    return this.owners[image] === UNSORTED && !cluster.rejected.has(image);
+    return (
+      this.owners[image] === UNSORTED && !this.labels.namesakesOf(cluster).some(({ rejected }) => rejected.has(image))
+    );
   }
 
-  apply({ verb, changes, clicks }: Decision): void {
+  apply(decision: Decision): void {
+    const { verb, changes, clicks } = decision;
     if (verb === 'cluster') {
       this.clusterings++;
       for (const cluster of this.clusters.values()) cluster.refusals = 0;
     }
-    for (const change of changes) this.change(change, verb);
-    if (verb === 'table') this.noteTable(changes);
+    for (const change of changes) this.change(change, decision);
+    this.attribute(decision);
     this.account(verb, changes, clicks);
     this.clicks += clicks;
     this.progress.push({ clicks: this.clicks, sorted: this.sorted });
   }
 
-  private noteTable(changes: Change[]): void {
-    for (const change of changes) {
+  /** Runs once all of a decision's changes are made, since a new cluster gets its label after its images. */
+  private attribute(decision: Decision): void {
+    for (const change of decision.changes) {
       if (change.kind !== 'accept') continue;
       const cluster = this.clusters.get(change.cluster);
-      if (cluster) this.givenByTables.push({ label: this.branches.labelOf(cluster), images: change.images });
+      if (!cluster) continue;
+      const images = change.images.filter((image) => this.owners[image] === cluster.number);
+      this.assignments.note(decision, this.branches.labelOf(cluster), images);
+      // Few images were ever rejected, and finding a label's clusters takes a pass over all of them.
+      if (images.some((image) => this.everRejected.has(image))) this.labels.accepted(cluster, images);
     }
+  }
+
+  /** Sends members back to the unsorted. */
+  private release(cluster: Cluster, images: Uint32Array, decision: Decision): void {
+    const members = images.filter((image) => this.owners[image] === cluster.number);
+    if (members.length === 0) return;
+    this.assignments.note(decision, this.branches.labelOf(cluster), members);
+    for (const image of members) this.move(image, undefined);
   }
 
   /** Notes what a decision cost and gave, which the growing policy and the classifier go by. */
@@ -158,14 +188,14 @@ export class SortState {
     for (const image of changes.find((change) => change.kind === 'accept')?.images ?? []) this.borderline.add(image);
   }
 
-  private change(change: Change, verb: Verb): void {
+  private change(change: Change, decision: Decision): void {
     switch (change.kind) {
       case 'propose':
         this.round = {
           id: change.round,
           size: change.size ?? 0,
           sortedBefore: this.sorted,
-          byClusterer: verb === 'cluster',
+          byClusterer: decision.verb === 'cluster',
           verdicts: [],
           clicks: 1,
           clusters: [],
@@ -174,7 +204,10 @@ export class SortState {
       case 'branch':
       case 'place':
       case 'unbranch':
-        return this.branches.apply(change);
+        this.branches.apply(change);
+        return this.labels.renamed();
+      case 'rename':
+        return this.rename(this.everMade.get(change.cluster), change.name);
       case 'audit':
         for (const image of change.images) this.audited.set(image, change.truth);
         return;
@@ -191,7 +224,7 @@ export class SortState {
       case 'create':
         return this.create(change.cluster);
       default:
-        return this.changeCluster(change);
+        return this.changeCluster(change, decision);
     }
   }
 
@@ -210,12 +243,23 @@ export class SortState {
       growingClicks: 0,
       refusals: 0,
       grownAmong: 0,
+      formerLabels: new Set(),
     };
     this.numbered[number] = cluster;
     this.clusters.set(id, cluster);
+    this.everMade.set(id, cluster);
+    this.labels.add(cluster);
   }
 
-  private changeCluster(change: Extract<Change, { cluster: string }>): void {
+  /** A cluster that has ended is renamed too, along with its label. */
+  private rename(cluster: Cluster | undefined, name: string): void {
+    if (!cluster) return;
+    if (cluster.name) cluster.formerLabels.add(this.branches.labelOf(cluster));
+    cluster.name = name;
+    this.labels.renamed();
+  }
+
+  private changeCluster(change: Extract<Change, { cluster: string }>, decision: Decision): void {
     const cluster = this.clusters.get(change.cluster);
     if (!cluster) return;
     switch (change.kind) {
@@ -229,8 +273,9 @@ export class SortState {
       case 'reject':
         for (const image of change.images) {
           cluster.rejected.add(image);
-          if (this.owners[image] === cluster.number) this.move(image, undefined);
+          this.everRejected.add(image);
         }
+        this.release(cluster, change.images, decision);
         break;
       case 'show':
         for (const image of change.images) if (this.owners[image] === cluster.number) this.seen[image] = 1;
@@ -242,9 +287,6 @@ export class SortState {
       case 'rest':
         cluster.restingIn = this.clusterings;
         break;
-      case 'rename':
-        cluster.name = change.name;
-        break;
       case 'flag':
         cluster.flagged = change.flagged;
         break;
@@ -255,7 +297,7 @@ export class SortState {
         this.merge(cluster, this.clusters.get(change.into));
         break;
       case 'dissolve':
-        for (const image of this.imagesOf(cluster.number)) this.move(image, undefined);
+        this.release(cluster, this.imagesOf(cluster.number), decision);
         break;
       case 'bookmark':
         cluster.bookmark = change.bookmark;
@@ -279,6 +321,9 @@ export class SortState {
       if (truth === cluster.id) this.audited.set(image, into.id);
     }
     for (const image of cluster.doubted) into.doubted.add(image);
+    for (const label of [...cluster.formerLabels, this.branches.labelOf(cluster)]) into.formerLabels.add(label);
+    cluster.mergedInto = into;
+    this.labels.remove(cluster);
     into.name ||= cluster.name;
     into.flagged ||= cluster.flagged;
   }

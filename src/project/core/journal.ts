@@ -61,8 +61,9 @@ export class Journal<State extends { apply(decision: Decision): void }, Decision
     return this.inTurn(async () => {
       const decision = await make(this.state);
       const [{ id, device, time, at }] = await this.append([this.ledger.store(decision)]);
-      this.history.add({ id, device, time, at, ...decision });
-      this.state.apply(decision);
+      const made = { ...decision, id, device, time, at };
+      this.history.add(made);
+      this.state.apply(made);
       this.advance();
     });
   }
@@ -90,7 +91,8 @@ export class Journal<State extends { apply(decision: Decision): void }, Decision
       const wanted = new Set(then.standing().map(({ id }) => id));
       const standing = new Set(this.history.standing().map(({ id }) => id));
       // An earlier reset changed nothing itself, so it need not be undone.
-      const resets = new Set(this.history.standing().flatMap(({ id, reversals }) => (reversals ? id : [])));
+      const earlierResets = this.history.standing().filter(({ reversals }) => reversals);
+      const resets = new Set(earlierResets.map(({ id }) => id));
       const toUndo = [...standing].filter((id) => !wanted.has(id)).reverse();
       const toRedo = [...wanted].filter((id) => !standing.has(id));
       const reversals = [

@@ -1,8 +1,10 @@
+import pLimit from 'p-limit';
 import type { Settings } from '../../storage/schema.ts';
 import type { Single } from '../../storage/table.ts';
 
 /** A project's settings. With no store, as in a rehearsal, changes are not saved. */
 export class ProjectSettings<Own extends Settings = Settings> {
+  private readonly inTurn = pLimit(1);
   private listener?: (before: Own) => Promise<void>;
 
   constructor(
@@ -22,9 +24,13 @@ export class ProjectSettings<Own extends Settings = Settings> {
 
   /** They take effect once they are on disk. */
   async change(part: Partial<Own>): Promise<void> {
-    await this.store?.put({ ...this.value, ...part });
-    const before = this.value;
-    this.value = { ...before, ...part };
+    // In turn, or the second of two changes would be stored without the first.
+    const before = await this.inTurn(async () => {
+      const old = this.value;
+      await this.store?.put({ ...old, ...part });
+      this.value = { ...old, ...part };
+      return old;
+    });
     await this.listener?.(before);
     this.changed();
   }

@@ -37,11 +37,19 @@ export class Team {
   async merge(file: Answers): Promise<boolean> {
     const held = this.files.get(file.device);
     if (held && !isLater(file, held)) return false;
+    await this.replace(file);
+    return true;
+  }
+
+  answersFrom(device: string): Answers['answers'] {
+    return this.files.get(device)?.answers ?? [];
+  }
+
+  async replace(file: Answers): Promise<void> {
     await this.store?.put(file.device, file);
     this.files.set(file.device, file);
     this.cachedVotes = undefined;
     this.version++;
-    return true;
   }
 
   get votes(): Votes {

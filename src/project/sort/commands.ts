@@ -5,7 +5,13 @@ import type { ImportParts } from '../import/parts.ts';
 import { compare, latestComparison, truthSources } from './evaluation/comparing.ts';
 import { exportCounts, previewCounts } from './exchange/counting.ts';
 import { exportEcotaxa, previewEcotaxa } from './exchange/ecotaxa-export.ts';
-import { exportFeatures, exportFlatLabels, exportLabelFolders, exportLabels } from './exchange/exporting.ts';
+import {
+  exportFeatures,
+  exportFlatLabels,
+  exportLabelFolders,
+  exportLabels,
+  exportRecord,
+} from './exchange/exporting.ts';
 import { countColumns } from './exchange/measures.ts';
 import { exportTree } from './exchange/tree-export.ts';
 import { addOwnModel, chooseRecipe, setCleaning } from './features/choosing-models.ts';
@@ -26,8 +32,11 @@ import {
   moveImages,
   removeImages,
   renameCluster,
+  splitCluster,
 } from './labels/editing.ts';
 import { listColumns, listImages } from './labels/filtering.ts';
+import { labelChoices, labelImages } from './labels/label-as.ts';
+import { labelTree, openLabel, renameLabel } from './labels/label-tree.ts';
 import { adoptFolders, listFolders } from './labels/folder-labels.ts';
 import {
   acceptAgreed,
@@ -94,6 +103,12 @@ export const sortCommands = {
   imageDetails,
   fullTileLength,
   moveImages,
+  splitCluster,
+  labelChoices,
+  labelImages,
+  labelTree,
+  openLabel,
+  renameLabel,
   removeImages,
   renameCluster,
   flagCluster,
@@ -120,6 +135,7 @@ export const sortCommands = {
 
   // Exchange
   exportLabels,
+  exportRecord,
   exportFlatLabels,
   exportLabelFolders,
   exportFeatures,

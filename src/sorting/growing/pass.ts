@@ -19,7 +19,7 @@ export interface Vectors {
   distancesTo(point: (vectors: Matrix) => Matrix): Promise<Float32Array>;
 }
 
-export interface Pass {
+export interface GrowingPass {
   images: Uint32Array<ArrayBuffer>;
   /** The expected purity of its first page, if the pass covers only the classifier's candidates. */
   expected?: number;
@@ -43,7 +43,10 @@ function embeddedMembers({ state }: Situation, space: Vectors, group: Cluster[])
   return state.imagesOf(...group.map(({ number }) => number)).filter((image) => space.embedded[image]);
 }
 
-/** For the leading images, how much nearer each is to a rejection that is not among those `learned` than to a member. */
+/**
+ * A penalty for each leading image that lies nearer to a rejected image than to any member. Rejections that the classifier
+ * has `learned` are left out, since its probabilities already allow for them.
+ */
 async function penaltiesOf(
   situation: Situation,
   space: Vectors,
@@ -63,7 +66,7 @@ async function penaltiesOf(
   return rejectionRatios(takeRows(vectors, leading), takeRows(vectors, sample), takeRows(vectors, rejected));
 }
 
-/** The classifier's candidates, likeliest first. With `onlyLikely`, it stops where no offer would reach. */
+/** The classifier's candidates, likeliest first. With `onlyLikely`, it leaves out those too far down to be offered. */
 async function byProbability(
   situation: Situation,
   space: Vectors,
@@ -111,7 +114,7 @@ async function byDistance(situation: Situation, space: Vectors, group: Cluster[]
 }
 
 /** Just the candidates that are worth their clicks. */
-async function plannedPass(situation: Situation, space: Vectors, group: Cluster[]): Promise<Pass> {
+async function plannedPass(situation: Situation, space: Vectors, group: Cluster[]): Promise<GrowingPass> {
   const { pageSize } = situation;
   let ranked = await byProbability(situation, space, group, true);
   const isOnePage = bestOffer(probabilitiesOf(ranked), pageSize).length <= pageSize;
@@ -121,7 +124,7 @@ async function plannedPass(situation: Situation, space: Vectors, group: Cluster[
 }
 
 /** Whatever candidates the classifier has, and then the other images by distance. */
-async function openEndedPass(situation: Situation, space: Vectors, group: Cluster[]): Promise<Pass> {
+async function openEndedPass(situation: Situation, space: Vectors, group: Cluster[]): Promise<GrowingPass> {
   const { images: candidates } = await byProbability(situation, space, group, false);
   const nearest = await byDistance(situation, space, group);
   if (candidates.length === 0) return { images: nearest };
@@ -134,7 +137,7 @@ async function openEndedPass(situation: Situation, space: Vectors, group: Cluste
   return { images };
 }
 
-export function rankPass(situation: Situation, space: Vectors, group: Cluster[]): Promise<Pass> {
+export function rankPass(situation: Situation, space: Vectors, group: Cluster[]): Promise<GrowingPass> {
   const purity = firstPageOffer(situation, group)?.purity ?? 0;
   return (purity >= POLICY.leastPurity ? plannedPass : openEndedPass)(situation, space, group);
 }

@@ -55,10 +55,10 @@ function isDue(entry: Entry, { state }: Situation, { images, embedded }: Counts,
   if (!offer) return hasUngrownCluster || hasNewImages(entry.cluster);
   if (entry.isFlagged || group.every(isUngrown)) return true;
 
-  const isSetAside = group.some(
+  const isResting = group.some(
     ({ restingIn, refusals }) => restingIn === state.clusterings || refusals >= POLICY.mostRefusals,
   );
-  if (isSetAside && !group.some(hasNewImages)) return false;
+  if (isResting && !group.some(hasNewImages)) return false;
   if (offer.purity < POLICY.leastPurity) return false;
   // The yield of clustering is estimated from the new clusters, so each must be grown before it can be compared.
   return hasUngrownCluster || offer.imagesPerClick >= leastYield;

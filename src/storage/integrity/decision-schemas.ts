@@ -69,6 +69,8 @@ const SORT_VERBS: Verb[] = [
   'dissolve',
   'adopt',
   'table',
+  'label',
+  'relabel',
   'settle',
   'reset',
 ];
@@ -122,6 +124,12 @@ function entryOf(verbs: string[], decision: v.ObjectEntries) {
 }
 
 export const LOG_ENTRIES = {
-  sort: entryOf(SORT_VERBS, { clicks: count, changes: changesOf(SORT_CHANGES) }),
+  sort: entryOf(SORT_VERBS, {
+    clicks: count,
+    changes: changesOf(SORT_CHANGES),
+    source: optionalText,
+    isTentative: v.optional(v.boolean()),
+    hasNoStatus: v.optional(v.boolean()),
+  }),
   match: entryOf(MATCH_VERBS, { changes: changesOf(MATCH_CHANGES) }),
 };

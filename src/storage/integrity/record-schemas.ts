@@ -164,7 +164,7 @@ export const IMAGE_RECORDS: Record<StoreNames<ImagesSchema>, RecordSchema> = {
   attachments: [textPair, attachment],
   rows: [count, text],
   columns: [numbered, text],
-  taxa: [only, v.map(text, v.object({ name: text, ids: v.array(text) }))],
+  taxa: [only, v.map(text, v.object({ name: text, ids: v.array(text), lineage: v.optional(v.array(text)) }))],
   models: [v.literal('own'), blob],
   heads: [text, headSchema],
   embedded: [numbered, keys],

@@ -56,6 +56,8 @@ export const VERBS: Record<Verb | MatchDecision['verb'], string> = {
   dissolve: 'dissolving a cluster',
   adopt: 'labelling by folder',
   table: 'labelling from a table',
+  label: 'labelling images',
+  relabel: 'renaming a label',
   suggest: 'suggesting labels',
   arrange: 'arranging the tree',
   apart: 'keeping clusters apart',

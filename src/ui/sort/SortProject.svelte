@@ -18,6 +18,8 @@
   import FeaturesScreen from './features/FeaturesScreen.svelte';
   import GrowScreen from './loop/GrowScreen.svelte';
   import ImagesScreen from './labels/ImagesScreen.svelte';
+  import LabelImagesScreen from './labels/LabelImagesScreen.svelte';
+  import LabelsScreen from './labels/LabelsScreen.svelte';
   import MapScreen from './features/MapScreen.svelte';
   import MembersScreen from './labels/MembersScreen.svelte';
   import NameScreen from './labels/NameScreen.svelte';
@@ -75,6 +77,8 @@
   {:else if step === 'cluster'}<ClusterScreen />
   {:else if step === 'validate'}<ValidateScreen />
   {:else if step === 'grow'}<GrowScreen cluster={item} />
+  {:else if step === 'labels' && item}{#key item}<LabelImagesScreen route={item} />{/key}
+  {:else if step === 'labels'}<LabelsScreen />
   {:else if step === 'name' && item}{#key item}<MembersScreen id={item} />{/key}
   {:else if step === 'name'}<NameScreen />
   {:else if step === 'team' && item}<DisputesScreen />

@@ -130,7 +130,8 @@ export class SimulatedUser {
     const typing = givesName && !like ? 1 : 0;
     const clicks = await this.pay('approve', 1 + selected.length + typing);
     const approval = { candidate, selected, seen, clicks, like, name: givesName ? (kind ?? '') : '', flagged: false };
-    this.kinds.set(await approve(parts, { ...approval, selection: 'remove' }), kind);
+    const { cluster } = await approve(parts, { ...approval, selection: 'remove' });
+    this.kinds.set(cluster, kind);
   }
 
   private async grow(): Promise<void> {

@@ -1,5 +1,6 @@
+import { max, min } from 'd3-array';
 import { writeEcotaxaUpdate, type Annotation } from '../../../formats/ecotaxa.ts';
-import type { Taxon } from '../../../formats/object-table.ts';
+import type { Taxon } from '../../../formats/taxonomy.ts';
 import { byClusterNumber } from '../../../sorting/label-groups.ts';
 import { objectId } from '../labels/objects.ts';
 import { CATEGORY, STATUS } from '../labels/taxa.ts';
@@ -12,6 +13,10 @@ export interface EcotaxaOptions {
   overwrite: boolean;
   /** Send a label with no known taxon as its last name, which EcoTaxa then asks about. */
   asTyped: boolean;
+  /** Send labels that are not validated too. They overwrite whatever colleagues have validated since the export. */
+  predictions?: boolean;
+  /** Count labels from the person's own tables as validated. They are, unless this is false. */
+  trustTables?: boolean;
 }
 
 /** What the update does with the objects of one label. */
@@ -20,6 +25,8 @@ export interface LabelUpdate {
   taxon?: Taxon;
   validated: number;
   predicted: number;
+  /** Predicted, and not sent. */
+  withheld: number;
   unchanged: number;
   /** Came in validated as something else. */
   protected: number;
@@ -38,26 +45,36 @@ function updatesByCluster({ journal: { state }, taxonomy }: Parts, { asTyped }: 
     const canGoAsTyped = asTyped && names.length > 0 && !isFormula(names.at(-1));
     const taxon = taxonomy.nearest(names) ?? (canGoAsTyped ? { name: names.at(-1), id: '' } : undefined);
     if (!byLabel.has(label))
-      byLabel.set(label, { label, taxon, validated: 0, predicted: 0, unchanged: 0, protected: 0, objects: 0 });
+      byLabel.set(label, {
+        label,
+        taxon,
+        validated: 0,
+        predicted: 0,
+        withheld: 0,
+        unchanged: 0,
+        protected: 0,
+        objects: 0,
+      });
     return byLabel.get(label)!;
   });
 }
 
-type Outcome = 'validated' | 'predicted' | 'unchanged' | 'protected';
+type Outcome = 'validated' | 'predicted' | 'withheld' | 'unchanged' | 'protected';
 
 /** What the update does with one object, which came in with that status, if any. */
 function outcomeOf(
   was: string | undefined,
   isSameTaxon: boolean,
-  isSeen: boolean,
-  { overwrite }: EcotaxaOptions,
+  isValidated: boolean,
+  { overwrite, predictions }: EcotaxaOptions,
 ): Outcome {
   if (was === 'validated') {
     if (isSameTaxon) return 'unchanged';
-    return overwrite && isSeen ? 'validated' : 'protected';
+    return overwrite && isValidated ? 'validated' : 'protected';
   }
-  if (isSeen) return 'validated';
-  return was && isSameTaxon ? 'unchanged' : 'predicted';
+  if (isValidated) return 'validated';
+  if (was && isSameTaxon) return 'unchanged';
+  return predictions ? 'predicted' : 'withheld';
 }
 
 async function planUpdate(parts: Parts, options: EcotaxaOptions) {
@@ -65,11 +82,12 @@ async function planUpdate(parts: Parts, options: EcotaxaOptions) {
   const statuses = await parts.metadata.column(STATUS);
   const files = await parts.images.allFiles();
   const hasIds = files.some(({ id }) => id);
-  const { owners, seen } = parts.journal.state;
+  const { owners, seen, assignments } = parts.journal.state;
   const updates = updatesByCluster(parts, options);
 
   const annotations = new Map<string, Annotation>();
   let withoutId = 0;
+  let fromTables = 0;
   for (const file of files) {
     const id = objectId(file);
     const update = updates[owners[file.image]];
@@ -82,17 +100,39 @@ async function planUpdate(parts: Parts, options: EcotaxaOptions) {
     const { taxon } = update;
     if (!taxon) continue;
     const isSameTaxon = categories.get(id)?.toLowerCase() === taxon.name.toLowerCase();
-    const outcome = outcomeOf(statuses.get(id)?.toLowerCase(), isSameTaxon, seen[file.image] === 1, options);
+    const isFromTable = !seen[file.image] && !!assignments.of(file.image)?.hasNoStatus;
+    if (isFromTable) fromTables++;
+    const isValidated = seen[file.image] === 1 || (isFromTable && options.trustTables !== false);
+    const outcome = outcomeOf(statuses.get(id)?.toLowerCase(), isSameTaxon, isValidated, options);
     update[outcome]++;
     if (outcome === 'validated' || outcome === 'predicted') annotations.set(id, { id, status: outcome, taxon });
   }
   const labels = [...new Set(updates)].filter((update) => update?.objects > 0);
-  return { labels: labels.sort((a, b) => b.objects - a.objects), annotations, withoutId, hasIds };
+  return { labels: labels.sort((a, b) => b.objects - a.objects), annotations, withoutId, fromTables, hasIds };
+}
+
+/** EcoTaxa names an export like `export_185_20260301_0915.zip`. */
+const DATED_EXPORT = /export_\d+_(\d{4})(\d\d)(\d\d)_\d{4}/i;
+
+/** When the oldest export was made, if its name says so. Otherwise, the day of the latest annotation in any. */
+async function exportDate({ images, metadata }: Parts): Promise<{ day: string; isExact: boolean } | undefined> {
+  const sources = new Set(Array.from({ length: images.count }, (_, image) => images.sourceOf(image)));
+  const named = [...sources].flatMap((source) => source.match(DATED_EXPORT)?.slice(1).join('-') ?? []);
+  if (named.length > 0) return { day: min(named)!, isExact: true };
+  const cells = new Set((await metadata.column('object_annotation_date')).values());
+  const days = [...cells].flatMap(
+    (cell) =>
+      cell
+        .match(/^(\d{4})-?(\d\d)-?(\d\d)/)
+        ?.slice(1)
+        .join('-') ?? [],
+  );
+  return days.length > 0 ? { day: max(days)!, isExact: false } : undefined;
 }
 
 export async function previewEcotaxa(parts: Parts, options: EcotaxaOptions) {
-  const { labels, withoutId, hasIds } = await planUpdate(parts, options);
-  return { labels, withoutId, hasIds };
+  const { labels, withoutId, fromTables, hasIds } = await planUpdate(parts, options);
+  return { labels, withoutId, fromTables, hasIds, exported: await exportDate(parts) };
 }
 
 export async function exportEcotaxa(

@@ -29,6 +29,20 @@ export function exportLabels(parts: Labelled): Promise<Blob> {
   return writeCsv(['object_id', 'cluster', 'label', 'seen', 'source'], rows, 'spreadsheet');
 }
 
+/** For each sorted object: its label, whether that is validated, and who or what gave it when. */
+export function exportRecord(parts: Labelled): Promise<Blob> {
+  const { state } = parts.journal;
+  const labels = labelsByNumber(state);
+  const rows = rowsByFile(parts, (file) => {
+    const owner = state.owners[file.image];
+    if (owner === UNSORTED) return;
+    const { by, source = '', at } = state.assignments.of(file.image)!;
+    const status = state.seen[file.image] ? 'validated' : 'predicted';
+    return [objectId(file), labels[owner], status, by, source, at ? new Date(at).toISOString() : ''];
+  });
+  return writeCsv(['object_id', 'label', 'status', 'given_by', 'given_from', 'given_at'], rows, 'spreadsheet');
+}
+
 /** As MorphoCluster writes it: only the sorted objects. */
 export function exportFlatLabels(parts: Labelled): Promise<Blob> {
   const { owners } = parts.journal.state;

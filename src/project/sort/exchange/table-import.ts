@@ -1,14 +1,7 @@
-import {
-  givesIds,
-  isTruth,
-  openObjectTable,
-  readTaxonomy,
-  taxonId,
-  type ObjectTable,
-  type Taxon,
-} from '../../../formats/object-table.ts';
+import { givesIds, isTruth, openObjectTable, type ObjectTable } from '../../../formats/object-table.ts';
 import type { TableFile } from '../../../formats/table-rows.ts';
 import { MissingColumns, tidyCell } from '../../../formats/table.ts';
+import { readTaxonomy, taxaIn, type Taxon } from '../../../formats/taxonomy.ts';
 import type { ImportedFile } from '../../../storage/image-store.ts';
 import type { Metadata, Records } from '../../../storage/metadata.ts';
 import type { Applied, Attachment } from '../../../storage/schema.ts';
@@ -21,13 +14,15 @@ import { CATEGORY, STATUS } from '../labels/taxa.ts';
 import type { Sort } from '../parts.ts';
 import { giveLabels, type Stated } from './table-labels.ts';
 
-type Parts = Sort<'images' | 'journal' | 'metadata' | 'taxonomy'>;
+type Parts = Sort<'images' | 'journal' | 'metadata' | 'taxonomy' | 'team' | 'settings'>;
 
 const RECORDS_AT_ONCE = 5000;
 
 /** Stores every column but those that only find the image, a few thousand rows at a time. */
 function recorder(metadata: Metadata, { header, places }: ObjectTable) {
-  const names = header.map((name) => name.toLowerCase());
+  // What EcoTaxa holds is known only from its own tables, so another's labels must not be stored in their place.
+  const storedAs = (name: string) => (name === CATEGORY && places.status < 0 ? 'label' : name);
+  const names = header.map((name) => storedAs(name.toLowerCase()));
   const finding = [places.id, places.file, places.rank];
   const isFirstOfName = (place: number) => names.indexOf(names[place]) === place;
   const stored = [...names.keys()].filter((place) => names[place] && isFirstOfName(place) && !finding.includes(place));
@@ -46,17 +41,12 @@ function recorder(metadata: Metadata, { header, places }: ObjectTable) {
   };
 }
 
-/** Gives the label that an object came with last time, if that one counted. */
+/** Gives the label that EcoTaxa had validated for an object when it was last imported. */
 async function earlierLabels(metadata: Metadata, table: ObjectTable): Promise<(id: string) => string | undefined> {
+  if (table.places.status < 0) return () => undefined;
   const labels = await metadata.column(CATEGORY);
   const statuses = await metadata.column(STATUS);
   return (id) => (isTruth(table, statuses.get(id) ?? '') ? labels.get(id) : undefined);
-}
-
-/** A taxon, and those above it in a lineage like `living>Eukaryota>Metazoa`. */
-function taxaIn({ label, taxonId: id, lineage }: Record<'label' | 'taxonId' | 'lineage', string>): Taxon[] {
-  const above = lineage.split('>').map((name) => ({ name: name.trim(), id: '' }));
-  return [{ name: label, id: taxonId(id) }, ...above];
 }
 
 async function applyObjects(parts: Parts, attachment: Attachment, table: ObjectTable): Promise<Applied> {
@@ -70,7 +60,7 @@ async function applyObjects(parts: Parts, attachment: Attachment, table: ObjectT
   const hasOwnIds = givesIds(table);
   const problems: string[] = [];
   const missing = new Map<string, string>();
-  const taxonRows = new Map<string, Parameters<typeof taxaIn>[0]>();
+  const taxonRows = new Map<string, Taxon[]>();
   const stated = new Map<number, Stated>();
   const contradicted = new Set<number>();
   const newIds = new Map<ImportedFile, string>();
@@ -81,7 +71,9 @@ async function applyObjects(parts: Parts, attachment: Attachment, table: ObjectT
     for (const { line, cells, all } of batch) {
       const { id, label } = cells;
       rows++;
-      if (hasOwnIds && label) taxonRows.set(`${label}\0${cells.taxonId}`, cells);
+      const taxonKey = `${label}\0${cells.taxonId}`;
+      if (hasOwnIds && label && !taxonRows.has(taxonKey))
+        taxonRows.set(taxonKey, taxaIn(label, cells.taxonId, cells.lineage));
       // An object with several images has a row for each.
       if (hasOwnIds && foundIds.has(id)) continue;
       try {
@@ -119,10 +111,17 @@ async function applyObjects(parts: Parts, attachment: Attachment, table: ObjectT
 
   await parts.images.giveIds(newIds);
   await records.flush(1);
-  await parts.taxonomy.add([...taxonRows.values()].flatMap(taxaIn));
+  await parts.taxonomy.add([...taxonRows.values()].flat());
   for (const image of contradicted) stated.delete(image);
   const isEcotaxa = table.places.status >= 0;
-  problems.push(...(await giveLabels(parts, stated, { isEcotaxa, overrules: !isEcotaxa && mayOverrule(attachment) })));
+  problems.push(
+    ...(await giveLabels(parts, stated, {
+      name: file.path || attachment.source,
+      isEcotaxa,
+      hasStatus: isEcotaxa || table.places.seen >= 0,
+      overrules: !isEcotaxa && mayOverrule(attachment),
+    })),
+  );
   return { problems, missing: [...missing] };
 }
 

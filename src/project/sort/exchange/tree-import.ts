@@ -3,14 +3,14 @@ import { nanoid } from 'nanoid';
 import { readTree, type Membership, type TreeNode } from '../../../formats/morphocluster.ts';
 import type { Branches } from '../../../sorting/branches.ts';
 import type { Change } from '../../../sorting/decisions.ts';
-import { UNSORTED } from '../../../sorting/state.ts';
+import { precedenceOf } from '../../../sorting/record/precedence.ts';
 import type { Applied, Attachment, Proposal } from '../../../storage/schema.ts';
 import { messageOf } from '../../core/jobs.ts';
 import { checkedName } from '../../core/names.ts';
-import { mayOverrule } from '../../import/attaching.ts';
 import { folderPath } from '../../import/queue.ts';
 import { naming, verdict } from '../labels/judgement.ts';
 import { objectFinder, type FindObject } from '../labels/objects.ts';
+import { proposeFromFile, type Proposing } from '../labels/team-labels.ts';
 import { propose } from '../loop/validating.ts';
 import type { Sort } from '../parts.ts';
 
@@ -32,7 +32,10 @@ function lineagesOf(nodes: TreeNode[]): Map<string, TreeNode[]> {
   return lineages;
 }
 
-const labelOf = (lineage: TreeNode[] = []) => lineage.flatMap(({ name }) => name || []).join('/');
+const labelOf = (lineage: TreeNode[] = []) => {
+  const names = lineage.flatMap(({ name }) => name || []);
+  return names.filter((name, i) => name !== names[i - 1]).join('/');
+};
 
 /** The images of each node, the objects that have no image here, and what was unclear. */
 function findImages(memberships: Membership[], find: FindObject) {
@@ -74,12 +77,13 @@ function branchMaker(branches: Branches, lineages: Map<string, TreeNode[]>, chan
  * validated. Inner nodes without a name are only MorphoCluster's arrangement, so they are dropped, unless Baleen wrote them.
  */
 export async function applyTree(
-  parts: Sort<'images' | 'journal' | 'rounds'>,
+  parts: Sort<'images' | 'journal' | 'rounds'> & Proposing,
   attachment: Attachment,
 ): Promise<Applied> {
   const { files, among: since = 0 } = attachment;
   const nameOf = (path: string) => path.slice(folderPath(path).length).toLowerCase();
   const tree = await readTree(Object.fromEntries(files.map(({ path, blob }) => [nameOf(path), blob])));
+  const source = folderPath(files[0].path).slice(0, -1) || attachment.source;
   const isBaleens = !!tree.seen;
   const lineages = lineagesOf(tree.nodes);
   const innerIds = new Set(tree.nodes.map(({ parent }) => parent));
@@ -89,22 +93,23 @@ export async function applyTree(
   const seen = findImages(tree.seen ?? [], find);
 
   const { state } = parts.journal;
-  const fromTables = state.labelsFromTables();
-  const isUndecided = (image: number) => state.owners[image] === UNSORTED && fromTables[image] === undefined;
   const isNew = (image: number) => image >= since;
   const changes: Change[] = [];
   const candidates: Proposal[] = [];
   const branchFor = branchMaker(state.branches, lineages, changes);
-  let passedOver = 0;
+  const opposed = new Map<number, string>();
 
   for (const { id, name, approved, starred, filled } of tree.nodes) {
     const lineage = lineages.get(id)!;
     if (lineage.length === 0) continue;
     const listed = members.imagesOf(id).filter(isNew);
-    const images = mayOverrule(attachment) ? listed : listed.filter(isUndecided);
-    passedOver += listed.length - images.length;
+    const label = labelOf(lineage);
+    const precedences = Array.from(listed, (image) => precedenceOf(state, image, { label }));
+    for (const image of listed.filter((_, i) => precedences[i] === 'keep' && (approved || label)))
+      opposed.set(image, label);
+    const images = listed.filter((_, i) => precedences[i] === 'take');
     if (images.length === 0) continue;
-    if (!approved && !labelOf(lineage)) {
+    if (!approved && !label) {
       for (const start of range(0, images.length, CANDIDATE_SIZE))
         candidates.push({ images: images.slice(start, start + CANDIDATE_SIZE) });
       continue;
@@ -122,13 +127,10 @@ export async function applyTree(
       { kind: 'finish', cluster, among: filled ? parts.images.count : 0 },
     );
   }
-  if (changes.length > 0) await parts.journal.decide(() => ({ verb: 'table', clicks: 1, changes }));
+  if (changes.length > 0)
+    await parts.journal.decide(() => ({ verb: 'table', clicks: 1, source, isTentative: true, changes }));
   if (candidates.length > 0) await propose(parts, 'suggest', candidates);
 
-  const { problems } = members;
-  if (passedOver > 0)
-    problems.push(
-      `${passedOver} of its objects were sorted before, and stay as they are. To take the tree’s labels, drop it on its own.`,
-    );
+  const problems = [...members.problems, ...(await proposeFromFile(parts, source, opposed))];
   return { problems, missing: members.missing.map(([node, id]) => [id, labelOf(lineages.get(node))]) };
 }

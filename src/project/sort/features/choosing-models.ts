@@ -13,7 +13,7 @@ type Stated = Normalisation & Pick<OwnModel, 'name' | 'side'>;
 export async function chooseRecipe(parts: Embedding, chosenRecipe: SortSettings['chosenRecipe']): Promise<void> {
   // These may be storing the very features that the project is about to.
   await parts.jobs.stop('compare', 'train');
-  await parts.settings.change({ chosenRecipe });
+  await parts.settings.revise({ chosenRecipe });
   startEmbedding(parts);
 }
 
@@ -23,6 +23,7 @@ export async function setCleaning(parts: Embedding, source: string, cleaning: Cl
     throw new Error('The rows to cut must be a whole number from 0 to 1000.');
   await parts.jobs.stop('embed', 'train', 'compare');
   await changeCleaning(parts, source, cleaning);
+  await parts.settings.revise();
   startEmbedding(parts);
 }
 

@@ -36,7 +36,7 @@ export class ReducedFeatures {
     return this.head ? applyHead(await this.context.machine.compute(), simd, this.head, features) : features;
   }
 
-  /** The same object for as long as the rows made with it hold. */
+  /** It returns the same object until it is fitted again, so callers can tell whether their rows are still right. */
   async reduction(): Promise<Reduction> {
     const { options, name, head } = this;
     const { source, machine, tables } = this.context;

@@ -1,6 +1,7 @@
 import { nanoid } from 'nanoid';
 import type { Branches } from '../../../sorting/branches.ts';
 import type { Change } from '../../../sorting/decisions.ts';
+import { withoutDoubling } from '../../../sorting/record/paths.ts';
 import { checkedName } from '../../core/names.ts';
 import type { Sort } from '../parts.ts';
 
@@ -19,7 +20,11 @@ function newBranch(branches: Branches, branch: string, nodes: Handle, name: stri
 }
 
 function arrange({ journal }: Sort<'journal'>, changesTo: (branches: Branches) => Change[]): Promise<void> {
-  return journal.decide(({ branches }) => ({ verb: 'arrange', clicks: 1, changes: changesTo(branches) }));
+  return journal.decide(({ branches, clusters }) => ({
+    verb: 'arrange',
+    clicks: 1,
+    changes: withoutDoubling(branches, clusters.values(), changesTo(branches)),
+  }));
 }
 
 /** Puts the nodes on a new branch, whose name then covers all of them. Returns that branch. */

@@ -1,17 +1,14 @@
-import { rollup } from 'd3-array';
+import { group, rollup } from 'd3-array';
 import { nanoid } from 'nanoid';
-import type { Branch } from '../../../sorting/branches.ts';
+import type { Branches } from '../../../sorting/branches.ts';
 import type { Change } from '../../../sorting/decisions.ts';
+import { splitLabel } from '../../../sorting/record/paths.ts';
 import type { Cluster, SortState } from '../../../sorting/state.ts';
 import { checkedName } from '../../core/names.ts';
 import { naming } from './judgement.ts';
 
-/** The names in a label, from the top down. Text that the tree would not give back as it is stays one name. */
-export function namesIn(label: string): string[] {
-  const names = label.split('/');
-  const isPath = names.every((name, i) => name && name === name.trim() && name !== names[i - 1]);
-  return (isPath ? names : [label]).map(checkedName);
-}
+/** The names in a label, from the top down. It throws if one is too long. */
+export const namesIn = (label: string): string[] => splitLabel(label).map(checkedName);
 
 export interface Given {
   /** The label, from the top down. Empty for a cluster that has none. */
@@ -30,13 +27,9 @@ function lastingClusters({ clusters, owners }: SortState, moved: number[]): Clus
   return [...clusters.values()].filter(({ number, size }) => size > (leaving.get(number) ?? 0));
 }
 
-/** Gives images their labels, through the clusters and branches that have them, or else new ones. */
-export function assignLabels(state: SortState, given: Given[]): Change[] {
-  const idsByLabel = (nodes: Branch[]) => new Map(nodes.map((node) => [state.branches.labelOf(node), node.id]));
-  const moved = given.flatMap(({ images }) => images);
-  const clusterIds = idsByLabel(lastingClusters(state, moved));
-  const branchIds = idsByLabel([...state.branches.all.values()]);
-  const changes: Change[] = [];
+/** Returns a function that gives a cluster a label, making the branches that it lacks. It adds to `changes`. */
+export function placing(branches: Branches, changes: Change[]): (cluster: string, names: string[]) => void {
+  const branchIds = new Map(Array.from(branches.all.values(), (branch) => [branches.labelOf(branch), branch.id]));
 
   function branchFor(names: string[]): string | undefined {
     if (names.length === 0) return;
@@ -50,6 +43,19 @@ export function assignLabels(state: SortState, given: Given[]): Change[] {
     return branchIds.get(label);
   }
 
+  return (cluster, names) => {
+    const parent = branchFor(names.slice(0, -1));
+    changes.push(naming(cluster, names.at(-1)), { kind: 'place', node: cluster, parent });
+  };
+}
+
+/** Gives images their labels, through the clusters and branches that have them, or else new ones. */
+export function assignLabels(state: SortState, given: Given[]): Change[] {
+  const moved = given.flatMap(({ images }) => images);
+  const clusterIds = new Map(lastingClusters(state, moved).map((cluster) => [state.labels.of(cluster), cluster.id]));
+  const changes: Change[] = [];
+  const place = placing(state.branches, changes);
+
   for (const { names, images, seen = [] } of given) {
     const label = names.join('/');
     const existing = label ? clusterIds.get(label) : undefined;
@@ -57,9 +63,13 @@ export function assignLabels(state: SortState, given: Given[]): Change[] {
     if (!existing) changes.push({ kind: 'create', cluster });
     changes.push({ kind: 'accept', cluster, images: Uint32Array.from(images) });
     if (seen.length > 0) changes.push({ kind: 'show', cluster, images: Uint32Array.from(seen) });
-    if (existing || !label) continue;
-    const parent = branchFor(names.slice(0, -1));
-    changes.push(naming(cluster, names.at(-1)), { kind: 'place', node: cluster, parent });
+    if (!existing && label) place(cluster, names);
   }
   return changes;
+}
+
+/** Validates the labels that sorted images have. */
+export function confirming(state: SortState, images: number[]): Change[] {
+  const byCluster = group(images, (image) => state.clusterOf(image)!.id);
+  return Array.from(byCluster, ([cluster, members]) => ({ kind: 'show', cluster, images: Uint32Array.from(members) }));
 }

@@ -2,6 +2,7 @@ import { quantile } from 'd3-array';
 import { withResident } from '../../../math/compute.ts';
 import { takeRows } from '../../../math/matrix.ts';
 import { centroidOf, nearestFirst } from '../../../sorting/ranking.ts';
+import type { Attribution } from '../../../sorting/record/assignments.ts';
 import type { Picture } from '../../../storage/image-store.ts';
 import type { Sort } from '../parts.ts';
 import { summarise, summariseAll, type ClusterSummary } from './summaries.ts';
@@ -10,7 +11,7 @@ export type { ClusterSummary };
 
 export interface ImageDetails extends Picture {
   path: string;
-  cluster?: { id: string; title: string };
+  cluster?: { id: string; title: string; isValidated: boolean; given: Attribution };
 }
 
 export const listClusters = ({ journal }: Sort<'journal'>): ClusterSummary[] => summariseAll(journal.state);
@@ -44,7 +45,12 @@ export async function imageDetails(
   image: number,
 ): Promise<ImageDetails> {
   const owner = journal.state.clusterOf(image);
-  const cluster = owner && { id: owner.id, title: journal.state.titleOf(owner) };
+  const cluster = owner && {
+    id: owner.id,
+    title: journal.state.titleOf(owner),
+    isValidated: journal.state.seen[image] === 1,
+    given: journal.state.assignments.of(image)!,
+  };
   const { path, id } = await images.origin(image);
   return { ...(await images.picture(image)), path: id ?? path, cluster };
 }

@@ -1,6 +1,7 @@
 import { group } from 'd3-array';
 import { nanoid } from 'nanoid';
 import type { Change, Verb } from '../../../sorting/decisions.ts';
+import { splitLabel, withoutDoubling } from '../../../sorting/record/paths.ts';
 import type { SortState } from '../../../sorting/state.ts';
 import type { Sort } from '../parts.ts';
 import { naming, verdict, type Judgement } from './judgement.ts';
@@ -10,17 +11,32 @@ type Editing = Sort<'journal'>;
 const NONE = new Uint32Array();
 
 /** Taking an image out of a cluster is a rejection too, or growing could offer it straight back. */
-function takeOut(state: SortState, images: number[], seen: number[], except?: string): Change[] {
+export function takeOut(state: SortState, images: number[], except?: string): Change[] {
   return [...group(images, (image) => state.clusterOf(image)?.id)].flatMap(([cluster, members]) =>
-    cluster && cluster !== except ? verdict(cluster, NONE, Uint32Array.from(members), seen) : [],
+    cluster && cluster !== except ? verdict(cluster, NONE, Uint32Array.from(members), []) : [],
   );
 }
 
-function checkSelection({ selected }: Judgement): void {
+/** On a screen that is about one cluster, those of its members that were in view and not singled out are validated. */
+export function leftInPlace(state: SortState, { about, seen, selected }: Judgement): Change[] {
+  const chosen = new Set(selected);
+  const staying = seen.filter((image) => !chosen.has(image) && state.clusterOf(image)?.id === about);
+  return about ? verdict(about, NONE, NONE, staying) : [];
+}
+
+export function checkSelection({ selected }: Judgement): void {
   if (selected.length === 0) throw new Error('Select some images first.');
 }
 
-/** Moves images into a cluster, or with none given into a new one: a split, or a start from one image. */
+function moving(state: SortState, judgement: Judgement, cluster: string): Change[] {
+  const { selected, seen, excluded = [] } = judgement;
+  const chosen = new Set(selected);
+  const chosenAndSeen = seen.filter((image) => chosen.has(image));
+  const arrival = verdict(cluster, Uint32Array.from(selected), Uint32Array.from(excluded), chosenAndSeen);
+  return [...leftInPlace(state, judgement), ...takeOut(state, selected, cluster), ...arrival];
+}
+
+/** Moves images into a cluster, or with none given into a new one. */
 export async function moveImages(
   { journal }: Editing,
   judgement: Judgement,
@@ -28,17 +44,33 @@ export async function moveImages(
   name = '',
 ): Promise<string> {
   checkSelection(judgement);
-  const { selected, seen, clicks } = judgement;
-  const chosen = new Set(selected);
-  const chosenAndSeen = seen.filter((image) => chosen.has(image));
+  const { clicks } = judgement;
   const cluster = into ?? nanoid(10);
   await journal.decide((state) => {
-    if (into) state.existingCluster(into);
-    const departure = takeOut(state, selected, seen, cluster);
-    const arrival = verdict(cluster, Uint32Array.from(selected), NONE, chosenAndSeen);
-    if (into) return { verb: 'move', clicks, changes: [...departure, ...arrival] };
-    const changes: Change[] = [...departure, { kind: 'create', cluster }, ...arrival, naming(cluster, name)];
+    if (into) return { verb: 'move', clicks, changes: moving(state, judgement, state.existingCluster(into).id) };
+    const changes: Change[] = [
+      { kind: 'create', cluster },
+      ...moving(state, judgement, cluster),
+      naming(cluster, name),
+    ];
     return { verb: 'create', clicks, changes };
+  });
+  return cluster;
+}
+
+/** Makes a new cluster of some of a cluster's images. It has no name of its own yet, and stays on the same branch. */
+export async function splitCluster({ journal }: Editing, from: string, judgement: Judgement): Promise<string> {
+  checkSelection(judgement);
+  const cluster = nanoid(10);
+  await journal.decide((state) => {
+    const typedAbove = splitLabel(state.existingCluster(from).name).slice(0, -1);
+    const changes: Change[] = [
+      { kind: 'create', cluster },
+      ...moving(state, judgement, cluster),
+      naming(cluster, typedAbove.join('/')),
+      { kind: 'place', node: cluster, parent: state.branches.parentOf(from) },
+    ];
+    return { verb: 'create', clicks: judgement.clicks, changes };
   });
   return cluster;
 }
@@ -46,28 +78,52 @@ export async function moveImages(
 /** Sends images back to the unsorted. */
 export function removeImages({ journal }: Editing, judgement: Judgement): Promise<void> {
   checkSelection(judgement);
-  const { selected, seen, clicks } = judgement;
-  return journal.decide((state) => ({ verb: 'remove', clicks, changes: takeOut(state, selected, seen) }));
+  const { selected, clicks } = judgement;
+  return journal.decide((state) => ({
+    verb: 'remove',
+    clicks,
+    changes: [...leftInPlace(state, judgement), ...takeOut(state, selected)],
+  }));
 }
 
 /** One click's changes to clusters that must all still exist. */
-function edit({ journal }: Editing, verb: Verb, clusters: string[], changes: () => Change[]): Promise<void> {
+function edit(
+  { journal }: Editing,
+  verb: Verb,
+  clusters: string[],
+  changes: (state: SortState) => Change[],
+): Promise<void> {
   return journal.decide((state) => {
     for (const id of clusters) state.existingCluster(id);
-    return { verb, clicks: 1, changes: changes() };
+    return { verb, clicks: 1, changes: changes(state) };
   });
 }
 
 export function renameCluster(parts: Editing, cluster: string, name: string): Promise<void> {
-  return edit(parts, 'rename', [cluster], () => [naming(cluster, name)]);
+  return edit(parts, 'rename', [cluster], (state) =>
+    withoutDoubling(state.branches, state.clusters.values(), [naming(cluster, name)]),
+  );
 }
 
 export function flagCluster(parts: Editing, cluster: string, flagged: boolean): Promise<void> {
   return edit(parts, 'flag', [cluster], () => [{ kind: 'flag', cluster, flagged }]);
 }
 
+/** A cluster without a name takes the whole label of the first one merged into it, its branch included. */
+function inheritedPlace(state: SortState, clusters: string[], into: string): Change[] {
+  const target = state.existingCluster(into);
+  if (target.name) return [];
+  const sources = clusters.map((id) => state.existingCluster(id));
+  const labelled = state.labels.of(target) ? undefined : sources.find((source) => state.labels.of(source));
+  const giver = sources.find(({ name }) => name) ?? labelled;
+  return giver ? [{ kind: 'place', node: into, parent: state.branches.parentOf(giver.id) }] : [];
+}
+
 export function mergeClusters(parts: Editing, clusters: string[], into: string): Promise<void> {
-  return edit(parts, 'merge', [...clusters, into], () => clusters.map((cluster) => ({ kind: 'merge', cluster, into })));
+  return edit(parts, 'merge', [...clusters, into], (state) => [
+    ...clusters.map((cluster): Change => ({ kind: 'merge', cluster, into })),
+    ...inheritedPlace(state, clusters, into),
+  ]);
 }
 
 export function keepApart(parts: Editing, cluster: string, other: string): Promise<void> {

@@ -24,8 +24,9 @@ export function adoptFolders(parts: Parts, names: string[]): Promise<void> {
     const byName = new Map(Array.from(state.clusters.values(), (cluster) => [cluster.name, cluster]));
     const given = names.flatMap((name) => {
       const known = byName.get(name);
-      const images = (byFolder.get(name) ?? []).filter((image) => !known?.rejected.has(image));
-      return images.length > 0 ? { names: [known ? state.titleOf(known) : name], images } : [];
+      const label = known ? state.titleOf(known) : name;
+      const images = (byFolder.get(name) ?? []).filter((image) => !state.labels.rejects(label, image));
+      return images.length > 0 ? { names: [label], images } : [];
     });
     return { verb: 'adopt', clicks: 1, changes: assignLabels(state, given) };
   });

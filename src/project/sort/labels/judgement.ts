@@ -9,6 +9,10 @@ export interface Judgement {
   seen: number[];
   /** The clicks and keys it took, the deciding one included. */
   clicks: number;
+  /** The cluster whose members the grid shows, if it is about one. */
+  about?: string;
+  /** Images that they marked as not belonging with the selected ones. */
+  excluded?: number[];
 }
 
 /** The changes that give a cluster some images, refuse it others, and record which were on screen. */

@@ -33,8 +33,7 @@ export async function nearestLabels(
   const groups = labelGroups(state);
   const members = comparedMembers(parts);
   const memberLabels = groupIndices(state, groups, members);
-  const labelOfCluster = groups.flatMap(({ clusters }, label) => clusters.map(() => label));
-  const rejections = rejectionsOf(asked, honourRejections ? groups.flatMap(({ clusters }) => clusters) : []);
+  const rejections = rejectionsOf(state, asked, honourRejections ? groups.map(({ clusters }) => clusters[0]) : []);
 
   const vectors = await parts.features.space.vectors();
   const labels = new Int32Array(asked.length * k);
@@ -43,10 +42,7 @@ export async function nearestLabels(
     for (let first = 0; first < asked.length; first += QUERIES_AT_ONCE) {
       onProgress?.(first / asked.length);
       const batch = asked.subarray(first, first + QUERIES_AT_ONCE);
-      const forbidden = Array.from(
-        batch,
-        (_, i) => rejections.get(first + i)?.map((index) => labelOfCluster[index]) ?? [],
-      );
+      const forbidden = Array.from(batch, (_, i) => rejections.get(first + i) ?? []);
       const found = await resident.nearest(takeRows(vectors, batch), k, {
         groups: memberLabels,
         ...excluding(forbidden),

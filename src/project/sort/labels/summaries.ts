@@ -1,3 +1,4 @@
+import { sum } from 'd3-array';
 import type { Cluster, SortState } from '../../../sorting/state.ts';
 
 export interface ClusterSummary {
@@ -8,7 +9,9 @@ export interface ClusterSummary {
   title: string;
   flagged: boolean;
   size: number;
-  /** How many members have been on screen. */
+  /** With all other clusters of its label. */
+  labelSize: number;
+  /** How many members are validated. */
   seen: number;
   /** Spread evenly over the members. */
   examples: number[];
@@ -20,7 +23,8 @@ const LISTED_EXAMPLES = 16;
 export function summarise(state: SortState, clusters: Cluster[], examples: number): ClusterSummary[] {
   const summaries = clusters.map((cluster): ClusterSummary => {
     const { id, number, name, flagged, size } = cluster;
-    return { id, number, name, title: state.titleOf(cluster), flagged, size, seen: 0, examples: [] };
+    const labelSize = sum(state.labels.namesakesOf(cluster), (namesake) => namesake.size);
+    return { id, number, name, title: state.titleOf(cluster), flagged, size, labelSize, seen: 0, examples: [] };
   });
   const byNumber: ClusterSummary[] = [];
   for (const summary of summaries) byNumber[summary.number] = summary;

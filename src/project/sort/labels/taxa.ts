@@ -1,4 +1,4 @@
-import type { Taxon } from '../../../formats/object-table.ts';
+import type { Taxon } from '../../../formats/taxonomy.ts';
 import type { Taxa } from '../../../storage/schema.ts';
 import type { Single } from '../../../storage/table.ts';
 
@@ -20,12 +20,28 @@ export class Taxonomy {
     return Array.from(this.taxa.values(), ({ name }) => name);
   }
 
+  /** How the name is written, if it is a known taxon. */
+  spellingOf(name: string): string | undefined {
+    return this.taxa.get(name.toLowerCase())?.name;
+  }
+
+  /** The taxa above it, from the top down. */
+  lineageOf(name: string): string[] {
+    return this.taxa.get(name.toLowerCase())?.lineage ?? [];
+  }
+
   async add(taxa: Taxon[]): Promise<void> {
     if (taxa.length === 0) return;
     const known = new Map(this.taxa);
-    for (const { name, id } of taxa.filter((taxon) => taxon.name)) {
-      const { name: spelling = name, ids = [] } = known.get(name.toLowerCase()) ?? {};
-      known.set(name.toLowerCase(), { name: spelling, ids: id && !ids.includes(id) ? [...ids, id] : ids });
+    for (const { name, id, lineage } of taxa.filter((taxon) => taxon.name)) {
+      const old = known.get(name.toLowerCase()) ?? { name, ids: [] };
+      const ids = id && !old.ids.includes(id) ? [...old.ids, id] : old.ids;
+      // A name that also stands above other taxa keeps the lineage that came with its id.
+      known.set(name.toLowerCase(), {
+        name: old.name,
+        ids,
+        lineage: id ? (lineage ?? old.lineage) : (old.lineage ?? lineage),
+      });
     }
     await this.store.put(known);
     this.taxa = known;

@@ -1,6 +1,8 @@
 import { group } from 'd3-array';
+import { crc32 } from 'hash-wasm';
 import type { Change } from '../../../sorting/decisions.ts';
 import { labelsByNumber } from '../../../sorting/label-groups.ts';
+import { precedenceOf } from '../../../sorting/record/precedence.ts';
 import { UNSORTED } from '../../../sorting/state.ts';
 import type { ImageStore } from '../../../storage/image-store.ts';
 import * as answers from '../../core/answers.ts';
@@ -20,7 +22,7 @@ export interface Dispute {
 /** One other label for one image. */
 interface Proposed extends Omit<Dispute, 'images'> {
   image: number;
-  /** The image is unsorted, and nobody proposes anything else. */
+  /** The image is unsorted, the person never took that label from it, and nobody proposes anything else. */
   isAgreed: boolean;
 }
 
@@ -47,6 +49,26 @@ export function mergeAnswers(parts: Sort<'images' | 'settings' | 'team'>, file: 
   return answers.mergeAnswers(parts, file, (subject) => imageOf(parts.images, subject) !== undefined);
 }
 
+export type Proposing = Sort<'images' | 'team' | 'settings'>;
+
+const LONGEST_PERSON = 200;
+
+/** Keeps a file's labels that gave way to the person's, so that they can be settled as a colleague's are. */
+export async function proposeFromFile(parts: Proposing, name: string, labels: Map<number, string>): Promise<string[]> {
+  if (labels.size === 0) return [];
+  const { images, team, settings } = parts;
+  const named = [...labels].filter(([, label]) => label);
+  const proposed = named.map(([image, label]): [string, string] => [images.describe(image).key.toString(16), label]);
+  const kept = `Your own decision was kept for ${labels.size} of its images`;
+  if (proposed.length === 0) return [`${kept}.`];
+  const device = `file-${await crc32(name)}`;
+  // A table is applied again as more of its images come, so what it proposed before stays.
+  const answers = [...new Map([...team.answersFrom(device), ...proposed])];
+  await team.replace({ kind: 'sort', device, person: name.slice(-LONGEST_PERSON), at: Date.now(), answers });
+  await settings.revise();
+  return [`${kept}. Its labels for them wait under Team, where you can take them.`];
+}
+
 /** What others say that differs from the labels here, and has not been turned down. */
 function openProposals({ images, journal, team }: Parts): Proposed[] {
   const { owners, overruled } = journal.state;
@@ -57,8 +79,15 @@ function openProposals({ images, journal, team }: Parts): Proposed[] {
     const mine = labels[owners[image]] ?? '';
     const byLabel = group(votes.keys(), (person) => votes.get(person)!);
     const others = [...byLabel].filter(([label]) => label !== mine && !overruled.has(`${image} ${label}`));
-    const isAgreed = owners[image] === UNSORTED && others.length === 1;
-    return others.map(([theirs, people]) => ({ image, mine, theirs, people, isAgreed }));
+    const isUnopposed = (label: string) =>
+      owners[image] === UNSORTED && precedenceOf(journal.state, image, { label }) === 'take';
+    return others.map(([theirs, people]) => ({
+      image,
+      mine,
+      theirs,
+      people,
+      isAgreed: others.length === 1 && isUnopposed(theirs),
+    }));
   });
 }
 
@@ -98,22 +127,28 @@ export function acceptAgreed(parts: Parts): Promise<void> {
   return parts.journal.decide((state) => {
     const agreed = disputesOf(openProposals(parts).filter(({ isAgreed }) => isAgreed));
     const given = agreed.map(({ theirs, images }) => ({ names: namesIn(theirs), images: [...images] }));
-    return { verb: 'settle', clicks: 1, changes: assignLabels(state, given) };
+    const source = [...new Set(agreed.flatMap(({ people }) => people))].sort().join(', ');
+    return { verb: 'settle', clicks: 1, source, changes: assignLabels(state, given) };
   });
 }
 
-/** The images in `taken` get the proposed label. The others stay as they are, and it is not proposed for them again. */
+/** The images in `taken` get the proposed label. For each image, the label that loses is not proposed again. */
 export function settleDispute(
   { journal }: Sort<'journal'>,
-  { theirs, images }: Dispute,
+  dispute: Dispute,
   taken: number[],
+  seen: number[] = [],
 ): Promise<void> {
+  const { mine, theirs, people, images } = dispute;
   return journal.decide((state) => {
     const chosen = new Set(taken);
     const changes: Change[] = [
       { kind: 'overrule', label: theirs, images: images.filter((image) => !chosen.has(image)) },
     ];
-    if (taken.length > 0) changes.push(...assignLabels(state, [{ names: namesIn(theirs), images: taken }]));
-    return { verb: 'settle', clicks: 1, changes };
+    if (taken.length > 0) {
+      const given = { names: namesIn(theirs), images: taken, seen: seen.filter((image) => chosen.has(image)) };
+      changes.push({ kind: 'overrule', label: mine, images: Uint32Array.from(taken) }, ...assignLabels(state, [given]));
+    }
+    return { verb: 'settle', clicks: 1, source: people.join(', '), changes };
   });
 }

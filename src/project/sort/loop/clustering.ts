@@ -76,7 +76,7 @@ async function findCandidates(parts: LoopParts, chosen: Partial<ClusterSettings>
     return {
       means: takeRows(means, withMembers),
       sizes: withMembers.map((index) => sizes[index]),
-      forbidden: rejectionsOf(unsorted, approvedClusters),
+      forbidden: rejectionsOf(journal.state, unsorted, approvedClusters),
     };
   }
 

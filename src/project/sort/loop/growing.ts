@@ -83,7 +83,8 @@ export async function growPage(parts: Growing, id?: string): Promise<GrowPage | 
   const stamp = stampOf(parts);
   const last = rounds.shownAt(stamp);
   // A page that was asked for by its cluster says nothing of what is due.
-  const shown = (id ? last?.cluster === id : last?.isDue) ? last : undefined;
+  const isStillWanted = id ? last?.cluster === id : last?.isDue;
+  const shown = isStillWanted ? last : undefined;
   const cluster =
     journal.state.clusters.get(shown?.cluster ?? id ?? '') ?? whatToGrow(parts, toValidate).clusters.at(0);
   if (!cluster) return;

@@ -61,7 +61,7 @@ export function prelabel(parts: Suggesting & Sort<'settings'>): Promise<void> {
     });
     const groups = labelGroups(journal.state);
     const found = suggestLabels(graph, groupIndices(journal.state, groups, embedded))
-      .filter(({ point, label }) => !groups[label].clusters.some(({ rejected }) => rejected.has(embedded[point])))
+      .filter(({ point, label }) => journal.state.canOffer(groups[label].clusters[0], embedded[point]))
       .map(({ point, label }) => ({ image: embedded[point], into: groups[label].clusters[0].id }));
     if (found.length === 0)
       throw new Error('No label clearly dominates any unsorted region. Cluster instead, or sort by nearest label.');

@@ -48,14 +48,18 @@ export async function waitingCandidates({ journal, rounds }: Validating): Promis
   const round = journal.state.round?.id;
   const proposals = round ? await rounds.candidates(round) : [];
   const { state } = journal;
-  const byName = new Map(Array.from(state.clusters.values(), (cluster) => [cluster.name, cluster]));
+  const byName = new Map<string | undefined, Cluster>(
+    Array.from(state.clusters.values(), (cluster) => [cluster.name, cluster]),
+  );
   const candidates = proposals.flatMap(({ images, into, hint }, number) => {
     const id = `${round}/${number}`;
     if (state.settled.has(id)) return [];
-    // If its cluster has gone since, it stands as a new one.
-    const target = state.clusters.get(into ?? '') ?? (hint === undefined ? undefined : byName.get(hint));
-    const open = images.filter((image) => (target ? state.canOffer(target, image) : state.owners[image] === UNSORTED));
-    return open.length > 0 ? { id, images: open, into: target?.id, hint } : [];
+    const target = into ? state.successorOf(into) : byName.get(hint);
+    // A label whose last cluster has gone is offered by its name.
+    const label = into && !target ? state.labelLeftBy(into) || undefined : hint;
+    const isOpen = (image: number) => state.owners[image] === UNSORTED && !state.labels.rejects(label ?? '', image);
+    const open = images.filter((image) => (target ? state.canOffer(target, image) : isOpen(image)));
+    return open.length > 0 ? { id, images: open, into: target?.id, hint: label } : [];
   });
   const skipOrder = new Map(Array.from(state.skipped, (id, order) => [id, order]));
   return sort(candidates, ({ id }) => skipOrder.get(id) ?? -1);
@@ -89,13 +93,19 @@ function labelLike(state: SortState, cluster: string, like: string): Change[] {
   return [naming(cluster, name), { kind: 'place', node: cluster, parent: state.branches.parentOf(like) }];
 }
 
-/** Returns the cluster that the images are now in. */
-export async function approve(parts: Validating, approval: Approval): Promise<string> {
+/** Returns the cluster that the images are now in, and how many stay out since they were removed from its label before. */
+export async function approve(parts: Validating, approval: Approval): Promise<{ cluster: string; leftOut: number }> {
   const { candidate, selected, selection, seen, name, like, flagged, clicks } = approval;
   let cluster = nanoid(10);
+  let leftOut = 0;
   await parts.journal.decide(async (state) => {
     const { images, into } = await stillWaiting(parts, candidate);
-    const { kept, removed } = divide(images, selected, selection);
+    const { kept: wanted, removed } = divide(images, selected, selection);
+    const label = like ? state.labels.of(state.existingCluster(like)) : name.trim();
+    const kept = wanted.filter((image) => into || !state.labels.rejects(label, image));
+    leftOut = wanted.length - kept.length;
+    if (kept.length === 0 && leftOut > 0)
+      throw new Error(`You removed these images from ${label} before. To put them back, select them and use Label as.`);
     if (kept.length === 0 && !into) throw new Error('That would leave no images. Dissolve the cluster instead.');
     cluster = into ?? cluster;
     const changes: Change[] = [{ kind: 'settle', candidate }];
@@ -110,7 +120,7 @@ export async function approve(parts: Validating, approval: Approval): Promise<st
     }
     return { verb: 'approve', clicks, changes };
   });
-  return cluster;
+  return { cluster, leftOut };
 }
 
 /** Skipping sends a candidate to the back of the queue; dismissing dissolves it. */

@@ -9,22 +9,34 @@
   import { count, number } from '../../core/wording.ts';
 
   const session = getSession<'sort'>();
-  const options = $state({ overwrite: false, asTyped: false });
+  const options = $state({ overwrite: false, asTyped: false, predictions: false, trustTables: true });
   const person = $state({ name: '', email: '' });
   const preview = new Query(
     () => session.commands.previewEcotaxa({ ...options }),
     () => session.time,
   );
   const labels = $derived(preview.value?.labels ?? []);
-  const total = (part: 'validated' | 'predicted' | 'unchanged' | 'protected') => sum(labels, (label) => label[part]);
+  const total = (part: 'validated' | 'predicted' | 'withheld' | 'unchanged' | 'protected') =>
+    sum(labels, (label) => label[part]);
   const withoutTaxon = $derived(sum(labels, ({ taxon, objects }) => (taxon ? 0 : objects)));
+
+  const DAY = 86_400_000;
+  const age = $derived.by(() => {
+    const { day, isExact } = preview.value?.exported ?? {};
+    const daysSince = (time: number) => count(Math.max(0, Math.floor((Date.now() - time) / DAY)), 'day');
+    if (!day) return `This project was started ${daysSince(session.overview.settings.created)} ago.`;
+    const subject = isExact ? 'Your export is' : 'The latest annotation in your export is';
+    return `${subject} from ${day}, ${daysSince(Date.parse(day))} ago.`;
+  });
 </script>
 
 <Panel title="Update EcoTaxa" wide>
   <Figures
     figures={[
-      [number(total('validated')), 'seen, so validated'],
-      [number(total('predicted')), 'unseen, so predicted'],
+      [number(total('validated')), 'go as validated'],
+      options.predictions
+        ? [number(total('predicted')), 'go as predicted']
+        : [number(total('withheld')), 'only predicted, so left'],
       [number(total('protected')), 'validated there as something else, so left'],
       [number(withoutTaxon), 'have no taxon, so left'],
     ]}
@@ -58,6 +70,16 @@
     <label>
       <input type="checkbox" bind:checked={options.asTyped} /> Send unknown names as typed; EcoTaxa will ask about them
     </label>
+  {/if}
+  {#if preview.value?.fromTables}
+    <label>
+      <input type="checkbox" bind:checked={options.trustTables} />
+      Count the {count(preview.value.fromTables, 'label')} from my own tables as validated
+    </label>
+  {/if}
+  {#if total('predicted') + total('withheld') > 0}
+    <label><input type="checkbox" bind:checked={options.predictions} /> Send the predicted labels too</label>
+    <p class="muted">They overwrite whatever colleagues have validated in EcoTaxa since your export. {age}</p>
   {/if}
   <label>
     <input type="checkbox" bind:checked={options.overwrite} /> Replace validated labels where I saw the image and disagree

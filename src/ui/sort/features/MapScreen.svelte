@@ -10,6 +10,7 @@
   import { Query } from '../../core/query.svelte.ts';
   import { getSession } from '../../core/session.svelte.ts';
   import { count } from '../../core/wording.ts';
+  import LabelButton from '../labels/LabelButton.svelte';
   import MapCanvas from './MapCanvas.svelte';
 
   const session = getSession<'sort'>();
@@ -26,9 +27,14 @@
     lassoing = false;
   }
 
+  /** On this grid, as on a page of growing, the person selects what does not belong. */
+  function judgementOf(taken: Selection) {
+    const belonging = [...taken.images].filter((image) => !taken.selected.has(image));
+    return { ...taken.judgement(), selected: belonging, excluded: [...taken.selected] };
+  }
+
   async function startCluster(taken: Selection) {
-    const selected = [...taken.images].filter((image) => !taken.selected.has(image));
-    const done = await session.run((commands) => commands.moveImages({ ...taken.judgement(), selected }));
+    const done = await session.run((commands) => commands.moveImages(judgementOf(taken)));
     if (done) await session.go('grow', done.result);
   }
 </script>
@@ -39,6 +45,11 @@
     <ImageGrid selection={taken} />
     {#snippet actions()}
       <Button look="quiet" keys={['B']} onclick={() => (selection = undefined)}>Back to the map</Button>
+      {#if taken.size < taken.images.length}
+        <LabelButton selection={taken} judge={() => judgementOf(taken)} ondone={() => (selection = undefined)}>
+          Label {taken.size > 0 ? 'the others' : 'all'} as…
+        </LabelButton>
+      {/if}
       <AcceptButton
         selection={taken}
         keys={['C']}

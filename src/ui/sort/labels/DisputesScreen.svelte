@@ -8,6 +8,7 @@
   import { Query } from '../../core/query.svelte.ts';
   import { getSession } from '../../core/session.svelte.ts';
   import { count, number } from '../../core/wording.ts';
+  import LabelButton from './LabelButton.svelte';
   import TeamScreen from './TeamScreen.svelte';
 
   const session = getSession<'sort'>();
@@ -18,7 +19,8 @@
     const dispute = next.value;
     // Settling answers for every image on the page, taken or not.
     if (selection.hasMoreToShow) return showRest(selection);
-    if (dispute && !next.loading) void session.run((commands) => commands.settleDispute(dispute, [...taken]));
+    if (dispute && !next.loading)
+      void session.run((commands) => commands.settleDispute(dispute, [...taken], [...selection.seen]));
   }
 </script>
 
@@ -34,6 +36,7 @@
     {#snippet actions()}
       <Button keys={['K']} onclick={() => settle([])}>{mine ? 'Keep my label' : 'Leave them'}</Button>
       {#if selection.size > 0}
+        <LabelButton {selection} />
         <Button look="primary" keys={['A']} onclick={() => settle(selection.selected)}>
           Take theirs for the {number(selection.size)} selected
         </Button>

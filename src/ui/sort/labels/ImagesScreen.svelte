@@ -16,6 +16,7 @@
   import { count, number } from '../../core/wording.ts';
   import FolderLabels from '../../import/FolderLabels.svelte';
   import ImportNotes from '../../import/ImportNotes.svelte';
+  import LabelButton from './LabelButton.svelte';
   import MoveButton from './MoveButton.svelte';
   import NextButton from '../loop/NextButton.svelte';
   import RecipeChoice from '../features/RecipeChoice.svelte';
@@ -108,7 +109,8 @@
       {#if selection.size > 0}
         <span class="muted">{count(selection.size, 'image')} selected</span>
         <MoveButton {selection} />
-        <Button look="primary" keys={['C']} onclick={startCluster}>Start a cluster</Button>
+        <Button keys={['C']} onclick={startCluster}>Start a cluster</Button>
+        <LabelButton {selection} look="primary" />
       {:else}
         <FilePickers verb="Add" {onfiles} />
         {#if !importing}<FolderLabels kind="sort" />{/if}

@@ -12,6 +12,7 @@
   import { getSession } from '../../core/session.svelte.ts';
   import { count, number } from '../../core/wording.ts';
   import ClusterPicker from './ClusterPicker.svelte';
+  import LabelButton from './LabelButton.svelte';
   import MoveButton from './MoveButton.svelte';
   import NameField from '../../components/NameField.svelte';
 
@@ -24,6 +25,7 @@
   const selection = $derived(new Selection(opened.value?.images));
   const selected = $derived(count(selection.size, 'image'));
   let merging = $state(false);
+  const judge = () => ({ ...selection.judgement(), about: id });
 
   async function edit(note: string, work: (commands: Commands<'sort'>) => Promise<unknown>) {
     const done = await session.run(work);
@@ -59,17 +61,18 @@
     {#snippet actions()}
       {#if selection.size > 0}
         <span class="muted">{selected} selected</span>
+        <LabelButton {selection} {judge} />
         <MoveButton {selection} from={id} />
         <Button
           keys={['S']}
-          onclick={() => edit(`Split off ${selected}`, (commands) => commands.moveImages(selection.judgement()))}
+          onclick={() => edit(`Split off ${selected}`, (commands) => commands.splitCluster(id, judge()))}
         >
           Split into a new cluster
         </Button>
         <Button
           look="danger"
           keys={['X', 'Delete']}
-          onclick={() => edit(`Removed ${selected}`, (commands) => commands.removeImages(selection.judgement()))}
+          onclick={() => edit(`Removed ${selected}`, (commands) => commands.removeImages(judge()))}
         >
           Remove
         </Button>

@@ -13,7 +13,7 @@
 
   async function move(into: ClusterSummary) {
     const moved = selection;
-    const judgement = moved.judgement();
+    const judgement = { ...moved.judgement(), about: from };
     picking = false;
     if (!(await session.run((commands) => commands.moveImages(judgement, into.id)))) return;
     moved.reset();

@@ -30,6 +30,14 @@
     layout.rows.filter(({ down }) => down > offset - OVERSCAN && down < offset + height + OVERSCAN),
   );
 
+  /** The nodes whose dot, or whose line to their parent, crosses the drawn stretch. */
+  const linked = $derived(
+    layout.nodes.filter(({ down, parent }) => {
+      const ends = [down, parent?.down ?? down];
+      return Math.max(...ends) > offset - OVERSCAN && Math.min(...ends) < offset + height + OVERSCAN;
+    }),
+  );
+
   function nodeAt(target: Element | null) {
     const id = target?.closest<HTMLElement>('[data-node]')?.dataset.node;
     return layout.nodes.find(({ data }) => data.id === id);
@@ -118,7 +126,7 @@
   {onpointerdown}
 >
   {#if width > 0}
-    <TreeLines nodes={layout.nodes} width={gutter} height={layout.height} {chosen} />
+    <TreeLines nodes={linked} width={gutter} height={layout.height} {chosen} />
     <!-- Rows are placed by the same layout as the dots, so the two cannot part. -->
     <div style:height="{layout.height}px">
       {#each drawn as node (node.data.id)}

@@ -14,7 +14,7 @@
   {#if guess}
     <span class="guess">Looks like <strong><PathText path={cluster.title} /></strong></span>
   {:else}
-    <span><strong>{number(cluster.size)}</strong> so far</span>
+    <span><strong>{number(cluster.labelSize)}</strong> so far</span>
   {/if}
   <Examples images={cluster.examples} side={isSmallScreen() ? 36 : 68} />
 </a>

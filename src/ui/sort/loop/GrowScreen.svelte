@@ -14,6 +14,7 @@
   import { Query } from '../../core/query.svelte.ts';
   import { getSession } from '../../core/session.svelte.ts';
   import { count, number } from '../../core/wording.ts';
+  import LabelButton from '../labels/LabelButton.svelte';
   import AllDone from './AllDone.svelte';
   import ClusterStrip from './ClusterStrip.svelte';
   import PageBar from './PageBar.svelte';
@@ -98,14 +99,18 @@
         <Button keys={['Esc', 'Escape', 'U']} onclick={() => (cutting = undefined)}>Cancel</Button>
       {:else}
         <Button look="quiet" keys={['N']} onclick={stop}>Next cluster</Button>
-        <Button
-          look="quiet"
-          keys={['R']}
-          disabled={bookmark.added === 0}
-          onclick={() => decide((commands) => commands.rankAgain(cluster.id))}
-        >
-          Rank again
-        </Button>
+        {#if selection.size > 0}
+          <LabelButton {selection} page={{ cluster: cluster.id, bookmark }} />
+        {:else}
+          <Button
+            look="quiet"
+            keys={['R']}
+            disabled={bookmark.added === 0}
+            onclick={() => decide((commands) => commands.rankAgain(cluster.id))}
+          >
+            Rank again
+          </Button>
+        {/if}
         <Button keys={['U']} onclick={() => (cutting = page)}>Accept up to here…</Button>
         <Button keys={['K']} disabled={selection.size === 0} onclick={() => judge('keep')}>Keep only selected</Button>
         <Button look="danger" keys={['J']} onclick={() => judge('refuse')}>Refuse page</Button>

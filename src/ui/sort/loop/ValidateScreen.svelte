@@ -8,11 +8,13 @@
   import { Selection } from '../../grid/selection.svelte.ts';
   import { showRest } from '../../grid/show-rest.ts';
   import TrueSizeButton from '../../grid/TrueSizeButton.svelte';
+  import { messages } from '../../core/messages.svelte.ts';
   import { Query } from '../../core/query.svelte.ts';
   import { getSession } from '../../core/session.svelte.ts';
   import { count, number } from '../../core/wording.ts';
   import AllDone from './AllDone.svelte';
   import ClusterStrip from './ClusterStrip.svelte';
+  import LabelButton from '../labels/LabelButton.svelte';
   import MoveButton from '../labels/MoveButton.svelte';
   import NameField from '../../components/NameField.svelte';
 
@@ -37,11 +39,13 @@
     return length > 1 ? `${subject} belong together?` : `${subject} start a cluster?`;
   });
 
-  function approve(keep: 'remove' | 'keep', flagged = false, like?: string) {
+  async function approve(keep: 'remove' | 'keep', flagged = false, like?: string) {
     if (!candidate || next.loading) return;
     if (selection.hasMoreToShow) return showRest(selection);
     const decision = { ...selection.judgement(), candidate: candidate.id, selection: keep, name, like, flagged };
-    void session.run((commands) => commands.approve(decision));
+    const done = await session.run((commands) => commands.approve(decision));
+    const leftOut = done?.result.leftOut;
+    if (leftOut) messages.note(`Left out ${count(leftOut, 'image')} that you had removed from that label before.`);
   }
 
   function passOver(verb: 'skip' | 'dismiss') {
@@ -78,6 +82,7 @@
         {into ? 'Leave unsorted' : 'Dissolve'}
       </Button>
       <Button keys={['S']} title="Decide later" onclick={() => passOver('skip')}>Skip</Button>
+      {#if marked > 0}<LabelButton {selection} />{/if}
       {#if into && marked > 0}<MoveButton {selection} from={into.id} />{/if}
       {#if into && marked === 0}
         <Button look="danger" keys={['K']} title="They are never offered to it again" onclick={() => approve('keep')}>

@@ -1,0 +1,57 @@
+import type { TableFile } from './table-rows.ts';
+import { readTable } from './table.ts';
+
+export interface Taxon {
+  name: string;
+  /** EcoTaxa's, or empty. */
+  id: string;
+  /** The names of the taxa above it, from the top down, where they are known. */
+  lineage?: string[];
+}
+
+export const taxonId = (cell: string): string => cell.match(/^(\d+)([.,]0*)?$/)?.[1] ?? '';
+
+/** EcoTaxa tells taxa of one name apart as `egg<Actinopterygii`. */
+const ownName = (name: string) => name.split('<')[0].trim().toLowerCase();
+
+/** A taxon, and each one above it in a lineage like `living>Eukaryota>Metazoa`, which may end with the taxon itself. */
+export function taxaIn(name: string, id: string, lineage: string): Taxon[] {
+  const names = lineage.split('>').flatMap((part) => part.trim() || []);
+  if (names.length === 0) return [{ name, id: taxonId(id) }];
+  const endsWithItself = ownName(names.at(-1)) === ownName(name);
+  const inLineage = names.map((other, depth) => ({ name: other, id: '', lineage: names.slice(0, depth) }));
+  return [{ name, id: taxonId(id), lineage: endsWithItself ? names.slice(0, -1) : names }, ...inLineage];
+}
+
+/** A table of taxa, whose hierarchy is in a column of parents' ids or of lineages, if it has one. */
+export async function readTaxonomy(file: TableFile): Promise<Taxon[]> {
+  const headings = {
+    name: ['displayname', 'name', 'taxonname', 'categoryname', 'scientificname'],
+    id: ['categoryid', 'taxonid', 'ecotaxaid', 'id'],
+    parent: ['parentid', 'parent', 'parentnameusageid'],
+    lineage: ['lineage', 'hierarchy'],
+  };
+  const { rows } = await readTable(file, headings, ['parent', 'lineage']);
+  const taxa = rows.map(({ cells }) => cells).filter(({ name }) => name);
+  const keyOf = (cell: string) => taxonId(cell) || cell;
+  const byKey = new Map([
+    ...taxa.map((taxon) => [taxon.name, taxon] as const),
+    ...taxa.map((taxon) => [keyOf(taxon.id), taxon] as const),
+  ]);
+
+  function lineageOf(taxon: (typeof taxa)[number]): string[] {
+    // A set ends the climb where a table's parents go round in a circle.
+    const chain = new Set([taxon]);
+    for (const { parent } of chain) {
+      const above = parent ? byKey.get(keyOf(parent)) : undefined;
+      if (above) chain.add(above);
+    }
+    return Array.from(chain, ({ name }) => name)
+      .slice(1)
+      .reverse();
+  }
+  return taxa.flatMap((taxon) => {
+    if (!taxon.parent) return taxaIn(taxon.name, taxon.id, taxon.lineage);
+    return { name: taxon.name, id: taxonId(taxon.id), lineage: lineageOf(taxon) };
+  });
+}

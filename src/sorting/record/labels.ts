@@ -1,0 +1,87 @@
+import type { Branch, Branches } from '../branches.ts';
+
+/** What a label needs to know of a cluster. */
+interface Bearer extends Branch {
+  readonly rejected: Set<number>;
+}
+
+/**
+ * The project's labels. A label is a path of names, which any number of clusters may bear. It outlives them: a cluster
+ * that has lost all of its images still counts here, and so do its rejections.
+ */
+export class Labels<Cluster extends Bearer> {
+  private readonly bearers = new Set<Cluster>();
+  private index?: { byLabel: Map<string, Cluster[]>; byCluster: Map<Cluster, string> };
+
+  constructor(private readonly branches: Branches) {}
+
+  add(cluster: Cluster): void {
+    this.bearers.add(cluster);
+    this.renamed();
+  }
+
+  /** For a cluster that was merged into another, which takes over all that it stood for. */
+  remove(cluster: Cluster): void {
+    this.bearers.delete(cluster);
+    this.renamed();
+  }
+
+  /** Call it when a name or a branch has changed. */
+  renamed(): void {
+    this.index = undefined;
+  }
+
+  private get indexed() {
+    if (this.index) return this.index;
+    const byLabel = new Map<string, Cluster[]>();
+    const byCluster = new Map<Cluster, string>();
+    for (const cluster of this.bearers) {
+      const label = this.branches.labelOf(cluster);
+      byCluster.set(cluster, label);
+      if (!label) continue;
+      if (!byLabel.has(label)) byLabel.set(label, []);
+      byLabel.get(label)!.push(cluster);
+    }
+    this.index = { byLabel, byCluster };
+    return this.index;
+  }
+
+  /** In order of their first use. */
+  get all(): string[] {
+    return [...this.indexed.byLabel.keys()];
+  }
+
+  /** Empty for the unsorted, and for a cluster that has no label. */
+  of(cluster: Cluster | undefined): string {
+    return (cluster && this.indexed.byCluster.get(cluster)) ?? '';
+  }
+
+  clustersOf(label: string): Cluster[] {
+    return this.indexed.byLabel.get(label) ?? [];
+  }
+
+  /** The cluster and all others with its label. */
+  namesakesOf(cluster: Cluster): Cluster[] {
+    const label = this.of(cluster);
+    return label ? this.clustersOf(label) : [cluster];
+  }
+
+  /** Whether the person took the image out of that label. */
+  rejects(label: string, image: number): boolean {
+    return this.clustersOf(label).some(({ rejected }) => rejected.has(image));
+  }
+
+  /** The images that were taken out of the cluster or of its label. */
+  rejectedFrom(cluster: Cluster): ReadonlySet<number> {
+    const namesakes = this.namesakesOf(cluster);
+    return namesakes.length === 1 ? cluster.rejected : new Set(namesakes.flatMap(({ rejected }) => [...rejected]));
+  }
+
+  /** Giving images a label takes back their rejections from it. */
+  accepted(cluster: Cluster, images: Iterable<number>): void {
+    for (const { rejected } of this.namesakesOf(cluster)) {
+      if (rejected.size === 0) continue;
+      for (const image of images) rejected.delete(image);
+    }
+  }
+}

@@ -1,0 +1,42 @@
+import type { SortState } from '../state.ts';
+
+/** A label that comes from outside: from a table, a tree or a colleague. An empty one stands for an unnamed cluster. */
+export interface Claim {
+  label: string;
+  /** The person gave the file to replace labels. */
+  overrules?: boolean;
+  /** The label that the same outside system had for the image when it was last imported. */
+  before?: string;
+}
+
+/**
+ * - `same`: the image has that label already.
+ * - `take`: the claim goes against nothing that the person decided.
+ * - `replace`: it replaces the person's label, as they asked.
+ * - `keep`: their decision stands, and the claim is only a proposal.
+ */
+export type Precedence = 'same' | 'take' | 'replace' | 'keep';
+
+/** Whether the person took this very label from the image, so that the claim is older than their decision. */
+function wasTakenAway(state: SortState, image: number, label: string): boolean {
+  const isLastLabel = state.assignments.of(image)?.label === label;
+  const isFormerName = !!state.clusterOf(image)?.formerLabels.has(label);
+  return isLastLabel || isFormerName || state.labels.rejects(label, image);
+}
+
+/** The one rule for whether something from outside may change an image's label. */
+export function precedenceOf(state: SortState, image: number, { label, overrules, before }: Claim): Precedence {
+  const owner = state.clusterOf(image);
+  const present = state.labels.of(owner);
+  if (owner && (present === label || owner.name === label)) return 'same';
+  if (wasTakenAway(state, image, label)) return 'keep';
+  if (!owner) return 'take';
+
+  const given = state.assignments.of(image)!;
+  const isAsFileLeftIt = given.by === 'file' && given.label === present;
+  if (overrules) return isAsFileLeftIt ? 'take' : 'replace';
+  if (state.assignments.wasSuperseded(image, label)) return 'keep';
+  // The person had agreed with the outside system, where someone has corrected the label since.
+  const isCorrection = owner.name === before;
+  return isCorrection || (isAsFileLeftIt && given.isTentative) ? 'take' : 'keep';
+}
