@@ -121,17 +121,22 @@ export class SortState {
     return this.branches.labelOf(cluster) || `Cluster ${cluster.number}`;
   }
 
-  /** The cluster that carries on for this one: itself, the one that it was merged into, or another with its label. */
-  successorOf(id: string): Cluster | undefined {
+  private mergedAs(id: string): Cluster | undefined {
     let cluster = this.everMade.get(id);
     while (cluster?.mergedInto) cluster = cluster.mergedInto;
+    return cluster;
+  }
+
+  /** The cluster that carries on for this one: itself, the one that it was merged into, or another with its label. */
+  successorOf(id: string): Cluster | undefined {
+    const cluster = this.mergedAs(id);
     if (!cluster || this.clusters.has(cluster.id)) return cluster;
     return this.labels.namesakesOf(cluster).find(({ size }) => size > 0);
   }
 
   /** The label of a cluster, also of one that has ended. */
   labelLeftBy(id: string): string {
-    return this.labels.of(this.everMade.get(id));
+    return this.labels.of(this.mergedAs(id));
   }
 
   canOffer(cluster: Cluster, image: number): boolean {

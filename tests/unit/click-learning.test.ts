@@ -46,7 +46,7 @@ test('a candidate of a known kind comes with its label, which one approval gives
     await toy.passOver(candidate.id, 'dismiss');
   expect(candidate.likely.title).toBe('branch/second');
   const approval = { ...choose([]), candidate: candidate.id, selection: 'remove', name: '', flagged: false };
-  const id = await toy.approve({ ...approval, like: candidate.likely.id });
+  const { cluster: id } = await toy.approve({ ...approval, like: candidate.likely.id });
   expect((await toy.openCluster(id)).cluster.title).toBe('branch/second');
 });
 

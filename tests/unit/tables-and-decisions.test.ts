@@ -71,13 +71,42 @@ test('an edited table in the folder changes the labels that it gave, and not the
   expect(await labels(toy)).toEqual(['Ring', 'Ring', 'Ring', 'Ring', 'star', 'plus', 'plus', 'plus']);
 });
 
-test('a table dropped on its own overrules, says so, and is undone in one step', async () => {
+test('a table dropped on its own replaces labels and says so, but brings back none that the person took away', async () => {
   const toy = await corrected({ ...IMAGES, 'labels.csv': CSV });
   await toy.drop({ 'labels.csv': CSV }, '');
-  expect(await labels(toy)).toEqual(PATHS.map(labelOf));
-  expect(await notes(toy)).toContain('replaced your own decision for 6');
+  expect(await labels(toy)).toEqual(CORRECTED);
+  await toy.drop({ 'new.csv': `path,label\n${PATHS[4]},sun` }, '');
+  expect(await labels(toy)).toEqual(CORRECTED.with(4, 'sun'));
+  expect(await notes(toy)).toContain('replaced your own label for 1');
   await toy.reverse('undo');
   expect(await labels(toy)).toEqual(CORRECTED);
+});
+
+test.for(Object.keys(FOLDERS))('a correction made by table outlasts %s in the folder', async (kind) => {
+  const files = await FOLDERS[kind]();
+  const toy = await (await toyProject()).drop(files);
+  await toy.drop({ 'fixed.csv': `path,label\n${PATHS[0]},star` }, '');
+  await toy.drop(files);
+  expect(await labels(toy)).toEqual(PATHS.map(labelOf).with(0, 'star'));
+});
+
+test('an older EcoTaxa export does not undo a newer one', async () => {
+  const toy = await (await toyProject()).drop({ ...IMAGES, 'ecotaxa_export.tsv': ECOTAXA });
+  await toy.drop({ 'ecotaxa_new.tsv': ECOTAXA.replace('ring', 'star') }, '');
+  await toy.drop({ 'ecotaxa_export.tsv': ECOTAXA }, '');
+  expect(await labels(toy)).toEqual(PATHS.map(labelOf).with(0, 'star'));
+});
+
+test('an export in the folder brings back neither a dissolved cluster nor an image removed before a renaming', async () => {
+  const toy = await (await toyProject()).drop(IMAGES);
+  const ring = await toy.moveImages(choose(0, 1), undefined, 'ring');
+  const cross = await toy.moveImages(choose(4, 5), undefined, 'cross');
+  const exported = await (await toy.exportLabels()).text();
+  await toy.removeImages(choose(0));
+  await toy.renameCluster(ring, 'Ring');
+  await toy.dissolveCluster(cross);
+  await toy.drop({ ...IMAGES, 'labels.csv': exported });
+  expect(await labels(toy)).toEqual(['', 'Ring', '', '', '', '', '', '']);
 });
 
 test('an object that EcoTaxa only predicted before is labelled once it comes validated', async () => {

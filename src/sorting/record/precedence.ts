@@ -30,12 +30,12 @@ export function precedenceOf(state: SortState, image: number, { label, overrules
   const present = state.labels.of(owner);
   if (owner && (present === label || owner.name === label)) return 'same';
   if (wasTakenAway(state, image, label)) return 'keep';
+  if (!overrules && state.assignments.wasSuperseded(image, label)) return 'keep';
   if (!owner) return 'take';
 
   const given = state.assignments.of(image)!;
   const isAsFileLeftIt = given.by === 'file' && given.label === present;
   if (overrules) return isAsFileLeftIt ? 'take' : 'replace';
-  if (state.assignments.wasSuperseded(image, label)) return 'keep';
   // The person had agreed with the outside system, where someone has corrected the label since.
   const isCorrection = owner.name === before;
   return isCorrection || (isAsFileLeftIt && given.isTentative) ? 'take' : 'keep';

@@ -1,0 +1,168 @@
+import { range } from 'd3-array';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { backUp } from '../../src/project/library/backups.ts';
+import { deleteProject } from '../../src/project/library/project-list.ts';
+import { restore } from '../../src/project/library/restoring.ts';
+import { toyFiles, toyProject } from './toy-project.ts';
+
+// Random sequences of commands run on a project and on a plain reference: for each path, its label and status. After
+// every command the two must agree, so no label changes unless a decision names it.
+
+const IMAGES = toyFiles([4, 4]);
+const PATHS = Object.keys(IMAGES);
+const LABELS = ['egg', 'worm', 'Copepoda', 'Copepoda/Calanus', 'Copepoda/Oithona'];
+const FROM_TABLE = { [PATHS[0]]: 'egg', [PATHS[1]]: 'egg', [PATHS[4]]: 'Copepoda/Calanus' };
+const TABLE = ['path,label', ...Object.entries(FROM_TABLE).map((row) => row.join())].join('\n');
+const FOLDER = { ...IMAGES, 'labels.csv': TABLE };
+
+/** A project, the reference, and the references that undo and redo lead to. */
+class Trial {
+  past = [];
+  future = [];
+  record = Object.fromEntries(Object.entries(FROM_TABLE).map(([path, label]) => [path, { label, isValidated: false }]));
+  ids = [];
+
+  async open(id?) {
+    this.toy?.project.close();
+    this.toy = await toyProject(id);
+    this.ids.push(this.toy.id);
+    await this.toy.configure({ clickLearning: false });
+  }
+
+  /** Notes a decision. `changes` has the new entry of each path that it names, or nothing for one that it unsorts. */
+  decided(changes) {
+    this.past.push(this.record);
+    this.future = [];
+    this.record = Object.fromEntries(Object.entries({ ...this.record, ...changes }).filter(([, entry]) => entry));
+  }
+
+  async judgement(paths, isSeen) {
+    const files = await this.toy.project.images.allFiles();
+    const selected = paths.map((path) => files.find((file) => file.path === path).image);
+    // Every other image is on screen too, which must not validate it.
+    return { selected, seen: isSeen ? range(PATHS.length) : [], clicks: 1 };
+  }
+
+  async close() {
+    this.toy.project.close();
+    for (const id of new Set(this.ids)) await deleteProject(id);
+  }
+}
+
+async function recordOf(toy) {
+  const labelled = (await toy.rows()).filter(([, cluster]) => cluster);
+  return Object.fromEntries(labelled.map(([path, , label, seen]) => [path, { label, isValidated: seen === 'true' }]));
+}
+
+const entriesFor = (paths, entryOf) => Object.fromEntries(paths.map((path) => [path, entryOf(path)]));
+const pathsIn = async (toy, { number }) => (await toy.rows()).filter((row) => row[1] === `${number}`).map(([path]) => path);
+
+async function pickCluster(toy, pick) {
+  const clusters = await toy.listClusters();
+  return clusters[pick % clusters.length];
+}
+
+const COMMANDS = {
+  async label(trial, { paths, label, isSeen }) {
+    await trial.toy.labelImages(await trial.judgement(paths, isSeen), label);
+    const wasValidated = (path) => trial.record[path]?.label === label && trial.record[path].isValidated;
+    trial.decided(entriesFor(paths, (path) => ({ label, isValidated: isSeen || wasValidated(path) })));
+  },
+
+  async remove(trial, { paths, isSeen }) {
+    await trial.toy.removeImages(await trial.judgement(paths, isSeen));
+    trial.decided(entriesFor(paths, () => undefined));
+  },
+
+  async rename(trial, { pick, label: name }) {
+    const old = Object.values(trial.record).at(pick % PATHS.length)?.label;
+    if (!old || old.startsWith('Copepoda') !== old.includes('/')) return;
+    await trial.toy.renameLabel(old, name);
+    const paths = PATHS.filter((path) => trial.record[path]?.label === old);
+    trial.decided(entriesFor(paths, (path) => ({ ...trial.record[path], label: name })));
+  },
+
+  async merge(trial, { pick, other }) {
+    const from = await pickCluster(trial.toy, pick);
+    const into = await pickCluster(trial.toy, other);
+    if (!from || from.id === into.id) return;
+    const moved = await pathsIn(trial.toy, from);
+    const staying = await pathsIn(trial.toy, into);
+    const ofTarget = trial.record[staying[0]].label;
+    const ofSource = trial.record[moved[0]].label;
+    const label = into.name || (ofTarget && !from.name) ? ofTarget : ofSource;
+    await trial.toy.mergeClusters([from.id], into.id);
+    trial.decided(entriesFor([...moved, ...staying], (path) => ({ ...trial.record[path], label })));
+  },
+
+  async split(trial, { pick }) {
+    const from = await pickCluster(trial.toy, pick);
+    if (!from) return;
+    const [path] = await pathsIn(trial.toy, from);
+    const names = trial.record[path].label.split('/');
+    await trial.toy.splitCluster(from.id, await trial.judgement([path], false));
+    trial.decided({ [path]: { label: (from.name ? names.slice(0, -1) : names).join('/'), isValidated: false } });
+  },
+
+  async undo(trial) {
+    if (trial.past.length === 0) return;
+    await trial.toy.reverse('undo');
+    trial.future.push(trial.record);
+    trial.record = trial.past.pop();
+  },
+
+  async redo(trial) {
+    if (trial.future.length === 0) return;
+    await trial.toy.reverse('redo');
+    trial.past.push(trial.record);
+    trial.record = trial.future.pop();
+  },
+
+  reload: (trial) => trial.open(trial.toy.id),
+
+  async dropAgain(trial, { isSeen: isReversed }) {
+    const files = Object.entries(FOLDER);
+    await trial.toy.drop(Object.fromEntries(isReversed ? files.reverse() : files));
+  },
+
+  async restoreWhole(trial) {
+    await trial.open(await restore(await backUp(trial.toy.id, 'whole')));
+  },
+
+  async restoreDecisions(trial) {
+    await trial.open(await restore(await backUp(trial.toy.id, 'decisions')));
+    await trial.toy.drop(FOLDER);
+  },
+
+  async exportAndImport(trial, { isSeen: isTree }) {
+    const exported = isTree ? await trial.toy.exportTree() : await trial.toy.exportLabels();
+    const copy = await (await toyProject()).drop({ ...IMAGES, [isTree ? 'tree.zip' : 'labels.csv']: await exported.bytes() });
+    trial.ids.push(copy.id);
+    expect(await recordOf(copy)).toEqual(trial.record);
+    copy.project.close();
+  },
+};
+
+const step = fc.record({
+  command: fc.constantFrom('label', 'label', ...Object.keys(COMMANDS)),
+  paths: fc.subarray(PATHS, { minLength: 1, maxLength: 3 }),
+  label: fc.constantFrom(...LABELS),
+  isSeen: fc.boolean(),
+  pick: fc.nat(20),
+  other: fc.nat(20),
+});
+
+test('the record agrees with a plain reference on 500 sequences', { timeout: 600_000 }, async () => {
+  const agrees = fc.asyncProperty(fc.array(step, { minLength: 3, maxLength: 10 }), async (steps) => {
+    const trial = new Trial();
+    await trial.open();
+    await trial.toy.drop(FOLDER);
+    for (const options of steps) {
+      await COMMANDS[options.command](trial, options);
+      expect(await recordOf(trial.toy)).toEqual(trial.record);
+    }
+    await trial.close();
+  });
+  await fc.assert(agrees, { seed: 1, numRuns: 500 });
+});
