@@ -67,7 +67,7 @@ export class SortState {
   /** In order of skipping. */
   readonly skipped = new Set<string>();
   /** The totals after each decision. */
-  readonly progress = [{ clicks: 0, sorted: 0 }];
+  readonly progress: Readonly<{ clicks: number; sorted: number }>[] = [Object.freeze({ clicks: 0, sorted: 0 })];
   sorted = 0;
   clicks = 0;
   private readonly numbered: Cluster[] = [];
@@ -155,7 +155,7 @@ export class SortState {
     this.attribute(decision);
     this.account(verb, changes, clicks);
     this.clicks += clicks;
-    this.progress.push({ clicks: this.clicks, sorted: this.sorted });
+    this.progress.push(Object.freeze({ clicks: this.clicks, sorted: this.sorted }));
   }
 
   /** Runs once all of a decision's changes are made, since a new cluster gets its label after its images. */

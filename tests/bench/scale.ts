@@ -38,8 +38,9 @@ async function panMap(page) {
   return quantile(await page.evaluate('frameTimes.slice(2).map((time, i) => time - frameTimes[i + 1])'), 0.95);
 }
 
-export async function scale({ page, call }, { objects }) {
+export async function scale({ page, call }, { objects, decisions: earlierDecisions }) {
   await call('generateObjects', objects);
+  if (earlierDecisions > 0) await call('generateDecisions', earlierDecisions);
   const start = performance.now();
   const go = (step) =>
     page.evaluate((step) => void (location.hash = `${location.hash.split('/', 3).join('/')}/${step}`), step);
@@ -74,6 +75,8 @@ export async function scale({ page, call }, { objects }) {
   await call('learned');
   await pressAll('grow', DECISIONS * 0.75, (i) => (i % 3 === 2 ? 'j' : 'f'));
   await go('images');
+  const undos = [];
+  for (let i = 0; i < 10; i++) undos.push(await timed(() => call('reverse', 'undo')));
   const ranks = [];
   for (const { id } of (await call('listClusters')).slice(-10)) {
     await call('rankAgain', id);
@@ -92,6 +95,7 @@ export async function scale({ page, call }, { objects }) {
     openMs: Math.max(...openings),
     decisionP95Ms: quantile(decisions, 0.95),
     decisionMedianMs: quantile(decisions, 0.5),
+    undoMs: Math.max(...undos),
     rankMs: Math.max(...ranks),
     clusterSeconds,
     mapSeconds,

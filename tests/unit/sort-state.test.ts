@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { History } from '../../src/project/core/history.ts';
+import { Snapshot } from '../../src/project/core/snapshot.ts';
 import { SortState, UNSORTED } from '../../src/sorting/state.ts';
 
 const images = (...positions) => Uint32Array.from(positions);
@@ -73,4 +74,28 @@ test('undo and redo in the log behave as two plain stacks do', () => {
     }),
     { seed: 3 },
   );
+});
+
+test('a snapshot gives the state that folding the whole log gives, through undos that reach behind it', () => {
+  const fold = (decisions) => new SortState(40, decisions);
+  const snapshot = new Snapshot(fold);
+  const log = Array.from({ length: 500 }, (_, i) => {
+    const cluster = `${i - (i % 5)}`;
+    const steps = [
+      start(cluster, i % 40, (7 * i) % 40, (11 * i + 1) % 40),
+      decision({ kind: 'rename', cluster, name: `name ${i % 3}` }),
+      decision({ kind: 'reject', cluster, images: images((i - 2) % 40) }),
+      decision({ kind: 'doubt', cluster, images: images(i % 40) }),
+      decision({ kind: 'merge', cluster: `${i - 14}`, into: cluster }),
+    ];
+    return steps[i % 5];
+  });
+  for (const standing of [log, log.slice(0, 499), log.slice(0, 250), log.toSpliced(20, 1), log]) {
+    const state = snapshot.stateAfter(standing);
+    const whole = fold(standing);
+    expect(state.labels.all).toEqual(whole.labels.all);
+    expect(state).toEqual(whole);
+    // What happens to one state must not reach the snapshot.
+    state.apply(start('later', 0, 1, 2));
+  }
 });

@@ -3,8 +3,11 @@ import pLimit from 'p-limit';
 import type { DecisionLog } from '../../storage/decision-log.ts';
 import type { Entry, Reversal, Stamp, StoredDecision } from '../../storage/schema.ts';
 import { History } from './history.ts';
+import { Snapshot } from './snapshot.ts';
 
 type Body = Reversal | (StoredDecision & { reversals?: Reversal[] });
+
+const SNAPSHOT_EVERY = 100;
 
 const inverseOf = (reversal: Reversal): Reversal => ({ ...reversal, verb: reversal.verb === 'undo' ? 'redo' : 'undo' });
 
@@ -32,6 +35,7 @@ export class Journal<State extends { apply(decision: Decision): void }, Decision
   time = 0;
   /** When each entry was made, oldest first. */
   stamps: Pick<Stamp, 'time' | 'at'>[] = [];
+  protected readonly snapshot: Snapshot<State, Decision>;
   private readonly inTurn = pLimit(1);
 
   constructor(
@@ -41,6 +45,7 @@ export class Journal<State extends { apply(decision: Decision): void }, Decision
     private readonly changed: () => void,
   ) {
     this.state = ledger.fold([]);
+    this.snapshot = new Snapshot((decisions) => ledger.fold(decisions));
   }
 
   load(): Promise<void> {
@@ -50,7 +55,7 @@ export class Journal<State extends { apply(decision: Decision): void }, Decision
       for (const entry of log) this.remember(entry);
       this.stamps = log.map(({ time, at }) => ({ time, at }));
       this.time = log.at(-1)?.time ?? 0;
-      this.state = this.ledger.fold(this.history.standing());
+      this.state = this.snapshot.stateAfter(this.history.standing());
       this.saveTally();
     });
   }
@@ -65,6 +70,7 @@ export class Journal<State extends { apply(decision: Decision): void }, Decision
       this.history.add(made);
       this.state.apply(made);
       this.advance();
+      if (this.log && this.time % SNAPSHOT_EVERY === 0) this.snapshot.follow(this.history.standing());
     });
   }
 
@@ -107,7 +113,7 @@ export class Journal<State extends { apply(decision: Decision): void }, Decision
 
   private async appendAndFold(bodies: Body[]): Promise<void> {
     for (const entry of await this.append(bodies)) this.remember(entry);
-    this.state = this.ledger.fold(this.history.standing());
+    this.state = this.snapshot.stateAfter(this.history.standing());
     this.advance(bodies.length);
   }
 

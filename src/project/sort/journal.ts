@@ -41,6 +41,11 @@ export class SortJournal extends Journal<SortState, Decision> {
     this.readAmong = images.count;
   }
 
+  imagesAdded(): void {
+    this.state.extend(this.images.count);
+    this.snapshot.forget();
+  }
+
   /** How many images the decisions speak of that the project does not have. */
   countAwaited(): number {
     const named = new Set<bigint>();

@@ -25,11 +25,11 @@ export interface SortProject extends SortParts, Pick<ImportParts, 'importQueue' 
 const APPLY = { table: applyTable, tree: applyTree, features: applyFeatures };
 
 function importTargetOf(parts: SortParts): ImportTarget {
-  const { journal, images } = parts;
+  const { journal } = parts;
   return {
     takesIds: true,
     countAwaited: () => journal.countAwaited(),
-    imagesAdded: () => journal.state.extend(images.count),
+    imagesAdded: () => journal.imagesAdded(),
     async attach(attachment) {
       // What the log says of images that have just come is there before any table is weighed against it.
       await journal.takeInAwaited();

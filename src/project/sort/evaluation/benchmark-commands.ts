@@ -18,7 +18,7 @@ import { waitingCandidates } from '../loop/validating.ts';
 import type { Sort } from '../parts.ts';
 import { truthFrom } from './comparing.ts';
 import { cacheFiles, offerCache } from './feature-cache.ts';
-import { generateObjects } from './generated.ts';
+import { generateDecisions, generateObjects } from './generated.ts';
 import { simulate, type SimulationOptions } from './simulated-user.ts';
 
 /** Intermediate results by file name, for benchmarks to check from outside. */
@@ -155,5 +155,6 @@ export const benchmarkCommands = {
   cacheFiles,
   offerCache,
   generateObjects,
+  generateDecisions,
   learned,
 };

@@ -5,9 +5,11 @@ import { readHeader } from '../../../images/header.ts';
 import { wholeBox } from '../../../math/box.ts';
 import { matrix, row } from '../../../math/matrix.ts';
 import { seededRandom } from '../../../math/random.ts';
+import type { Change } from '../../../sorting/decisions.ts';
 import { jitter } from '../../../sorting/learning/jitter.ts';
 import type { Machine } from '../../core/machine.ts';
 import type { Importing } from '../../import/parts.ts';
+import { naming, verdict } from '../labels/judgement.ts';
 import type { Sort } from '../parts.ts';
 
 type Parts = Sort<'images' | 'imports' | 'machine' | 'jobs' | 'settings' | 'features'> & Importing<'importTarget'>;
@@ -83,4 +85,36 @@ export async function generateObjects(parts: Parts, count: number): Promise<void
   await importTarget.carryOn();
   await parts.jobs.finished('embed');
   await features.space.vectors();
+}
+
+const CLUSTERS = 2000;
+const LABELS = 200;
+
+/** A long sitting: it starts clusters, and then accepts two pages of growing for each one that it refuses. */
+export async function generateDecisions(
+  { images, journal, settings }: Sort<'images' | 'journal' | 'settings'>,
+  count: number,
+) {
+  const { clickLearning } = settings.current;
+  await settings.change({ clickLearning: false });
+  const order = images.inKeyOrder();
+  const clusters = Math.min(CLUSTERS, Math.ceil(count / 10));
+  // About half of the images stay unsorted.
+  const pageSize = Math.max(1, Math.min(50, Math.floor((0.7 * order.length) / count)));
+  let taken = 0;
+  for (let i = 0; i < count && taken + 2 * pageSize < order.length; i++) {
+    const cluster = `${SOURCE}-${i % clusters}`;
+    const page = order.slice(taken, taken + pageSize);
+    const isNew = i < clusters;
+    const isRefused = !isNew && i % 3 === 0;
+    const changes: Change[] = isRefused
+      ? [{ kind: 'doubt', cluster, images: page }]
+      : verdict(cluster, page, new Uint32Array(), [...page]);
+    if (!isRefused) taken += pageSize;
+    if (isNew) changes.unshift({ kind: 'create', cluster });
+    if (isNew) changes.push(naming(cluster, `Label ${i % LABELS}`));
+    changes.push({ kind: 'finish', cluster, among: order.length });
+    await journal.decide(() => ({ verb: isNew ? 'create' : 'grow', clicks: 1, changes }));
+  }
+  await settings.change({ clickLearning });
 }
