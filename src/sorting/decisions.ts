@@ -15,8 +15,13 @@ export interface Bookmark {
 /** `Images` is a list of positions in memory, and of content keys in storage. */
 export type Change<Images = Uint32Array> =
   | BranchChange
-  /** The true label of a sampled image, as a cluster that has it; none if no label fits. */
+  /**
+   * The true label of a sampled image, as a cluster that has it; none if no label fits. It comes before the changes
+   * that correct the label, so that the answer is recorded with the label that the image had.
+   */
   | { kind: 'audit'; images: Images; truth?: string }
+  /** A person chose the label that these now have, when asked about each alone. */
+  | { kind: 'confirm'; images: Images }
   /** Someone else's label for these was turned down. */
   | { kind: 'overrule'; images: Images; label: string }
   /** The two are not duplicates. */
@@ -47,6 +52,7 @@ export type Verb =
   | 'arrange'
   | 'apart'
   | 'audit'
+  | 'review'
   | 'approve'
   | 'skip'
   | 'dismiss'

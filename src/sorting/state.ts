@@ -1,4 +1,5 @@
 import { Branches } from './branches.ts';
+import { Checks, type LabelMark } from './checks.ts';
 import type { Bookmark, Change, Decision, Verb } from './decisions.ts';
 
 export interface Cluster {
@@ -46,8 +47,7 @@ export class SortState {
   seen: Uint8Array;
   readonly clusters = new Map<string, Cluster>();
   readonly branches = new Branches();
-  /** For each image of the audit, the cluster whose label it really has. */
-  readonly audited = new Map<number, string | undefined>();
+  readonly checks = new Checks();
   /** Images that were kept from a page on which others were rejected. */
   readonly borderline = new Set<number>();
   /** An image and a label that someone else proposed for it in vain, with a space between. */
@@ -176,8 +176,8 @@ export class SortState {
       case 'unbranch':
         return this.branches.apply(change);
       case 'audit':
-        for (const image of change.images) this.audited.set(image, change.truth);
-        return;
+      case 'confirm':
+        return this.noteCheck(change);
       case 'overrule':
         for (const image of change.images) this.overruled.add(`${image} ${change.label}`);
         return;
@@ -192,6 +192,22 @@ export class SortState {
         return this.create(change.cluster);
       default:
         return this.changeCluster(change);
+    }
+  }
+
+  private noteCheck(change: Extract<Change, { kind: 'audit' | 'confirm' }>): void {
+    const markOf = (cluster?: Cluster): LabelMark | undefined =>
+      cluster && { cluster: cluster.id, title: this.titleOf(cluster) };
+    for (const image of change.images) {
+      const given = markOf(this.clusterOf(image));
+      if (change.kind === 'confirm') {
+        if (given) this.checks.confirmed.set(image, given);
+        continue;
+      }
+      const truth = markOf(this.clusters.get(change.truth ?? ''));
+      // The true label is missing if the project has lost all of its images. That is not "no label fits".
+      if (change.truth && !truth) continue;
+      this.checks.answer(image, { given, wasValidated: this.seen[image] === 1, truth });
     }
   }
 
@@ -275,9 +291,7 @@ export class SortState {
       if (this.owners[image] !== into.number) into.rejected.add(image);
     }
     for (const image of this.imagesOf(cluster.number)) this.move(image, into);
-    for (const [image, truth] of this.audited) {
-      if (truth === cluster.id) this.audited.set(image, into.id);
-    }
+    this.checks.merge(cluster.id, into.id);
     for (const image of cluster.doubted) into.doubted.add(image);
     into.name ||= cluster.name;
     into.flagged ||= cluster.flagged;

@@ -141,6 +141,25 @@ export const jobs = {
     return { ...embedded, seconds: since(start) };
   },
 
+  async mislabelled(app, options) {
+    const embedded = await embedImages(app, options);
+    const start = Date.now();
+    const { changed, queued, places } = await app.page.evaluate(
+      async ([share, noise]) => {
+        const { files, ...rest } = await window.commands.findPlantedMistakes(share, noise);
+        window.queue = files;
+        return rest;
+      },
+      [options.changed, options.noise],
+    );
+    const seconds = since(start);
+    await app.save('queue', options.out);
+    const foundAmong = (first) => places.filter((place) => place < first).length / changed;
+    const lengths = [changed, 2 * changed, 3000, queued];
+    const foundAmongFirst = Object.fromEntries(lengths.map((first) => [first, foundAmong(first)]));
+    return { ...embedded, seconds, changed, queued, foundAmongFirst };
+  },
+
   async embed(app, options) {
     const result = await embedImages(app, options);
     await app.save('commands.featureFiles()', options.out);

@@ -31,6 +31,7 @@ function encodingNamed(typed) {
   }
 }
 
+const SHARE = 'must be a share above 0 and at most 0.5';
 const FLAGS = ['exact', 'plain', 'peers', 'pictures'];
 const LISTS = ['transfer', 'then'];
 
@@ -64,6 +65,8 @@ const OPTIONS = {
   plain: v.optional(v.boolean()),
   clicks: v.optional(whole(0, 1e9)),
   train: v.optional(file),
+  changed: v.optional(v.pipe(number, v.gtValue(0, SHARE), v.maxValue(0.5, SHARE)), '0.05'),
+  noise: v.optional(oneOf('uniform', 'proportional'), 'uniform'),
   boxes: v.optional(file),
   preset: v.optional(oneOf('flukes', 'general'), 'flukes'),
   method: v.optional(oneOf('default', 'siftgeo', 'expansion', 'cnn', 'fisher'), 'default'),

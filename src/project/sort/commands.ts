@@ -15,7 +15,8 @@ import { trainHead } from './features/heads.ts';
 import { drawMap, lassoed, makeMap } from './features/map.ts';
 import { listSources } from './features/sources.ts';
 import { groupNodes, moveNodes, renameBranch } from './labels/arranging.ts';
-import { answerAudit, auditReport, nextAudit } from './labels/auditing.ts';
+import { auditReport, exportAudit } from './labels/audit-report.ts';
+import { answerAudit, nextAudit } from './labels/auditing.ts';
 import { fullTileLength, imageDetails, listClusters, openCluster } from './labels/browsing.ts';
 import { clusterTree, likelyDuplicates } from './labels/cluster-tree.ts';
 import {
@@ -29,6 +30,7 @@ import {
 } from './labels/editing.ts';
 import { listColumns, listImages } from './labels/filtering.ts';
 import { adoptFolders, listFolders } from './labels/folder-labels.ts';
+import { answerMislabelled, countMislabelled, findMislabelled, nextMislabelled } from './labels/mislabelled.ts';
 import {
   acceptAgreed,
   exportAnswers,
@@ -111,6 +113,11 @@ export const sortCommands = {
   nextAudit,
   answerAudit,
   auditReport,
+  exportAudit,
+  findMislabelled,
+  countMislabelled,
+  nextMislabelled,
+  answerMislabelled,
   exportAnswers,
   mergeAnswers,
   teamReport,

@@ -2,6 +2,7 @@ import type { Compute } from '../../math/compute.ts';
 import type { Matrix } from '../../math/matrix.ts';
 import type { Simd } from '../../math/simd.ts';
 import { layOut } from '../map.ts';
+import { trainFolds, type FoldTraining } from './cross-validation.ts';
 import { Learner, type Feedback } from './learner.ts';
 import { trainLayers, type HeadTraining } from './training.ts';
 
@@ -14,6 +15,7 @@ export function learningApi(simd: Simd, compute: Compute, turn?: () => Promise<v
   return {
     trainLayers: (training: HeadTraining, onProgress: (share: number) => void) =>
       trainLayers(simd, training, onProgress),
+    trainFolds: (training: FoldTraining, onProgress: (share: number) => void) => trainFolds(simd, training, onProgress),
     layOut,
     start(images: number, columns: number, seed: number) {
       learner = new Learner(simd, compute, images, columns, seed);

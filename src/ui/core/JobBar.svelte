@@ -15,6 +15,7 @@
       map: 'Drawing the map',
       compare: 'Comparing',
       train: 'Training',
+      doubt: 'Looking for mistakes',
       export: 'Exporting',
       find: 'Finding the animals',
       crop: 'Storing crops',
@@ -26,7 +27,8 @@
     const { kind, done, total, rate, state, detail } = job;
     const pace = rate && state === 'running' ? rate : 0;
     // The steps of these jobs are not images, so a count of them would mean nothing to the person.
-    const hasOwnUnits = kind === 'cluster' || kind === 'map' || detail === 'Fitting the head';
+    const hasOwnUnits =
+      kind === 'cluster' || kind === 'map' || ['Fitting the head', 'Learning the labels'].includes(detail);
     const parts = detail ? [detail] : [];
     if (!hasOwnUnits && total > 0) {
       parts.push(`${number(done)} of ${number(total)}`);
@@ -48,11 +50,11 @@
     <span class="grow clip">{facts.join(' · ') || 'Starting…'}</span>
     {#if job.state === 'paused'}
       <Button look="quiet" onclick={() => commands.resume(job.kind)}>Resume</Button>
-    {:else if !['cluster', 'map', 'crop', 'train'].includes(job.kind)}
+    {:else if !['cluster', 'map', 'crop', 'train', 'doubt'].includes(job.kind)}
       <Button look="quiet" onclick={() => commands.pause(job.kind)}>Pause</Button>
     {/if}
   {/if}
-  {#if job.kind === 'train' || job.kind === 'compare' || job.kind === 'export'}
+  {#if job.kind === 'train' || job.kind === 'doubt' || job.kind === 'compare' || job.kind === 'export'}
     {const kind = $derived(job.kind)}
     <Button look="quiet" onclick={() => commands.cancel(kind)}>Cancel</Button>
   {/if}

@@ -60,6 +60,7 @@ export const VERBS: Record<Verb | MatchDecision['verb'], string> = {
   arrange: 'arranging the tree',
   apart: 'keeping clusters apart',
   audit: 'an answer in the audit',
+  review: 'an answer about a doubtful label',
   crop: 'cropping',
   aside: 'setting a photo aside',
   verdict: 'a verdict',

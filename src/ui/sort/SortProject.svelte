@@ -7,7 +7,6 @@
   import ProjectFrame from '../core/ProjectFrame.svelte';
   import type { Step } from '../core/steps.ts';
   import { cssColour, number, percent, perClick, reversal } from '../core/wording.ts';
-  import AuditResults from './labels/AuditResults.svelte';
   import AuditScreen from './labels/AuditScreen.svelte';
   import ClusterScreen from './loop/ClusterScreen.svelte';
   import CompareScreen from './evaluation/CompareScreen.svelte';
@@ -20,8 +19,10 @@
   import ImagesScreen from './labels/ImagesScreen.svelte';
   import MapScreen from './features/MapScreen.svelte';
   import MembersScreen from './labels/MembersScreen.svelte';
+  import MislabelledScreen from './labels/MislabelledScreen.svelte';
   import NameScreen from './labels/NameScreen.svelte';
   import Offered from './features/Offered.svelte';
+  import QualityScreen from './labels/QualityScreen.svelte';
   import TeamScreen from './labels/TeamScreen.svelte';
   import ValidateScreen from './loop/ValidateScreen.svelte';
 
@@ -79,8 +80,9 @@
   {:else if step === 'name'}<NameScreen />
   {:else if step === 'team' && item}<DisputesScreen />
   {:else if step === 'team'}<TeamScreen />
+  {:else if step === 'audit' && item === 'mistakes'}<MislabelledScreen />
   {:else if step === 'audit' && item}<AuditScreen />
-  {:else if step === 'audit'}<AuditResults />
+  {:else if step === 'audit'}<QualityScreen />
   {:else if step === 'export' && item === 'ecotaxa'}<EcotaxaScreen />
   {:else if step === 'export' && item === 'counts'}<CountsScreen />
   {:else if step === 'export'}<ExportScreen />

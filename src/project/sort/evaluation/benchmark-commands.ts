@@ -19,6 +19,7 @@ import type { Sort } from '../parts.ts';
 import { truthFrom } from './comparing.ts';
 import { cacheFiles, offerCache } from './feature-cache.ts';
 import { generateObjects } from './generated.ts';
+import { findPlantedMistakes } from './label-noise.ts';
 import { simulate, type SimulationOptions } from './simulated-user.ts';
 
 /** Intermediate results by file name, for benchmarks to check from outside. */
@@ -152,6 +153,7 @@ export const benchmarkCommands = {
   simulationFiles,
   labelByFolder,
   prelabelFiles,
+  findPlantedMistakes,
   cacheFiles,
   offerCache,
   generateObjects,

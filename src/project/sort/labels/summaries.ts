@@ -1,3 +1,5 @@
+import { sum } from 'd3-array';
+import type { LabelGroup } from '../../../sorting/label-groups.ts';
 import type { Cluster, SortState } from '../../../sorting/state.ts';
 
 export interface ClusterSummary {
@@ -42,4 +44,14 @@ export function summarise(state: SortState, clusters: Cluster[], examples: numbe
 
 export function summariseAll(state: SortState): ClusterSummary[] {
   return summarise(state, [...state.clusters.values()], LISTED_EXAMPLES);
+}
+
+/** Each label as its largest cluster, with the size of them all. The image that is asked about is never an example. */
+export function summariseLabels(state: SortState, groups: LabelGroup[], asked: number): ClusterSummary[] {
+  const largest = groups.map(({ clusters }) => clusters[0]);
+  return summarise(state, largest, LISTED_EXAMPLES).map((summary, i) => ({
+    ...summary,
+    size: sum(groups[i].clusters, ({ size }) => size),
+    examples: summary.examples.filter((image) => image !== asked),
+  }));
 }

@@ -2,57 +2,72 @@
   import type { Estimate } from '../../../sorting/audit.ts';
   import Button from '../../components/Button.svelte';
   import DataTable from '../../components/DataTable.svelte';
-  import Panel from '../../components/Panel.svelte';
+  import Download from '../../components/Download.svelte';
+  import Figures from '../../components/Figures.svelte';
   import { Query } from '../../core/query.svelte.ts';
   import { getSession } from '../../core/session.svelte.ts';
   import { count, number } from '../../core/wording.ts';
-  import AllDone from '../loop/AllDone.svelte';
+  import ConfusionMatrix from './ConfusionMatrix.svelte';
 
   const session = getSession<'sort'>();
   const report = new Query(session.commands.auditReport, () => session.time);
 
-  function estimate({ value, low, high }: Estimate): string {
-    const interval = low < high ? ` (${Math.floor(100 * low)}–${Math.ceil(100 * high)})` : '';
-    return `${Math.round(100 * value)}%${interval}`;
+  function estimate(share?: Estimate): string {
+    if (!share) return '–';
+    const { value, low, high } = share;
+    const interval = low < high ? ` (${Math.floor(100 * low)}–${Math.min(100, Math.ceil(100 * high))})` : '';
+    // 100% must mean that no mistake was found.
+    const percent = value < 1 ? Math.min(99, Math.round(100 * value)) : 100;
+    return `${percent}%${interval}`;
   }
+
+  const figures = $derived.by(() => {
+    if (!report.value) return [];
+    const { overall, tallies } = report.value;
+    const outcomes = { validated: 'were wrong', predicted: 'were wrong', unsorted: 'fit a label' };
+    const shown: [string, string][] = overall ? [[estimate(overall), 'of labelled images are right']] : [];
+    for (const status of ['validated', 'predicted', 'unsorted'] as const) {
+      const { checked, differing } = tallies[status];
+      if (checked > 0) shown.push([`${number(differing)} of ${number(checked)}`, `${status} ${outcomes[status]}`]);
+    }
+    return shown;
+  });
 </script>
 
-{#if report.value?.labels.length}
-  {const { labels, unseen, unsorted } = $derived(report.value)}
-  {const [unseenImages, unseenChecked] = $derived(unseen)}
-  {const [unsortedImages, unsortedChecked] = $derived(unsorted)}
-  {const checked = $derived(unseenChecked + unsortedChecked)}
-  {const left = $derived(unseenImages + unsortedImages - checked)}
-  <Panel title="Audit the labels" wide>
-    <p>
-      Label a random sample by eye, and Baleen estimates how much of each label is right (precision) and how much of
-      that kind it has found (recall). Your answers change no label.
-    </p>
-    <p class="muted">
-      Checked so far: {number(unseenChecked)} of the {count(unseenImages, 'image')} accepted unseen, and
-      {number(unsortedChecked)} of the {number(unsortedImages)} unsorted.
-    </p>
-    {#if left > 0}
-      <div class="row">
-        <Button look="primary" keys={['Enter']} onclick={() => session.go('audit', 'sample')}>Check some images</Button>
-      </div>
+<p>
+  Label a random sample by eye, and Baleen estimates how much of each label is right (precision) and how much of that
+  kind it has found (recall). Your answers also correct those images.
+</p>
+{#if report.value}
+  {const { labels, confusion, unchecked } = $derived(report.value)}
+  {const checked = $derived(labels.filter((row) => row.checked > 0))}
+  <div class="row">
+    {#if unchecked > 0}
+      <Button look="primary" keys={['Enter']} onclick={() => session.go('audit', 'sample')}>Check some images</Button>
     {/if}
-    {#if checked > 0 || left === 0}
+    {#if confusion.length > 0}
+      <Download name="audit.zip" keys={['D']} make={session.commands.exportAudit}>Download the audit</Download>
+    {/if}
+  </div>
+  {#if confusion.length > 0}
+    <Figures {figures} />
+    {#if checked.length > 0}
       <DataTable
         label="Estimates"
-        headings={['Label', 'Images', 'Unseen', 'Checked', 'Precision', 'Recall']}
-        rows={labels.map((row) => ({
+        headings={['Label', 'Images', 'Checked', 'Precision', 'Recall']}
+        rows={checked.map((row) => ({
           name: row.label,
-          cells: [
-            ...[row.seen + row.unseen, row.unseen, row.checked].map(number),
-            estimate(row.precision),
-            estimate(row.recall),
-          ],
+          cells: [number(row.images), number(row.checked), estimate(row.precision), estimate(row.recall)],
         }))}
       />
-      <p class="muted">In brackets are 95% confidence intervals. Images that were on screen count as right.</p>
     {/if}
-  </Panel>
-{:else if report.answered}
-  <AllDone title="There are no labels to audit yet" />
+    <p class="muted">
+      {#if checked.length < labels.length}
+        Nothing has been checked yet in {count(labels.length - checked.length, 'label')} of {number(labels.length)}.
+      {/if}
+      In brackets are 95% confidence intervals. The figures are for the labels that the images had when you checked them,
+      so corrections do not raise them.
+    </p>
+    <ConfusionMatrix cells={confusion} />
+  {/if}
 {/if}

@@ -1,0 +1,39 @@
+<script lang="ts">
+  import Button from '../../components/Button.svelte';
+  import { Query } from '../../core/query.svelte.ts';
+  import { getSession } from '../../core/session.svelte.ts';
+  import { count } from '../../core/wording.ts';
+  import LabelQuestion from './LabelQuestion.svelte';
+  import QualityScreen from './QualityScreen.svelte';
+
+  const session = getSession<'sort'>();
+  const { commands } = session;
+  const isSearching = $derived(session.overview.jobs.some(({ kind }) => kind === 'doubt'));
+  const next = new Query(
+    async () => {
+      const item = await commands.nextMislabelled();
+      return item && { ...item, picture: await commands.imageDetails(item.image) };
+    },
+    () => [session.time, isSearching],
+  );
+</script>
+
+{#if next.value && !isSearching}
+  {const { image, picture, own, suggested, waiting } = $derived(next.value)}
+  <LabelQuestion
+    title="Is this image’s label right?"
+    hint="{count(waiting, 'image')} in the queue, the most doubtful first. Stop when most of them turn out right."
+    busy={session.busy || next.loading}
+    {image}
+    {picture}
+    choices={[
+      { cluster: own, key: 'K', caption: 'Keep its label' },
+      ...(suggested ? [{ cluster: suggested, key: 'C', caption: 'Or change it to the one that it looks like' }] : []),
+    ]}
+    onanswer={(truth) => session.run(() => commands.answerMislabelled(image, truth))}
+  >
+    <Button look="quiet" keys={['B']} onclick={() => session.go('audit')}>Back</Button>
+  </LabelQuestion>
+{:else if next.answered}
+  <QualityScreen />
+{/if}
