@@ -134,9 +134,10 @@ test('suggestions, the last mile, an audit and a comparison', async ({ page }, t
     await press(page, path.startsWith('cross') ? '1' : '2');
   }
   await button(page, 'See the results').click();
-  await expect(page.getByRole('definition')).toHaveText([/100% \(\d+–100\)/, '0 of 4', '4 of 4']);
-  await expect(page.getByRole('row', { name: 'ring' })).toContainText(/100% \(\d+–100\)/);
+  await expect(page.getByRole('definition')).toHaveText(['100%', '0 of 4', '4 of 4']);
+  await expect(page.getByLabel('Estimates').getByRole('row', { name: 'ring' })).toContainText(/100% \(\d+–100\)/);
   await expect(page.getByRole('region', { name: 'Confusion matrix' })).toBeVisible();
+  await expectAccessible(page);
 
   const [cross, ring] = (await ask(page, 'listClusters')).sort((a, b) => a.name.localeCompare(b.name));
   const planted = cross.examples[1];
@@ -145,8 +146,7 @@ test('suggestions, the last mile, an audit and a comparison', async ({ page }, t
   await button(page, /Review \d+ doubtful/).click();
   await expect(page.locator(`[aria-busy=false] [data-audited="${planted}"]`)).toBeVisible();
   await press(page, 'c');
-  await expect(page.getByText('No doubtful images are waiting.')).toBeVisible();
-  await expectAccessible(page);
+  await expect(page.getByText('No doubtful images are waiting')).toBeVisible();
   expect((await ask(page, 'imageDetails', planted)).cluster.title).toBe('cross');
 
   for (const { id } of await ask(page, 'listClusters')) await ask(page, 'stopGrowing', id);

@@ -32,6 +32,7 @@ describe.each(MIGRATIONS.map((_, i) => i + 1))('stored as format version %i', (v
     expect(embedded).toBe(images);
     expect(redo).toBe('rename');
     expect((await toy.growPage()).bookmark.added).toBeGreaterThan(0);
+    expect((await toy.auditReport()).confusion).toMatchObject([{ answers: 1 }]);
     const { blob } = await toy.imageDetails(0);
     expect(await blob.slice(1, 4).text()).toBe('PNG');
   });

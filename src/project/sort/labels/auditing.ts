@@ -24,7 +24,7 @@ async function choicesFor(parts: Auditing, image: number): Promise<ClusterSummar
   const own = groups.findIndex(({ clusters }) => clusters.includes(state.clusterOf(image)!));
   const byLikelihood = [...new Set([own, ...(near?.labels ?? []), ...groups.keys()])].filter((label) => label >= 0);
   const offered = byLikelihood.slice(0, CHOICES).map((label) => groups[label]);
-  return summariseLabels(state, offered, image);
+  return summariseLabels(state, offered, new Set([image]));
 }
 
 /**

@@ -110,7 +110,7 @@ export function nextMislabelled(parts: Reviewing) {
   const titles = [state.titleOf(state.clusterOf(image)!), suggested];
   const groups = labelGroups(state);
   const shown = titles.flatMap((title) => groups.filter(({ label }) => label === title));
-  const [own, ...others] = summariseLabels(state, shown, image);
+  const [own, ...others] = summariseLabels(state, shown, new Set(queue.map((waiting) => waiting.image)));
   return { image, own, suggested: others.at(0), waiting: queue.length };
 }
 

@@ -46,12 +46,12 @@ export function summariseAll(state: SortState): ClusterSummary[] {
   return summarise(state, [...state.clusters.values()], LISTED_EXAMPLES);
 }
 
-/** Each label as its largest cluster, with the size of them all. The image that is asked about is never an example. */
-export function summariseLabels(state: SortState, groups: LabelGroup[], asked: number): ClusterSummary[] {
+/** Each label as its largest cluster, with the size of them all. No image in `doubted` is an example. */
+export function summariseLabels(state: SortState, groups: LabelGroup[], doubted: Set<number>): ClusterSummary[] {
   const largest = groups.map(({ clusters }) => clusters[0]);
   return summarise(state, largest, LISTED_EXAMPLES).map((summary, i) => ({
     ...summary,
     size: sum(groups[i].clusters, ({ size }) => size),
-    examples: summary.examples.filter((image) => image !== asked),
+    examples: summary.examples.filter((image) => !doubted.has(image)),
   }));
 }

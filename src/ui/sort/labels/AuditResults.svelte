@@ -12,23 +12,23 @@
   const session = getSession<'sort'>();
   const report = new Query(session.commands.auditReport, () => session.time);
 
-  function estimate(share?: Estimate): string {
-    if (!share) return '–';
-    const { value, low, high } = share;
-    const interval = low < high ? ` (${Math.floor(100 * low)}–${Math.min(100, Math.ceil(100 * high))})` : '';
-    // 100% must mean that no mistake was found.
-    const percent = value < 1 ? Math.min(99, Math.round(100 * value)) : 100;
-    return `${percent}%${interval}`;
-  }
+  /** 100% must mean that no mistake was found. */
+  const rounded = ({ value }: Estimate) => `${value < 1 ? Math.min(99, Math.round(100 * value)) : 100}%`;
+  const interval = ({ low, high }: Estimate) =>
+    low < high ? ` (${Math.floor(100 * low)}–${Math.min(100, Math.ceil(100 * high))})` : '';
+  const estimate = (share?: Estimate) => (share ? rounded(share) + interval(share) : '–');
 
   const figures = $derived.by(() => {
     if (!report.value) return [];
     const { overall, tallies } = report.value;
     const outcomes = { validated: 'were wrong', predicted: 'were wrong', unsorted: 'fit a label' };
-    const shown: [string, string][] = overall ? [[estimate(overall), 'of labelled images are right']] : [];
+    const shown: [string, string][] = overall
+      ? [[rounded(overall), `of labelled images are right${interval(overall)}`]]
+      : [];
     for (const status of ['validated', 'predicted', 'unsorted'] as const) {
       const { checked, differing } = tallies[status];
-      if (checked > 0) shown.push([`${number(differing)} of ${number(checked)}`, `${status} ${outcomes[status]}`]);
+      if (checked > 0)
+        shown.push([`${number(differing)} of ${number(checked)}`, `${status} images ${outcomes[status]}`]);
     }
     return shown;
   });
@@ -54,10 +54,10 @@
     {#if checked.length > 0}
       <DataTable
         label="Estimates"
-        headings={['Label', 'Images', 'Checked', 'Precision', 'Recall']}
+        headings={['Label', 'Precision', 'Recall', 'Checked', 'Images']}
         rows={checked.map((row) => ({
           name: row.label,
-          cells: [number(row.images), number(row.checked), estimate(row.precision), estimate(row.recall)],
+          cells: [estimate(row.precision), estimate(row.recall), number(row.checked), number(row.images)],
         }))}
       />
     {/if}

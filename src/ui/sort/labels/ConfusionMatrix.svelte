@@ -93,8 +93,8 @@
   }
   .name {
     display: grid;
-    grid-template-columns: 1.8em minmax(0, auto);
-    justify-content: start;
+    grid-template-columns: 1.8em minmax(0, 1fr);
+    width: max-content;
     max-width: min(190px, 36vw);
     padding-right: 8px;
     text-align: start;

@@ -69,7 +69,7 @@
   }
   @media (width < 800px) {
     .sides {
-      grid-template: minmax(0, 2fr) minmax(0, 3fr) / minmax(0, 1fr);
+      grid-template: minmax(30%, 1fr) minmax(0, auto) / minmax(0, 1fr);
     }
   }
   .picture {

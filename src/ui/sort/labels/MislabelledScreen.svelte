@@ -1,24 +1,24 @@
 <script lang="ts">
   import Button from '../../components/Button.svelte';
+  import Panel from '../../components/Panel.svelte';
   import { Query } from '../../core/query.svelte.ts';
   import { getSession } from '../../core/session.svelte.ts';
   import { count } from '../../core/wording.ts';
   import LabelQuestion from './LabelQuestion.svelte';
-  import QualityScreen from './QualityScreen.svelte';
 
   const session = getSession<'sort'>();
   const { commands } = session;
-  const isSearching = $derived(session.overview.jobs.some(({ kind }) => kind === 'doubt'));
   const next = new Query(
     async () => {
       const item = await commands.nextMislabelled();
       return item && { ...item, picture: await commands.imageDetails(item.image) };
     },
-    () => [session.time, isSearching],
+    () => session.time,
   );
+  const waiting = new Query(commands.countMislabelled, () => session.time);
 </script>
 
-{#if next.value && !isSearching}
+{#if next.value}
   {const { image, picture, own, suggested, waiting } = $derived(next.value)}
   <LabelQuestion
     title="Is this image’s label right?"
@@ -34,6 +34,11 @@
   >
     <Button look="quiet" keys={['B']} onclick={() => session.go('audit')}>Back</Button>
   </LabelQuestion>
-{:else if next.answered}
-  <QualityScreen />
+{:else if next.answered && !waiting.loading}
+  <!-- A reload loses the queue, and that must not read as if nothing were doubtful. -->
+  <Panel title={waiting.value === undefined ? 'Look for mistakes to get a queue' : 'No doubtful images are waiting'}>
+    <div class="row">
+      <Button look="primary" keys={['Enter', 'B']} onclick={() => session.go('audit')}>Back to Quality</Button>
+    </div>
+  </Panel>
 {/if}

@@ -21,10 +21,7 @@
 {#if session.overview.sorted > 0}
   <Panel title="Quality" wide>
     <h2>Find mistakes</h2>
-    <p>
-      Baleen learns your labels, and queues the images that look like another label than their own. You keep or correct
-      each.
-    </p>
+    <p>Baleen learns your labels, and queues the images that seem to belong under another. You keep or correct each.</p>
     <div class="row" aria-busy={waiting.loading}>
       {#if isSearching}
         <Button disabled>Looking…</Button>
