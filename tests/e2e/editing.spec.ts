@@ -3,7 +3,9 @@ import {
   button,
   embedded,
   expect,
+  expectAccessible,
   exportedRows,
+  goTo,
   heading,
   press,
   settled,
@@ -144,4 +146,32 @@ test.describe('on a tablet', () => {
     const kept = (await exportedRows(page)).filter(({ cluster }) => cluster).map((row) => row.object_id);
     expect(kept.sort()).toEqual([paths[0], paths[1], paths[8]].sort());
   });
+});
+
+test('images are labelled by typing, on any grid, and the tree counts them', async ({ page }, testInfo) => {
+  await openShapes(page, testInfo);
+  async function labelAs(text, ...positions) {
+    for (const position of positions) await tile(page, position).click();
+    await page.keyboard.press('l');
+    await page.getByRole('combobox', { name: 'Label' }).fill(text);
+    await press(page, 'Enter');
+    await expect(page.getByText(/^Labelled \d/)).toBeVisible();
+  }
+  await labelAs('Shapes/100% odd', 0, 1);
+
+  await step(page, 'Grow');
+  await settled(page);
+  const offered = await shownPaths(page);
+  await labelAs('bubble', 0);
+  await expect(heading(page, 'Do these belong with Shapes/100% odd?')).toBeVisible();
+  expect(await shownPaths(page)).toEqual(offered.slice(1));
+
+  await goTo(page, 'labels');
+  await expect(page.getByRole('link', { name: /bubble/ })).toContainText('1 validated, 0 predicted');
+  await expectAccessible(page);
+  await page.getByRole('link', { name: /100% odd/ }).click();
+  await expect(page.locator('[data-image] img')).toHaveCount(2);
+  await labelAs('BUBBLE', 0);
+  await expect(page.locator('[data-image]')).toHaveCount(1);
+  expect(await sizes(page)).toEqual(['bubble:2', '100% odd:1']);
 });

@@ -92,7 +92,9 @@
     padding: 5px 8px;
     border-radius: var(--radius);
   }
-  button:hover,
+  button:hover {
+    background: var(--sunken);
+  }
   button[aria-selected='true'] {
     background: var(--accent-soft);
   }
