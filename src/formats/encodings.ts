@@ -26,6 +26,13 @@ export const ENCODINGS = {
   'utf-16be': 'UTF-16, big-endian',
 };
 
+/** The encoding that a text's first bytes declare, as Excel's “Unicode text” does. */
+export function markedEncoding([first, second, third]: Uint8Array): string | undefined {
+  if (first === 0xff && second === 0xfe) return 'utf-16le';
+  if (first === 0xfe && second === 0xff) return 'utf-16be';
+  if (first === 0xef && second === 0xbb && third === 0xbf) return 'utf-8';
+}
+
 export interface Decoder {
   readonly encoding: string;
   decode(bytes?: Uint8Array, options?: TextDecodeOptions): string;

@@ -7,3 +7,15 @@ export async function* chunksOf<Chunk>(stream: ReadableStream<Chunk>): AsyncGene
     reader.cancel().catch(() => undefined);
   }
 }
+
+const COMPARED_BYTES = 16e6;
+
+export async function haveSameBytes(a: Blob, b: Blob): Promise<boolean> {
+  if (a.size !== b.size) return false;
+  for (let start = 0; start < a.size; start += COMPARED_BYTES) {
+    const pieceOf = async (blob: Blob) => new Uint8Array(await blob.slice(start, start + COMPARED_BYTES).arrayBuffer());
+    const [first, second] = await Promise.all([pieceOf(a), pieceOf(b)]);
+    if (first.some((byte, i) => byte !== second[i])) return false;
+  }
+  return true;
+}

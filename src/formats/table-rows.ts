@@ -1,19 +1,25 @@
 import Papa from 'papaparse';
-import { decoderFor } from './encodings.ts';
+import { decoderFor, markedEncoding } from './encodings.ts';
 import { chunksOf } from './streams.ts';
 
-/** The ending of `path` says whether it is xlsx or gzipped. Text is UTF-8 unless the person chose another encoding. */
+/** The column by which a table's rows find their images. */
+export type Join = 'id' | 'file';
+
+/** The ending of `path` says whether it is xlsx or gzipped. Text is UTF-8 unless its mark or the person says otherwise. */
 export interface TableFile {
   path: string;
   blob: Blob;
   encoding?: string;
   /** Written for programs, so a leading apostrophe is part of its cell. */
   verbatim?: boolean;
+  /** Set if the person chose it. */
+  join?: Join;
 }
 
 /** One way of reading a file as rows of cells: a separator, or a sheet. A sheet's rows have holes for empty cells. */
 export interface Reading {
   delimiter: string;
+  sheet?: string;
   rows(): AsyncGenerator<string[][]>;
 }
 
@@ -43,7 +49,7 @@ async function* bytesOf({ path, blob }: TableFile): AsyncGenerator<Uint8Array> {
 }
 
 export async function* textOf(file: TableFile): AsyncGenerator<string> {
-  const decoder = decoderFor(file.encoding, { fatal: true });
+  let decoder = decoderFor(file.encoding, { fatal: true });
   function decode(chunk?: Uint8Array): string {
     try {
       return decoder.decode(chunk, { stream: !!chunk });
@@ -55,6 +61,7 @@ export async function* textOf(file: TableFile): AsyncGenerator<string> {
   for await (const chunk of bytesOf(file)) {
     if (Math.max(file.blob.size, read + chunk.length) > LARGEST_TEXT)
       throw new Error(`The table is over the limit of ${LARGEST_TEXT / 1e9} GB.`);
+    if (read === 0) decoder = decoderFor(file.encoding ?? markedEncoding(chunk), { fatal: true });
     const text = decode(chunk);
     // UTF-16 with no byte-order mark passes for UTF-8, with a NUL beside each letter.
     if (read === 0 && text.slice(0, 2).includes('\0')) throw new NotText(decoder.encoding, chunk);
@@ -94,5 +101,5 @@ export const isXlsx = (path: string): boolean => /\.xlsx$/i.test(path);
 export async function readingsOf(file: TableFile): Promise<Reading[]> {
   if (!isXlsx(file.path)) return DELIMITERS.map((delimiter) => ({ delimiter, rows: () => separated(file, delimiter) }));
   const { openXlsx } = await import('./xlsx.ts');
-  return (await openXlsx(file.blob)).map((rows) => ({ delimiter: ',', rows }));
+  return (await openXlsx(file.blob)).map(({ name, rows }) => ({ delimiter: ',', sheet: name, rows }));
 }

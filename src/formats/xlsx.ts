@@ -4,8 +4,11 @@ import { zipEntries, type ZipEntry } from './zip.ts';
 
 // The readers on npm build a whole sheet as a dense grid, or round long ids to floats. This one streams the rows.
 
-/** Yields a sheet's rows as text, some at a time. A row has holes where its cells are empty. */
-export type Sheet = () => AsyncGenerator<string[][]>;
+export interface Sheet {
+  name: string;
+  /** Yields the rows as text, some at a time. A row has holes where its cells are empty. */
+  rows: () => AsyncGenerator<string[][]>;
+}
 
 interface Workbook {
   sharedStrings: string[];
@@ -197,21 +200,25 @@ async function openWorkbook(file: Blob): Promise<Sheet[]> {
     },
   });
 
-  const sheets: ZipEntry[] = [];
+  const sheets: { name: string; part: ZipEntry }[] = [];
   let unixEpoch = 25_569;
   await readPart(partAt('workbook.xml'), {
     open(name, attributes) {
       if (name === 'workbookPr' && /^(1|true)$/.test(attributes().date1904 ?? '')) unixEpoch = 24_107;
       if (name !== 'sheet') return;
       const [, id] = Object.entries(attributes()).find(([attribute]) => attribute.endsWith(':id')) ?? [];
-      sheets.push(targets.get(id) ?? unreadable('A sheet is missing.'));
+      const part = targets.get(id) ?? unreadable('A sheet is missing.');
+      sheets.push({ name: attributes().name ?? '', part });
     },
   });
   if (sheets.length === 0) throw new Error('It has no sheet.');
 
   const sharedStrings = await readSharedStrings(partAt('sharedStrings.xml'));
   const dateStyles = await readDateStyles(partAt('styles.xml'));
-  return sheets.map((part) => () => readSheet(part, { sharedStrings, dateStyles, unixEpoch }));
+  return sheets.map(({ name, part }) => ({
+    name,
+    rows: () => readSheet(part, { sharedStrings, dateStyles, unixEpoch }),
+  }));
 }
 
 export const openXlsx = (file: Blob): Promise<Sheet[]> => openWorkbook(file).catch(unreadable);

@@ -70,6 +70,6 @@ export const MIGRATIONS: readonly Migration[] = [
   },
   {
     decisions: createStores([]),
-    images: createStores([]),
+    images: createStores(['reports', 'reportDetails']),
   },
 ];

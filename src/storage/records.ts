@@ -16,7 +16,17 @@ const LEFT_OUT = ['reduced', 'reductions'];
 /** A lesson has nothing about who helped to make it. */
 const PRIVATE = ['proposals'];
 /** Records of these are megabytes each. */
-const BULKY = ['packs', 'details', 'models', 'archives', 'rows', 'columns', 'attachments', 'proposals'];
+const BULKY = [
+  'packs',
+  'details',
+  'models',
+  'archives',
+  'rows',
+  'columns',
+  'attachments',
+  'reportDetails',
+  'proposals',
+];
 const RECORDS_AT_ONCE = 512;
 const FEATURE_RECORDS_AT_ONCE = 32;
 

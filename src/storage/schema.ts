@@ -153,10 +153,49 @@ export interface PendingImport {
   suspect?: string;
 }
 
+/** What became of a row of a table. */
+export type Outcome = 'used' | 'unchanged' | 'waiting' | 'left out';
+
+export interface UnusedRow {
+  /** Empty unless the file has several. */
+  sheet: string;
+  line: number;
+  /** The id or file name that the row gives. */
+  name: string;
+  outcome: Exclude<Outcome, 'used'>;
+  reason: string;
+}
+
+/** How many rows a table has, and all those that were not used. */
+export interface RowAccount {
+  total: number;
+  unused: UnusedRow[];
+}
+
+/** The part of a file's report that the screen always shows. */
+export interface FileReport {
+  source: string;
+  path: string;
+  counts?: Record<Outcome, number>;
+  /** The headings of the columns by which its rows found their images. */
+  joinedBy?: string[];
+  /** The first of its `problems`. */
+  note?: string;
+  /** The person has put it away. */
+  isDismissed?: boolean;
+}
+
+export interface ReportDetails {
+  problems: string[];
+  unused: UnusedRow[];
+}
+
 /** What a table, features or a tree did to a project. */
 export interface Applied {
-  /** A sentence for each row that could not be used. */
+  /** A sentence for each thing that could not be used, other than the `rows`. */
   problems: string[];
+  rows?: RowAccount;
+  joinedBy?: string[];
   /** The objects that have no image. */
   missing?: [id: string, label: string][];
 }
@@ -170,6 +209,8 @@ export interface Attachment extends Pick<Applied, 'missing'> {
   withImages?: boolean;
   /** How many images the project had when it was last applied. */
   among?: number;
+  /** Set, counting from 1, once another table has come under its name while it was still waiting. */
+  version?: number;
 }
 
 /** A quantity of each object: from a column, or else the same for all. */
@@ -283,6 +324,8 @@ export interface ImagesSchema extends Guarded {
   truth: { key: 'project'; value: Map<string, string> };
 
   attachments: { key: [source: string, path: string]; value: Attachment };
+  reports: { key: [source: string, path: string]; value: FileReport };
+  reportDetails: { key: [source: string, path: string]; value: ReportDetails };
   /** Imported metadata: see `Metadata`. */
   rows: { key: number; value: string };
   columns: { key: [name: string, rows: number]; value: string };

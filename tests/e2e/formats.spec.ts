@@ -48,7 +48,7 @@ test('an EcoTaxa export is shown first, filtered, counted and sent back', async 
   await expect(page.getByText('It then reads')).toContainText('é');
   await button(page, 'Sort images into groups').click();
   await embedded(page);
-  await expect(page.getByText('names 1 object with no image here')).toBeVisible();
+  await expect(page.getByText('1 waiting for an image')).toBeVisible();
 
   await button(page, 'Filter').click();
   await button(page, 'Add a filter').click();

@@ -20,7 +20,7 @@ test('a dropped folder comes in whole; bad files are listed; folders label when 
   await expect(heading(page, '211 images')).toBeVisible();
   await expect(page.getByLabel('Project name')).toHaveValue('haul');
 
-  await button(page, 'See which').click();
+  await button(page, 'See the report').click();
   await expect(page.getByRole('dialog').getByText(/^Duplicate of ring\/(0|again).png$/)).toBeVisible();
   await expect(page.getByRole('dialog').getByText('The image is damaged or cut short')).toBeVisible();
   await button(page, 'Close').click();

@@ -97,14 +97,14 @@ test.each([
   const images = { 'a/007.gif': toyImage(0, 0), 'a/7.gif': toyImage(0, 1), 'a/12345678901234.gif': toyImage(0, 2) };
   const toy = await (await toyProject()).drop({ ...images, [name]: content });
   expect(await labels(toy)).toEqual({ 'a/007.gif': 'Copepoda', 'a/7.gif': '', 'a/12345678901234.gif': `"'=1+1"` });
-  expect(await reasons(toy)).toBe('');
+  expect(await reasons(toy)).toMatch(name.endsWith('xlsx') ? /^The sheet “Sheet” was left out/ : /^$/);
 });
 
 test('a row that is ambiguous, disputed or in another folder labels nothing, and says so', async () => {
   const table = 'path,label\n0.gif,x\nkind0/1.gif,y\nkind0/1.gif,z\nelsewhere/2.gif,w\nkind1/1.gif,right';
   const toy = await (await toyProject()).drop({ ...toyFiles([3, 2]), 'labels.csv': table });
   expect(Object.entries(await labels(toy)).filter(([, label]) => label)).toEqual([['kind1/1.gif', 'right']]);
-  expect(await reasons(toy)).toMatch(/Row 2: “0.gif” fits several.*Row 4: An earlier row/);
+  expect(await reasons(toy)).toMatch(/Row 2: “0.gif” fits several.*Row 4: The same image is “y” in row 3/);
   expect((await toy.importReport()).unmatched[0].ids).toEqual(['elsewhere/2.gif']);
 });
 

@@ -13,7 +13,7 @@ const LABELS = { file: ['filename'], label: ['label'] };
 async function rowsOf(blob) {
   const [sheet] = await openXlsx(blob);
   const rows = [];
-  for await (const batch of sheet()) rows.push(...batch.map((row) => Array.from(row, (cell) => cell ?? '')));
+  for await (const batch of sheet.rows()) rows.push(...batch.map((row) => Array.from(row, (cell) => cell ?? '')));
   return rows;
 }
 

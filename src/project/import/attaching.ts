@@ -1,10 +1,10 @@
+import { sort } from 'd3-array';
 import { originOf, type ImportStore } from '../../storage/import-store.ts';
-import type { Applied, Attachment } from '../../storage/schema.ts';
+import type { Applied, Attachment, Origin } from '../../storage/schema.ts';
 import { messageOf, type Job } from '../core/jobs.ts';
+import { afterWaiting, givenUp, settled } from './accounting.ts';
 import type { Importing } from './parts.ts';
 import { fileKey } from './queue.ts';
-
-const LISTED_PROBLEMS = 5;
 
 /** Those that are kept, less any whose reading was cut short. */
 export async function readableAttachments(imports: ImportStore): Promise<Attachment[]> {
@@ -18,14 +18,9 @@ export async function readableAttachments(imports: ImportStore): Promise<Attachm
  */
 export const mayOverrule = ({ withImages, among }: Attachment): boolean => !withImages && among === undefined;
 
-function summarise(problems: string[]): string {
-  const listed = problems.slice(0, LISTED_PROBLEMS).join(' ');
-  return problems.length > LISTED_PROBLEMS ? `${listed} And ${problems.length - LISTED_PROBLEMS} more.` : listed;
-}
-
 /**
  * Applies tables, features and trees to the images that they speak of. One whose objects are not all here is kept, and
- * applied again to images that come later. What could not be used joins the list of skipped files.
+ * applied again to images that come later. Each gets a report of what was not used.
  */
 export async function applyAttachments(
   { imports, images, importTarget }: Importing<'imports' | 'images' | 'importTarget'>,
@@ -34,14 +29,32 @@ export async function applyAttachments(
   const due = (await readableAttachments(imports)).filter(({ among }) => among !== images.count);
   // Tables go first, since they give the ids that the others go by.
   const tables = due.filter(({ kind }) => kind === 'table');
+  // What has waited is older than what has just come, and so must not have the last word.
+  const oldestFirst = sort(
+    tables,
+    ({ among }) => among === undefined,
+    ({ version }) => version ?? Infinity,
+  );
   const others = due.filter(({ kind }) => kind !== 'table');
-  for (const attachment of [...tables, ...others]) {
+  for (const attachment of [...oldestFirst, ...others]) {
     const file = originOf(attachment);
     job.describe(`Reading ${file.path}`);
     await job.checkpoint();
     const apply = () => importTarget.attach(attachment).catch((error): Applied => ({ problems: [messageOf(error)] }));
-    const { problems, missing = [] } = await imports.guarded(file, apply);
+    const applied = await imports.guarded(file, apply);
+    const { missing = [] } = applied;
     const waiting = missing.length > 0 ? { ...attachment, missing, among: images.count } : undefined;
-    await imports.settleAttachment(file, summarise(problems), waiting);
+    const earlier = attachment.missing && (await imports.reportDetails(file));
+    const rows = earlier && applied.rows ? afterWaiting(earlier.unused, applied.rows) : applied.rows;
+    await imports.settleAttachment(file, { ...settled(file, { ...applied, rows }), waiting });
   }
+}
+
+/** Its waiting rows are left out. */
+export async function stopWaiting({ imports }: Importing<'imports'>, [source, path]: [string, string]): Promise<void> {
+  const file: Origin = { source, path };
+  const report = await imports.reportOn(file);
+  const details = await imports.reportDetails(file);
+  if (report?.counts && details) await imports.settleAttachment(file, givenUp(report, details));
+  else await imports.forgetAttachment(file);
 }

@@ -1,11 +1,13 @@
 import { group } from 'd3-array';
 import { TREE_FILES } from '../../formats/morphocluster.ts';
+import { isTextTable } from '../../formats/object-table.ts';
+import type { Join } from '../../formats/table-rows.ts';
 import type { Attachment } from '../../storage/schema.ts';
 import { messageOf } from '../core/jobs.ts';
 import { flowCamReasons, isParticleList } from './flowcam-files.ts';
 import { nameOf, type InstrumentSample } from './instruments.ts';
 import { blobOf, listFiles, unusable, type OnUnmarkedNames } from './listing.ts';
-import { fileKey, folderPath, isData, type Incoming, type Source } from './queue.ts';
+import { fileKey, folderPath, isData, joinKey, type Incoming, type Source } from './queue.ts';
 
 export interface Contents {
   /** With whatever is not recognised as anything else, which the import then lists as skipped. */
@@ -59,6 +61,7 @@ export async function contentsOf(source: Source, onUnmarkedNames?: OnUnmarkedNam
     path: part.path,
     blob: await blobOf(part),
     encoding: encodings?.[fileKey(part)] ?? encoding,
+    join: encodings?.[joinKey(part)] as Join | undefined,
   });
 
   const data = all.filter(({ path, open }) => open && (isData(path) || path.endsWith('meta.json')));
@@ -68,6 +71,14 @@ export async function contentsOf(source: Source, onUnmarkedNames?: OnUnmarkedNam
       (files) => contents.attachments.push({ kind, source: name, files }),
       fail(parts[0]),
     );
+  }
+
+  for (const part of data.filter((file) => !used.has(file) && /\.txt$/i.test(file.path))) {
+    // One that cannot be opened is listed with the other unusable files.
+    const file = await tableFileOf(part).catch(() => undefined);
+    if (!file || !(await isTextTable(file).catch(() => false))) continue;
+    used.add(part);
+    contents.attachments.push({ kind: 'table', source: name, files: [file] });
   }
 
   function addSample({ images, table }: InstrumentSample, parts: Incoming[]): void {

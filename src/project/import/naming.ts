@@ -17,7 +17,7 @@ async function mentionsIn({ source, files: [file] }: Attachment): Promise<Mentio
   const table = await openObjectTable(file);
   if (!givesIds(table) || table.places.file < 0) return [];
   const mentions: Mention[] = [];
-  for await (const rows of table.batches()) {
+  for await (const rows of table.batches(() => undefined)) {
     for (const { cells } of rows) {
       const path = folderPath(file.path) + tidy(cells.file.replaceAll('\\', '/'));
       if (cells.id && cells.file)

@@ -34,10 +34,11 @@ export interface Incoming extends Origin {
   open?: () => Promise<Blob>;
 }
 
-/** The encodings that the person chose for tables, and for the names in zips, by `fileKey`. */
+/** The encodings that the person chose for tables, and for the names in zips, by `fileKey`; and joins, by `joinKey`. */
 export type Encodings = Record<string, string | undefined>;
 
 export const fileKey = ({ source, path }: Origin): string => `${source}\n${path}`;
+export const joinKey = (file: Origin): string => `${fileKey(file)}\njoin`;
 
 const SYSTEM_PATH =
   /(^|\/)(\.[^/]*|~\$[^/]*|__MACOSX|@eaDir|\$RECYCLE\.BIN|System Volume Information|(eh)?thumbs\.db|desktop\.ini|Icon\r|_SUCCESS|compute_vignette\.txt)(\/|$)/i;

@@ -1,11 +1,17 @@
+import { writeCsv, type Cell } from '../../formats/csv.ts';
 import { originOf } from '../../storage/import-store.ts';
-import type { Origin, PendingImport, Skipped } from '../../storage/schema.ts';
+import type { FileReport, Origin, PendingImport, ReportDetails, Skipped } from '../../storage/schema.ts';
+import { OUTCOMES } from './accounting.ts';
 import type { Importing } from './parts.ts';
+import { fileKey } from './queue.ts';
 
 const SHOWN_MISSING = 1000;
+const SHOWN_ROWS = 200;
 
 export interface ImportReport {
   skipped: Skipped[];
+  /** One for each table, set of features and tree. */
+  files: FileReport[];
   alreadyThere: number;
   /** Imports that a reload cut short, and that need their files again. */
   interrupted: PendingImport[];
@@ -38,10 +44,45 @@ export async function importReport(
   });
   return {
     skipped: await imports.skipped(),
+    files: await imports.reports(),
     alreadyThere: importQueue.alreadyThere,
     interrupted: (await interruptedImports(parts)).filter(({ source }) => !heldSources.includes(source)),
     suspects,
     awaited: isImporting ? 0 : importTarget.countAwaited(),
     unmatched,
   };
+}
+
+/** The first of what a file's report lists. Rows that were left out come first, since they need the person most. */
+export async function reportDetails({ imports }: Importing<'imports'>, file: Origin): Promise<ReportDetails> {
+  const { problems = [], unused = [] } = (await imports.reportDetails(file)) ?? {};
+  const firstRows = OUTCOMES.toReversed().flatMap((outcome) =>
+    unused.filter((row) => row.outcome === outcome).slice(0, SHOWN_ROWS),
+  );
+  return { problems: problems.slice(0, SHOWN_ROWS), unused: firstRows.slice(0, SHOWN_ROWS) };
+}
+
+async function* reportRows({ imports }: Importing<'imports'>): AsyncGenerator<Cell[][]> {
+  const reports = await imports.reports();
+  for (const { source, path, counts } of reports) {
+    const { problems = [], unused = [] } = (await imports.reportDetails({ source, path })) ?? {};
+    const total = counts && OUTCOMES.map((outcome) => `${counts[outcome]} ${outcome}`).join(', ');
+    if (total) yield [[source, path, '', '', '', 'total', total]];
+    yield problems.map((problem) => [source, path, '', '', '', 'note', problem]);
+    yield unused.map(({ sheet, line, name, outcome, reason }) => [source, path, sheet, line, name, outcome, reason]);
+  }
+  const counted = new Set(reports.filter(({ counts }) => counts).map(fileKey));
+  for (const attachment of await imports.attachments()) {
+    const { source, path } = originOf(attachment);
+    if (counted.has(fileKey({ source, path }))) continue;
+    yield (attachment.missing ?? []).map(([id]) => [source, path, '', '', id, 'waiting', 'Its image is not here.']);
+  }
+  const reported = new Set(reports.map(fileKey));
+  const skipped = (await imports.skipped()).filter((file) => !reported.has(fileKey(file)));
+  yield skipped.map(({ source, path, reason }) => [source, path, '', '', '', 'skipped', reason]);
+}
+
+/** Every row and file that was not used, with the reason. */
+export function exportImportReport(parts: Importing<'imports'>): Promise<Blob> {
+  return writeCsv(['source', 'file', 'sheet', 'row', 'names', 'outcome', 'reason'], reportRows(parts), 'spreadsheet');
 }

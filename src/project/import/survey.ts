@@ -1,5 +1,6 @@
 import { contentsOf, RAW } from './contents.ts';
 import { fileKey, IMAGE, isData, sourcesOf, type Dropped, type Encodings } from './queue.ts';
+import { groupPlans, planTable, type TablePlan } from './table-plans.ts';
 import { undecodedNames, undecodedTable, type Undecoded } from './undecoded.ts';
 
 /** How many of each thing a drop holds, going by names. */
@@ -17,6 +18,8 @@ export interface Survey {
   others: number;
   /** The files for which the person has to name the encoding. */
   undecoded: Undecoded[];
+  /** How its tables of objects would be read. */
+  plans: TablePlan[];
 }
 
 export async function survey(dropped: Dropped[], encodings?: Encodings): Promise<Survey> {
@@ -33,6 +36,7 @@ export async function survey(dropped: Dropped[], encodings?: Encodings): Promise
     others: 0,
   };
   const undecoded: Undecoded[] = [];
+  const plans: TablePlan[] = [];
   for (const source of sourcesOf(dropped, encodings)) {
     const contents = await contentsOf(source, (zip, names) => undecoded.push(undecodedNames(zip, names)));
     counts.bins += contents.bins;
@@ -47,11 +51,12 @@ export async function survey(dropped: Dropped[], encodings?: Encodings): Promise
       if (kind === 'tree') counts.trees++;
       else if (kind === 'features') counts.features++;
       else if (isData(path)) counts[/(^|\/)ecotaxa[^/]*$/i.test(path) ? 'ecotaxa' : 'tables']++;
+      if (kind === 'table' && isData(path)) plans.push(...(await planTable(name, files[0])));
       for (const file of files) {
         const table = await undecodedTable(name, file);
         if (table) undecoded.push(table);
       }
     }
   }
-  return { ...counts, undecoded };
+  return { ...counts, undecoded, plans: groupPlans(plans) };
 }

@@ -114,13 +114,33 @@ const bundleIndex = v.pipe(
   }),
 );
 
+const join = v.optional(v.picklist(['id', 'file']));
+
 const attachment = v.object({
   kind: v.picklist(['table', 'features', 'tree']),
   source: text,
-  files: v.pipe(v.array(v.object({ path: text, blob, encoding: v.optional(text) })), v.nonEmpty()),
+  files: v.pipe(v.array(v.object({ path: text, blob, encoding: v.optional(text), join })), v.nonEmpty()),
   missing: v.optional(v.array(textPair)),
   withImages: v.optional(v.boolean()),
   among: v.optional(count),
+  version: v.optional(count),
+});
+
+const fileReport = v.object({
+  source: text,
+  path: text,
+  counts: v.optional(v.object(v.entriesFromList(['used', 'unchanged', 'waiting', 'left out'], count))),
+  joinedBy: v.optional(v.array(text)),
+  note: v.optional(text),
+  isDismissed: v.optional(flag),
+});
+
+const unusedRow = v.object({
+  sheet: text,
+  line: count,
+  name: text,
+  outcome: v.picklist(['unchanged', 'waiting', 'left out']),
+  reason: text,
 });
 
 const roundScores = v.record(text, score);
@@ -162,6 +182,8 @@ export const IMAGE_RECORDS: Record<StoreNames<ImagesSchema>, RecordSchema> = {
   details: [text, blob],
   truth: [only, v.map(text, text)],
   attachments: [textPair, attachment],
+  reports: [textPair, fileReport],
+  reportDetails: [textPair, v.object({ problems: v.array(text), unused: v.array(unusedRow) })],
   rows: [count, text],
   columns: [numbered, text],
   taxa: [only, v.map(text, v.object({ name: text, ids: v.array(text) }))],

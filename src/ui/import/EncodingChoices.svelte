@@ -5,11 +5,10 @@
   interface Props {
     files: Undecoded[];
     encodings: Encodings;
-    /** Called when the encoding of a zip's names has changed. */
-    onnames?: () => void;
+    onchoose?: () => void;
   }
 
-  let { files, encodings = $bindable(), onnames }: Props = $props();
+  let { files, encodings = $bindable(), onchoose }: Props = $props();
   /** The files that the person has chosen for one by one. The others of their kind follow the latest choice. */
   const chosen: string[] = [];
   /** Long lists of options are drawn only for the menu in use, since an export can hold thousands of tables. */
@@ -20,7 +19,7 @@
     const followers = files.filter(({ key, kind }) => kind === file.kind && !chosen.includes(key));
     chosen.push(file.key);
     encodings = { ...encodings, ...Object.fromEntries([file, ...followers].map(({ key }) => [key, encoding])) };
-    if (file.kind === 'names') onnames?.();
+    onchoose?.();
   }
 </script>
 

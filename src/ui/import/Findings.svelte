@@ -4,18 +4,21 @@
   import { Query } from '../core/query.svelte.ts';
   import { count, number } from '../core/wording.ts';
   import EncodingChoices from './EncodingChoices.svelte';
+  import TablePlans from './TablePlans.svelte';
 
   interface Props {
     survey: (encodings: Encodings) => Promise<Survey>;
     /** What the survey gives with no encoding chosen, if it has been made already. */
     known?: Survey;
     encodings: Encodings;
+    /** A Match project reads tables in its own way. */
+    showsPlans?: boolean;
   }
 
-  let { survey, known, encodings = $bindable() }: Props = $props();
-  /** Only the names in a zip can change what the drop holds. */
-  let forNames = $state.raw<Encodings>();
-  const surveyed = new Query(() => (known && !forNames ? Promise.resolve(known) : survey(forNames ?? {})));
+  let { survey, known, encodings = $bindable(), showsPlans = true }: Props = $props();
+  /** An encoding can change what a zip holds, and whether a table can be read. */
+  let decoded = $state.raw<Encodings>();
+  const surveyed = new Query(() => (known && !decoded ? Promise.resolve(known) : survey(decoded ?? {})));
   const found = $derived(surveyed.value ?? known);
 
   function describeImages({ images, bins, runs }: Survey): string {
@@ -51,8 +54,9 @@
     {/each}
   </ul>
   {#if found?.undecoded.length}
-    <EncodingChoices files={found.undecoded} bind:encodings onnames={() => (forNames = encodings)} />
+    <EncodingChoices files={found.undecoded} bind:encodings onchoose={() => (decoded = encodings)} />
   {/if}
+  {#if found && showsPlans}<TablePlans plans={found.plans} bind:encodings />{/if}
 </div>
 
 <style>

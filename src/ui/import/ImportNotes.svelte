@@ -1,18 +1,18 @@
 <script lang="ts">
+  import X from '@lucide/svelte/icons/x';
   import { sum } from 'd3-array';
-  import { VList } from 'virtua/svelte';
   import type { Commands } from '../../project/commands.ts';
   import Banner from '../components/Banner.svelte';
   import Button from '../components/Button.svelte';
-  import Dialog from '../components/Dialog.svelte';
   import { Query } from '../core/query.svelte.ts';
   import { getSession } from '../core/session.svelte.ts';
   import { count, number } from '../core/wording.ts';
+  import { addCounts, describeCounts, totalOf } from './outcomes.ts';
+  import ReportDialog from './ReportDialog.svelte';
 
   let { importing }: { importing: boolean } = $props();
   const session = getSession();
   let listing = $state(false);
-  let listingObjects = $state(false);
   let dismissals = $state(0);
   /** A short import may never show as a job, so a new number of images also asks for the report again. */
   const images = $derived(importing || session.overview.images);
@@ -26,16 +26,48 @@
     report.value ?? { skipped: [], interrupted: [], alreadyThere: 0, unmatched: [], suspects: [], awaited: 0 },
   );
 
-  const unmatchedObjects = $derived(sum(unmatched, ({ objects }) => objects));
+  const counted = $derived(report.value?.files.filter(({ counts }) => counts) ?? []);
+  const tables = $derived(counted.filter(({ isDismissed }) => !isDismissed));
+  const countedKeys = $derived(new Set(counted.map(({ source, path }) => `${source}\n${path}`)));
+
+  function describeTables(): string | false {
+    if (tables.length === 0) return false;
+    const counts = addCounts(tables);
+    const subject = tables.length === 1 ? `“${tables[0].path}” has` : `${number(tables.length)} tables have`;
+    const notes = tables.flatMap(({ note }) => note ?? []);
+    return [`${subject} ${count(totalOf(counts), 'row')}: ${describeCounts(counts)}.`, ...notes.slice(0, 1)].join(' ');
+  }
+
+  /** The counts of a table's rows already say this of it. */
+  function describeSkipped(): string | false {
+    const files = skipped.filter(({ source, path }) => !countedKeys.has(`${source}\n${path}`)).length;
+    return files > 0 && `Skipped ${count(files, 'duplicate or unusable file')}, in whole or in part.`;
+  }
+
+  function describeUnmatched(): string | false {
+    const files = unmatched.filter(({ key }) => !countedKeys.has(key.join('\n')));
+    if (files.length === 0) return false;
+    const subject = files.length === 1 ? `“${files[0].key[1]}” names` : `${number(files.length)} files name`;
+    const objects = sum(files, (file) => file.objects);
+    return `${subject} ${count(objects, 'object')} with no image here. Drop the images, and they will be matched up.`;
+  }
+
+  const sentences = $derived(
+    [
+      !importing && describeTables(),
+      describeSkipped(),
+      !importing && alreadyThere > 0 && `The project already had ${count(alreadyThere, 'file')} of the last import.`,
+      !importing && describeUnmatched(),
+    ].filter(Boolean),
+  );
 
   async function settle(work: (commands: Commands) => Promise<void>) {
     await session.run(work);
     dismissals++;
   }
 
-  async function forgetTables() {
-    listingObjects = false;
-    for (const { key } of unmatched) await session.run((commands) => commands.forgetAttachment(key));
+  function closeReport() {
+    listing = false;
     dismissals++;
   }
 </script>
@@ -72,57 +104,19 @@
     </Banner>
   {/each}
 
-  {#if skipped.length > 0 || (alreadyThere > 0 && !importing)}
+  {#if sentences.length > 0}
     <Banner>
-      <span class="grow">
-        {#if skipped.length > 0}Skipped {count(skipped.length, 'duplicate or unusable file')}, in whole or in part.{/if}
-        {#if alreadyThere > 0}The project already had {count(alreadyThere, 'file')} of the last import.{/if}
-      </span>
-      {#if skipped.length > 0}<Button look="quiet" onclick={() => (listing = true)}>See which</Button>{/if}
-    </Banner>
-  {/if}
-
-  {#if unmatched.length > 0 && !importing}
-    <Banner>
-      <span class="grow">
-        {unmatched.length === 1 ? `“${unmatched[0].key[1]}” names` : `${number(unmatched.length)} files name`}
-        {count(unmatchedObjects, 'object')} with no image here. Drop the images, and they will be matched up.
-      </span>
-      <Button look="quiet" onclick={() => (listingObjects = true)}>See the objects</Button>
+      <span class="grow">{sentences.join(' ')}</span>
+      {#if skipped.length + unmatched.length + tables.length > 0}
+        <Button look="quiet" onclick={() => (listing = true)}>See the report</Button>
+      {/if}
+      {#if tables.length > 0 && !importing}
+        <Button look="icon" aria-label="Dismiss" onclick={() => settle((commands) => commands.dismissReports())}>
+          <X size={16} />
+        </Button>
+      {/if}
     </Banner>
   {/if}
 </div>
 
-{#if listingObjects}
-  <Dialog title="Objects with no image" size="large" onclose={() => (listingObjects = false)}>
-    <p class="muted">Up to 1,000 of each file are listed.</p>
-    <VList data={unmatched.flatMap(({ key, ids }) => ids.map((id) => [id, key[1]]))} tabindex={0}>
-      {#snippet children([id, path])}
-        <p class="file"><span>{id}</span><span class="muted">{path}</span></p>
-      {/snippet}
-    </VList>
-    {#snippet actions()}<Button onclick={forgetTables}>Stop waiting for them</Button>{/snippet}
-  </Dialog>
-{/if}
-
-{#if listing}
-  <Dialog title="Skipped files" size="large" onclose={() => (listing = false)}>
-    <p class="muted">A duplicate is stored once, and still has its own row in the export.</p>
-    <VList data={skipped} tabindex={0}>
-      {#snippet children({ path, reason })}
-        <p class="file"><span>{path}</span><span class="muted">{reason}</span></p>
-      {/snippet}
-    </VList>
-  </Dialog>
-{/if}
-
-<style>
-  .file {
-    display: grid;
-    grid-template-columns: 1fr 1fr;
-    gap: 16px;
-    padding: 6px 0;
-    border-top: 1px solid var(--line);
-    overflow-wrap: anywhere;
-  }
-</style>
+{#if listing && report.value}<ReportDialog report={report.value} onclose={closeReport} />{/if}

@@ -1,6 +1,6 @@
 import { readBoxes, readTruth } from '../../../formats/photo-tables.ts';
 import type { TableFile } from '../../../formats/table-rows.ts';
-import { MissingColumns } from '../../../formats/table.ts';
+import { MissingColumns, sheetsOf } from '../../../formats/table.ts';
 import type { Box } from '../../../math/box.ts';
 import { importCatalogue } from '../catalogue/known-animals.ts';
 import { keepDetails } from '../crops/details.ts';
@@ -49,11 +49,19 @@ export async function takeTable(
   file: TableFile,
   overrules: boolean,
 ): Promise<string[]> {
+  const sheets = await sheetsOf(file);
   for (const take of [importBoxes, importTruth, importCatalogue]) {
-    try {
-      return (await take(parts, file, overrules)).problems;
-    } catch (error) {
-      if (!(error instanceof MissingColumns)) throw error;
+    for (const sheet of sheets) {
+      try {
+        const { problems } = await take(parts, sheet, overrules);
+        const others = sheets.filter((other) => other !== sheet);
+        return [
+          ...others.map(({ name }) => `The sheet “${name}” was left out. Save it as a file of its own.`),
+          ...problems,
+        ];
+      } catch (error) {
+        if (!(error instanceof MissingColumns)) throw error;
+      }
     }
   }
   throw new Error(

@@ -13,7 +13,7 @@ function rowsByImage(
   ids: string[],
   vectors: Matrix,
   find: FindObject,
-  applied: Required<Applied>,
+  applied: Required<Pick<Applied, 'problems' | 'missing'>>,
 ): Map<number, number> {
   const rows = new Map<number, number>();
   for (const [i, id] of ids.entries()) {
@@ -36,7 +36,7 @@ export async function applyFeatures(
 ): Promise<Applied> {
   const { features, images } = parts;
   const find = await objectFinder(parts);
-  const applied: Required<Applied> = { problems: [], missing: [] };
+  const applied: Required<Pick<Applied, 'problems' | 'missing'>> = { problems: [], missing: [] };
   let store = await features.openStore(featureKey('imported'));
   let length = store.count > 0 ? await store.featureLength() : undefined;
   // Only a file's first rows may replace features of another length.

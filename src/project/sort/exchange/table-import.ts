@@ -1,168 +1,127 @@
+import { group, sort } from 'd3-array';
 import {
   givesIds,
-  isTruth,
+  isAboutObjects,
+  joinOf,
   openObjectTable,
   readTaxonomy,
-  taxonId,
   type ObjectTable,
-  type Taxon,
 } from '../../../formats/object-table.ts';
 import type { TableFile } from '../../../formats/table-rows.ts';
-import { MissingColumns, tidyCell } from '../../../formats/table.ts';
-import type { ImportedFile } from '../../../storage/image-store.ts';
-import type { Metadata, Records } from '../../../storage/metadata.ts';
-import type { Applied, Attachment } from '../../../storage/schema.ts';
+import { sheetsOf, unlessColumnsMissing } from '../../../formats/table.ts';
+import type { Applied, Attachment, UnusedRow } from '../../../storage/schema.ts';
 import { messageOf } from '../../core/jobs.ts';
 import { mayOverrule } from '../../import/attaching.ts';
-import { folderPath } from '../../import/queue.ts';
-import { namesIn } from '../labels/assigning.ts';
-import { objectFinder, objectId } from '../labels/objects.ts';
-import { CATEGORY, STATUS } from '../labels/taxa.ts';
+import { objectFinder } from '../labels/objects.ts';
 import type { Sort } from '../parts.ts';
-import { giveLabels, type Stated } from './table-labels.ts';
+import { giveLabels } from './table-labels.ts';
+import { readObjects, type Claim, type Ledger } from './table-objects.ts';
 
 type Parts = Sort<'images' | 'journal' | 'metadata' | 'taxonomy'>;
 
-const RECORDS_AT_ONCE = 5000;
-
-/** Stores every column but those that only find the image, a few thousand rows at a time. */
-function recorder(metadata: Metadata, { header, places }: ObjectTable) {
-  const names = header.map((name) => name.toLowerCase());
-  const finding = [places.id, places.file, places.rank];
-  const isFirstOfName = (place: number) => names.indexOf(names[place]) === place;
-  const stored = [...names.keys()].filter((place) => names[place] && isFirstOfName(place) && !finding.includes(place));
-  const noRecords = (): Records => ({ ids: [], columns: new Map(stored.map((place) => [names[place], []])) });
-  let records = noRecords();
-  return {
-    add(id: string, row: string[]) {
-      records.ids.push(id);
-      for (const place of stored) records.columns.get(names[place])!.push(tidyCell(row[place]));
-    },
-    async flush(least: number) {
-      if (records.ids.length < least || stored.length === 0) return;
-      await metadata.add(records);
-      records = noRecords();
-    },
-  };
+/** An image's label, as a path and as its last name. Both are missing while it is unsorted. */
+function labelOf({ journal: { state } }: Parts, image: number): { path?: string; name?: string } {
+  const owner = state.clusterOf(image);
+  return owner ? { path: state.branches.labelOf(owner), name: owner.name } : {};
 }
 
-/** Gives the label that an object came with last time, if that one counted. */
-async function earlierLabels(metadata: Metadata, table: ObjectTable): Promise<(id: string) => string | undefined> {
-  const labels = await metadata.column(CATEGORY);
-  const statuses = await metadata.column(STATUS);
-  return (id) => (isTruth(table, statuses.get(id) ?? '') ? labels.get(id) : undefined);
-}
-
-/** A taxon, and those above it in a lineage like `living>Eukaryota>Metazoa`. */
-function taxaIn({ label, taxonId: id, lineage }: Record<'label' | 'taxonId' | 'lineage', string>): Taxon[] {
-  const above = lineage.split('>').map((name) => ({ name: name.trim(), id: '' }));
-  return [{ name: label, id: taxonId(id) }, ...above];
-}
-
-async function applyObjects(parts: Parts, attachment: Attachment, table: ObjectTable): Promise<Applied> {
-  const {
-    files: [file],
-    among: since = 0,
-  } = attachment;
-  const find = await objectFinder(parts);
-  const earlierLabel = await earlierLabels(parts.metadata, table);
-  const records = recorder(parts.metadata, table);
-  const hasOwnIds = givesIds(table);
-  const problems: string[] = [];
-  const missing = new Map<string, string>();
-  const taxonRows = new Map<string, Parameters<typeof taxaIn>[0]>();
-  const stated = new Map<number, Stated>();
-  const contradicted = new Set<number>();
-  const newIds = new Map<ImportedFile, string>();
-  const foundIds = new Set<string>();
-  let rows = 0;
-
-  for await (const batch of table.batches()) {
-    for (const { line, cells, all } of batch) {
-      const { id, label } = cells;
-      rows++;
-      if (hasOwnIds && label) taxonRows.set(`${label}\0${cells.taxonId}`, cells);
-      // An object with several images has a row for each.
-      if (hasOwnIds && foundIds.has(id)) continue;
-      try {
-        if (!id && !cells.file) throw new Error('It names no image.');
-        const paths = cells.file ? [folderPath(file.path) + cells.file, cells.file] : [];
-        const files = find(id, paths, hasOwnIds);
-        if (files.length === 0) {
-          missing.set((hasOwnIds ? id : cells.file) || id, label);
-          continue;
-        }
-        missing.delete(id);
-        if (hasOwnIds) foundIds.add(id);
-        const [{ image }] = files;
-        if (image < since) continue;
-        if (hasOwnIds && id && !files[0].id) newIds.set(files[0], id);
-        for (const found of files) records.add(newIds.get(found) ?? objectId(found), all);
-
-        const cluster = table.places.seen < 0 ? '' : cells.cluster;
-        if (!(label || cluster) || !isTruth(table, cells.status)) continue;
-        // This throws for a name that is too long, so that the problem has its row.
-        namesIn(label);
-        const other = stated.get(image)?.label ?? label;
-        if (other !== label) {
-          contradicted.add(image);
-          throw new Error(`An earlier row labels the same image “${other}”, so it was left as it is.`);
-        }
-        stated.set(image, { label, cluster, seen: /^true$/i.test(cells.seen), before: earlierLabel(id) });
-      } catch (error) {
-        problems.push(`Row ${line}: ${messageOf(error)}`);
-      }
+/** Gives the labels that no other row disputes, and enters in the ledger the rows that changed nothing. */
+async function settleClaims(parts: Parts, attachment: Attachment, ledger: Ledger, isEcotaxa: boolean): Promise<void> {
+  const pass = ({ sheet, line, name }: Claim, outcome: UnusedRow['outcome'], reason: string) =>
+    ledger.unused.push({ sheet, line, name, outcome, reason });
+  const agreed: Claim[] = [];
+  for (const claims of group(ledger.claims, ({ image }) => image).values()) {
+    const [first] = claims;
+    const dissent = claims.find(({ stated }) => stated.label !== first.stated.label);
+    if (!dissent) agreed.push(first);
+    for (const claim of claims) {
+      if (dissent) pass(claim, 'left out', disputeWith(claim.stated.label === first.stated.label ? dissent : first));
+      else if (claim !== first) pass(claim, 'unchanged', 'Another row gives the same image this label.');
     }
-    await records.flush(RECORDS_AT_ONCE);
   }
-  if (rows === 0) throw new Error('The table has a header but no rows.');
 
-  await parts.images.giveIds(newIds);
-  await records.flush(1);
-  await parts.taxonomy.add([...taxonRows.values()].flatMap(taxaIn));
-  for (const image of contradicted) stated.delete(image);
-  const isEcotaxa = table.places.status >= 0;
-  problems.push(...(await giveLabels(parts, stated, { isEcotaxa, overrules: !isEcotaxa && mayOverrule(attachment) })));
-  return { problems, missing: [...missing] };
-}
+  const before = agreed.map(({ image }) => labelOf(parts, image).path);
+  const stated = new Map(agreed.map((claim) => [claim.image, claim.stated]));
+  const overrules = !isEcotaxa && mayOverrule(attachment);
+  ledger.problems.push(...(await giveLabels(parts, stated, { isEcotaxa, overrules })));
 
-function unlessColumnsMissing<Result>(reading: Promise<Result>): Promise<Result | undefined> {
-  return reading.catch((error: unknown) => {
-    if (error instanceof MissingColumns) return undefined;
-    throw error;
+  agreed.forEach((claim, i) => {
+    const { path, name } = labelOf(parts, claim.image);
+    if (path !== before[i]) return;
+    if (![path, name].includes(claim.stated.label)) pass(claim, 'left out', 'Your own decision on its image stands.');
+    else if (!claim.hasOtherNews) pass(claim, 'unchanged', 'Its image already has this label.');
   });
 }
 
-/** A column that is only called `id` may as well be a taxon's. */
-function isAboutObjects({ places, header }: ObjectTable): boolean {
-  return places.file >= 0 || places.label >= 0 || !/^id$/i.test(header[places.id]);
+function disputeWith({ sheet, line, stated }: Claim): string {
+  return `The same image is “${stated.label}” in row ${line}${sheet && ` of “${sheet}”`}, so it was left as it is.`;
 }
 
 /** The second of two columns, if it was probably meant for labels but is not called so. */
 function unusedColumn(table: ObjectTable, file: TableFile): string | undefined {
-  const { places, header } = table;
+  const { places } = table;
+  const header = table.header.filter(Boolean);
   if (places.label >= 0 || header.length !== 2 || givesIds(table) || file.path.endsWith('.adc')) return;
-  return header.find((_, place) => place !== Math.max(places.id, places.file));
+  return header.find((heading) => heading !== table.header[places[joinOf(table)]]);
 }
 
-/** A table of objects or of taxa, by its header. Images that it was applied to before are passed over. */
-export async function applyTable(parts: Parts, attachment: Attachment): Promise<Applied> {
-  const [file] = attachment.files;
-  const table = await unlessColumnsMissing(openObjectTable(file));
-  const taxa = table && isAboutObjects(table) ? undefined : await unlessColumnsMissing(readTaxonomy(file));
+/** A sheet is about objects or about taxa, by its header. One of taxa is taken in here. */
+async function openSheet(
+  { taxonomy }: Parts,
+  sheet: TableFile & { name: string },
+  ledger: Ledger,
+): Promise<ObjectTable | undefined> {
+  function leaveOut(line: number, name: string, reason: string): void {
+    ledger.total++;
+    ledger.unused.push({ sheet: sheet.name, line, name, outcome: 'left out', reason });
+  }
+  const table = await unlessColumnsMissing(openObjectTable(sheet));
+  const taxa = table && isAboutObjects(table) ? undefined : await unlessColumnsMissing(readTaxonomy(sheet, leaveOut));
   if (taxa) {
-    await parts.taxonomy.add(taxa);
-    return { problems: [] };
+    await taxonomy.add(taxa);
+    ledger.total += taxa.length;
+    return;
   }
   if (!table)
     throw new Error('The table needs a header row with object_id, path or filename; or for taxa, with id and name.');
   if (table.header.filter(Boolean).length === 1)
     throw new Error(
-      `The table has only the column “${table.header[0]}”. Separate columns by commas, semicolons or tabs.`,
+      `The table has only the column “${table.header.join('')}”. Separate columns by commas, semicolons or tabs.`,
     );
-  const applied = await applyObjects(parts, attachment, table);
-  const unused = unusedColumn(table, file);
-  if (unused !== undefined)
-    applied.problems.push(`No column is called label, so “${unused}” was only kept for filtering.`);
-  return applied;
+  return table;
+}
+
+/** Applies every sheet of a table. Images that it was applied to before are passed over. */
+export async function applyTable(parts: Parts, attachment: Attachment): Promise<Applied> {
+  const ledger: Ledger = { total: 0, unused: [], claims: [], problems: [], missing: new Map() };
+  const sheets = await sheetsOf(attachment.files[0]);
+  const tables: ObjectTable[] = [];
+  for (const sheet of sheets) {
+    const table = await openSheet(parts, sheet, ledger).catch((error: unknown) => {
+      if (sheets.length === 1) throw error;
+      ledger.problems.push(`The sheet “${sheet.name}” was left out. ${messageOf(error)}`);
+    });
+    if (!table) continue;
+    tables.push(table);
+    const find = await objectFinder(parts);
+    await readObjects(parts, find, attachment, { table, sheet: sheet.name }, ledger);
+    const unused = unusedColumn(table, sheet);
+    if (unused) ledger.problems.push(`No column is called label, so “${unused}” was only kept for filtering.`);
+  }
+  if (ledger.total === 0 && tables.length > 0) throw new Error('The table has a header but no rows.');
+
+  const isEcotaxa = tables.some(({ places }) => places.status >= 0);
+  await settleClaims(parts, attachment, ledger, isEcotaxa);
+  const names = sheets.map(({ name }) => name);
+  const unused = sort(
+    ledger.unused,
+    ({ sheet }) => names.indexOf(sheet),
+    ({ line }) => line,
+  );
+  return {
+    problems: ledger.problems,
+    missing: [...ledger.missing],
+    rows: { total: ledger.total, unused },
+    joinedBy: [...new Set(tables.map((table) => table.header[table.places[joinOf(table)]]))],
+  };
 }

@@ -16,6 +16,7 @@
   import { count, number } from '../../core/wording.ts';
   import FolderLabels from '../../import/FolderLabels.svelte';
   import ImportNotes from '../../import/ImportNotes.svelte';
+  import ReportButton from '../../import/ReportButton.svelte';
   import MoveButton from './MoveButton.svelte';
   import NextButton from '../loop/NextButton.svelte';
   import RecipeChoice from '../features/RecipeChoice.svelte';
@@ -111,6 +112,7 @@
         <Button look="primary" keys={['C']} onclick={startCluster}>Start a cluster</Button>
       {:else}
         <FilePickers verb="Add" {onfiles} />
+        {#if !importing}<ReportButton />{/if}
         {#if !importing}<FolderLabels kind="sort" />{/if}
         {#if next !== 'images'}<NextButton />{/if}
       {/if}

@@ -1,0 +1,48 @@
+import { labelStudioNames } from '../../../formats/label-studio.ts';
+import { givesIds, joinOf, type ObjectRow, type ObjectTable } from '../../../formats/object-table.ts';
+import type { ImportedFile } from '../../../storage/image-store.ts';
+import { folderPath } from '../../import/queue.ts';
+import { objectId, type FindObject } from '../labels/objects.ts';
+
+/** A spreadsheet shows a long number as `2.02401E+13`, and saves it so. Many ids then read the same. */
+const ROUNDED = /^\d([.,]\d+)?E\+\d+$/;
+
+export interface Joined {
+  /** What the row calls its image. */
+  name: string;
+  /** The object's own id, if the table gives ids and this row has one. */
+  ownId: string;
+  /** Throws the reason if the row can never find one image. */
+  files: () => ImportedFile[];
+}
+
+/**
+ * A table is joined one way. If rows could fall back on another column, `3,missing.jpg` would label `3.jpg`. An object
+ * that already has the id which the table gives is the same object, whatever its file is called now.
+ */
+export function joiner(find: FindObject, table: ObjectTable, path: string): (row: ObjectRow) => Joined {
+  const hasOwnIds = givesIds(table);
+
+  function byId(id: string): ImportedFile[] {
+    if (!id) throw new Error('It has no id.');
+    const files = find(id, [], hasOwnIds);
+    if (files.length === 0 && ROUNDED.test(id))
+      throw new Error('A spreadsheet has rounded its id. Format that column as text, and export the table again.');
+    return files;
+  }
+
+  function byFile(file: string, ownId: string): ImportedFile[] {
+    if (!file && !ownId) throw new Error('It has no file name.');
+    const paths = file ? [folderPath(path) + file, file, ...labelStudioNames(file)] : [];
+    if (!ownId) return find('', paths);
+    const files = find(ownId, paths, true);
+    const isByOwnId = files.some((found) => found.id || objectId(found) === ownId);
+    return isByOwnId ? files : find('', paths, true);
+  }
+
+  return ({ cells: { id, file } }) => {
+    const ownId = hasOwnIds && !ROUNDED.test(id) ? id : '';
+    if (joinOf(table) === 'id') return { name: id, ownId, files: () => byId(id) };
+    return { name: ownId || file, ownId, files: () => byFile(file, ownId) };
+  };
+}

@@ -1,0 +1,136 @@
+import { isSeveralLabels } from '../../../formats/label-studio.ts';
+import {
+  givesIds,
+  isTruth,
+  taxonId,
+  type ObjectRow,
+  type ObjectTable,
+  type Taxon,
+} from '../../../formats/object-table.ts';
+import type { ImportedFile } from '../../../storage/image-store.ts';
+import type { Metadata } from '../../../storage/metadata.ts';
+import type { Attachment, UnusedRow } from '../../../storage/schema.ts';
+import { messageOf } from '../../core/jobs.ts';
+import { namesIn } from '../labels/assigning.ts';
+import { objectId, type FindObject } from '../labels/objects.ts';
+import { CATEGORY, STATUS } from '../labels/taxa.ts';
+import type { Sort } from '../parts.ts';
+import { recorder } from './table-columns.ts';
+import { joiner, type Joined } from './table-join.ts';
+import type { Stated } from './table-labels.ts';
+
+export type Place = Pick<UnusedRow, 'sheet' | 'line' | 'name'>;
+
+/** A row that labels an image. Its outcome is known only once all the rows are read. */
+export interface Claim extends Place {
+  image: number;
+  stated: Stated;
+  /** It also gave the object an id, or a column that the project did not have. */
+  hasOtherNews: boolean;
+}
+
+/** What the sheets of one file have come to so far. */
+export interface Ledger {
+  total: number;
+  unused: UnusedRow[];
+  claims: Claim[];
+  problems: string[];
+  /** The label of each object that has no image. */
+  missing: Map<string, string>;
+}
+
+const RECORDS_AT_ONCE = 5000;
+
+/** Gives the label that an object came with last time, if that one counted. */
+async function earlierLabels(metadata: Metadata, table: ObjectTable): Promise<(id: string) => string | undefined> {
+  const labels = await metadata.column(CATEGORY);
+  const statuses = await metadata.column(STATUS);
+  return (id) => (isTruth(table, statuses.get(id) ?? '') ? labels.get(id) : undefined);
+}
+
+/** A taxon, and those above it in a lineage like `living>Eukaryota>Metazoa`. */
+function taxaIn({ label, taxonId: id, lineage }: Record<'label' | 'taxonId' | 'lineage', string>): Taxon[] {
+  const above = lineage.split('>').map((name) => ({ name: name.trim(), id: '' }));
+  return [{ name: label, id: taxonId(id) }, ...above];
+}
+
+/** Stores a sheet's ids, columns and taxa, and enters each of its rows in the ledger. */
+export async function readObjects(
+  parts: Sort<'images' | 'metadata' | 'taxonomy'>,
+  find: FindObject,
+  attachment: Attachment,
+  { table, sheet }: { table: ObjectTable; sheet: string },
+  ledger: Ledger,
+): Promise<void> {
+  const join = joiner(find, table, attachment.files[0].path);
+  const earlierLabel = await earlierLabels(parts.metadata, table);
+  const records = await recorder(parts.metadata, table);
+  const hasOwnIds = givesIds(table);
+  const awaited = new Set(attachment.missing?.map(([name]) => name));
+  const taxonRows = new Map<string, Parameters<typeof taxaIn>[0]>();
+  const newIds = new Map<ImportedFile, string>();
+  const foundIds = new Set<string>();
+  const waiting: (Place & { label: string })[] = [];
+  const pass = ({ line, name }: Place, outcome: UnusedRow['outcome'], reason: string) =>
+    void ledger.unused.push({ sheet, line, name, outcome, reason });
+  const passFurtherImage = (place: Place) => pass(place, 'unchanged', 'Another row gives the same object.');
+
+  /** Throws the reason if the row is left out. */
+  function take({ line, cells, all }: ObjectRow, { name, ownId, files: findFiles }: Joined): void {
+    const { label } = cells;
+    const place = { sheet, line, name };
+    const isRepeated = foundIds.has(ownId);
+    // An object with several images has a row for each.
+    if (isRepeated && table.places.rank >= 0) return passFurtherImage(place);
+    if (isSeveralLabels(label)) throw new Error('It gives several labels or boxes, and an image takes one label.');
+    const files = findFiles();
+    if (files.length === 0) return void waiting.push({ ...place, label });
+    if (ownId) foundIds.add(ownId);
+    const [{ image }] = files;
+    if (image < (attachment.among ?? 0) && !awaited.has(name))
+      return pass(place, 'unchanged', 'It was applied when the table came.');
+
+    const cluster = table.places.seen < 0 ? '' : cells.cluster;
+    const isClaim = (label || cluster) && isTruth(table, cells.status);
+    // This throws for a name that is too long, before anything of the row is stored.
+    if (isClaim) namesIn(label);
+    const givesId = !!ownId && !isRepeated && !files[0].id;
+    if (givesId) newIds.set(files[0], ownId);
+    for (const found of files) records.add(newIds.get(found) ?? objectId(found), all);
+
+    if (isClaim) {
+      const stated = { label, cluster, seen: /^true$/i.test(cells.seen), before: earlierLabel(cells.id) };
+      ledger.claims.push({ ...place, image, stated, hasOtherNews: givesId || records.hasNewDetails(all) });
+    } else if (!hasOwnIds && !records.hasDetails(all)) pass(place, 'unchanged', 'It has no label.');
+  }
+
+  function leaveOut(row: ObjectRow, reason: string): void {
+    ledger.total++;
+    pass({ sheet, line: row.line, name: join(row).name }, 'left out', reason);
+  }
+
+  for await (const batch of table.batches(leaveOut)) {
+    for (const row of batch) {
+      const { cells } = row;
+      if (hasOwnIds && cells.label) taxonRows.set(`${cells.label}\0${cells.taxonId}`, cells);
+      try {
+        take(row, join(row));
+        ledger.total++;
+      } catch (error) {
+        leaveOut(row, messageOf(error));
+      }
+    }
+    await records.flush(RECORDS_AT_ONCE);
+  }
+  for (const row of waiting) {
+    if (foundIds.has(row.name)) passFurtherImage(row);
+    else {
+      pass(row, 'waiting', 'Its image is not here.');
+      ledger.missing.set(row.name, row.label);
+    }
+  }
+  ledger.problems.push(...records.problems);
+  await parts.images.giveIds(newIds);
+  await records.flush(1);
+  await parts.taxonomy.add([...taxonRows.values()].flatMap(taxaIn));
+}
