@@ -128,7 +128,7 @@ function tableUnder<Column extends string>(
       const batch: Row<Column>[] = [];
       for (const all of rows) {
         line++;
-        const row = line > headerIndex ? rowAt(all, line) : undefined;
+        const row = line > headerIndex + 1 ? rowAt(all, line) : undefined;
         if (row && isUsable(row)) batch.push(row);
       }
       yield batch;

@@ -46,9 +46,14 @@ test('an EcoTaxa export is shown first, filtered, counted and sent back', async 
   await expect(page.getByText('It then reads')).toBeHidden();
   await page.getByLabel('is not UTF-8').selectOption('windows-1252');
   await expect(page.getByText('It then reads')).toContainText('é');
+  await expect(page.getByLabel('Find each row’s image by')).toHaveValue('file');
   await button(page, 'Sort images into groups').click();
   await embedded(page);
-  await expect(page.getByText('1 waiting for an image')).toBeVisible();
+  await expect(page.getByText('has 13 rows: 12 used, 1 waiting for an image')).toBeVisible();
+  await button(page, 'See the report').click();
+  await expect(page.getByRole('dialog').getByText('lost', { exact: true })).toBeVisible();
+  await expectAccessible(page);
+  await button(page, 'Close').click();
 
   await button(page, 'Filter').click();
   await button(page, 'Add a filter').click();

@@ -70,7 +70,7 @@ test('every sheet is used or named, and one Undo takes all of them back', async 
   expect(await labels(toy)).toEqual({ '1.gif': 'X', '2.gif': 'Y' });
   expect(await reportedRows(toy)).toMatchObject([{ sheet: 'July', row: '3', names: '9', outcome: 'waiting' }]);
   expect((await toy.importReport()).files[0].note).toMatch(/“Notes” was left out/);
-  await toy.undo();
+  await toy.reverse('undo');
   expect(await labels(toy)).toEqual({});
 });
 
@@ -135,7 +135,7 @@ test('every row has exactly one outcome, also after a reload and more images', a
   }
 
   const property = fc.asyncProperty(fc.array(row, { minLength: 1, maxLength: 25, size: 'max' }), async (drawn) => {
-    const rows = drawn.map((cells) => ({ ...cells }));
+    const rows = [{ name: '1', label: 'X' }, ...drawn.map((cells) => ({ ...cells }))];
     const toy = await dropped({ 'a.csv': ['id,filename,label', ...rows.map(lineOf)].join('\n') });
     await check(toy, rows, '123');
     const later = await (await toy.reload()).drop(imagesNamed('4', '5'));

@@ -23,8 +23,9 @@
   {#each problems as problem, index (index)}<p>{problem}</p>{/each}
   {#each unused as row (row)}
     <p class="line">
-      <span><span class="muted">{row.sheet ? `${row.sheet}, row` : 'Row'} {row.line}</span> {row.name}</span>
-      <span><span class="outcome">{row.outcome}.</span> <span class="muted">{row.reason}</span></span>
+      <span class="muted">{row.sheet ? `${row.sheet}, row` : 'Row'} {row.line}</span>
+      <span>{row.name}</span>
+      <span class="why"><span class="outcome">{row.outcome}.</span> <span class="muted">{row.reason}</span></span>
     </p>
   {/each}
   {#if unlisted > 0}<p class="muted">The download has the other {number(unlisted)}.</p>{/if}
@@ -47,7 +48,7 @@
   }
   .line {
     display: grid;
-    grid-template-columns: 2fr 3fr;
+    grid-template-columns: 7em 2fr 3fr;
     gap: 0 16px;
   }
   .outcome {
@@ -58,7 +59,10 @@
   }
   @media (width < 700px) {
     .line {
-      grid-template-columns: 1fr;
+      grid-template-columns: auto 1fr;
+    }
+    .why {
+      grid-column: 1 / -1;
     }
   }
 </style>

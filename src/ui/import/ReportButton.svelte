@@ -1,4 +1,5 @@
 <script lang="ts">
+  import ClipboardList from '@lucide/svelte/icons/clipboard-list';
   import Button from '../components/Button.svelte';
   import { Query } from '../core/query.svelte.ts';
   import { getSession } from '../core/session.svelte.ts';
@@ -10,6 +11,8 @@
 </script>
 
 {#if report.value?.files.some(({ counts }) => counts)}
-  <Button look="quiet" onclick={() => (isOpen = true)}>Import report</Button>
+  <Button look="icon" aria-label="Import report" title="Import report" onclick={() => (isOpen = true)}>
+    <ClipboardList size={18} />
+  </Button>
   {#if isOpen}<ReportDialog report={report.value} onclose={() => (isOpen = false)} />{/if}
 {/if}

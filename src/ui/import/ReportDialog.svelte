@@ -42,6 +42,9 @@
     return [...report.skipped.filter((file) => !reported.has(keyOf(file))), ...objects];
   });
 
+  /** An open report is long, and would hide the files under it. */
+  const isAlone = $derived(files.length + lines.length === 1);
+
   async function save() {
     const made = await session.run((commands) => commands.exportImportReport());
     if (made) download(made.result, `${session.overview.settings.name} import report.csv`);
@@ -58,13 +61,13 @@
     <p class="muted">A duplicate is stored once, and still has its own row in the export.</p>
   {/if}
   <VList data={[...files, ...lines]} tabindex={0}>
-    {#snippet children(item, index)}
+    {#snippet children(item)}
       {#if 'reason' in item}
         <p class="file"><span>{item.path}</span><span class="muted">{item.reason}</span></p>
       {:else}
         <FileReport
           report={item}
-          bind:isOpen={() => opened.get(keyOf(item)) ?? index === 0, (isOpen) => opened.set(keyOf(item), isOpen)}
+          bind:isOpen={() => opened.get(keyOf(item)) ?? isAlone, (isOpen) => opened.set(keyOf(item), isOpen)}
         />
       {/if}
     {/snippet}

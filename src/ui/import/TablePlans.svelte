@@ -25,11 +25,11 @@
       <label class="row">
         Find each row’s image by
         <select value={chosen.join} onchange={({ currentTarget }) => choose(plan, currentTarget.value)}>
-          {#each joins as { join, heading } (join)}<option value={join}>{WAYS[join]} ({heading})</option>{/each}
+          {#each joins as { join, heading } (join)}<option value={join}>{WAYS[join]}, in “{heading}”</option>{/each}
         </select>
       </label>
     {:else}
-      <span>Each row finds its image by {WAYS[chosen.join]} ({chosen.heading}).</span>
+      <span>Each row finds its image by {WAYS[chosen.join]}, in “{chosen.heading}”.</span>
     {/if}
     <span class="muted">
       The first is <samp>{chosen.example}</samp>.
