@@ -2,6 +2,8 @@ import fc from 'fast-check';
 import Papa from 'papaparse';
 import { expect, test } from 'vitest';
 import writeXlsx from 'write-excel-file/universal';
+import { backUp } from '../../src/project/library/backups.ts';
+import { restore } from '../../src/project/library/restoring.ts';
 import { toyImage, toyProject } from './toy-project.ts';
 
 const imagesNamed = (...names) =>
@@ -80,6 +82,7 @@ test('the waiting rows of an earlier table of the same name still land, and the 
   const toy = await (await toyProject()).drop(imagesNamed('1'));
   for (const table of [first, second, first, second, second]) await toy.drop(table, '');
   expect(await counts(toy)).toEqual([tally(0, 0, 2, 0), tally(0, 0, 2, 0)]);
+  expect(await reportedRows(await toyProject(await restore(await backUp(toy.id, 'whole'))))).toHaveLength(4);
   await toy.drop(imagesNamed('2', '3'));
   expect(await labels(toy)).toEqual({ '2.gif': 'old', '3.gif': 'new' });
 
