@@ -24,14 +24,17 @@ export function taxaIn(name: string, id: string, lineage: string): Taxon[] {
 }
 
 /** A table of taxa, whose hierarchy is in a column of parents' ids or of lineages, if it has one. */
-export async function readTaxonomy(file: TableFile): Promise<Taxon[]> {
+export async function readTaxonomy(file: TableFile, onUnusable?: (line: number, name: string, reason: string) => void): Promise<{ rows: number; taxa: Taxon[] }> {
   const headings = {
     name: ['displayname', 'name', 'taxonname', 'categoryname', 'scientificname'],
     id: ['categoryid', 'taxonid', 'ecotaxaid', 'id'],
     parent: ['parentid', 'parent', 'parentnameusageid'],
     lineage: ['lineage', 'hierarchy'],
   };
-  const { rows } = await readTable(file, headings, ['parent', 'lineage']);
+  const { rows } = await readTable(file, headings, ['parent', 'lineage'], ({ line, cells }, why) => onUnusable?.(line, cells.name, why));
+  for (const { line, cells } of rows) {
+    if (!cells.name) onUnusable?.(line, cells.id, 'It has no name.');
+  }
   const taxa = rows.map(({ cells }) => cells).filter(({ name }) => name);
   const keyOf = (cell: string) => taxonId(cell) || cell;
   const byKey = new Map([
@@ -50,8 +53,9 @@ export async function readTaxonomy(file: TableFile): Promise<Taxon[]> {
       .slice(1)
       .reverse();
   }
-  return taxa.flatMap((taxon) => {
+  const withLineages = taxa.flatMap((taxon) => {
     if (!taxon.parent) return taxaIn(taxon.name, taxon.id, taxon.lineage);
     return { name: taxon.name, id: taxonId(taxon.id), lineage: lineageOf(taxon) };
   });
+  return { rows: taxa.length, taxa: withLineages };
 }

@@ -119,7 +119,7 @@ test('taking each colleague’s label in turn comes to an end, and the record sa
     await toy.settleDispute(dispute, [0], [0]);
   }
   expect(await toy.nextDispute()).toBeUndefined();
-  expect(await (await toy.exportRecord()).text()).toMatch(/kind0\/0.gif,worm,validated,colleague,Second,20\d\d-/);
+  expect(await (await toy.exportRecord()).text()).toMatch(/kind0\/0.gif,worm,true,colleague,Second,20\d\d-/);
 });
 
 test('an older tree leaves later moves alone, and its labels can be taken under Team', async () => {

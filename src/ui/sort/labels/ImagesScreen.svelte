@@ -17,6 +17,7 @@
   import FolderLabels from '../../import/FolderLabels.svelte';
   import ImportNotes from '../../import/ImportNotes.svelte';
   import LabelButton from './LabelButton.svelte';
+  import ReportButton from '../../import/ReportButton.svelte';
   import MoveButton from './MoveButton.svelte';
   import NextButton from '../loop/NextButton.svelte';
   import RecipeChoice from '../features/RecipeChoice.svelte';
@@ -113,6 +114,7 @@
         <LabelButton {selection} look="primary" />
       {:else}
         <FilePickers verb="Add" {onfiles} />
+        {#if !importing}<ReportButton />{/if}
         {#if !importing}<FolderLabels kind="sort" />{/if}
         {#if next !== 'images'}<NextButton />{/if}
       {/if}
