@@ -24,6 +24,7 @@ const layers = {
   },
   cli: {},
   notices: {},
+  manual: {},
 };
 
 const STORAGE_ONLY = 'Only src/storage opens databases and object stores. Add what you need to one of its classes.';

@@ -4,6 +4,7 @@ import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { defineConfig, type Plugin, type UserConfig } from 'vite';
 import { VitePWA } from 'vite-plugin-pwa';
 import { assemblyScript } from './shaders/assemblyscript.ts';
+import { manual } from './src/manual/plugin.ts';
 import { notices } from './src/notices/plugin.ts';
 import { CONTENT_POLICY, ISOLATION_HEADERS } from './src/cli/site.ts';
 
@@ -37,6 +38,7 @@ const app = (): UserConfig => ({
     svelte({ configFile: false }),
     assemblyScript(),
     contentPolicy,
+    manual,
     notices.collect,
     notices.write,
     VitePWA({
@@ -45,7 +47,7 @@ const app = (): UserConfig => ({
       filename: 'service-worker.ts',
       injectManifest: {
         rollupFormat: 'iife',
-        globPatterns: ['**/*.{html,js,json,css,wasm,onnx,svg,png,txt}'],
+        globPatterns: ['**/*.{html,js,json,css,wasm,onnx,svg,png,webp,txt}'],
         globIgnores: ['**/dinov2*.onnx'],
         maximumFileSizeToCacheInBytes: 64e6,
         manifestTransforms: [(entries) => ({ manifest: entries.map(withIntegrity) })],

@@ -14,6 +14,8 @@ export class Metadata {
   /** Changes with every write. */
   version = 0;
   private last?: { stamp: string; values: Promise<Map<string, string>> };
+  /** For each chunk that `rows` has read, the row of each id. */
+  private rowNumbers = { version: 0, byChunk: new Map<number, Map<string, number>>() };
 
   constructor(private readonly database: Database<'images'>) {}
 
@@ -36,6 +38,33 @@ export class Metadata {
     const stamp = `${this.version} ${name}`;
     if (this.last?.stamp !== stamp) this.last = { stamp, values: this.read(name) };
     return this.last.values;
+  }
+
+  /** The cells of a few objects, by column. It reads only the chunks that hold those objects. */
+  async rows(ids: string[], names: string[]): Promise<Map<string, string>[]> {
+    const { read } = this.database;
+    const rows = ids.map(() => new Map<string, string>());
+    for (const chunk of await read.getAllKeys('rows')) {
+      const numbers = await this.rowNumbersIn(chunk);
+      if (!ids.some((id) => numbers.has(id))) continue;
+      for (const name of names) {
+        const cells = (await read.get('columns', [name, chunk]))?.split('\0');
+        ids.forEach((id, i) => {
+          if (cells && numbers.has(id)) rows[i].set(name, cells[numbers.get(id)!]);
+        });
+      }
+    }
+    return rows;
+  }
+
+  private async rowNumbersIn(chunk: number): Promise<Map<string, number>> {
+    if (this.rowNumbers.version !== this.version) this.rowNumbers = { version: this.version, byChunk: new Map() };
+    const { byChunk } = this.rowNumbers;
+    if (!byChunk.has(chunk)) {
+      const ids = (await this.database.read.get('rows', chunk))!.split('\0');
+      byChunk.set(chunk, new Map(ids.map((id, row) => [id, row])));
+    }
+    return byChunk.get(chunk)!;
   }
 
   private async read(name: string): Promise<Map<string, string>> {

@@ -31,9 +31,10 @@ async function holdsBackup(input) {
 /** The banners of the first step, then the lists that they open. */
 async function notesOf(app, { skipped, unmatched }) {
   await app.showImages();
-  const banners = await app.page.locator('[data-import-report][aria-busy=false] .grow').allInnerTexts();
+  // Only one banner is shown at a time, and the text of the others keeps the white space of its source.
+  const banners = await app.page.locator('[data-import-report][aria-busy=false] .grow').allTextContents();
   return [
-    ...banners,
+    ...banners.map((text) => text.replace(/\s+/g, ' ').trim()),
     ...skipped.map(({ path, reason }) => `${path}: ${reason}`),
     ...unmatched.flatMap(({ key, ids }) => ids.map((id) => `${key[1]}: no image for ${id}`)),
   ];

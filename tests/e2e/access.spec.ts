@@ -57,7 +57,7 @@ test('sorting by keyboard alone, and every screen of it, light and dark', async 
   await heading(page, 'belong with egg').waitFor();
   await settled(page);
   await press(page, 'f');
-  await tabTo(page, link(page, 'Export'));
+  await tabTo(page, link(page, 'Results'));
   await button(page, 'Download CSV').waitFor();
   await Promise.all([page.waitForEvent('download'), page.keyboard.press('Enter')]);
   expect((await ask(page, 'overview')).sorted).toBeGreaterThan(shown);

@@ -25,7 +25,7 @@ async function started(page, folder, count) {
 
 test('a head is trained, saved, and used in another project', async ({ page }, testInfo) => {
   await started(page, testInfo.outputPath('first'), 12);
-  await button(page, 'Features…').click();
+  await step(page, 'Models');
   await expect(page.getByLabel('Kind of image')).toContainText(/DINOv2 · about \d+ s/);
   await expectAccessible(page);
   await button(page, 'Train a head').click();

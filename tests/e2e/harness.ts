@@ -53,7 +53,32 @@ export const test = base.extend({
 
 export const button = (page, name) => page.getByRole('button', { name });
 export const heading = (page, name) => page.getByRole('heading', { name });
-export const step = (page, name) => page.getByRole('navigation').getByRole('link', { name }).click();
+
+/** The place that holds each of Sort's steps, and the other names that a step goes by. */
+const PLACES = { Cluster: 'Sort', Validate: 'Sort', Grow: 'Sort', Name: 'Labels', Quality: 'Labels' };
+const SORT_NAMES = { Audit: 'Quality', Export: 'Results' };
+const IN_MENU = ['Team', 'Models', 'Compare'];
+
+export const stepLink = (page, name) => page.getByRole('navigation').getByRole('link', { name });
+
+/** Opens a place, a step or an entry of the project's menu, by the clicks that a person would make. */
+export async function step(page, given) {
+  await page.getByRole('navigation').waitFor();
+  const menu = button(page, 'Project menu');
+  if (!(await menu.isVisible())) return stepLink(page, given).click();
+  const name = SORT_NAMES[given] ?? given;
+  if (IN_MENU.includes(name)) {
+    await menu.click();
+    return page
+      .getByRole('dialog')
+      .getByRole('link', { name: new RegExp(`^${name}`) })
+      .click();
+  }
+  const place = PLACES[name];
+  const isElsewhere = place && !(await stepLink(page, place).getAttribute('aria-current'));
+  if (isElsewhere) await stepLink(page, place).click();
+  await stepLink(page, name).click();
+}
 
 /** Waits until the last decision is saved and the next images are drawn. */
 export async function settled(page) {

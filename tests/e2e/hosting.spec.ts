@@ -30,6 +30,15 @@ const hosted = test.extend({
   },
 });
 
+async function readManual(page) {
+  const opened = page.context().waitForEvent('page');
+  await page.getByRole('link', { name: 'Read the manual' }).click();
+  const manual = await opened;
+  await manual.getByRole('main').getByRole('link', { name: 'Sorting' }).click();
+  await expect(manual.getByRole('main').getByRole('img').first()).toHaveJSProperty('naturalWidth', 1200);
+  await manual.close();
+}
+
 hosted(
   'from a plain sub-folder, both jobs run offline with threads, and an update waits to be asked',
   async ({ page, server, context }) => {
@@ -54,6 +63,7 @@ hosted(
     expect(await page.evaluate('crossOriginIsolated')).toBe(true);
     expect(await client.send('Page.getInstallabilityErrors')).toEqual({ installabilityErrors: [] });
     await expect(page.getByRole('link', { name: /shapes/ })).toBeVisible();
+    await readManual(page);
     await sortFew(page);
     await page.getByRole('link', { name: 'All projects' }).click();
     await matchFew(page);

@@ -1,6 +1,18 @@
 import { range } from 'd3-array';
 import { zipOf } from '../zips.ts';
-import { ask, button, embedded, expect, heading, press, settled, start, test, tile } from './harness.ts';
+import {
+  ask,
+  button,
+  embedded,
+  expect,
+  heading,
+  press,
+  settled,
+  start,
+  test,
+  tile,
+  expectAccessible,
+} from './harness.ts';
 import { expectEndInView, expectNoKeyHints, LAPTOP, LONG_LABEL, PHONES, twice, visit, wholeInView } from './rooms.ts';
 import { shapes, shapesZip } from './shapes.ts';
 
@@ -101,7 +113,7 @@ async function phones(page) {
     await page.setViewportSize(size);
     for (const path of ['images', `grow/${id}`, 'validate']) {
       await visit(page, path);
-      await expect(button(page, 'Got it')).toBeVisible();
+      await expect(page.locator('[data-banner]:visible')).toHaveText(/Embedding.*1 of \d/s);
       const whole = await wholeInView(page, '[data-image]');
       const total = await page.locator('[data-image]').count();
       expect(whole.length, `whole tiles on ${path}`).toBeGreaterThanOrEqual(Math.min(10, total));
@@ -127,6 +139,32 @@ async function phones(page) {
   await visit(page, 'validate');
   await press(page, 'a');
   expect(await time(page)).toBe(before.time + 2);
+}
+
+async function appearance(page) {
+  await ask(page, 'cluster', { k: 2, smallestCore: 40 });
+  await visit(page, 'images');
+  await button(page, 'Appearance of the images').click();
+  await page.getByLabel('Tile size').selectOption('Largest');
+  await page.getByLabel('Invert').check();
+  await expectAccessible(page);
+  await page.reload();
+  await visit(page, 'validate');
+  await expect(tile(page, 0).locator('span').first()).toHaveCSS('filter', 'invert(1)');
+  const unshown = await button(page, /^Show \d+ more/).innerText();
+
+  // Small tiles that were only tried, behind the dialog, have not been shown.
+  await button(page, 'Appearance of the images').click();
+  await page.getByLabel('Tile size').selectOption('Small');
+  await settled(page);
+  await page.getByLabel('Tile size').selectOption('Largest');
+  await press(page, 'Escape');
+  expect(await button(page, /^Show \d+ more/).innerText()).toBe(unshown);
+
+  await button(page, 'Appearance of the images').click();
+  await button(page, 'Reset').click();
+  await press(page, 'Escape');
+  await expect(button(page, /^Show \d+ more/)).toBeHidden();
 }
 
 async function tree(page) {
@@ -183,6 +221,7 @@ test('the sorting screens decide only what the person did', async ({ page }) => 
   await test.step('a double click or tap counts once, except on Undo', () => doubleClicks(page));
   await test.step('a changed filter forgets its text, and gives the keys back', () => filters(page));
   await test.step('a long label keeps its end', () => longLabels(page));
+  await test.step('the appearance is remembered, and trying a size shows nothing', () => appearance(page));
   await test.step('a phone has whole tiles, and accepts only those that it showed', () => phones(page));
   await test.step('the tree keeps dots on their rows, and asks before merging all', () => tree(page));
 });

@@ -8,7 +8,8 @@ const MOST_BYTES = 100_000;
 
 /** Dismisses the banners of a first visit, and waits until no message or job covers the screen. */
 async function clearTheView(page) {
-  for (const name of ['Got it', 'Not now']) {
+  // Banners show one at a time, and in this order.
+  for (const name of ['Not now', 'Got it']) {
     // A dialog leaves the banner behind it out of the pointer's reach.
     if (await button(page, name).isVisible()) await button(page, name).dispatchEvent('click');
   }

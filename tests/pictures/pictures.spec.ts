@@ -54,7 +54,7 @@ const SORT = {
     await page.locator('.tree img').first().waitFor();
   },
   async 'sort-export'(page) {
-    await step(page, 'Export');
+    await step(page, 'Results');
     await page.getByRole('img', { name: 'sorted against clicks' }).waitFor();
   },
   async backup(page) {

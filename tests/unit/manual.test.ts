@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
+import { manualFiles } from '../../src/manual/pages.ts';
 
 const ROOT = resolve(import.meta.dirname, '../..');
 const DOCS = readdirSync(join(ROOT, 'docs')).filter((name) => name.endsWith('.md'));
@@ -39,4 +40,20 @@ test('every picture is shown on some page', () => {
   const folder = join(ROOT, 'docs/pictures');
   const linked = new Set(PAGES.flatMap(linksOf).map(({ file }) => file));
   expect(readdirSync(folder).filter((name) => !linked.has(join(folder, name)))).toEqual([]);
+});
+
+test('the built manual has every page, and each link and picture in it leads somewhere', () => {
+  const files = manualFiles(ROOT);
+  const pages = [...files.keys()].filter((path) => path.endsWith('.html'));
+  expect(pages.sort()).toEqual(['index.html', ...DOCS.map((name) => name.replace('.md', '.html'))].sort());
+  const broken = pages.flatMap((page) => {
+    const targets = Array.from(String(files.get(page)).matchAll(/(?:href|src)="([^"]+)"/g), ([, target]) => target);
+    return targets.filter((target) => {
+      if (/^[a-z]+:/.test(target) || target === '../icon.svg') return false;
+      const [path, anchor] = target.split('#');
+      const file = files.get(path || page);
+      return !file || (anchor !== undefined && !file.includes(`id="${anchor}"`));
+    });
+  });
+  expect(broken).toEqual([]);
 });

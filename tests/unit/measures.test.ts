@@ -35,3 +35,29 @@ test('sizes, units and subsamples are decided for each object, also once the col
   await toy.configure({ countColumns: await toy.countColumns() });
   expect((await toy.previewCounts()).rows).toMatchObject(expected);
 });
+
+test('the zoom gets each object’s own cells and the size of its pixels, even where the axes were converted', async () => {
+  const files = toyFiles([Object.keys(SAMPLES).length]);
+  Object.entries(SAMPLES).forEach(([sample, own], i) => {
+    const cells = { path: `kind0/${i}.gif`, sample, ...own };
+    files[`${i}.csv`] = `${Object.keys(cells).join()}\n${Object.values(cells).join()}`;
+  });
+  const toy = await (await toyProject()).drop(files);
+  const micrometres = {};
+  for (const image of await toy.listImages({ status: 'all' })) {
+    const { cells, pixel } = await toy.evidence(image);
+    micrometres[cells.get('sample')] = pixel && Number((1000 * pixel).toPrecision(6));
+    expect(await toy.captions([image], ['absent', 'sample'])).toEqual([['', cells.get('sample')]]);
+  }
+  expect(micrometres).toEqual({
+    converted: 0.75,
+    'converted area': undefined,
+    unconverted: 0.75,
+    'small pixel': 0.2,
+    'small and old': 0.2,
+    old: 0.75,
+    millimetres: 3,
+    'other column': 1.5,
+    subsampled: 15,
+  });
+});

@@ -5,6 +5,8 @@ export interface Thumbnail {
   url: string;
   width: number;
   height: number;
+  /** The folder or zip that it came from. */
+  source: string;
 }
 
 /**
@@ -15,9 +17,10 @@ export async function thumbnails({ images }: Core<'images'>, wanted: number[]): 
   const pictures = await Promise.all(wanted.map((image) => images.picture(image, true)));
   const bytes = new Uint8Array(await new Blob(pictures.map(({ blob }) => blob)).arrayBuffer());
   let end = 0;
-  return pictures.map(({ blob, width, height }) => {
+  return pictures.map(({ blob, width, height }, i) => {
     const start = end;
     end += blob.size;
-    return { width, height, url: `data:image/jpeg;base64,${fromUint8Array(bytes.subarray(start, end))}` };
+    const url = `data:image/jpeg;base64,${fromUint8Array(bytes.subarray(start, end))}`;
+    return { width, height, url, source: images.sourceOf(wanted[i]) };
   });
 }

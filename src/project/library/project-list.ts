@@ -25,7 +25,7 @@ export interface ProjectCard {
   recoverable?: boolean;
 }
 
-const COVER_IMAGES = 4;
+const COVER_IMAGES = 6;
 const LOST = 'The browser has lost its decisions.';
 
 export async function createProject(name: string, kind: Kind = 'sort'): Promise<string> {

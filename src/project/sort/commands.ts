@@ -27,6 +27,7 @@ import {
   removeImages,
   renameCluster,
 } from './labels/editing.ts';
+import { captions, evidence } from './labels/evidence.ts';
 import { listColumns, listImages } from './labels/filtering.ts';
 import { adoptFolders, listFolders } from './labels/folder-labels.ts';
 import {
@@ -93,6 +94,8 @@ export const sortCommands = {
   openCluster,
   imageDetails,
   fullTileLength,
+  captions,
+  evidence,
   moveImages,
   removeImages,
   renameCluster,

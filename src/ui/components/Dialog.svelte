@@ -7,7 +7,8 @@
 
   interface Props {
     title: string;
-    size?: 'small' | 'wide' | 'large' | 'full';
+    /** A `corner` hangs below the top bar like a menu, and leaves the screen behind it undimmed. */
+    size?: 'small' | 'wide' | 'large' | 'full' | 'corner';
     onclose: () => void;
     /** Called in place of `onclose` when the person asks to close, for a dialog that must save first. */
     oncancel?: () => void;
@@ -84,6 +85,15 @@
   }
   dialog::backdrop {
     background: rgb(8 16 19 / 0.6);
+  }
+  .corner {
+    width: 320px;
+    max-height: calc(100% - 58px);
+    margin: 50px 8px auto auto;
+    box-shadow: 0 8px 30px rgb(8 16 19 / 0.3);
+  }
+  .corner::backdrop {
+    background: none;
   }
   h2 {
     flex: none;

@@ -74,7 +74,7 @@
       line-height: 1.25;
     }
     /* One sentence of help at a time is all that there is room for. */
-    :global(main:has(.introduction)) .hint {
+    :global(main:has(:not([hidden]) > .introduction)) .hint {
       display: none;
     }
     .tools {

@@ -18,7 +18,11 @@
 
   const key = `baleen/introduced/${untrack(() => step)}`;
   let shown = $state(!localStorage.getItem(key));
-  $effect(() => () => localStorage.setItem(key, 'yes'));
+  /** It may have waited behind more urgent banners all along, and then comes again next time. */
+  let wasOnScreen = false;
+  $effect(() => () => {
+    if (wasOnScreen) localStorage.setItem(key, 'yes');
+  });
 
   function dismiss() {
     localStorage.setItem(key, 'yes');
@@ -27,7 +31,7 @@
 </script>
 
 {#if shown && step in SENTENCES}
-  <Banner>
+  <Banner urgency="hint" onshown={() => (wasOnScreen = true)}>
     <span class="grow introduction">{SENTENCES[step]}</span><Button look="quiet" onclick={dismiss}>Got it</Button>
   </Banner>
 {/if}

@@ -38,7 +38,7 @@
   });
 </script>
 
-<Banner problem={job.state === 'failed'}>
+<Banner urgency="progress" problem={job.state === 'failed'}>
   {#if job.state === 'failed'}
     <span class="grow"><strong>{name} stopped.</strong> {job.detail}</span>
     <Button onclick={() => commands.resume(job.kind)}>Try again</Button>

@@ -15,10 +15,12 @@
   interface Props extends ComponentProps<typeof TopBar> {
     /** The colour behind images. */
     backdrop: string;
+    /** The CSS filter that images are drawn through. */
+    filter?: string;
     children: Snippet;
   }
 
-  let { backdrop, children, ...bar }: Props = $props();
+  let { backdrop, filter = 'none', children, ...bar }: Props = $props();
   const session = getSession();
   const { settings, jobs, next } = $derived(session.overview);
   const step = $derived(bar.step);
@@ -30,7 +32,9 @@
     if (working) return keepAwake();
   });
   $effect(() => {
-    if (!bar.steps.some(([id]) => id === step)) void replace(session.path(next));
+    const isInPlace = bar.places.some(({ steps }) => steps.some(([id]) => id === step));
+    const isInMenu = bar.menu?.some(({ path }) => path === step);
+    if (!isInPlace && !isInMenu) void replace(session.path(next));
   });
 
   /** Focus follows the step, so that Enter acts on the new screen and not on the link that led to it. */
@@ -43,9 +47,11 @@
 <DropTarget label="Drop to add to this project" onfiles={(drop) => session.add(drop)} />
 
 <TopBar {...bar} />
-<main tabindex="-1" style:--backdrop={backdrop} {@attach focusOnNewStep}>
+<main tabindex="-1" style:--backdrop={backdrop} style:--picture-filter={filter} {@attach focusOnNewStep}>
   {#if session.gathered !== undefined}
-    <Banner><strong>Reading</strong>{session.gathered > 0 ? count(session.gathered, 'file') : '…'}</Banner>
+    <Banner urgency="progress">
+      <strong>Reading</strong>{session.gathered > 0 ? count(session.gathered, 'file') : '…'}
+    </Banner>
   {/if}
   {#each jobs as job (job.kind)}<JobBar {job} />{/each}
   {#if step}{#key step}<Introduction {step} />{/key}{/if}

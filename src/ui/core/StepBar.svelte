@@ -1,78 +1,56 @@
 <script lang="ts">
   import { getSession } from './session.svelte.ts';
-  import type { Step } from './steps.ts';
-  import { number } from './wording.ts';
+  import StepLink from './StepLink.svelte';
+  import { tabOf, type Place } from './steps.ts';
 
-  let { steps, step }: { steps: Step[]; step?: string | null } = $props();
+  let { places, step }: { places: Place[]; step?: string | null } = $props();
   const session = getSession();
   const next = $derived(session.overview.next);
+  const here = $derived(places.find(({ steps }) => steps.some(([id]) => id === step)));
+  const within = $derived(here && here.steps.length > 1 ? here : undefined);
 
   /** On a phone the steps scroll sideways. */
   function centreCurrent(bar: HTMLElement) {
-    const link = bar.querySelector<HTMLElement>(`[href$="/${step}"]`);
+    const link = step && bar.querySelector<HTMLElement>('[aria-current]');
     if (link) bar.scrollLeft = link.offsetLeft - (bar.clientWidth - link.offsetWidth) / 2;
   }
 </script>
 
-<nav aria-label="Steps" class="sideways" {@attach centreCurrent}>
-  {#each steps as [id, name, waiting] (id)}
-    <a
-      href="#/project/{session.id}/{id}"
-      aria-current={id === step ? 'step' : undefined}
-      class={{ next: id === next }}
-      title={id === next ? 'Suggested next' : undefined}
-    >
-      {name}{#if waiting}<small>{waiting === 'unknown' ? '…' : number(waiting)}</small>{/if}
-    </a>
-  {/each}
+<!-- The top bar's grid lays out the two rows of links, by the names of their areas. -->
+<nav aria-label="Steps">
+  <div class="places sideways" {@attach centreCurrent}>
+    {#each places as place (place.name)}
+      {const tab = $derived(tabOf(place, next))}
+      <StepLink to={tab} isCurrent={place === here} isNext={tab[0] === next && place !== within} />
+    {/each}
+  </div>
+  {#if within}
+    <div class="steps sideways" role="group" aria-label={within.name} {@attach centreCurrent}>
+      {#each within.steps as to (to[0])}
+        <StepLink {to} look="pill" isCurrent={to[0] === step} isNext={to[0] === next} />
+      {/each}
+    </div>
+  {/if}
 </nav>
 
 <style>
   nav {
+    display: contents;
+  }
+  div {
     position: relative;
+  }
+  .places {
+    grid-area: places;
     justify-content: safe center;
   }
-  a {
-    display: flex;
-    align-items: center;
-    gap: 5px;
-    height: 48px;
-    padding: 3px 9px 0;
-    border-bottom: 3px solid transparent;
-    color: var(--muted);
-    font-weight: 500;
-    text-decoration: none;
-    outline-offset: -4px;
+  .steps {
+    grid-area: steps;
   }
-  a:hover,
-  a[aria-current] {
-    color: var(--text);
-  }
-  a[aria-current] {
-    border-color: var(--accent);
-  }
-  a.next {
-    color: var(--accent);
-  }
-  .next::before {
-    content: '';
-    width: 7px;
-    height: 7px;
-    border-radius: 50%;
-    background: currentColor;
-  }
-  small {
-    padding: 0 6px;
-    border-radius: 9px;
-    background: var(--sunken);
-    color: var(--muted);
-    font-size: 0.75rem;
-  }
-  @media (width < 700px), (height < 500px) {
-    a {
-      height: 34px;
-      padding-inline: 7px;
-      font-size: 0.85rem;
+  @media (width >= 700px) {
+    .steps {
+      padding-left: 12px;
+      border-left: 1px solid var(--line);
     }
   }
 </style>

@@ -12,17 +12,21 @@
   import { VERBS } from './wording.ts';
   import BackupDialog from '../library/BackupDialog.svelte';
   import KeysDialog from './KeysDialog.svelte';
+  import ProjectMenu from './ProjectMenu.svelte';
   import StepBar from './StepBar.svelte';
-  import type { Step } from './steps.ts';
+  import type { MenuEntry, Place } from './steps.ts';
 
   interface Props {
-    steps: Step[];
+    places: Place[];
+    menu?: MenuEntry[];
     step?: string | null;
     reverse: (direction: 'undo' | 'redo') => void;
     score: Snippet;
+    /** Buttons that only this kind of project has. */
+    tools?: Snippet;
   }
 
-  let { steps, step, reverse, score }: Props = $props();
+  let { places, menu, step, reverse, score, tools }: Props = $props();
   const session = getSession();
   const overview = $derived(session.overview);
   let dialog = $state<'backup' | 'keys'>();
@@ -45,7 +49,7 @@
   }
 </script>
 
-<header>
+<header class={{ nested: menu }}>
   <div class="project">
     <a href="#/" aria-label="All projects" title="All projects">
       <img src="./icon.svg" alt="" width="30" height="30" />
@@ -60,15 +64,16 @@
     />
   </div>
 
-  <StepBar {steps} {step} />
+  <StepBar {places} {step} />
 
   <div class="status">
-    {@render score()}
+    <div class="score">{@render score()}</div>
     {#if device}
       <small title="Baleen is computing on this device’s {path.value === 'gpu' ? 'graphics card' : 'processor'}">
         {device}
       </small>
     {/if}
+    {@render tools?.()}
     <Button
       look="icon"
       keys={['Ctrl+Z']}
@@ -106,19 +111,30 @@
       </Button>
     </span>
   </div>
+  {#if menu}<div class="menu"><ProjectMenu entries={menu} /></div>{/if}
 </header>
 {#if dialog === 'backup'}<BackupDialog onclose={() => (dialog = undefined)} />{/if}
 {#if dialog === 'keys'}<KeysDialog onclose={() => (dialog = undefined)} />{/if}
 
 <style>
   header {
+    /* Above the banners that belong to no screen, so that every banner appears in the same place. */
+    order: -1;
     display: grid;
-    grid-template-columns: 1fr auto 1fr;
+    grid-template: 'project places status' / 1fr auto 1fr;
     align-items: center;
     gap: 0 12px;
     padding: 0 var(--gutter);
     border-bottom: 1px solid var(--line);
     background: var(--surface);
+  }
+  .nested {
+    grid-template: 'project places steps status menu' / minmax(0, 230px) max-content minmax(290px, 1fr) auto auto;
+    gap: 0 6px;
+  }
+  .menu {
+    grid-area: menu;
+    display: flex;
   }
   .project,
   .status,
@@ -128,6 +144,7 @@
     gap: 5px;
   }
   .project {
+    grid-area: project;
     min-width: 0;
     min-height: 48px;
   }
@@ -147,22 +164,60 @@
     font-size: 0.75rem;
   }
   .status {
+    grid-area: status;
     justify-content: end;
     font-size: 0.9rem;
     font-variant-numeric: tabular-nums;
     white-space: nowrap;
   }
+  .nested .status {
+    gap: 0;
+  }
+  .nested small {
+    margin-inline: 6px;
+  }
+  /* The bar's text does not wrap, but that of a dialog opened from it must. */
+  .status :global(dialog) {
+    white-space: normal;
+  }
   @media (width < 1270px) and (height >= 500px), (width < 700px) {
     header {
-      grid-template-columns: minmax(0, 1fr) auto;
+      grid-template: 'project status' 'places places' / minmax(0, 1fr) auto;
     }
-    header > :global(nav) {
-      grid-area: 2 / span 2;
+  }
+  @media (width < 1180px) {
+    .nested {
+      grid-template: 'project project status menu' 'places steps steps steps' / auto minmax(0, 1fr) auto auto;
     }
   }
   @media (width >= 700px) and (height < 500px) {
     header {
-      grid-template-columns: auto minmax(0, 1fr) auto;
+      grid-template: 'project places status' / auto minmax(0, 1fr) auto;
+    }
+    .nested {
+      grid-template: 'project places steps status menu' / auto auto minmax(0, 1fr) auto auto;
+    }
+  }
+  /* On a phone a place's steps take the room of the score, so that the bar is no taller for them. */
+  @media (width < 700px) {
+    .nested {
+      grid-template: 'project places places menu' 'steps steps status status' 34px / auto minmax(0, 1fr) auto auto;
+      gap: 0;
+    }
+    .nested .status > :global(button) {
+      width: 32px;
+      min-height: 34px;
+    }
+    .nested:not(:has(:global([role='group']))) .status {
+      grid-column: 1 / -1;
+    }
+    .nested .score {
+      margin-right: auto;
+    }
+  }
+  @media (width < 820px) and (height < 500px), (width < 700px) {
+    .nested:has(:global([role='group'])) .score {
+      display: none;
     }
   }
   @media (width < 700px), (height < 500px) {

@@ -42,7 +42,6 @@ export class Session<Of extends Kind = Kind> {
   /** How many files of a drop have been handed over so far. */
   gathered = $state<number>();
   confirming = $state.raw<Confirmation>();
-  trueSize = $state(false);
   /** A file of Baleen's own, or a model, that waits for the person to say what to do with it. */
   offered = $state.raw<File>();
   opened: Promise<void>;

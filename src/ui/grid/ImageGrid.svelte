@@ -5,7 +5,9 @@
   import { matches, reaches } from '../components/keys.ts';
   import { Query } from '../core/query.svelte.ts';
   import { getSession } from '../core/session.svelte.ts';
-  import { fitTiles, GAP, inView } from './layout.ts';
+  import { appearanceOf } from './appearance.svelte.ts';
+  import { Captions } from './captions.ts';
+  import { CAPTION_LINE, fitTiles, GAP, inView } from './layout.ts';
   import type { Selection } from './selection.svelte.ts';
   import Tile from './Tile.svelte';
   import Zoom from './Zoom.svelte';
@@ -18,6 +20,7 @@
 
   let { selection, onpick }: Props = $props();
   const session = getSession<'sort'>();
+  const appearance = appearanceOf(session);
   /** Room for a scroll bar and the cursor's outline. */
   const MARGIN = 24;
   const FIRST_SCREEN = 50;
@@ -30,17 +33,20 @@
   let press: { position: number; dragged: boolean } | undefined;
 
   const total = $derived(selection.images.length);
-  const layout = $derived(fitTiles(total, width - MARGIN, height));
-  const { columns, tile } = $derived(layout);
-  const fullLength = new Query(async () =>
-    session.trueSize ? session.commands.fullTileLength(selection.images) : undefined,
-  );
+  const { tile: chosen, trueSize, columns: captioned } = $derived(appearance.choices);
+  const lines = $derived(captioned.length);
+  const captions = $derived(lines > 0 ? new Captions(session.commands, captioned) : undefined);
+  const layout = $derived(fitTiles(total, width - MARGIN, height, { chosen, lines }));
+  const { columns, tile, pitch } = $derived(layout);
+  /** The list starts afresh when this changes, since it remembers the heights of its rows. */
+  const arrangement = $derived({ selection, chosen, lines });
+  const fullLength = new Query(async () => (trueSize ? session.commands.fullTileLength(selection.images) : undefined));
 
   // The tiles take a frame to be laid out, which the images can spend loading.
   $effect.pre(() => session.thumbnails.expect(selection.images.subarray(0, FIRST_SCREEN)));
 
   function noteShown() {
-    if (width === 0) return;
+    if (width === 0 || appearance.isAdjusting) return;
     // A new page's title may have just taken some of the room, which the binding learns only later.
     height = element.clientHeight;
     const { start, end } = inView(layout, element.scrollTop, height);
@@ -50,7 +56,7 @@
 
   $effect(() => {
     element.scrollTo(0, 0);
-    selection.scrollTo = (position) => element.scrollTo(0, Math.floor(position / columns) * (tile + GAP));
+    arrangement.selection.scrollTo = (position) => element.scrollTo(0, Math.floor(position / columns) * pitch);
   });
   $effect(noteShown);
 
@@ -127,6 +133,8 @@
   bind:offsetWidth={width}
   bind:clientHeight={height}
   class={['grid', { keyboard }]}
+  style:--captions="{lines * CAPTION_LINE}px"
+  style:--caption-line="{CAPTION_LINE}px"
   role="listbox"
   tabindex="0"
   aria-label="Images"
@@ -141,8 +149,8 @@
   data-repeats={onpick ? undefined : true}
 >
   {#if width > 0}
-    {#key selection}
-      <Virtualizer bind:this={list} data={range(0, total, columns)} itemSize={tile + GAP}>
+    {#key arrangement}
+      <Virtualizer bind:this={list} data={range(0, total, columns)} itemSize={pitch}>
         {#snippet children(start)}
           <div
             class="line"
@@ -152,7 +160,7 @@
           >
             {#each range(start, Math.min(total, start + columns)) as position (position)}
               {const beyond = $derived(!!onpick && position > selection.cursor)}
-              <Tile {selection} {position} side={tile} fullLength={fullLength.value} {beyond} />
+              <Tile {selection} {position} side={tile} fullLength={fullLength.value} {beyond} {captions} />
             {/each}
           </div>
         {/snippet}
@@ -167,7 +175,7 @@
   .grid {
     flex: 1;
     /* One whole row, whatever else is on the screen. */
-    min-height: 84px;
+    min-height: calc(84px + var(--captions));
     margin-bottom: 6px;
     overflow: hidden auto;
     user-select: none;

@@ -1,7 +1,7 @@
 <script lang="ts">
-  import type { Thumbnail } from '../../project/core/thumbnails.ts';
   import { messages } from '../core/messages.svelte.ts';
   import { getSession } from '../core/session.svelte.ts';
+  import ThumbPicture from './ThumbPicture.svelte';
 
   interface Props {
     image: number;
@@ -14,15 +14,7 @@
 
   let { image, side, fullLength, onseen }: Props = $props();
   const session = getSession();
-  /** Beyond this, enlarging a speck gives only blur. */
-  const LARGEST_ENLARGEMENT = 4;
   let loaded = $state(false);
-
-  function length({ width, height }: Thumbnail) {
-    const longer = Math.max(width, height);
-    const scale = fullLength ? side / fullLength : LARGEST_ENLARGEMENT;
-    return `${Math.min(side, longer * scale)}px`;
-  }
 
   function watch(element: Element) {
     if (!loaded || !onseen) return;
@@ -38,33 +30,21 @@
   }
 </script>
 
-<span style:width="{side}px" style:height="{side}px">
+<span style:width="{side}px" style:height="{side}px" {@attach watch}>
   {#await session.thumbnails.get(image).catch(messages.problem) then thumbnail}
-    {#if thumbnail}
-      {const size = $derived(length(thumbnail))}
-      <img
-        src={thumbnail.url}
-        alt=""
-        draggable="false"
-        style:width={size}
-        style:height={size}
-        onload={() => (loaded = true)}
-        {@attach watch}
-      />
-    {/if}
+    {#if thumbnail}<ThumbPicture {image} {thumbnail} {side} {fullLength} onload={() => (loaded = true)} />{/if}
   {/await}
 </span>
 
 <style>
   span {
+    position: relative;
     flex: none;
     display: grid;
     place-items: center;
     overflow: hidden;
     border-radius: 6px;
     background: var(--backdrop);
-  }
-  img {
-    object-fit: contain;
+    filter: var(--picture-filter);
   }
 </style>

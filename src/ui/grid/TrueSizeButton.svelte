@@ -1,16 +1,18 @@
 <script lang="ts">
   import Button from '../components/Button.svelte';
   import { getSession } from '../core/session.svelte.ts';
+  import { appearanceOf } from './appearance.svelte.ts';
 
-  const session = getSession();
+  const appearance = appearanceOf(getSession());
+  const { trueSize } = $derived(appearance.choices);
 </script>
 
 <Button
   look="quiet"
   keys={['T']}
   title="Draw every image at the same scale"
-  aria-pressed={session.trueSize}
-  onclick={() => (session.trueSize = !session.trueSize)}
+  aria-pressed={trueSize}
+  onclick={() => appearance.choose({ trueSize: !trueSize })}
 >
   True size
 </Button>

@@ -6,17 +6,29 @@
   import Dialog from '../components/Dialog.svelte';
   import { Query } from '../core/query.svelte.ts';
   import { getSession } from '../core/session.svelte.ts';
+  import { appearanceOf } from './appearance.svelte.ts';
+  import ObjectCells from './ObjectCells.svelte';
+  import ScaleBar from './ScaleBar.svelte';
   import type { Selection } from './selection.svelte.ts';
 
   let { selection, onclose }: { selection: Selection; onclose: () => void } = $props();
   const session = getSession<'sort'>();
+  const appearance = appearanceOf(session);
   const LARGEST_FIT = 8;
   let width = $state(0);
   let height = $state(0);
   let closer = $state(false);
 
   const image = $derived(selection.images[selection.cursor]);
-  const details = new Query(async () => ({ image, ...(await session.commands.imageDetails(image)) }));
+  /** Asked for together, so that a picture never has another's scale bar. */
+  async function describe(image: number) {
+    const [picture, evidence] = await Promise.all([
+      session.commands.imageDetails(image),
+      session.commands.evidence(image),
+    ]);
+    return { image, ...picture, ...evidence };
+  }
+  const details = new Query(() => describe(image));
 
   function step(by: number) {
     selection.cursor = (selection.cursor + by + selection.images.length) % selection.images.length;
@@ -38,14 +50,23 @@
 {#if details.value}
   {const shown = $derived(details.value)}
   {const fit = $derived(Math.min(LARGEST_FIT, width / shown.width, height / shown.height))}
+  {const drawnWidth = $derived(Math.floor(shown.width * (closer ? Math.max(1, 2 * fit) : fit)))}
   <Dialog title={shown.path} size="full" {onclose}>
-    <div class="view" bind:offsetWidth={width} bind:offsetHeight={height} {@attach centre}>
-      <BlobImage
-        blob={shown.blob}
-        alt={shown.path}
-        width={Math.floor(shown.width * (closer ? Math.max(1, 2 * fit) : fit))}
-        onload={() => selection.seen.add(shown.image)}
-      />
+    <div class="sides">
+      <div class="frame">
+        <div class="view" bind:offsetWidth={width} bind:offsetHeight={height} {@attach centre}>
+          <BlobImage
+            blob={shown.blob}
+            alt={shown.path}
+            width={drawnWidth}
+            onload={() => selection.seen.add(shown.image)}
+          />
+        </div>
+        {#if shown.pixel && drawnWidth > 0}
+          <ScaleBar millimetresPerPixel={(shown.pixel * shown.width) / drawnWidth} room={width / 3} />
+        {/if}
+      </div>
+      {#if shown.cells.size > 0}<ObjectCells cells={shown.cells} first={appearance.choices.columns} />{/if}
     </div>
     {#snippet actions()}
       <Button look="icon" keys={['ArrowLeft']} repeats aria-label="Previous image" onclick={() => step(-1)}>
@@ -74,6 +95,24 @@
 {/if}
 
 <style>
+  .sides {
+    flex: 1;
+    display: flex;
+    gap: 14px;
+    min-height: 0;
+  }
+  @media (orientation: portrait) {
+    .sides {
+      flex-direction: column;
+    }
+  }
+  .frame {
+    position: relative;
+    flex: 1;
+    display: flex;
+    min-width: 0;
+    min-height: 0;
+  }
   .view {
     flex: 1;
     display: grid;
@@ -81,6 +120,7 @@
     overflow: auto;
     border-radius: var(--radius);
     background: var(--backdrop);
+    filter: var(--picture-filter);
   }
   .view :global(img) {
     margin: auto;

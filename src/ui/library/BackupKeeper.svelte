@@ -75,7 +75,7 @@
 
 {#if request}
   <aside aria-label="Backups">
-    <Banner problem={request === 'repair'}>
+    <Banner problem={request === 'repair'} urgency={request === 'choose' ? 'offer' : 'caution'}>
       {#if request === 'choose'}
         <span class="grow">A browser can lose your work.</span>
         <Button look="quiet" onclick={chooseFolder}>Keep backups in a folder</Button>

@@ -10,10 +10,12 @@
 
 <li>
   <a href="#/project/{card.id}">
-    <span class="cover" style:background={cssColour(card.background)}>
-      {#each card.cover as blob (blob)}<BlobImage {blob} alt="" />{/each}
-    </span>
-    <span class="words grow">
+    {#if card.cover.length > 0}
+      <span class={['cover', card.kind]} style:background={cssColour(card.background)}>
+        {#each card.cover as blob (blob)}<BlobImage {blob} alt="" />{/each}
+      </span>
+    {/if}
+    <span class="words">
       <strong class="clip">{card.name}</strong>
       {#if card.problem}
         <span class="muted">{card.problem}</span>
@@ -27,19 +29,17 @@
       {/if}
     </span>
   </a>
-  {#if card.recoverable}<Button look="primary" onclick={onrecover}>Recover</Button>{/if}
-  <Button look="icon" aria-label="Delete {card.name}" onclick={ondelete}><Trash size={17} /></Button>
+  <div class="row">
+    {#if card.recoverable}<Button look="primary" onclick={onrecover}>Recover</Button>{/if}
+    <Button look="icon" aria-label="Delete {card.name}" onclick={ondelete}><Trash size={17} /></Button>
+  </div>
 </li>
 
 <style>
-  li,
-  a {
-    display: flex;
-    align-items: center;
-    gap: 14px;
-  }
   li {
-    padding: 10px;
+    position: relative;
+    display: flex;
+    overflow: hidden;
     border: 1px solid var(--line);
     border-radius: 12px;
     background: var(--surface);
@@ -52,21 +52,36 @@
     min-width: 0;
     color: inherit;
     text-decoration: none;
+    outline-offset: -2px;
   }
   .cover {
     display: grid;
-    grid-template: 40px 40px / 40px 40px;
-    overflow: hidden;
-    border: 1px solid var(--line);
-    border-radius: var(--radius);
+    grid-auto-flow: column;
+    grid-auto-columns: minmax(0, 1fr);
+    grid-template-rows: 76px;
+    gap: 2px;
+    border-bottom: 1px solid var(--line);
   }
   .cover :global(img) {
     width: 100%;
     height: 100%;
     object-fit: contain;
   }
+  .match :global(img) {
+    object-fit: cover;
+  }
   .words {
     display: grid;
+    padding: 10px 50px 10px 14px;
+  }
+  .row {
+    position: absolute;
+    right: 8px;
+    bottom: 8px;
+  }
+  /* The button to recover a project must not cover the reason for it. */
+  li:has(.row > :global(:nth-child(2))) {
+    padding-bottom: 40px;
   }
   .muted {
     font-size: 0.9rem;

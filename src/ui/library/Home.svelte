@@ -125,7 +125,10 @@
 <main>
   <header>
     <h1><img src="./icon.svg" alt="" width="44" height="44" />Baleen</h1>
-    <p class="muted">Label a folder of images in your browser, with no install, account or upload.</p>
+    <p class="muted">
+      Label a folder of images in your browser, with no install, account or upload.
+      <a href="./manual/index.html" target="_blank">Read the manual</a>
+    </p>
   </header>
   <DropZone {onfiles} />
   {#if reading}
@@ -133,20 +136,6 @@
   {:else if restoring !== undefined}
     <label class="row">Restoring… <progress class="grow" value={restoring}></progress></label>
   {/if}
-  <div class="jobs">
-    {#each JOBS as { kind, title, about, sample } (kind)}
-      <section class="stack">
-        <h2>{title}</h2>
-        <p class="muted">{about}</p>
-        <div>
-          <Button onclick={() => start(`Sample: ${sample}`, kind, (session) => session.addSample())}>
-            Try a sample: {sample}
-          </Button>
-        </div>
-      </section>
-    {/each}
-  </div>
-
   {#if projects.value?.length}
     <section class="stack">
       <h2>Your projects</h2>
@@ -159,7 +148,23 @@
       </ul>
     </section>
   {/if}
-  <HomeFooter version={projects.value} />
+  <!-- These wait for the projects above them, so that no button moves under the pointer. -->
+  {#if projects.answered}
+    <div class="jobs">
+      {#each JOBS as { kind, title, about, sample } (kind)}
+        <section class="stack">
+          <h2>{title}</h2>
+          <p class="muted">{about}</p>
+          <div>
+            <Button onclick={() => start(`Sample: ${sample}`, kind, (session) => session.addSample())}>
+              Try a sample: {sample}
+            </Button>
+          </div>
+        </section>
+      {/each}
+    </div>
+    <HomeFooter version={projects.value} />
+  {/if}
 </main>
 
 {#if waiting?.projectFiles.length}
@@ -206,6 +211,9 @@
     margin-bottom: 12px;
     font-size: 2rem;
     letter-spacing: -0.02em;
+  }
+  header a {
+    white-space: nowrap;
   }
   header p {
     font-size: 1.1rem;

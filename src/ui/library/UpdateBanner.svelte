@@ -12,7 +12,7 @@
 </script>
 
 {#if offline.updateWaiting}
-  <Banner>
+  <Banner urgency="offer">
     <span class="grow">A new version of Baleen is ready. Your projects are kept.</span>
     <Button look="quiet" onclick={() => (offline.updateWaiting = false)}>Later</Button>
     <Button onclick={updateIfIdle}>Update and reload</Button>

@@ -38,6 +38,7 @@
           ['export', 'Export'],
         ],
   );
+  const places = $derived(steps.map((only) => ({ name: only[1], steps: [only] })));
 
   /** An undone verdict's pair comes back on screen. */
   async function reverseOne(direction: 'undo' | 'redo') {
@@ -56,7 +57,7 @@
   const reverse = (direction: 'undo' | 'redo') => inTurn(reverseOne, direction);
 </script>
 
-<ProjectFrame {steps} {step} {reverse} backdrop="var(--sunken)">
+<ProjectFrame {places} {step} {reverse} backdrop="var(--sunken)">
   {#snippet score()}
     <p>
       <strong>{number(verdicts)}</strong> judged{#if !settings.pack}&nbsp;· <strong>{number(individuals)}</strong> seen again{/if}

@@ -1,12 +1,16 @@
 <script lang="ts">
+  import { mean } from 'd3-array';
   import pLimit from 'p-limit';
   import { untrack } from 'svelte';
   import { messages } from '../core/messages.svelte.ts';
   import { Query } from '../core/query.svelte.ts';
   import { setSession, type Session } from '../core/session.svelte.ts';
   import ProjectFrame from '../core/ProjectFrame.svelte';
-  import type { Step } from '../core/steps.ts';
+  import type { MenuEntry, Place } from '../core/steps.ts';
   import { cssColour, number, percent, perClick, reversal } from '../core/wording.ts';
+  import { appearanceOf } from '../grid/appearance.svelte.ts';
+  import AppearanceButton from '../grid/AppearanceButton.svelte';
+  import { pictureFilter } from '../grid/picture-filter.ts';
   import AuditResults from './labels/AuditResults.svelte';
   import AuditScreen from './labels/AuditScreen.svelte';
   import ClusterScreen from './loop/ClusterScreen.svelte';
@@ -28,23 +32,39 @@
   let { session: given, step, item }: { session: Session; step?: string | null; item?: string } = $props();
   const session = setSession(untrack(() => given)) as Session<'sort'>;
   const { settings, names, recipe, images, sorted, clicks, toValidate, toGrow, unnamed } = $derived(session.overview);
-  const backdrop = $derived(
-    recipe === 'photo' || recipe === 'dinov2' ? 'var(--sunken)' : cssColour(settings.recognised?.background),
-  );
+  const showsPhotos = $derived(recipe === 'photo' || recipe === 'dinov2');
+  const backdrop = $derived(showsPhotos ? 'var(--sunken)' : cssColour(settings.recognised?.background));
+  const brightness = $derived(showsPhotos ? 0.5 : mean(settings.recognised?.background ?? [255])! / 255);
+  const appearance = appearanceOf(session);
+  const filter = $derived(pictureFilter(appearance.choices, brightness));
   /** Browsers slow down on a longer list of completions. */
   const MOST_TAXA = 5000;
   const importing = $derived(session.overview.jobs.some(({ kind }) => kind === 'import'));
   const taxa = new Query(session.commands.taxonNames, () => importing);
-  const steps: Step[] = $derived([
-    ['images', 'Images'],
-    ['cluster', 'Cluster'],
-    ['validate', 'Validate', toValidate],
-    ['grow', 'Grow', session.overview.isPlanning ? 'unknown' : toGrow],
-    ['name', 'Name', unnamed],
-    ['audit', 'Audit'],
-    ['team', 'Team'],
-    ['export', 'Export'],
+  const places: Place[] = $derived([
+    { name: 'Images', steps: [['images', 'Images']] },
+    {
+      name: 'Sort',
+      steps: [
+        ['cluster', 'Cluster'],
+        ['validate', 'Validate', toValidate],
+        ['grow', 'Grow', session.overview.isPlanning ? 'unknown' : toGrow],
+      ],
+    },
+    {
+      name: 'Labels',
+      steps: [
+        ['name', 'Name', unnamed],
+        ['audit', 'Quality'],
+      ],
+    },
+    { name: 'Results', steps: [['export', 'Results']] },
   ]);
+  const menu: MenuEntry[] = [
+    { path: 'team', name: 'Team', about: 'Exchange labels with colleagues' },
+    { path: 'images/features', name: 'Models', about: 'Choose or train what describes the images' },
+    { path: 'cluster/compare', name: 'Compare', about: 'Find the settings that suit your images' },
+  ];
 
   /** Goes to where the decision was made, so that the person sees what changed. */
   async function reverseOne(direction: 'undo' | 'redo') {
@@ -62,10 +82,12 @@
   const reverse = (direction: 'undo' | 'redo') => inTurn(reverseOne, direction);
 </script>
 
-<ProjectFrame {steps} {step} {reverse} {backdrop}>
+<ProjectFrame {places} {menu} {step} {reverse} {backdrop} {filter}>
+  {#snippet tools()}<AppearanceButton />{/snippet}
   {#snippet score()}
     <p title="{number(sorted)} of {number(images)} images, in {number(clicks)} clicks">
-      <strong>{percent(sorted, images)}</strong> sorted · <strong>{perClick(sorted, clicks)}</strong> per click
+      <strong>{percent(sorted, images)}</strong> sorted
+      <span class="pace">· <strong>{perClick(sorted, clicks)}</strong> per click</span>
     </p>
   {/snippet}
   {#if step === 'images' && item === 'features'}<FeaturesScreen />
@@ -92,3 +114,12 @@
   {#each new Set([...names, ...(taxa.value ?? []).slice(0, MOST_TAXA)]) as name (name)}<option value={name}
     ></option>{/each}
 </datalist>
+
+<style>
+  /* The places need the room, and Results has this figure too. */
+  @media (width < 1360px) {
+    .pace {
+      display: none;
+    }
+  }
+</style>

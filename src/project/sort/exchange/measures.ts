@@ -1,8 +1,10 @@
 import { readNumbers } from '../../../formats/numbers.ts';
+import type { Metadata } from '../../../storage/metadata.ts';
 import type { CountColumns, Measure } from '../../../storage/schema.ts';
 import type { Sort } from '../parts.ts';
 
 type Quantity = Exclude<keyof CountColumns, 'sample'>;
+type Columns = { metadata: Pick<Metadata, 'column'> };
 
 /** What a value is multiplied by to give cubic metres or millimetres. */
 const UNITS: Record<string, number> = { 'm³': 1, L: 1e-3, mL: 1e-6, mm: 1, µm: 1e-3 };
@@ -65,7 +67,7 @@ function converted(value: number, unit: string): number {
  * that instruments fill in different units.
  */
 export async function measure(
-  { metadata }: Sort<'metadata'>,
+  { metadata }: Columns,
   ids: string[],
   quantity: Quantity,
   chosen: Measure,
@@ -91,8 +93,8 @@ export async function measure(
   return isUsual ? values.map((value, i) => (hasCell[i] ? value : absent)) : values;
 }
 
-/** The millimetres in one unit of each object's axes. That is a pixel, unless a PlanktoScope converted them to µm. */
-export async function lengthUnits(parts: Sort<'metadata'>, ids: string[], pixel: Measure): Promise<Float64Array> {
+/** The millimetres in one pixel of each object's image, or NaN. */
+export async function pixelSizes(parts: Columns, ids: string[], pixel: Measure): Promise<Float64Array> {
   const sizes = await measure(parts, ids, 'pixel', pixel);
   const applied = await parts.metadata.column('process_pixel_applied');
   const instruments = await parts.metadata.column('acq_instrument');
@@ -104,5 +106,12 @@ export async function lengthUnits(parts: Sort<'metadata'>, ids: string[], pixel:
       if (isPlanktoScope(id)) sizes[i] = micrometres[i];
     });
   }
+  return sizes;
+}
+
+/** The millimetres in one unit of each object's axes. That is a pixel, unless a PlanktoScope converted them to µm. */
+export async function lengthUnits(parts: Columns, ids: string[], pixel: Measure): Promise<Float64Array> {
+  const sizes = await pixelSizes(parts, ids, pixel);
+  const applied = await parts.metadata.column('process_pixel_applied');
   return sizes.map((size, i) => (IS_TRUE.test(applied.get(ids[i]) ?? '') ? UNITS.µm : size));
 }

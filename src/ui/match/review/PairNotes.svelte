@@ -39,11 +39,13 @@
     </span>
   </Banner>
 {:else if votes.length > 0}
-  <Banner><span>{votes.map(([person, said]) => `${person}: ${VERDICTS[said] ?? said}`).join(' · ')}</span></Banner>
+  <Banner urgency="caution">
+    <span>{votes.map(([person, said]) => `${person}: ${VERDICTS[said] ?? said}`).join(' · ')}</span>
+  </Banner>
 {:else if knownIds.length === 2 && knownIds[0] !== knownIds[1]}
-  <Banner><span>The catalogue has these as two animals, {knownIds.join(' and ')}.</span></Banner>
+  <Banner urgency="caution"><span>The catalogue has these as two animals, {knownIds.join(' and ')}.</span></Banner>
 {:else if isOvertaken}
-  <Banner>
+  <Banner urgency="caution">
     <span class="grow">Matching has found a likelier pair. It comes after this one.</span>
     <Button look="quiet" onclick={queue.refresh}>Show it now</Button>
   </Banner>

@@ -8,6 +8,7 @@
   import { Query } from '../../core/query.svelte.ts';
   import { getSession } from '../../core/session.svelte.ts';
   import { count, number, percent, perClick } from '../../core/wording.ts';
+  import LabelCounts from './LabelCounts.svelte';
 
   const session = getSession<'sort'>();
   const { commands } = session;
@@ -17,23 +18,11 @@
   const seen = $derived(sum(listed.value ?? [], (cluster) => cluster.seen));
 </script>
 
-<Panel title="Export the labels" wide>
-  <Figures
-    figures={[
-      [percent(sorted, images), `of ${number(images)} sorted`],
-      [percent(seen, sorted), 'of those were seen'],
-      [number(clusters), 'clusters'],
-      [perClick(sorted, clicks), 'images per click'],
-    ]}
-  />
-  {#if curve.value && sorted > 0}
-    {const points = $derived(curve.value.map((point): [number, number] => [point.clicks, point.sorted / images]))}
-    <SharePlot curves={[{ colour: 'var(--accent)', points }]} end={clicks} across="clicks" up="sorted" />
-  {/if}
+<Panel title="Results" wide>
   <p>
-    The table has a row for every image: its id, cluster and label, and whether it was really on screen or accepted
-    along with its neighbours.
+    {number(sorted)} of {count(images, 'image')} sorted{#if sorted > 0}, and {percent(seen, sorted)} of those validated{/if}.
   </p>
+  <LabelCounts clusters={listed.value ?? []} />
   {#if unnamed > 0}
     <p class="muted">
       Labels will be empty for <a href="#{session.path('name')}">{count(unnamed, 'cluster')} without a name</a>.
@@ -41,12 +30,13 @@
   {/if}
   <div class="row">
     <Download name="labels.csv" main disabled={images === 0} make={commands.exportLabels}>Download CSV</Download>
+    <p class="grow muted">A row for every image, with its id and label.</p>
   </div>
   <div class="offers">
-    <Button disabled={sorted === 0} onclick={() => session.go('export', 'ecotaxa')}>EcoTaxa update…</Button>
-    <p>Sends the labels back. You see what will change first.</p>
     <Button disabled={images === 0} onclick={() => session.go('export', 'counts')}>Counts…</Button>
     <p>By sample and label, with concentrations and a size spectrum.</p>
+    <Button disabled={sorted === 0} onclick={() => session.go('export', 'ecotaxa')}>EcoTaxa update…</Button>
+    <p>Sends the labels back. You see what will change first.</p>
     <Download name="folders.zip" disabled={sorted === 0} make={commands.exportLabelFolders}>Folders</Download>
     <p>A zip of the sorted images, with a folder for each label.</p>
     <Download name="tree.zip" disabled={images === 0} make={commands.exportTree}>MorphoCluster tree</Download>
@@ -58,4 +48,16 @@
     <Download name="features.zip" disabled={images === 0} make={commands.exportFeatures}>Features</Download>
     <p>An npy file and its ids.</p>
   </div>
+  {#if curve.value && sorted > 0}
+    {const points = $derived(curve.value.map((point): [number, number] => [point.clicks, point.sorted / images]))}
+    <h2>How the sorting went</h2>
+    <Figures
+      figures={[
+        [number(clusters), 'clusters'],
+        [number(clicks), 'clicks'],
+        [perClick(sorted, clicks), 'images per click'],
+      ]}
+    />
+    <SharePlot curves={[{ colour: 'var(--accent)', points }]} end={clicks} across="clicks" up="sorted" />
+  {/if}
 </Panel>

@@ -99,7 +99,6 @@
       <Button look="quiet" aria-pressed={filtering} onclick={toggleFilters}>Filter</Button>
       <Button look="quiet" disabled={embedded === 0} onclick={() => session.go('images', 'map')}>Map</Button>
       <RecipeChoice />
-      <Button look="quiet" onclick={() => session.go('images', 'features')}>Features…</Button>
       <TrueSizeButton />
     {/snippet}
     {#if filtering}<ViewBar bind:view />{/if}

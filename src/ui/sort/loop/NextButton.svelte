@@ -16,7 +16,7 @@
       validate: `Validate ${count(toValidate, 'cluster')}`,
       grow: isPlanning ? 'Go on to growing' : `Grow ${count(toGrow, 'cluster')}`,
       name: `Name ${count(unnamed, 'cluster')}`,
-      export: 'Export the labels',
+      export: 'See the results',
     }[next],
   );
 
