@@ -36,10 +36,12 @@ class Banners {
     return this.queue[this.position]?.id === id;
   }
 
-  /** Returns what takes the banner out again. Among equals, the earlier stays in front. */
+  /** Returns what takes the banner out again. */
   add(id: symbol, urgency: Urgency): () => void {
     const added = { id, rank: URGENCIES.indexOf(urgency) };
-    this.replace([...this.latest, added].sort((a, b) => a.rank - b.rank));
+    // Of two notes the newer is the news. Any other banner keeps its place, since a hand may be on its way to it.
+    const all = urgency === 'note' ? [added, ...this.latest] : [...this.latest, added];
+    this.replace(all.sort((a, b) => a.rank - b.rank));
     if (this.latest[0] === added) untrack(() => (this.chosen = undefined));
     return () => this.replace(this.latest.filter((other) => other !== added));
   }
