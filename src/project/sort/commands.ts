@@ -35,6 +35,7 @@ import {
   renameCluster,
   splitCluster,
 } from './labels/editing.ts';
+import { captions, evidence } from './labels/evidence.ts';
 import { listColumns, listImages } from './labels/filtering.ts';
 import { labelChoices, labelImages } from './labels/label-as.ts';
 import { labelTree, openLabel, renameLabel } from './labels/label-tree.ts';
@@ -104,6 +105,8 @@ export const sortCommands = {
   openCluster,
   imageDetails,
   fullTileLength,
+  captions,
+  evidence,
   moveImages,
   splitCluster,
   labelChoices,
