@@ -38,6 +38,12 @@ export async function openObjectTable(file: TableFile): Promise<ObjectTable> {
 export const givesIds = ({ header, places }: ObjectTable): boolean =>
   /^object.?id$/i.test(header[places.id] ?? '') && (places.file >= 0 || places.status >= 0);
 
+/** Excel saves a long number as `2.02401E+13`, and its last digits are then lost. */
+export const isRounded = (id: string): boolean => /^\d([.,]\d+)?E\+\d+$/i.test(id);
+
+/** A row's id. One that Excel has rounded counts as blank, if the row has a file name to go by. */
+export const idIn = ({ id, file }: { id: string; file: string }): string => (file && isRounded(id) ? '' : id);
+
 /** Whether a row's label counts as ground truth: it is validated, or the table has no statuses. */
 export const isTruth = ({ places }: ObjectTable, status: string): boolean =>
   places.status < 0 || status.toLowerCase() === 'validated';

@@ -1,5 +1,6 @@
-import { cumsum, group, range } from 'd3-array';
+import { cumsum } from 'd3-array';
 import type { Database } from './database.ts';
+import { copyKey, FileStore, type StoredFile } from './file-store.ts';
 import { KeyIndex } from './key-index.ts';
 import type { Copy, Keys, Origin, BundleIndex, PendingImport, Skipped } from './schema.ts';
 
@@ -23,21 +24,19 @@ export interface Batch {
   progress: PendingImport;
 }
 
-export interface ImportedFile extends Origin {
-  image: number;
+export interface ImportedFile extends StoredFile {
   width: number;
   height: number;
 }
+
+/** Whether a source of a drop held the file, new or not. With an empty name, whether any did. */
+export type WasDropped = (file: ImportedFile, source: string) => boolean;
 
 export interface Picture {
   blob: Blob;
   width: number;
   height: number;
 }
-
-const BUNDLES_AT_ONCE = 32;
-
-const copyKey = (key: bigint, path: string): [string, string] => [key.toString(16), path];
 
 /** Slices one image, or its thumbnail, out of its bundle. */
 export function pictureIn(
@@ -60,9 +59,13 @@ export class ImageStore {
   private readonly bundles: { index: BundleIndex; start: number; blob?: () => Promise<Blob | undefined> }[] = [];
   private hashes?: KeyIndex;
   private lastBytes?: { bundle: number; bytes: Promise<ArrayBuffer> };
-  private lastOrigins?: { bundle: number; origins: Promise<Origin[] | undefined> };
+  private readonly fileStore: FileStore;
+  /** By source, for the import that is under way. */
+  readonly dropped = new Map<string, WasDropped>();
 
-  private constructor(private readonly database: Database<'images'>) {}
+  private constructor(private readonly database: Database<'images'>) {
+    this.fileStore = new FileStore(database, this.bundles, this.keys, (image) => this.bundleOf[image]);
+  }
 
   static async open(database: Database<'images'>): Promise<ImageStore> {
     const store = new ImageStore(database);
@@ -105,20 +108,19 @@ export class ImageStore {
     return this.keys.inOrder(wanted);
   }
 
-  /** The hash of its file, which is its key too unless it came with an id. */
+  /** The hash of its file, which as a rule is its key too. */
   hashOf(image: number): bigint {
     const { index, start } = this.bundles[this.bundleOf[image]];
     return (index.hashes ?? index.keys)[image - start];
   }
 
-  /** The key of some image with that hash. */
-  keyOfBytes(hash: bigint): bigint | undefined {
+  /** The keys of the images with that hash, oldest first. */
+  keysOfBytes(hash: bigint): bigint[] {
     if (!this.hashes) {
       this.hashes = new KeyIndex();
       for (const { index } of this.bundles) this.hashes.add(index.hashes ?? index.keys);
     }
-    const image = this.hashes.find(hash);
-    return image === undefined ? undefined : this.describe(image).key;
+    return this.hashes.findAll(hash).map((image) => this.describe(image).key);
   }
 
   sourceOf(image: number): string {
@@ -173,31 +175,24 @@ export class ImageStore {
   }
 
   /** Where the image was first found. */
-  async origin(image: number): Promise<Origin> {
-    const bundle = this.bundleOf[image];
-    if (this.lastOrigins?.bundle !== bundle)
-      this.lastOrigins = { bundle, origins: this.database.read.get('origins', bundle) };
-    return (await this.lastOrigins.origins)![image - this.bundles[bundle].start];
+  origin(image: number): Promise<Origin> {
+    return this.fileStore.origin(image);
   }
 
-  async hasCopy(key: bigint, path: string): Promise<boolean> {
-    return (await this.database.read.count('copies', copyKey(key, path))) > 0;
+  /** Its origin, and then its copies. */
+  filesOf(image: number): Promise<Origin[]> {
+    return this.fileStore.filesOf(image);
   }
 
-  /** Every path that was imported, a bundle at a time, with the copies last. */
+  /** Every path that was imported, a bundle at a time, with the copies last. No two have the same `objectId`. */
   async *files(): AsyncGenerator<ImportedFile[]> {
-    const describe = ({ source, path, id }: Origin, image: number) => {
-      const { width, height } = this.describe(image);
-      return { source, path, id, image, width, height };
-    };
-    for (let next = 0; next < this.bundles.length;) {
-      const numbers = range(next, Math.min(this.bundles.length, next + BUNDLES_AT_ONCE));
-      for (const origins of await this.database.getMany('origins', numbers)) {
-        const { start } = this.bundles[next++];
-        yield (origins ?? []).map((origin, slot) => describe(origin, start + slot));
-      }
+    await this.fileStore.makeIdsUnique();
+    for await (const files of this.fileStore.files()) {
+      yield files.map(({ source, path, id, qualifiedId, image }) => {
+        const { width, height } = this.describe(image);
+        return { source, path, id, qualifiedId, image, width, height };
+      });
     }
-    yield (await this.database.read.getAll('copies')).map((copy) => describe(copy, this.find(copy.key)!));
   }
 
   async allFiles(): Promise<ImportedFile[]> {
@@ -206,22 +201,9 @@ export class ImageStore {
     return bundles.flat();
   }
 
-  /** For files that came before the table that names them. */
-  async giveIds(ids: Map<ImportedFile, string>): Promise<void> {
-    for (const [bundle, named] of group(ids, ([{ image }]) => this.bundleOf[image])) {
-      const origins = (await this.database.read.get('origins', bundle))!;
-      const copies = named.flatMap(([{ image, source, path }, id]) => {
-        const origin = origins[image - this.bundles[bundle].start];
-        if (origin.path !== path) return { source, path, id, key: this.describe(image).key };
-        origin.id = id;
-        return [];
-      });
-      await this.database.write(['origins', 'copies'], (writing) => [
-        writing.objectStore('origins').put(origins, bundle),
-        ...copies.map((copy) => writing.objectStore('copies').put(copy, copyKey(copy.key, copy.path))),
-      ]);
-      this.lastOrigins = undefined;
-    }
+  /** For files that came before the table that names them. Their metadata follows them. */
+  giveIds(ids: Map<StoredFile, string>): Promise<void> {
+    return this.fileStore.giveIds(ids);
   }
 
   /** The bundle, its index and the import's progress commit together, which is what makes an import resumable. */
@@ -233,8 +215,8 @@ export class ImageStore {
       heights: Uint32Array.from(images, ({ height }) => height),
       ends: Uint32Array.from(cumsum(parts, ({ length }) => length)),
       previews: Uint8Array.from(images, ({ preview }) => (preview ? 1 : 0)),
-      source: progress.source,
-      ...(images.some(({ id }) => id) && { hashes: BigUint64Array.from(images, ({ hash }) => hash) }),
+      source: images.at(0)?.source ?? progress.source,
+      ...(images.some(({ key, hash }) => key !== hash) && { hashes: BigUint64Array.from(images, ({ hash }) => hash) }),
     };
     const origins = images.map(({ source, path, id, facts }) => ({
       source,
@@ -243,6 +225,7 @@ export class ImageStore {
       ...(facts && { facts }),
     }));
     const number = this.bundles.length;
+    const among = this.count + images.length;
 
     await this.database.write(['packs', 'index', 'origins', 'copies', 'skipped', 'imports'], (writing) => [
       ...(images.length > 0
@@ -253,10 +236,11 @@ export class ImageStore {
           ]
         : []),
       ...images.map(({ source, path }) => writing.objectStore('skipped').delete([source, path])),
-      ...copies.map((copy) => writing.objectStore('copies').put(copy, copyKey(copy.key, copy.path))),
+      ...copies.map((copy) => writing.objectStore('copies').put({ ...copy, among }, copyKey(copy))),
       ...skipped.map((file) => writing.objectStore('skipped').put(file, [file.source, file.path])),
       writing.objectStore('imports').put(progress, progress.id),
     ]);
     if (images.length > 0) this.remember(index);
+    if (images.length + copies.length > 0) this.fileStore.noteAdded(copies);
   }
 }

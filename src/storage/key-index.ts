@@ -53,6 +53,17 @@ export class KeyIndex {
     return this.positionsOf(BigUint64Array.of(key)).at(0);
   }
 
+  /** For an index in which keys repeat. */
+  findAll(key: bigint): number[] {
+    const { slots } = this;
+    const mask = slots.length - 1;
+    const positions = [];
+    for (let slot = Number(key & BigInt(mask)); slots[slot]; slot = (slot + 1) & mask) {
+      if (this.keys[slots[slot] - 1] === key) positions.push(slots[slot] - 1);
+    }
+    return positions;
+  }
+
   keysOf(positions: Uint32Array): Keys {
     const keys = new BigUint64Array(positions.length);
     const taken = halves(keys);

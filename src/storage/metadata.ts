@@ -9,6 +9,23 @@ export interface Records {
 // One string a column is far quicker to store and to read than an array of them.
 const joined = (values: string[]) => values.join('\0');
 
+/** How often each database's ids were changed, which outdates the columns that were read from it. */
+const renamingsMade = new WeakMap<Database<'images'>, number>();
+
+export function noteRenaming(database: Database<'images'>): void {
+  renamingsMade.set(database, (renamingsMade.get(database) ?? 0) + 1);
+}
+
+/** The chunks of ids that have to be stored anew, for metadata to follow objects whose ids change. */
+export async function renamedRows({ read }: Database<'images'>, newIds: Map<string, string>) {
+  const chunks = new Map<number, string>();
+  for (const chunk of await read.getAllKeys('rows')) {
+    const ids = (await read.get('rows', chunk))!.split('\0');
+    if (ids.some((id) => newIds.has(id))) chunks.set(chunk, joined(ids.map((id) => newIds.get(id) ?? id)));
+  }
+  return chunks;
+}
+
 /** The columns of imported tables, stored apart so that reading one does not read the other hundreds. */
 export class Metadata {
   /** Changes with every write. */
@@ -33,7 +50,7 @@ export class Metadata {
 
   /** By object id. */
   column(name: string): Promise<Map<string, string>> {
-    const stamp = `${this.version} ${name}`;
+    const stamp = `${this.version} ${renamingsMade.get(this.database)} ${name}`;
     if (this.last?.stamp !== stamp) this.last = { stamp, values: this.read(name) };
     return this.last.values;
   }

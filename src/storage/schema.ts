@@ -16,7 +16,7 @@ import type { Head } from '../sorting/learning/head.ts';
 import type { Reduction } from '../sorting/reduction.ts';
 import type { Algorithm } from '../sorting/schedule.ts';
 
-/** An image's identity on every machine: the first 64 bits of the SHA-256 of its id, or else of its file. */
+/** An image's identity on every machine: the first 64 bits of a SHA-256, as a rule of its file. */
 export type Keys = BigUint64Array<ArrayBuffer>;
 
 interface SharedSettings {
@@ -126,12 +126,16 @@ export interface Origin {
   path: string;
   /** The object's id, where a table or an instrument gave it one. */
   id?: string;
+  /** What exports call it, where another object came with the same id or path. */
+  qualifiedId?: string;
   facts?: Facts;
 }
 
 /** Another path to an image that is stored once. */
 export interface Copy extends Origin {
   key: bigint;
+  /** How many images the project had when it came. */
+  among?: number;
 }
 
 export interface Skipped extends Origin {

@@ -57,8 +57,8 @@ test('a known path with new bytes is a new image, told apart by its source', asy
   const toy = await (await toyProject()).drop({ '1.gif': toyImage(0, 1) }, 'monday/');
   await toy.drop({ '1.gif': toyImage(0, 2) }, 'tuesday/');
   expect((await toy.rows()).map((row) => [row[0], row[4]])).toEqual([
-    ['1.gif', 'monday'],
-    ['1.gif', 'tuesday'],
+    ['monday/1.gif', 'monday'],
+    ['tuesday/1.gif', 'tuesday'],
   ]);
 });
 

@@ -1,4 +1,4 @@
-import { readAnswers, writeAnswers } from '../../formats/team-files.ts';
+import { readAnswers, writeAnswers, type Answers } from '../../formats/team-files.ts';
 import { checkedName } from './names.ts';
 import type { Core } from './parts.ts';
 import type { CommonSettings } from './settings.ts';
@@ -29,11 +29,13 @@ export async function mergeAnswers(
   { settings, team }: Core<'team'> & { settings: CommonSettings },
   blob: Blob,
   isHere: (subject: string) => boolean,
+  inOwnTerms?: (answers: Answers['answers']) => Promise<Answers['answers']>,
 ): Promise<Merged> {
   const file = await readAnswers(blob);
   const { kind, device } = settings.current;
   if (file.kind !== kind) throw new Error(`That file is from a ${file.kind} project, and this is a ${kind} project.`);
   if (file.device === device) throw new Error('That file was saved from this very project.');
+  if (inOwnTerms) file.answers = await inOwnTerms(file.answers);
   const answers = file.answers.filter(([subject]) => isHere(subject)).length;
   if (answers === 0) throw new Error('Nothing in that file is about this project’s images.');
   const isNews = await team.merge(file);

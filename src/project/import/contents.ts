@@ -50,7 +50,7 @@ function attachmentsAmong(files: Incoming[]): [Attachment['kind'], Incoming[]][]
 
 /** Tells a source's files apart by their names. */
 export async function contentsOf(source: Source, onUnmarkedNames?: OnUnmarkedNames): Promise<Contents> {
-  const { source: name, encodings, encoding } = source.progress;
+  const { encodings, encoding } = source.progress;
   const all = await listFiles(source, onUnmarkedNames);
   const used = new Set<Incoming>();
   const contents: Contents = { images: [], attachments: [], bins: 0, runs: 0, unpacked: [], auxiliary: 0 };
@@ -65,14 +65,14 @@ export async function contentsOf(source: Source, onUnmarkedNames?: OnUnmarkedNam
   for (const [kind, parts] of [...group(data, ({ path }) => folderPath(path)).values()].flatMap(attachmentsAmong)) {
     for (const part of parts) used.add(part);
     await Promise.all(parts.map(tableFileOf)).then(
-      (files) => contents.attachments.push({ kind, source: name, files }),
+      (files) => contents.attachments.push({ kind, source: parts[0].source, files }),
       fail(parts[0]),
     );
   }
 
   function addSample({ images, table }: InstrumentSample, parts: Incoming[]): void {
     for (const image of images) contents.images.push(image);
-    if (table) contents.attachments.push({ kind: 'table', source: name, files: [table] });
+    if (table) contents.attachments.push({ kind: 'table', source: parts[0].source, files: [table] });
     for (const part of parts) {
       used.add(part);
       contents.unpacked.push(part);

@@ -1,10 +1,11 @@
 import type { Origin } from '../../storage/schema.ts';
 import type { Job } from '../core/jobs.ts';
 import { applyAttachments, readableAttachments } from './attaching.ts';
-import { contentsOf } from './contents.ts';
+import { contentsOf, type Contents } from './contents.ts';
+import { Identifier } from './identity.ts';
 import { idsOf } from './naming.ts';
 import type { Importing, ImportParts } from './parts.ts';
-import { sourcesOf, type Dropped, type Encodings, type Incoming, type Source } from './queue.ts';
+import { sourcesOf, type Dropped, type Encodings, type Source } from './queue.ts';
 import { interruptedImports } from './report.ts';
 import { storeImages } from './storing.ts';
 import { survey } from './survey.ts';
@@ -92,32 +93,39 @@ async function openSource({ imports }: Importing<'imports'>, source: Source) {
   return contents;
 }
 
-/** Keeps the sources' tables for later, and returns their images. */
-async function openSources(parts: Importing<'imports'>, sources: Source[]): Promise<Incoming[][]> {
+/** Keeps the sources' tables for later, and returns what each holds. */
+async function openSources(parts: Importing<'imports'>, sources: Source[]): Promise<Contents[]> {
   const opened = [];
   for (const source of sources) opened.push(await openSource(parts, source));
   const withImages = opened.some(({ images }) => images.length > 0);
   for (const { attachments } of opened) {
     await parts.imports.keepAttachments(attachments.map((attachment) => ({ ...attachment, withImages })));
   }
-  return opened.map(({ images }) => images);
+  return opened;
 }
 
 async function runImport(parts: ImportParts, job: Job): Promise<void> {
   const { imports, importTarget } = parts;
   const { waiting } = parts.importQueue;
   job.describe('Looking through the files');
-  const imagesBySource = await openSources(parts, [...waiting]);
+  const opened = await openSources(parts, [...waiting]);
   const tables = importTarget.takesIds ? await readableAttachments(imports) : [];
-  const ids = await idsOf(imports, imagesBySource.flat(), tables);
-  for (const files of imagesBySource) {
-    await storeImages(parts, waiting[0], files, ids, job);
+  const ids = await idsOf(
+    imports,
+    opened.flatMap(({ images }) => images),
+    tables,
+  );
+  const hasAttachments = opened.some(({ attachments }) => attachments.length > 0);
+  const drop = { ids, hasAttachments, identifier: new Identifier(parts) };
+  for (const { images } of opened) {
+    await storeImages(parts, waiting[0], images, drop, job);
     await imports.end(waiting[0].progress.id);
     waiting.shift();
   }
   // A drop that came meanwhile runs this job again.
   if (waiting.length > 0) return;
   await applyAttachments(parts, job);
+  parts.images.dropped.clear();
   await importTarget.carryOn();
 }
 

@@ -13,6 +13,8 @@ export const SAMPLE_FAULT = 'sample_fault';
 /** The column with the ids of the images that were stitched into an object, separated by spaces. */
 export const STITCHED_WITH = 'object_stitched_with';
 
+export const IFCB_OBJECT = /^(D\d{8}T\d{6}_IFCB\d+|IFCB\d+_\d{4}_\d{3}_\d{6})_\d{5}$/i;
+
 /** A file's name in lower case, since instruments run on systems that ignore case. */
 export const nameOf = ({ path }: Incoming): string => path.slice(folderPath(path).length).toLowerCase();
 

@@ -1,9 +1,9 @@
-import { sum } from 'd3-array';
+import { group, sum } from 'd3-array';
 import { decoderFor } from '../../formats/encodings.ts';
 import { unpack, withSlashes, zipEntries, type ZipEntry } from '../../formats/zip.ts';
 import type { Origin } from '../../storage/schema.ts';
 import { messageOf } from '../core/jobs.ts';
-import { fileKey, IMAGE, isSystem, isZip, tidy, type Encodings, type Incoming, type Source } from './queue.ts';
+import { fileKey, IMAGE, isSystem, isZip, tidy, topOf, type Encodings, type Incoming, type Source } from './queue.ts';
 
 export const MOST_OBJECTS = 3_000_000;
 const DEEPEST_ZIP = 3;
@@ -122,15 +122,19 @@ async function listZip(zip: Incoming, prefix: string, depth: number, walk: Walk)
 /** Every file of a source, with those of inner zips in their place. */
 export async function listFiles({ content, progress }: Source, onUnmarkedNames?: OnUnmarkedNames) {
   const { source, prefix, encodings = {} } = progress;
-  const incoming = (path: string, file?: Blob): Incoming => ({
+  const incoming = (source: string, path: string, file?: Blob): Incoming => ({
     source,
     path,
     size: file?.size ?? 0,
     read: () => readFile(file),
     open: file && (() => Promise.resolve(file)),
   });
-  if (Array.isArray(content)) return content.map(({ path, file }) => incoming(path, file));
-  const zip = incoming(source, content);
+  if (Array.isArray(content)) {
+    // Of several folders that were dropped together, each is a source.
+    const folders = group(content, ({ path }) => source || (path.includes('/') ? topOf(path) : ''));
+    return [...folders].flatMap(([folder, files]) => files.map(({ path, file }) => incoming(folder, path, file)));
+  }
+  const zip = incoming(source, prefix.slice(0, -1) || source, content);
   const walk = {
     bytesLeft: Math.max(HARMLESS_ZIP_BYTES, MOST_EXPANSION * content.size),
     // Folders are entries too, so there is room for as many again.

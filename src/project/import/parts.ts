@@ -14,6 +14,8 @@ export interface ImportTarget {
   carryOn(): void | Promise<void>;
   /** How many images the decisions speak of that the project does not have. */
   countAwaited(): number;
+  /** The keys that decisions and colleagues speak of, and that may have no image here. */
+  awaitedKeys?(): Set<bigint>;
   /** Called after each bundle of images is stored. */
   imagesAdded?(): void;
   /** A project that has this stores only a preview of a large photo, and is told how to read the original. */

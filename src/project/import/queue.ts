@@ -29,6 +29,8 @@ export const emptyQueue = (): ImportQueue => ({ gathering: [], waiting: [], alre
 /** A file of a source, wherever in it it lies. Reading one that cannot be used throws the reason. */
 export interface Incoming extends Origin {
   size: number;
+  /** Its id is a table's, and not an instrument's. */
+  isFromTable?: boolean;
   read: () => Promise<Uint8Array<ArrayBuffer>>;
   /** The file without its bytes in memory, for what is read in pieces. */
   open?: () => Promise<Blob>;
@@ -76,9 +78,12 @@ export function sourcesOf(dropped: Dropped[], encodings: Encodings = {}): Source
     encodings,
   });
   const loose = files.filter(({ path, file }) => !file || !isZip(path));
-  const zips = files.flatMap(({ path, file }) =>
-    file && isZip(path) ? [{ content: file, progress: progress(path, 0, path === name ? '' : `${path}/`) }] : [],
-  );
+  const zips = files.flatMap(({ path, file }) => {
+    if (!file || !isZip(path)) return [];
+    if (path === name) return { content: file, progress: progress(path, 0) };
+    // A source is a sample, so its name does not depend on what else was dropped.
+    return { content: file, progress: progress(name ? `${name}/${path}` : path, 0, `${path}/`) };
+  });
   const folder = items[0]?.path.includes('/') ? name : '';
   return loose.length > 0 ? [{ content: loose, progress: progress(folder, loose.length) }, ...zips] : zips;
 }

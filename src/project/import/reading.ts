@@ -1,8 +1,8 @@
-import { createSHA256 } from 'hash-wasm';
 import pLimit from 'p-limit';
 import { readPages, type Header } from '../../images/header.ts';
 import type { Origin } from '../../storage/schema.ts';
 import { messageOf } from '../core/jobs.ts';
+import { openHasher } from './hashing.ts';
 import type { Incoming } from './queue.ts';
 
 export const BUNDLE_IMAGES = 256;
@@ -13,9 +13,11 @@ const READS_AT_ONCE = 16;
 /** One page of a file. The pages of a stack share its bytes. */
 export interface Read extends Origin {
   bytes: Uint8Array<ArrayBuffer>;
-  /** Of the bytes, and of the id if there is one. */
+  /** Of the bytes. If there is an id, also of that, and of both. */
   hash: bigint;
   idHash?: bigint;
+  twinHash?: bigint;
+  isFromTable?: boolean;
   header: Header;
   read: Incoming['read'];
 }
@@ -27,11 +29,10 @@ const ofPage = (name: string, page: number) => (page === 0 ? name : `${name}#${p
 
 /** A reading for each page of each file, or else for the file that cannot be used. */
 export async function readFiles(files: Incoming[]): Promise<Reading[]> {
-  const sha256 = await createSHA256();
-  const hashOf = (data: Uint8Array | string) => BigInt(`0x${sha256.init().update(data).digest().slice(0, 16)}`);
+  const { hashOf, idHashOf, twinHashOf } = await openHasher();
 
   async function pagesOf(file: Incoming): Promise<Reading[]> {
-    const { source, size, read } = file;
+    const { source, size, read, isFromTable } = file;
     if (size > LARGEST_FILE_BYTES) throw new Error(`Over the limit of ${LARGEST_FILE_BYTES / 1e6} MB for one file`);
     const bytes = await read();
     const pages = readPages(bytes);
@@ -41,8 +42,9 @@ export async function readFiles(files: Incoming[]): Promise<Reading[]> {
       if (header instanceof Error) return { source, path, reason: header.message };
       const id = file.id && ofPage(file.id, page);
       const hash = page === 0 ? fileHash : hashOf(ofPage(`page of ${fileHash}`, page));
-      const idHash = id ? hashOf(`object_id ${id}`) : undefined;
-      return { source, path, id, bytes, header, read, hash, idHash };
+      const idHash = id ? idHashOf(id) : undefined;
+      const twinHash = id ? twinHashOf(id, hash) : undefined;
+      return { source, path, id, bytes, header, read, hash, idHash, twinHash, isFromTable };
     });
   }
 

@@ -1,18 +1,27 @@
 import { sum } from 'd3-array';
 import { HUGE_PIXELS } from '../../images/header.ts';
+import type { WasDropped } from '../../storage/image-store.ts';
 import type { PendingImport } from '../../storage/schema.ts';
 import type { Job } from '../core/jobs.ts';
+import type { Identifier } from './identity.ts';
 import { MOST_OBJECTS, unusable } from './listing.ts';
 import type { ImportParts } from './parts.ts';
 import type { Incoming, Source } from './queue.ts';
 import { BUNDLE_BYTES, BUNDLE_IMAGES, inBundles, readFiles, type Reading } from './reading.ts';
 import { stretchFinder } from './stretching.ts';
-import { triage } from './triage.ts';
+import { triage, type Intake } from './triage.ts';
 
 /** Roughly what a preview and its thumbnail take. */
 const PREVIEW_BYTES = 1e6;
 
 type Ids = Map<Incoming, string[]>;
+
+/** What the sources of one drop share. */
+export interface Drop {
+  ids: Ids;
+  identifier: Identifier;
+  hasAttachments: boolean;
+}
 
 /** The files to read together, and how many are done after them. A file comes once for each id that a table gives it. */
 function* batchesOf(files: Incoming[], first: number, ids: Ids): Generator<{ batch: Incoming[]; done: number }> {
@@ -20,9 +29,10 @@ function* batchesOf(files: Incoming[], first: number, ids: Ids): Generator<{ bat
   let bytes = 0;
   for (let at = first; at < files.length; at++) {
     const file = files[at];
-    batch.push(...(ids.get(file)?.map((id) => ({ ...file, id })) ?? [file]));
+    batch.push(...(ids.get(file)?.map((id) => ({ ...file, id, isFromTable: id !== file.id })) ?? [file]));
     bytes += file.size;
-    if (batch.length >= BUNDLE_IMAGES || bytes >= BUNDLE_BYTES || at === files.length - 1) {
+    // A bundle holds the images of one source.
+    if (batch.length >= BUNDLE_IMAGES || bytes >= BUNDLE_BYTES || files.at(at + 1)?.source !== file.source) {
       yield { batch, done: at + 1 };
       batch = [];
       bytes = 0;
@@ -32,10 +42,10 @@ function* batchesOf(files: Incoming[], first: number, ids: Ids): Generator<{ bat
 
 const isHuge = (reading: Reading) => 'header' in reading && reading.header.width * reading.header.height > HUGE_PIXELS;
 
-async function storeBundle(parts: ImportParts, readings: Reading[], progress: PendingImport): Promise<void> {
+async function storeBundle(parts: ImportParts, readings: Reading[], progress: PendingImport, intake: Intake) {
   // Only an image of very many pixels can take the tab's memory.
   const huge = readings.find(isHuge);
-  const sortOut = () => triage(parts, readings);
+  const sortOut = () => triage(parts, readings, intake);
   const found = await (huge ? parts.imports.guarded(huge, sortOut) : sortOut());
   await parts.images.add({ ...found, progress });
   parts.importTarget.imagesAdded?.();
@@ -47,8 +57,23 @@ function withinLimit(files: Incoming[], { source, done }: PendingImport, stored:
   return [unusable({ source, path: source }, reason)];
 }
 
+/** Notes which objects the files turn out to be, so that a table beside them finds those, whatever they are called here. */
+function trackFiles({ images }: ImportParts, files: Incoming[]): Intake['onKnown'] {
+  const first = images.count;
+  const known = new Map<string, string[]>();
+  const sources = new Set(files.map(({ source }) => source));
+  const wasDropped: WasDropped = (file, source) => {
+    if (file.image >= first && (source ? file.source === source : sources.has(file.source))) return true;
+    const holders = known.get(`${images.describe(file.image).key} ${file.path}`);
+    return !!holders && (!source || holders.includes(source));
+  };
+  for (const source of sources) images.dropped.set(source, wasDropped);
+  return (source, key, path) => known.set(`${key} ${path}`, [...(known.get(`${key} ${path}`) ?? []), source]);
+}
+
 /** Stores the images of one source, from where its import last stopped. */
-export async function storeImages(parts: ImportParts, source: Source, listed: Incoming[], ids: Ids, job: Job) {
+export async function storeImages(parts: ImportParts, source: Source, listed: Incoming[], drop: Drop, job: Job) {
+  const { ids, identifier, hasAttachments } = drop;
   const files = withinLimit(listed, source.progress, parts.images.count);
   const total = files.length;
   const largest = parts.importTarget.linkOriginal ? PREVIEW_BYTES : Infinity;
@@ -56,9 +81,16 @@ export async function storeImages(parts: ImportParts, source: Source, listed: In
   job.describe(`${source.progress.source || 'Files'}, needs about ${megabytes.toLocaleString('en')} MB`);
   job.report(source.progress.done, total);
 
+  const isTracked = hasAttachments && source.progress.done === 0;
+  const intake: Intake = {
+    identifier,
+    newIds: new Map(),
+    onKnown: isTracked ? trackFiles(parts, files) : () => undefined,
+  };
+
   async function store(readings: Reading[], done: number) {
     const progress = { ...source.progress, done, total };
-    await storeBundle(parts, readings, progress);
+    await storeBundle(parts, readings, progress, intake);
     source.progress = progress;
     job.report(done, total);
   }
@@ -80,4 +112,5 @@ export async function storeImages(parts: ImportParts, source: Source, listed: In
     }
   }
   await storing;
+  await parts.images.giveIds(intake.newIds);
 }

@@ -1,6 +1,8 @@
 import { readHeader, type Header } from '../../images/header.ts';
-import type { Batch, ImageStore, NewImage } from '../../storage/image-store.ts';
+import type { Batch, NewImage } from '../../storage/image-store.ts';
+import type { StoredFile } from '../../storage/file-store.ts';
 import { messageOf } from '../core/jobs.ts';
+import type { Identifier, Identity } from './identity.ts';
 import type { Importing } from './parts.ts';
 import type { Read, Reading } from './reading.ts';
 import { stretchesOf } from './stretching.ts';
@@ -26,19 +28,10 @@ async function decode(parts: Decoding, key: bigint, reading: Read): Promise<Deco
   }
 }
 
-/** An object is its id where it has one, and otherwise its bytes. Bytes that came earlier without an id stay that image. */
-function keyOf(images: ImageStore, { hash, idHash }: Read): bigint {
-  if (idHash && images.find(idHash) !== undefined) return idHash;
-  if (images.find(hash) !== undefined) return hash;
-  return idHash ?? images.keyOfBytes(hash) ?? hash;
-}
-
 /** Decodes, all at once, the first file of each key that the project does not have. */
-async function decodeNew(parts: Decoding & Importing<'images'>, readings: Reading[]): Promise<Map<bigint, Decoded>> {
+async function decodeNew(parts: Decoding & Importing<'images'>, identities: Map<Read, Identity>) {
   const decoding = new Map<bigint, Promise<[bigint, Decoded]>>();
-  for (const reading of readings) {
-    if ('reason' in reading) continue;
-    const key = keyOf(parts.images, reading);
+  for (const [reading, { key }] of identities) {
     const { read, header } = reading;
     parts.importTarget.linkOriginal?.(key, async () => showable(parts, await read(), header));
     if (decoding.has(key) || parts.images.find(key) !== undefined) continue;
@@ -50,39 +43,50 @@ async function decodeNew(parts: Decoding & Importing<'images'>, readings: Readin
   return new Map(await Promise.all(decoding.values()));
 }
 
+/** What the bundles of one source share. */
+export interface Intake {
+  identifier: Identifier;
+  /** Files that the project had without an id, and that came with one this time. */
+  newIds: Map<StoredFile, string>;
+  /** Hears of each file that brought no new image, with the path that the project has it under. */
+  onKnown(source: string, key: bigint, path: string): void;
+}
+
 /** Sorts what was read into new images, further paths to known ones, and files that cannot be used. */
-export async function triage(parts: Decoding & Importing<'images' | 'importQueue'>, readings: Reading[]) {
+export async function triage(
+  parts: Decoding & Importing<'images' | 'importQueue'>,
+  readings: Reading[],
+  intake: Intake,
+) {
   const { images, importQueue } = parts;
   const found: Omit<Batch, 'progress'> = { images: [], copies: [], skipped: [] };
   const skip = ({ source, path }: Reading, reason: string) => found.skipped.push({ source, path, reason });
-  const decoded = await decodeNew(parts, readings);
+  for (const reading of readings) if ('reason' in reading) skip(reading, reading.reason);
+  const identities = await intake.identifier.identify(readings.filter((reading) => 'header' in reading));
   const placed = new Set<bigint>();
+  const decoded = await decodeNew(parts, identities);
 
-  async function place(reading: Read): Promise<unknown> {
-    const { source, path, id } = reading;
-    const key = keyOf(images, reading);
+  for (const [reading, { key, known, original }] of identities) {
+    const { source, path, id, hash } = reading;
     const fresh = decoded.get(key);
-    if (fresh && 'reason' in fresh) return skip(reading, fresh.reason);
-    if (fresh && !placed.has(key)) {
+    if (fresh && 'reason' in fresh) {
+      skip(reading, fresh.reason);
+    } else if (fresh && !placed.has(key)) {
       placed.add(key);
-      return found.images.push(fresh);
-    }
-    const first = fresh ?? (await images.origin(images.find(key)!));
-    if (id && first.id === id) {
+      found.images.push(fresh);
+    } else if (known) {
       importQueue.alreadyThere++;
-      const hasOtherBytes = !fresh && images.hashOf(images.find(key)!) !== reading.hash;
-      if (hasOtherBytes) skip(reading, `The project has another image of the object ${id}, and keeps that one`);
-    } else if (first.path === path || (await images.hasCopy(key, path))) {
-      importQueue.alreadyThere++;
-    } else {
-      found.copies.push({ source, path, key, ...(id && { id }) });
-      skip(reading, `Duplicate of ${first.path}`);
+      intake.onKnown(source, key, known.path);
+      const image = images.find(key);
+      if (image === undefined) continue;
+      if (id && id !== known.id) intake.newIds.set({ ...known, image }, id);
+      if (images.hashOf(image) !== hash)
+        skip(reading, `The project has another image of the object ${id}, and keeps that one`);
+    } else if (original) {
+      found.copies.push({ source, path, key });
+      intake.onKnown(source, key, path);
+      skip(reading, `Duplicate of ${original.path}`);
     }
-  }
-
-  for (const reading of readings) {
-    if ('reason' in reading) skip(reading, reading.reason);
-    else await place(reading);
   }
   return found;
 }

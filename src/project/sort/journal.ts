@@ -50,6 +50,11 @@ export class SortJournal extends Journal<SortState, Decision> {
     return named.size - this.images.positionsOf(BigUint64Array.from(named)).length;
   }
 
+  /** Every key that the log has in a list with an image that the project lacks. */
+  awaitedKeys(): bigint[] {
+    return this.incompleteLists.flatMap((keys) => [...keys]);
+  }
+
   /** If the project had lost images but not the log, this gives those that were imported again their labels back. */
   async takeInAwaited(): Promise<void> {
     if (this.incompleteLists.length === 0 || this.readAmong === this.images.count) return;

@@ -11,6 +11,7 @@ import { startEmbedding } from './features/embedding.ts';
 import { Features } from './features/features.ts';
 import { Models } from './features/models.ts';
 import { SortJournal } from './journal.ts';
+import { keysAmong } from './labels/subjects.ts';
 import { Taxonomy } from './labels/taxa.ts';
 import { ClickLearning } from './loop/click-learning.ts';
 import { Rounds } from './loop/rounds.ts';
@@ -29,6 +30,7 @@ function importTargetOf(parts: SortParts): ImportTarget {
   return {
     takesIds: true,
     countAwaited: () => journal.countAwaited(),
+    awaitedKeys: () => new Set([...journal.awaitedKeys(), ...keysAmong(parts.team.votes.keys())]),
     imagesAdded: () => journal.state.extend(images.count),
     async attach(attachment) {
       // What the log says of images that have just come is there before any table is weighed against it.

@@ -95,7 +95,13 @@ export const decisionRecords = (kind: Settings['kind']): Record<StoreNames<Decis
   log: [v.strictTuple([count, text]), LOG_ENTRIES[kind]],
 });
 
-const origin = { source: text, path: text, id: v.optional(text), facts: v.optional(facts) };
+const origin = {
+  source: text,
+  path: text,
+  id: v.optional(text),
+  qualifiedId: v.optional(text),
+  facts: v.optional(facts),
+};
 
 const bundleIndex = v.pipe(
   v.object({
@@ -155,7 +161,7 @@ export const IMAGE_RECORDS: Record<StoreNames<ImagesSchema>, RecordSchema> = {
   packs: [count, blob],
   index: [count, bundleIndex],
   origins: [count, v.array(v.object(origin))],
-  copies: [textPair, v.object({ ...origin, key: v.bigint() })],
+  copies: [textPair, v.object({ ...origin, key: v.bigint(), among: v.optional(count) })],
   skipped: [textPair, v.object({ ...origin, reason: text })],
   imports: [text, v.object({ id: text, source: text, done: count, total: count, prefix: text })],
   archives: [text, blob],

@@ -1,7 +1,11 @@
+import { groups } from 'd3-array';
 import { writeCsv } from '../../../formats/csv.ts';
 import { biovolumeOf, Census } from '../../../sorting/census.ts';
 import { titlesByNumber } from '../../../sorting/label-groups.ts';
-import { SAMPLE_FAULT, STITCHED_WITH } from '../../import/instruments.ts';
+import type { ImportedFile } from '../../../storage/image-store.ts';
+import { isSamePlace } from '../../import/identity.ts';
+import { IFCB_OBJECT, SAMPLE_FAULT, STITCHED_WITH } from '../../import/instruments.ts';
+import { topOf } from '../../import/queue.ts';
 import { objectId } from '../labels/objects.ts';
 import type { Sort } from '../parts.ts';
 import { countColumns, lengthUnits, measure } from './measures.ts';
@@ -13,13 +17,30 @@ const MEASURE_COLUMNS = [
   { name: 'concentration', column: 'concentration_per_m3' },
   { name: 'biovolume', column: 'biovolume_mm3_per_m3' },
 ] as const;
-const IFCB_OBJECT = /^(D\d{8}T\d{6}_IFCB\d+|IFCB\d+_\d{4}_\d{3}_\d{6})_\d{5}$/i;
+
+/** Older projects have no source for folders that were dropped together, but their paths start with the folder. */
+const sourceOf = ({ source, path }: ImportedFile) => source || (path.includes('/') ? topOf(path) : '');
+
+/** Older projects have a file twice if it was dropped once alone and once with others. Copies follow all origins. */
+function withoutRepeats(files: ImportedFile[]): ImportedFile[] {
+  return files.filter((file) => {
+    const first = files[file.image];
+    return file === first || (!!file.id && file.id !== first.id) || !isSamePlace(first, file);
+  });
+}
+
+/** The samples in which different images came with one id, as when an export is made again with a scale bar. */
+function samplesWithSharedIds(files: ImportedFile[], sampleOf: (file: ImportedFile) => string): string[] {
+  const shared = files.filter(({ id, qualifiedId }) => id && qualifiedId);
+  const bySample = groups(shared, sampleOf, ({ id }) => id);
+  return bySample.filter(([, byId]) => byId.some(([, same]) => same.length > 1)).map(([sample]) => sample);
+}
 
 /** A project may hold the second half of a stitched object, from a time when it was imported as one of its own. */
 async function countedFiles({ images, metadata }: Counting) {
   const stitched = await metadata.column(STITCHED_WITH);
   const halves = new Set([...stitched.values()].flatMap((ids) => ids.split(' ')));
-  const all = await images.allFiles();
+  const all = withoutRepeats(await images.allFiles());
   return {
     files: all.filter((file) => !halves.has(objectId(file))),
     halves: all.filter((file) => halves.has(objectId(file))),
@@ -51,7 +72,7 @@ async function takeCensus(parts: Counting): Promise<{ census: Census; notes: str
   const faults = await metadata.column(SAMPLE_FAULT);
   const lossy = await runsWithLosses(parts);
   const samples = columns.sample ? await metadata.column(columns.sample) : undefined;
-  const sampleOf = (file: (typeof files)[number]) => samples?.get(objectId(file)) || file.source;
+  const sampleOf = (file: (typeof files)[number]) => samples?.get(objectId(file)) || sourceOf(file);
   const titles = titlesByNumber(journal.state);
 
   const notes = new Set<string>();
@@ -68,6 +89,8 @@ async function takeCensus(parts: Counting): Promise<{ census: Census; notes: str
       notes.add(`${sampleOf(file)} may have a wrong count or volume. Drop its IFCB bin again to check them.`);
     }
   }
+  for (const sample of samplesWithSharedIds(files, sampleOf))
+    notes.add(`${sample} has different images with the same id. Each is counted as an object.`);
   for (const half of halves) notes.add(`${sampleOf(half)} has second halves of objects, which are not counted.`);
 
   const census = new Census();

@@ -1,7 +1,7 @@
 import { writeEcotaxaUpdate, type Annotation } from '../../../formats/ecotaxa.ts';
 import type { Taxon } from '../../../formats/object-table.ts';
 import { byClusterNumber } from '../../../sorting/label-groups.ts';
-import { objectId } from '../labels/objects.ts';
+import { objectId, outsideId } from '../labels/objects.ts';
 import { CATEGORY, STATUS } from '../labels/taxa.ts';
 import type { Sort } from '../parts.ts';
 
@@ -74,7 +74,7 @@ async function planUpdate(parts: Parts, options: EcotaxaOptions) {
     const id = objectId(file);
     const update = updates[owners[file.image]];
     if (!update || annotations.has(id)) continue;
-    if (hasIds && !file.id) {
+    if (!outsideId(file)) {
       withoutId++;
       continue;
     }

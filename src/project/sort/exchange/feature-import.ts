@@ -30,12 +30,10 @@ function rowsByImage(
 }
 
 /** Features from elsewhere take the place of embedding. Several files add up, if their vectors are equally long. */
-export async function applyFeatures(
-  parts: Sort<'images' | 'features'>,
-  { files, among: since = 0 }: Attachment,
-): Promise<Applied> {
+export async function applyFeatures(parts: Sort<'images' | 'features'>, attachment: Attachment): Promise<Applied> {
+  const { files, among: since = 0 } = attachment;
   const { features, images } = parts;
-  const find = await objectFinder(parts);
+  const find = await objectFinder(parts, attachment);
   const applied: Required<Applied> = { problems: [], missing: [] };
   let store = await features.openStore(featureKey('imported'));
   let length = store.count > 0 ? await store.featureLength() : undefined;

@@ -1,5 +1,6 @@
 import {
   givesIds,
+  idIn,
   isTruth,
   openObjectTable,
   readTaxonomy,
@@ -16,7 +17,7 @@ import { messageOf } from '../../core/jobs.ts';
 import { mayOverrule } from '../../import/attaching.ts';
 import { folderPath } from '../../import/queue.ts';
 import { namesIn } from '../labels/assigning.ts';
-import { objectFinder, objectId } from '../labels/objects.ts';
+import { objectFinder, objectId, repeatSpotter } from '../labels/objects.ts';
 import { CATEGORY, STATUS } from '../labels/taxa.ts';
 import type { Sort } from '../parts.ts';
 import { giveLabels, type Stated } from './table-labels.ts';
@@ -64,40 +65,41 @@ async function applyObjects(parts: Parts, attachment: Attachment, table: ObjectT
     files: [file],
     among: since = 0,
   } = attachment;
-  const find = await objectFinder(parts);
+  const find = await objectFinder(parts, attachment);
   const earlierLabel = await earlierLabels(parts.metadata, table);
   const records = recorder(parts.metadata, table);
   const hasOwnIds = givesIds(table);
+  const sourcePlace = table.header.indexOf('source');
   const problems: string[] = [];
   const missing = new Map<string, string>();
   const taxonRows = new Map<string, Parameters<typeof taxaIn>[0]>();
   const stated = new Map<number, Stated>();
   const contradicted = new Set<number>();
   const newIds = new Map<ImportedFile, string>();
-  const foundIds = new Set<string>();
+  const isRepeat = repeatSpotter();
   let rows = 0;
 
   for await (const batch of table.batches()) {
     for (const { line, cells, all } of batch) {
-      const { id, label } = cells;
+      const { label } = cells;
+      const id = idIn(cells);
       rows++;
       if (hasOwnIds && label) taxonRows.set(`${label}\0${cells.taxonId}`, cells);
-      // An object with several images has a row for each.
-      if (hasOwnIds && foundIds.has(id)) continue;
       try {
         if (!id && !cells.file) throw new Error('It names no image.');
         const paths = cells.file ? [folderPath(file.path) + cells.file, cells.file] : [];
-        const files = find(id, paths, hasOwnIds);
+        const files = find(id, paths, hasOwnIds, all[sourcePlace]);
+        // An object with several images has a row for each.
+        if (hasOwnIds && isRepeat(id, cells.rank, files.at(0))) continue;
         if (files.length === 0) {
-          missing.set((hasOwnIds ? id : cells.file) || id, label);
+          missing.set((hasOwnIds && id) || cells.file || id, label);
           continue;
         }
         missing.delete(id);
-        if (hasOwnIds) foundIds.add(id);
         const [{ image }] = files;
         if (image < since) continue;
         if (hasOwnIds && id && !files[0].id) newIds.set(files[0], id);
-        for (const found of files) records.add(newIds.get(found) ?? objectId(found), all);
+        for (const found of files) records.add(objectId(found), all);
 
         const cluster = table.places.seen < 0 ? '' : cells.cluster;
         if (!(label || cluster) || !isTruth(table, cells.status)) continue;
@@ -108,7 +110,12 @@ async function applyObjects(parts: Parts, attachment: Attachment, table: ObjectT
           contradicted.add(image);
           throw new Error(`An earlier row labels the same image “${other}”, so it was left as it is.`);
         }
-        stated.set(image, { label, cluster, seen: /^true$/i.test(cells.seen), before: earlierLabel(id) });
+        stated.set(image, {
+          label,
+          cluster,
+          seen: /^true$/i.test(cells.seen),
+          before: earlierLabel(objectId(files[0])),
+        });
       } catch (error) {
         problems.push(`Row ${line}: ${messageOf(error)}`);
       }
@@ -117,8 +124,8 @@ async function applyObjects(parts: Parts, attachment: Attachment, table: ObjectT
   }
   if (rows === 0) throw new Error('The table has a header but no rows.');
 
-  await parts.images.giveIds(newIds);
   await records.flush(1);
+  await parts.images.giveIds(newIds);
   await parts.taxonomy.add([...taxonRows.values()].flatMap(taxaIn));
   for (const image of contradicted) stated.delete(image);
   const isEcotaxa = table.places.status >= 0;

@@ -83,7 +83,7 @@ export async function applyTree(
   const isBaleens = !!tree.seen;
   const lineages = lineagesOf(tree.nodes);
   const innerIds = new Set(tree.nodes.map(({ parent }) => parent));
-  const find = await objectFinder(parts);
+  const find = await objectFinder(parts, attachment);
   const members = findImages(tree.objects, find);
   const rejected = findImages(tree.rejected, find);
   const seen = findImages(tree.seen ?? [], find);

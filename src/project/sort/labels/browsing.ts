@@ -4,6 +4,7 @@ import { takeRows } from '../../../math/matrix.ts';
 import { centroidOf, nearestFirst } from '../../../sorting/ranking.ts';
 import type { Picture } from '../../../storage/image-store.ts';
 import type { Sort } from '../parts.ts';
+import { objectId } from './objects.ts';
 import { summarise, summariseAll, type ClusterSummary } from './summaries.ts';
 
 export type { ClusterSummary };
@@ -45,8 +46,8 @@ export async function imageDetails(
 ): Promise<ImageDetails> {
   const owner = journal.state.clusterOf(image);
   const cluster = owner && { id: owner.id, title: journal.state.titleOf(owner) };
-  const { path, id } = await images.origin(image);
-  return { ...(await images.picture(image)), path: id ?? path, cluster };
+  const path = objectId(await images.origin(image));
+  return { ...(await images.picture(image)), path, cluster };
 }
 
 /** The length that fills a tile when a grid shows true relative size. A rare giant must not shrink all the rest. */

@@ -1,33 +1,32 @@
-import { group } from 'd3-array';
+import { isRounded } from '../../../formats/object-table.ts';
 import type { ImportedFile } from '../../../storage/image-store.ts';
-import { pathFinder } from '../../import/path-finder.ts';
+import { objectId } from '../../../storage/object-ids.ts';
 import type { Sort } from '../parts.ts';
 
-export const objectId = ({ id, path }: ImportedFile): string => id ?? path;
+export { objectId } from '../../../storage/object-ids.ts';
+export { objectFinder, type FindObject } from './object-finder.ts';
+
+/** The id by which EcoTaxa may know an object: one that came with it, intact, and that no other object came with. */
+export function outsideId({ id, qualifiedId, path }: ImportedFile): string | undefined {
+  const isLaterPage = /#\d+$/.test(path);
+  return !id || qualifiedId || isLaterPage || isRounded(id) ? undefined : id;
+}
 
 /**
- * Finds an object's files by its id, or else by path or file name. It throws if several images fit. With `hasOwnId`, an
- * image that has another id is another object, whatever its file is called.
+ * Gives a function that tells whether a table's row is only a further image of an object that an earlier row found.
+ * Rows that repeat an id for different objects are not.
  */
-export type FindObject = (id: string, paths?: string[], hasOwnId?: boolean) => ImportedFile[];
-
-export async function objectFinder({ images }: Sort<'images'>): Promise<FindObject> {
-  const files = await images.allFiles();
-  const withId = files.filter(({ id }) => id);
-  const withoutId = files.filter(({ id }) => !id);
-  const byId = group(withId, objectId);
-  const findAny = pathFinder(files, true);
-  const findUnnamed = pathFinder(withoutId, true);
-
-  return (id, paths = [], hasOwnId = false) => {
-    const findPath = hasOwnId ? findUnnamed : findAny;
-    let found = byId.get(id) ?? [];
-    for (const name of [...paths, id]) {
-      if (found.length === 0 && name) found = findPath(name);
-    }
-    if (found.some(({ image }) => image !== found[0].image))
-      throw new Error(`“${id || paths.at(-1)}” fits several images, so give its folder too.`);
-    return found;
+export function repeatSpotter(): (id: string, rank: string, file?: ImportedFile) => boolean {
+  const ranks = new Map<string, string>();
+  const found = new Set<ImportedFile>();
+  return (id, rank, file) => {
+    if (!id) return false;
+    const hasOtherRank = (ranks.get(id) ?? rank) !== rank;
+    if (!file) return hasOtherRank;
+    if (ranks.has(id) && (found.has(file) || (hasOtherRank && !file.id))) return true;
+    if (!ranks.has(id)) ranks.set(id, rank);
+    found.add(file);
+    return false;
   };
 }
 

@@ -6,6 +6,7 @@ import type { ImageStore } from '../../../storage/image-store.ts';
 import * as answers from '../../core/answers.ts';
 import type { Sort } from '../parts.ts';
 import { assignLabels, namesIn } from './assigning.ts';
+import { answersAbout, withOwnKeys } from './subjects.ts';
 
 type Parts = Sort<'images' | 'journal' | 'team'>;
 
@@ -24,27 +25,24 @@ interface Proposed extends Omit<Dispute, 'images'> {
   isAgreed: boolean;
 }
 
-/** A verdict file names an image by its key, in hexadecimal. */
+/** Once merged, a verdict file names an image by its key, in hexadecimal. */
 function imageOf(images: ImageStore, subject: string): number | undefined {
   return /^[0-9a-f]{1,16}$/.test(subject) ? images.find(BigInt(`0x${subject}`)) : undefined;
 }
 
-export function exportAnswers(
+export async function exportAnswers(
   { images, journal, settings }: Sort<'images' | 'journal' | 'settings'>,
   person: string,
 ): Promise<Blob> {
   const { owners } = journal.state;
   const labels = labelsByNumber(journal.state);
-  const labelled = images.inKeyOrder((image) => !!labels[owners[image]]);
-  const own = Array.from(labelled, (image): [string, string] => [
-    images.describe(image).key.toString(16),
-    labels[owners[image]],
-  ]);
+  const own = await answersAbout(images, (image) => labels[owners[image]]);
   return answers.exportAnswers(settings, person, own);
 }
 
 export function mergeAnswers(parts: Sort<'images' | 'settings' | 'team'>, file: Blob): Promise<answers.Merged> {
-  return answers.mergeAnswers(parts, file, (subject) => imageOf(parts.images, subject) !== undefined);
+  const isHere = (subject: string) => imageOf(parts.images, subject) !== undefined;
+  return answers.mergeAnswers(parts, file, isHere, (given) => withOwnKeys(parts.images, given));
 }
 
 /** What others say that differs from the labels here, and has not been turned down. */
