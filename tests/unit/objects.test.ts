@@ -8,6 +8,7 @@ import { restore } from '../../src/project/library/restoring.ts';
 import { zipOf } from '../zips.ts';
 import { toyImage, toyProject } from './toy-project.ts';
 
+const hashOf = (data) => BigInt(`0x${createHash('sha256').update(data).digest('hex').slice(0, 16)}`);
 const lines = (...rows) => rows.join('\n');
 const labels = async (toy) => Object.fromEntries((await toy.rows()).map(([id, , label]) => [id, label]));
 const reasons = async (toy) => (await toy.importReport()).skipped.map(({ reason }) => reason);
@@ -62,6 +63,22 @@ test('after a restore, decisions find their pixels whichever zip comes first', a
   const restored = await toyProject(await restore(await backUp(toy.id, 'decisions')));
   await (await restored.drop(B, '')).drop(A, '');
   expect(await labels(restored)).toEqual(await labels(toy));
+});
+
+test('a project that keyed an image by its id knows it again, whole or restored from decisions only', async () => {
+  const toy = await toyProject();
+  const bytes = toyImage(0, 1);
+  const origin = { source: 'a.zip', path: '1.gif', id: 'x1' };
+  await toy.project.images.add({
+    images: [{ ...origin, key: hashOf('object_id x1'), hash: hashOf(bytes), bytes, width: 16, height: 8 }],
+    copies: [],
+    skipped: [],
+    progress: { id: 'old', source: 'a.zip', done: 1, total: 1, prefix: '' },
+  });
+  toy.project.importTarget.imagesAdded();
+  await label(toy, 'mine', 0);
+  for (const project of [await toyProject(await restore(await backUp(toy.id, 'decisions'))), toy])
+    expect(await labels(await project.drop(A, ''))).toEqual({ x1: 'mine', x2: 'Diatoma' });
 });
 
 test('the EcoTaxa update sends no path, and no id that two objects share', async () => {
@@ -151,7 +168,7 @@ test('verdict files cross between projects with and without the table, and older
   expect(await named.mergeAnswers(await bare.exportAnswers('Ada'))).toMatchObject({ answers: 1 });
   expect(await bare.mergeAnswers(await named.exportAnswers('Bo'))).toMatchObject({ answers: 2 });
 
-  const subject = BigInt(`0x${createHash('sha256').update('object_id x1').digest('hex').slice(0, 16)}`).toString(16);
+  const subject = hashOf('object_id x1').toString(16);
   const older = writeAnswers({ kind: 'sort', device: 'old', person: 'Cy', at: 1, answers: [[subject, 'one']] });
   await named.mergeAnswers(older);
   expect(await named.nextDispute()).toMatchObject({ theirs: 'one', people: ['Ada', 'Cy'], images: Uint32Array.of(0) });

@@ -43,12 +43,11 @@
       />
     </div>
   {/if}
-  {#if preview.value?.withoutId}
-    <p class="muted">Left out for having no EcoTaxa id: {count(preview.value.withoutId, 'sorted image')}.</p>
-  {:else if preview.value?.hasIds === false}
+  {#if preview.value?.hasIds === false}
+    <p class="muted">These images came without EcoTaxa’s ids, so none can be sent. Drop their EcoTaxa table first.</p>
+  {:else if preview.value?.withoutId}
     <p class="muted">
-      These images came without an EcoTaxa table, so their paths stand for their ids. Drop the table to give them
-      theirs.
+      Left out for having no EcoTaxa id of their own: {count(preview.value.withoutId, 'sorted image')}.
     </p>
   {/if}
   {#if withoutTaxon > 0 || options.asTyped}
