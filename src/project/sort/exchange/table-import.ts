@@ -88,7 +88,7 @@ async function applyObjects(parts: Parts, attachment: Attachment, table: ObjectT
       try {
         if (!id && !cells.file) throw new Error('It names no image.');
         const paths = cells.file ? [folderPath(file.path) + cells.file, cells.file] : [];
-        const files = find(id, paths, hasOwnIds, all[sourcePlace]);
+        const files = find(id, paths, hasOwnIds && !!id, all[sourcePlace]);
         // An object with several images has a row for each.
         if (hasOwnIds && isRepeat(id, cells.rank, files.at(0))) continue;
         if (files.length === 0) {

@@ -110,14 +110,13 @@ export async function objectFinder(parts: Sort<'images'>, scope?: Attachment): P
   }
 
   function find(id: string, paths: string[], hasOwnId: boolean): ImportedFile[] {
-    const unnamedOnly = hasOwnId && !!id;
     const isMeant = (file: ImportedFile) => paths.length > 0 || !isInOtherZip(id, file);
     const ways = [
       () => byQualifiedId.get(id) ?? [],
-      () => findNearby(id, paths, unnamedOnly).filter(isMeant),
+      () => findNearby(id, paths, hasOwnId).filter(isMeant),
       () => everywhere.byId(id, paths),
       () => byIdInSource(id),
-      () => everywhere.byName([...paths, id], unnamedOnly).filter(isMeant),
+      () => everywhere.byName([...paths, id], hasOwnId).filter(isMeant),
     ];
     return firstFound(ways, (way) => way());
   }
