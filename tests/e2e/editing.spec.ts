@@ -5,7 +5,6 @@ import {
   expect,
   expectAccessible,
   exportedRows,
-  goTo,
   heading,
   press,
   settled,
@@ -166,7 +165,7 @@ test('images are labelled by typing, on any grid, and the tree counts them', asy
   await expect(heading(page, 'Do these belong with Shapes/100% odd?')).toBeVisible();
   expect(await shownPaths(page)).toEqual(offered.slice(1));
 
-  await goTo(page, 'labels');
+  await step(page, 'Tree');
   await expect(page.getByRole('link', { name: /bubble/ })).toContainText('1 validated, 0 predicted');
   await expectAccessible(page);
   await page.getByRole('link', { name: /100% odd/ }).click();

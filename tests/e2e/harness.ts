@@ -55,7 +55,7 @@ export const button = (page, name) => page.getByRole('button', { name });
 export const heading = (page, name) => page.getByRole('heading', { name });
 
 /** The place that holds each of Sort's steps, and the other names that a step goes by. */
-const PLACES = { Cluster: 'Sort', Validate: 'Sort', Grow: 'Sort', Name: 'Labels', Quality: 'Labels' };
+const PLACES = { Cluster: 'Sort', Validate: 'Sort', Grow: 'Sort', Tree: 'Labels', Name: 'Labels', Quality: 'Labels' };
 const SORT_NAMES = { Audit: 'Quality', Export: 'Results' };
 const IN_MENU = ['Team', 'Models', 'Compare'];
 

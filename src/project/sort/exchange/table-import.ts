@@ -107,7 +107,7 @@ export async function applyTable(parts: Parts, attachment: Attachment): Promise<
     });
     if (!table) continue;
     tables.push(table);
-    const find = await objectFinder(parts);
+    const find = await objectFinder(parts, attachment);
     await readObjects(parts, find, attachment, { table, sheet: sheet.name }, ledger);
     const unused = unusedColumn(table, sheet);
     if (unused) ledger.problems.push(`No column is called label, so “${unused}” was only kept for filtering.`);

@@ -1,11 +1,8 @@
 import { labelStudioNames } from '../../../formats/label-studio.ts';
-import { givesIds, joinOf, type ObjectRow, type ObjectTable } from '../../../formats/object-table.ts';
+import { givesIds, isRounded, joinOf, type ObjectRow, type ObjectTable } from '../../../formats/object-table.ts';
 import type { ImportedFile } from '../../../storage/image-store.ts';
 import { folderPath } from '../../import/queue.ts';
 import { objectId, type FindObject } from '../labels/objects.ts';
-
-/** A spreadsheet shows a long number as `2.02401E+13`, and saves it so. Many ids then read the same. */
-const ROUNDED = /^\d([.,]\d+)?E\+\d+$/;
 
 export interface Joined {
   /** What the row calls its image. */
@@ -22,11 +19,13 @@ export interface Joined {
  */
 export function joiner(find: FindObject, table: ObjectTable, path: string): (row: ObjectRow) => Joined {
   const hasOwnIds = givesIds(table);
+  // Baleen's own export says which folder or zip each object came from.
+  const sourcePlace = table.header.indexOf('source');
 
-  function byId(id: string): ImportedFile[] {
+  function byId(id: string, source?: string): ImportedFile[] {
     if (!id) throw new Error('It has no id.');
-    const files = find(id, [], hasOwnIds);
-    if (files.length === 0 && ROUNDED.test(id))
+    const files = find(id, [], hasOwnIds, source);
+    if (files.length === 0 && isRounded(id))
       throw new Error('A spreadsheet has rounded its id. Format that column as text, and export the table again.');
     return files;
   }
@@ -40,9 +39,9 @@ export function joiner(find: FindObject, table: ObjectTable, path: string): (row
     return isByOwnId ? files : find('', paths, true);
   }
 
-  return ({ cells: { id, file } }) => {
-    const ownId = hasOwnIds && !ROUNDED.test(id) ? id : '';
-    if (joinOf(table) === 'id') return { name: id, ownId, files: () => byId(id) };
+  return ({ cells: { id, file }, all }) => {
+    const ownId = hasOwnIds && !isRounded(id) ? id : '';
+    if (joinOf(table) === 'id') return { name: id, ownId, files: () => byId(id, all[sourcePlace]) };
     return { name: ownId || file, ownId, files: () => byFile(file, ownId) };
   };
 }

@@ -11,7 +11,7 @@ import type { Metadata } from '../../../storage/metadata.ts';
 import type { Attachment, UnusedRow } from '../../../storage/schema.ts';
 import { messageOf } from '../../core/jobs.ts';
 import { namesIn } from '../labels/assigning.ts';
-import { objectId, type FindObject } from '../labels/objects.ts';
+import { objectId, repeatSpotter, type FindObject } from '../labels/objects.ts';
 import { CATEGORY, STATUS } from '../labels/taxa.ts';
 import type { Sort } from '../parts.ts';
 import { recorder } from './table-columns.ts';
@@ -64,6 +64,7 @@ export async function readObjects(
   const taxonRows = new Map<string, ObjectRow['cells']>();
   const newIds = new Map<ImportedFile, string>();
   const foundIds = new Set<string>();
+  const isRepeat = repeatSpotter();
   const waiting: (Place & { label: string })[] = [];
   const pass = ({ line, name }: Place, outcome: UnusedRow['outcome'], reason: string) =>
     void ledger.unused.push({ sheet, line, name, outcome, reason });
@@ -73,11 +74,10 @@ export async function readObjects(
   function take({ line, cells, all }: ObjectRow, { name, ownId, files: findFiles }: Joined): void {
     const { label } = cells;
     const place = { sheet, line, name };
-    const isRepeated = foundIds.has(ownId);
-    // An object with several images has a row for each.
-    if (isRepeated && table.places.rank >= 0) return passFurtherImage(place);
     if (isSeveralLabels(label)) throw new Error('It gives several labels or boxes, and an image takes one label.');
     const files = findFiles();
+    // An object with several images has a row for each.
+    if (table.places.rank >= 0 && isRepeat(ownId, cells.rank, files.at(0))) return passFurtherImage(place);
     if (files.length === 0) return void waiting.push({ ...place, label });
     if (ownId) foundIds.add(ownId);
     const [{ image }] = files;
@@ -88,12 +88,12 @@ export async function readObjects(
     const isClaim = (label || cluster) && isTruth(table, cells.status);
     // This throws for a name that is too long, before anything of the row is stored.
     if (isClaim) namesIn(label);
-    const givesId = !!ownId && !isRepeated && !files[0].id;
+    const givesId = !!ownId && !files[0].id;
     if (givesId) newIds.set(files[0], ownId);
-    for (const found of files) records.add(newIds.get(found) ?? objectId(found), all);
+    for (const found of files) records.add(objectId(found), all);
 
     if (isClaim) {
-      const stated = { label, cluster, seen: /^true$/i.test(cells.seen), before: earlierLabel(cells.id) };
+      const stated = { label, cluster, seen: /^true$/i.test(cells.seen), before: earlierLabel(objectId(files[0])) };
       ledger.claims.push({ ...place, image, stated, hasOtherNews: givesId || records.hasNewDetails(all) });
     } else if (!hasOwnIds && !records.hasDetails(all)) pass(place, 'unchanged', 'It has no label.');
   }
@@ -124,7 +124,7 @@ export async function readObjects(
     }
   }
   ledger.problems.push(...records.problems);
-  await parts.images.giveIds(newIds);
   await records.flush(1);
+  await parts.images.giveIds(newIds);
   await parts.taxonomy.add([...taxonRows.values()].flatMap(({ label, taxonId, lineage }) => taxaIn(label, taxonId, lineage)));
 }

@@ -5,6 +5,7 @@ import { centroidOf, nearestFirst } from '../../../sorting/ranking.ts';
 import type { Attribution } from '../../../sorting/record/assignments.ts';
 import type { Picture } from '../../../storage/image-store.ts';
 import type { Sort } from '../parts.ts';
+import { objectId } from './objects.ts';
 import { summarise, summariseAll, type ClusterSummary } from './summaries.ts';
 
 export type { ClusterSummary };
@@ -51,8 +52,8 @@ export async function imageDetails(
     isValidated: journal.state.seen[image] === 1,
     given: journal.state.assignments.of(image)!,
   };
-  const { path, id } = await images.origin(image);
-  return { ...(await images.picture(image)), path: id ?? path, cluster };
+  const path = objectId(await images.origin(image));
+  return { ...(await images.picture(image)), path, cluster };
 }
 
 /** The length that fills a tile when a grid shows true relative size. A rare giant must not shrink all the rest. */

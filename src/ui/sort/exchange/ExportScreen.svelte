@@ -37,6 +37,8 @@
     <p>By sample and label, with concentrations and a size spectrum.</p>
     <Button disabled={sorted === 0} onclick={() => session.go('export', 'ecotaxa')}>EcoTaxa update…</Button>
     <p>Sends the labels back. You see what will change first.</p>
+    <Download name="record.csv" disabled={sorted === 0} make={commands.exportRecord}>Record</Download>
+    <p>Who or what gave each label, and when.</p>
     <Download name="folders.zip" disabled={sorted === 0} make={commands.exportLabelFolders}>Folders</Download>
     <p>A zip of the sorted images, with a folder for each label.</p>
     <Download name="tree.zip" disabled={images === 0} make={commands.exportTree}>MorphoCluster tree</Download>
