@@ -24,14 +24,19 @@ export function taxaIn(name: string, id: string, lineage: string): Taxon[] {
 }
 
 /** A table of taxa, whose hierarchy is in a column of parents' ids or of lineages, if it has one. */
-export async function readTaxonomy(file: TableFile, onUnusable?: (line: number, name: string, reason: string) => void): Promise<{ rows: number; taxa: Taxon[] }> {
+export async function readTaxonomy(
+  file: TableFile,
+  onUnusable?: (line: number, name: string, reason: string) => void,
+): Promise<{ rows: number; taxa: Taxon[] }> {
   const headings = {
     name: ['displayname', 'name', 'taxonname', 'categoryname', 'scientificname'],
     id: ['categoryid', 'taxonid', 'ecotaxaid', 'id'],
     parent: ['parentid', 'parent', 'parentnameusageid'],
     lineage: ['lineage', 'hierarchy'],
   };
-  const { rows } = await readTable(file, headings, ['parent', 'lineage'], ({ line, cells }, why) => onUnusable?.(line, cells.name, why));
+  const { rows } = await readTable(file, headings, ['parent', 'lineage'], ({ line, cells }, why) =>
+    onUnusable?.(line, cells.name, why),
+  );
   for (const { line, cells } of rows) {
     if (!cells.name) onUnusable?.(line, cells.id, 'It has no name.');
   }

@@ -32,7 +32,7 @@ export class Metadata {
   version = 0;
   private last?: { stamp: string; values: Promise<Map<string, string>> };
   /** For each chunk that `rows` has read, the row of each id. */
-  private rowNumbers = { version: 0, byChunk: new Map<number, Map<string, number>>() };
+  private rowNumbers = { stamp: '', byChunk: new Map<number, Map<string, number>>() };
 
   constructor(private readonly database: Database<'images'>) {}
 
@@ -46,13 +46,18 @@ export class Metadata {
     this.version++;
   }
 
+  /** Changes with every write, and whenever objects get longer ids. */
+  private get stamp(): string {
+    return `${this.version} ${renamingsMade.get(this.database)}`;
+  }
+
   async names(): Promise<string[]> {
     return [...new Set((await this.database.read.getAllKeys('columns')).map(([name]) => name))];
   }
 
   /** By object id. */
   column(name: string): Promise<Map<string, string>> {
-    const stamp = `${this.version} ${renamingsMade.get(this.database)} ${name}`;
+    const stamp = `${this.stamp} ${name}`;
     if (this.last?.stamp !== stamp) this.last = { stamp, values: this.read(name) };
     return this.last.values;
   }
@@ -75,7 +80,7 @@ export class Metadata {
   }
 
   private async rowNumbersIn(chunk: number): Promise<Map<string, number>> {
-    if (this.rowNumbers.version !== this.version) this.rowNumbers = { version: this.version, byChunk: new Map() };
+    if (this.rowNumbers.stamp !== this.stamp) this.rowNumbers = { stamp: this.stamp, byChunk: new Map() };
     const { byChunk } = this.rowNumbers;
     if (!byChunk.has(chunk)) {
       const ids = (await this.database.read.get('rows', chunk))!.split('\0');

@@ -49,6 +49,14 @@ const SORT = {
     await button(page, 'Map').click();
     await page.getByRole('img', { name: 'Map of the images' }).getByText('Unsorted').waitFor({ timeout: 120_000 });
   },
+  async 'sort-labels'(page) {
+    await step(page, 'Tree');
+    await page
+      .getByRole('link', { name: /validated/ })
+      .locator('img')
+      .first()
+      .waitFor();
+  },
   async 'sort-name'(page) {
     await step(page, 'Name');
     await page.locator('.tree img').first().waitFor();

@@ -47,7 +47,13 @@ test('a rejection is of the label, and outlives its cluster', async () => {
   expect([...(await toy.growPage(second)).images].sort()).toEqual([0, 3, 4, 5]);
 
   await toy.cluster({ k: 1, coreShare: 1 });
-  const approval = { ...choose([]), candidate: (await toy.nextCandidate()).id, selection: 'remove', name: '', flagged: false };
+  const approval = {
+    ...choose([]),
+    candidate: (await toy.nextCandidate()).id,
+    selection: 'remove',
+    name: '',
+    flagged: false,
+  };
   expect(await toy.approve({ ...approval, like: second })).toMatchObject({ leftOut: 1 });
   expect(await labels(toy)).toEqual(['egg', '', 'egg', 'egg', 'egg', 'egg']);
   expect((await toy.growPage(second)).cluster.labelSize).toBe(5);
@@ -170,13 +176,19 @@ test('renaming a label takes those under it along', async () => {
 });
 
 test('an update has what a table changed, and predictions only by choice', async () => {
-  const table = tsv([...HEADER, 'object_annotation_date'], ...[0, 1, 2].map((i) => row(i, 'predicted', i ? 'egg' : 'worm', `2026030${i + 1}`)));
+  const table = tsv(
+    [...HEADER, 'object_annotation_date'],
+    ...[0, 1, 2].map((i) => row(i, 'predicted', i ? 'egg' : 'worm', `2026030${i + 1}`)),
+  );
   const toy = await (await toyProject()).drop({ ...toyFiles([3]), 'ecotaxa_a.tsv': table });
   await toy.drop({ 'mine.csv': 'object_id,object_annotation_category\nid1,worm' }, '');
   await toy.labelImages(choose([2]), 'worm');
   async function sent(options) {
     const zip = await toy.exportEcotaxa(options, { name: '', email: '' });
-    const lines = new TextDecoder().decode(unzipSync(await zip.bytes())['ecotaxa_baleen.tsv']).trim().split('\n');
+    const lines = new TextDecoder()
+      .decode(unzipSync(await zip.bytes())['ecotaxa_baleen.tsv'])
+      .trim()
+      .split('\n');
     return lines.slice(2).map((line) => line.split('\t', 3).join(' '));
   }
   expect(await sent({})).toEqual(['id1 validated worm']);

@@ -56,7 +56,8 @@ async function recordOf(toy) {
 }
 
 const entriesFor = (paths, entryOf) => Object.fromEntries(paths.map((path) => [path, entryOf(path)]));
-const pathsIn = async (toy, { number }) => (await toy.rows()).filter((row) => row[1] === `${number}`).map(([path]) => path);
+const pathsIn = async (toy, { number }) =>
+  (await toy.rows()).filter((row) => row[1] === `${number}`).map(([path]) => path);
 
 async function pickCluster(toy, pick) {
   const clusters = await toy.listClusters();
@@ -137,7 +138,9 @@ const COMMANDS = {
 
   async exportAndImport(trial, { isSeen: isTree }) {
     const exported = isTree ? await trial.toy.exportTree() : await trial.toy.exportLabels();
-    const copy = await (await toyProject()).drop({ ...IMAGES, [isTree ? 'tree.zip' : 'labels.csv']: await exported.bytes() });
+    const copy = await (
+      await toyProject()
+    ).drop({ ...IMAGES, [isTree ? 'tree.zip' : 'labels.csv']: await exported.bytes() });
     trial.ids.push(copy.id);
     expect(await recordOf(copy)).toEqual(trial.record);
     copy.project.close();

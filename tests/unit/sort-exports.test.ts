@@ -40,7 +40,10 @@ async function ecotaxaProject() {
 
 async function update(toy, options) {
   const files = await unzip(
-    await toy.exportEcotaxa({ overwrite: false, asTyped: false, predictions: true, ...options }, { name: 'Zoë', email: '' }),
+    await toy.exportEcotaxa(
+      { overwrite: false, asTyped: false, predictions: true, ...options },
+      { name: 'Zoë', email: '' },
+    ),
   );
   expect(Object.keys(files)).toEqual(['ecotaxa_baleen.tsv']);
   return Buffer.from(files['ecotaxa_baleen.tsv']).toString().split('\n');

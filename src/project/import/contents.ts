@@ -78,7 +78,7 @@ export async function contentsOf(source: Source, onUnmarkedNames?: OnUnmarkedNam
     const file = await tableFileOf(part).catch(() => undefined);
     if (!file || !(await isTextTable(file).catch(() => false))) continue;
     used.add(part);
-    contents.attachments.push({ kind: 'table', source: name, files: [file] });
+    contents.attachments.push({ kind: 'table', source: part.source, files: [file] });
   }
 
   function addSample({ images, table }: InstrumentSample, parts: Incoming[]): void {

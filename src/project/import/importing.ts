@@ -62,7 +62,8 @@ export async function resumeWork(parts: ImportParts): Promise<void> {
   const heldSources = (await imports.suspects()).map(({ source }) => source);
   for (const progress of await interruptedImports(parts)) {
     const content = await imports.archiveOf(progress.id);
-    if (content && !heldSources.includes(progress.source)) importQueue.waiting.push({ progress, content, isResumed: true });
+    if (content && !heldSources.includes(progress.source))
+      importQueue.waiting.push({ progress, content, isResumed: true });
   }
   const hasUnapplied = (await readableAttachments(imports)).some(({ among }) => among !== images.count);
   if (importQueue.waiting.length > 0 || hasUnapplied) startImport(parts);

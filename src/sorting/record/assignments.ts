@@ -29,7 +29,9 @@ export class Assignments {
 
   note({ verb, source, isTentative, hasNoStatus, at }: Decision, label: string, images: Iterable<number>): void {
     const index = this.attributions.length;
-    this.attributions.push(Object.freeze({ by: AUTHORS[verb] ?? 'person', source, isTentative, hasNoStatus, at, label }));
+    this.attributions.push(
+      Object.freeze({ by: AUTHORS[verb] ?? 'person', source, isTentative, hasNoStatus, at, label }),
+    );
     for (const image of images) {
       const earlier = this.of(image);
       if (earlier?.by === 'file') this.superseded.add(`${image} ${earlier.label}`);

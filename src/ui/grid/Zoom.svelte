@@ -8,6 +8,7 @@
   import { getSession } from '../core/session.svelte.ts';
   import { appearanceOf } from './appearance.svelte.ts';
   import ObjectCells from './ObjectCells.svelte';
+  import { provenance } from './provenance.ts';
   import ScaleBar from './ScaleBar.svelte';
   import type { Selection } from './selection.svelte.ts';
 
@@ -78,7 +79,8 @@
       <p class="muted grow">
         {shown.width} × {shown.height} px ·
         {#if shown.cluster}
-          in <a href="#{session.path('name', shown.cluster.id)}" onclick={onclose}>{shown.cluster.title}</a>
+          in <a href="#{session.path('name', shown.cluster.id)}" onclick={onclose}>{shown.cluster.title}</a>,
+          {provenance(shown.cluster)}
         {:else}unsorted{/if}
       </p>
       <Button keys={['Z']} repeats aria-pressed={closer} onclick={() => (closer = !closer)}>Closer</Button>

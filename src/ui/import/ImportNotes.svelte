@@ -105,7 +105,7 @@
   {/each}
 
   {#if sentences.length > 0}
-    <Banner>
+    <Banner urgency={tables.some(({ note }) => note) ? 'caution' : undefined}>
       <span class="grow">{sentences.join(' ')}</span>
       {#if skipped.length + unmatched.length + tables.length > 0}
         <Button look="quiet" onclick={() => (listing = true)}>See the report</Button>

@@ -37,7 +37,14 @@ export function exportRecord(parts: Labelled): Promise<Blob> {
     const owner = state.owners[file.image];
     if (owner === UNSORTED) return;
     const { by, source = '', at } = state.assignments.of(file.image)!;
-    return [objectId(file), labels[owner], state.seen[file.image] === 1, by, source, at ? new Date(at).toISOString() : ''];
+    return [
+      objectId(file),
+      labels[owner],
+      state.seen[file.image] === 1,
+      by,
+      source,
+      at ? new Date(at).toISOString() : '',
+    ];
   });
   return writeCsv(['object_id', 'label', 'validated', 'given_by', 'given_from', 'given_at'], rows, 'spreadsheet');
 }

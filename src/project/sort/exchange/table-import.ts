@@ -1,11 +1,5 @@
 import { group, sort } from 'd3-array';
-import {
-  givesIds,
-  isAboutObjects,
-  joinOf,
-  openObjectTable,
-  type ObjectTable,
-} from '../../../formats/object-table.ts';
+import { givesIds, isAboutObjects, joinOf, openObjectTable, type ObjectTable } from '../../../formats/object-table.ts';
 import type { TableFile } from '../../../formats/table-rows.ts';
 import { sheetsOf, unlessColumnsMissing } from '../../../formats/table.ts';
 import { readTaxonomy } from '../../../formats/taxonomy.ts';
@@ -26,7 +20,12 @@ function labelOf({ journal: { state } }: Parts, image: number): { path?: string;
 }
 
 /** Gives the labels that no other row disputes, and enters in the ledger the rows that changed nothing. */
-async function settleClaims(parts: Parts, attachment: Attachment, ledger: Ledger, tables: ObjectTable[]): Promise<void> {
+async function settleClaims(
+  parts: Parts,
+  attachment: Attachment,
+  ledger: Ledger,
+  tables: ObjectTable[],
+): Promise<void> {
   const pass = ({ sheet, line, name }: Claim, outcome: UnusedRow['outcome'], reason: string) =>
     ledger.unused.push({ sheet, line, name, outcome, reason });
   const agreed: Claim[] = [];

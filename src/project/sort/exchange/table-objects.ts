@@ -1,10 +1,5 @@
 import { isSeveralLabels } from '../../../formats/label-studio.ts';
-import {
-  givesIds,
-  isTruth,
-  type ObjectRow,
-  type ObjectTable,
-} from '../../../formats/object-table.ts';
+import { givesIds, isTruth, type ObjectRow, type ObjectTable } from '../../../formats/object-table.ts';
 import { taxaIn } from '../../../formats/taxonomy.ts';
 import type { ImportedFile } from '../../../storage/image-store.ts';
 import type { Metadata } from '../../../storage/metadata.ts';
@@ -126,5 +121,7 @@ export async function readObjects(
   ledger.problems.push(...records.problems);
   await records.flush(1);
   await parts.images.giveIds(newIds);
-  await parts.taxonomy.add([...taxonRows.values()].flatMap(({ label, taxonId, lineage }) => taxaIn(label, taxonId, lineage)));
+  await parts.taxonomy.add(
+    [...taxonRows.values()].flatMap(({ label, taxonId, lineage }) => taxaIn(label, taxonId, lineage)),
+  );
 }

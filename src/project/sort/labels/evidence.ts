@@ -10,8 +10,7 @@ export interface Evidence {
 }
 
 async function idOf({ images }: Sort<'images'>, image: number): Promise<string> {
-  const { width, height } = images.describe(image);
-  return objectId({ ...(await images.origin(image)), image, width, height });
+  return objectId(await images.origin(image));
 }
 
 /** For each image, its cells in those columns. */

@@ -80,6 +80,7 @@
   .picture :global(img) {
     position: absolute;
     inset: 0;
+    filter: var(--picture-filter);
     width: 100%;
     height: 100%;
     margin: auto;
