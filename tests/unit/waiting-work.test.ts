@@ -40,7 +40,7 @@ test('review is not called exhausted while a photo is unsearched, or its match i
 
 test('rows that a scroll leaps over are still to be shown', () => {
   const selection = new Selection(Uint32Array.from(range(50)));
-  const layout = { columns: 5, tile: 64 };
+  const layout = { columns: 5, tile: 64, pitch: 70 };
   for (const offset of [0, 490]) {
     const { start, end } = inView(layout, offset, 240);
     selection.markShown(start, end);

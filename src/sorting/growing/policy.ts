@@ -1,7 +1,7 @@
 /**
  * Every number that decides what is grown, and how. Each says where it came from: the MorphoCluster paper, a limit on
  * time or memory, what a person can work with, or tuning. Tuning used the simulated user on NDSB, and
- * docs/performance.md says what leaving each tuned number out costs.
+ * docs/performance.md says what leaving some of them out costs.
  */
 export const POLICY = {
   /** Paper. Growing by distance repeats from the new centroid at most this often. */
