@@ -172,5 +172,5 @@ test('images are labelled by typing, on any grid, and the tree counts them', asy
   await expect(page.locator('[data-image] img')).toHaveCount(2);
   await labelAs('BUBBLE', 0);
   await expect(page.locator('[data-image]')).toHaveCount(1);
-  expect(await sizes(page)).toEqual(['bubble:2', '100% odd:1']);
+  expect(await sizes(page)).toEqual(['100% odd:1', 'bubble:2']);
 });

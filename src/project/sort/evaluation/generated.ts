@@ -19,16 +19,26 @@ const KINDS = 150;
 const FORMS_EACH = 40;
 const COLUMNS = 128;
 const BUNDLE_IMAGES = 256;
-const SIDE = 40;
+/** Drawing a million would take longer than all that is measured. With this many, a screen rarely shows one twice. */
+const MOST_PICTURES = 6000;
+const SMALLEST_SIDE = 32;
+const LARGEST_SIDE = 200;
 /** An odd multiplier spreads consecutive numbers over all keys, as hashes would be, and no two collide. */
 const KEY_MULTIPLIER = 0x9e3779b97f4a7c15n;
 
-async function tinyPictures(machine: Machine): Promise<Uint8Array<ArrayBuffer>[]> {
+/** The drawn plankton, each turned and sized at random. Sides run as those of real crops do: most small, a few large. */
+async function variedPictures(machine: Machine, count: number, random: () => number) {
+  const drawn = await drawPlankton();
   const pictures = [];
-  for (const { file } of await drawPlankton()) {
+  for (const i of range(count)) {
+    const { file } = drawn[i % drawn.length];
     const whole = wholeBox(readHeader(new Uint8Array(await file.arrayBuffer())));
-    const tiny = await machine.cutOut({ blob: file, covers: whole }, whole, SIDE, 0.5);
-    pictures.push(new Uint8Array(await tiny.arrayBuffer()));
+    const side = Math.round(SMALLEST_SIDE * (LARGEST_SIDE / SMALLEST_SIDE) ** (random() ** 2));
+    const turned = { ...whole, rotate: 360 * random() - 180 };
+    const picture = await machine.cutOut({ blob: file, covers: whole }, turned, side, 0.6);
+    const bytes = new Uint8Array(await picture.arrayBuffer());
+    const { width, height } = readHeader(bytes);
+    pictures.push({ bytes, width, height });
   }
   return pictures;
 }
@@ -63,7 +73,7 @@ function objectMaker(random: () => number) {
 /** Fills the project with made-up objects and their features, to time it at sizes that no test data has. */
 export async function generateObjects(parts: Parts, count: number): Promise<void> {
   const { images, imports, features, settings, importTarget } = parts;
-  const pictures = await tinyPictures(parts.machine);
+  const pictures = await variedPictures(parts.machine, Math.min(count, MOST_PICTURES), seededRandom(0));
   const makeObjects = objectMaker(seededRandom(settings.current.seed));
   const store = await features.openStore(featureKey('imported'));
   const progress = { id: SOURCE, source: SOURCE, done: count, total: count, prefix: '' };
@@ -72,8 +82,8 @@ export async function generateObjects(parts: Parts, count: number): Promise<void
     const objects = makeObjects(Math.min(BUNDLE_IMAGES, count - first));
     const made = objects.kinds.map((kind, i) => {
       const key = BigInt.asUintN(64, BigInt(first + i + 1) * KEY_MULTIPLIER);
-      const bytes = pictures[(37 * kind) % pictures.length];
-      return { key, hash: key, bytes, width: SIDE, height: SIDE, source: SOURCE, path: `${kind}/${first + i}.jpg` };
+      const picture = pictures[(first + i) % pictures.length];
+      return { key, hash: key, ...picture, source: SOURCE, path: `${kind}/${first + i}.jpg` };
     });
     await images.add({ images: made, copies: [], skipped: [], progress });
     const keys = BigUint64Array.from(made, ({ key }) => key);
