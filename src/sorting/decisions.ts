@@ -84,6 +84,8 @@ export interface Decision<Images = Uint32Array> {
   isTentative?: boolean;
   /** The file does not say which of its labels were checked. */
   hasNoStatus?: boolean;
+  /** The labels are EcoTaxa's own, so there is no sending them back. */
+  isFromEcotaxa?: boolean;
 }
 
 export function convertImages<From, To>(decision: Decision<From>, convert: (images: From) => To): Decision<To> {

@@ -71,7 +71,7 @@ export class SortState {
   sorted = 0;
   clicks = 0;
   private readonly numbered: Cluster[] = [];
-  private readonly everRejected = new Set<number>();
+  readonly everRejected = new Set<number>();
   private readonly everMade = new Map<string, Cluster>();
 
   constructor(images: number, decisions: Iterable<Decision> = []) {
@@ -161,6 +161,7 @@ export class SortState {
   /** Runs once all of a decision's changes are made, since a new cluster gets its label after its images. */
   private attribute(decision: Decision): void {
     for (const change of decision.changes) {
+      if (change.kind === 'show') this.attributeConfirmation(change.cluster, change.images, decision);
       if (change.kind !== 'accept') continue;
       const cluster = this.clusters.get(change.cluster);
       if (!cluster) continue;
@@ -169,6 +170,16 @@ export class SortState {
       // Few images were ever rejected, and finding a label's clusters takes a pass over all of them.
       if (images.some((image) => this.everRejected.has(image))) this.labels.accepted(cluster, images);
     }
+  }
+
+  /** A file's label that the person has seen and let stand is theirs from then on. */
+  private attributeConfirmation(id: string, shown: Uint32Array, decision: Decision): void {
+    const cluster = this.clusters.get(id);
+    if (!cluster || decision.verb === 'table') return;
+    const images = shown.filter(
+      (image) => this.owners[image] === cluster.number && this.assignments.of(image)?.by === 'file',
+    );
+    if (images.length > 0) this.assignments.note(decision, this.branches.labelOf(cluster), images);
   }
 
   /** Sends members back to the unsorted. */

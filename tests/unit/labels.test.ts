@@ -1,6 +1,6 @@
 import { unzipSync } from 'fflate';
 import { expect, test } from 'vitest';
-import { toyFiles, toyProject } from './toy-project.ts';
+import { toyFiles, toyImage, toyProject } from './toy-project.ts';
 
 const choose = (selected, seen = []) => ({ selected, seen, clicks: 1 });
 const labels = async (toy) => (await toy.rows()).map(([, , label]) => label);
@@ -195,4 +195,68 @@ test('an update has what a table changed, and predictions only by choice', async
   expect(await sent({ predictions: true })).toEqual(['id1 validated worm', 'id2 predicted worm']);
   expect(await sent({ predictions: true, trustTables: false })).toEqual(['id1 predicted worm', 'id2 predicted worm']);
   expect((await toy.previewEcotaxa({})).exported).toEqual({ day: '2026-03-03', isExact: false });
+});
+
+const DATED = [...HEADER, 'object_annotation_date'];
+const exportOf = (...cells) => ({ 'ecotaxa_a.tsv': tsv(DATED, row(0, ...cells)) });
+
+test('EcoTaxa exports count by their dates, whichever is dropped last', async () => {
+  const toy = await (await toyProject()).drop({ ...toyFiles([1]), ...exportOf('validated', 'worm', 20260201) });
+  await toy.drop(exportOf('validated', 'egg', 20260101), '');
+  expect(await labels(toy)).toEqual(['worm']);
+  await toy.drop(exportOf('validated', 'egg', 20260301), '');
+  await toy.drop(exportOf('validated', 'worm', 20260401), '');
+  expect(await labels(toy)).toEqual(['worm']);
+});
+
+test('a validation that a colleague withdrew in EcoTaxa is not sent back', async () => {
+  const toy = await (await toyProject()).drop({ ...toyFiles([1]), ...exportOf('validated', 'worm', 20260201) });
+  await toy.drop(exportOf('dubious', 'worm', 20260301), '');
+  expect((await toy.previewEcotaxa({})).labels).toMatchObject([{ validated: 0, unchanged: 1 }]);
+});
+
+test('a table’s label that the person confirmed is theirs', async () => {
+  const folder = (label) => ({
+    ...toyFiles([2]),
+    'labels.csv': `path,label\nkind0/0.gif,${label}\nkind0/1.gif,${label}`,
+  });
+  const toy = await (await toyProject()).drop(folder('egg'));
+  await toy.labelImages(choose([0], [0]), 'egg');
+  await toy.drop(folder('worm'));
+  expect(await labels(toy)).toEqual(['egg', 'worm']);
+});
+
+test('an export from before a renaming does not bring back an image that was removed after it', async () => {
+  const toy = await project(2);
+  await toy.labelImages(choose([0, 1]), 'egg');
+  const exported = await (await toy.exportLabels()).text();
+  await toy.renameLabel('egg', 'Fish/roe');
+  await toy.removeImages(choose([0]));
+  await toy.drop({ 'labels.csv': exported }, '');
+  expect(await labels(toy)).toEqual(['', 'Fish/roe']);
+});
+
+test('a row whose own image is missing does not take another folder’s', async () => {
+  const table = (label) => `filename,label\n1.gif,${label}\n2.gif,${label}`;
+  const toy = await (
+    await toyProject()
+  ).drop({ '1.gif': toyImage(0, 1), '2.gif': toyImage(0, 2), 't.csv': table('egg') }, 'a/');
+  await toy.drop({ '1.gif': toyImage(1, 1), 't.csv': table('worm') }, 'b/');
+  await toy.drop({ '9.gif': toyImage(1, 9) }, 'c/');
+  expect(await labels(toy)).toEqual(['egg', 'egg', 'worm', '']);
+});
+
+test.for(['labels.csv', 'tree.zip'])('%s from two folders labels nothing wrongly in a project of one', async (name) => {
+  const toy = await (await toyProject()).drop({ 'a/1.gif': toyImage(0, 1), 'b/1.gif': toyImage(1, 1) }, '');
+  await toy.labelImages(choose([0]), 'egg');
+  const exported = await (name === 'tree.zip' ? toy.exportTree() : toy.exportLabels());
+  const other = await (await toyProject()).drop({ '1.gif': toyImage(1, 1) }, 'b/');
+  await other.drop({ [name]: await exported.bytes() }, '');
+  expect(await labels(other)).toEqual(['']);
+});
+
+test('a row with one image’s id and another’s file name labels neither', async () => {
+  const toy = await (await toyProject()).drop({ ...toyFiles([2]), 'ids.csv': 'object_id,path\nx1,kind0/0.gif' });
+  await toy.drop({ 'more.csv': 'object_id,path,label\nx1,kind0/1.gif,worm' }, '');
+  expect(await labels(toy)).toEqual(['', '']);
 });

@@ -88,12 +88,16 @@ test('a snapshot gives the state that folding the whole log gives, through undos
       decision({ kind: 'doubt', cluster, images: images(i % 40) }),
       decision({ kind: 'merge', cluster: `${i - 14}`, into: cluster }),
     ];
-    return steps[i % 5];
+    return steps[i < 300 ? i % 5 : 3];
   });
   for (const standing of [log, log.slice(0, 499), log.slice(0, 250), log.toSpliced(20, 1), log]) {
+    // Asking fills the snapshot's index of labels, which its copies must still find their clusters in.
+    void snapshot.follow(standing).labels.all;
     const state = snapshot.stateAfter(standing);
     const whole = fold(standing);
     expect(state.labels.all).toEqual(whole.labels.all);
+    const labelsIn = ({ clusters, labels }) => Array.from(clusters.values(), (cluster) => labels.of(cluster));
+    expect(labelsIn(state)).toEqual(labelsIn(whole));
     expect(state).toEqual(whole);
     // What happens to one state must not reach the snapshot.
     state.apply(start('later', 0, 1, 2));

@@ -1,7 +1,7 @@
 import type { Decision, Verb } from '../decisions.ts';
 
 /** Who or what gave an image its label or took it away, and when. */
-export interface Attribution extends Pick<Decision, 'source' | 'isTentative' | 'hasNoStatus'> {
+export interface Attribution extends Pick<Decision, 'source' | 'isTentative' | 'hasNoStatus' | 'isFromEcotaxa'> {
   by: 'person' | 'colleague' | 'file' | 'folder';
   at?: number;
   /** The label as it was then, before any renaming. */
@@ -27,10 +27,14 @@ export class Assignments {
     this.indices = longer;
   }
 
-  note({ verb, source, isTentative, hasNoStatus, at }: Decision, label: string, images: Iterable<number>): void {
+  note(
+    { verb, source, isTentative, hasNoStatus, isFromEcotaxa, at }: Decision,
+    label: string,
+    images: Iterable<number>,
+  ): void {
     const index = this.attributions.length;
     this.attributions.push(
-      Object.freeze({ by: AUTHORS[verb] ?? 'person', source, isTentative, hasNoStatus, at, label }),
+      Object.freeze({ by: AUTHORS[verb] ?? 'person', source, isTentative, hasNoStatus, isFromEcotaxa, at, label }),
     );
     for (const image of images) {
       const earlier = this.of(image);

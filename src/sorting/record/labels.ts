@@ -3,6 +3,8 @@ import type { Branch, Branches } from '../branches.ts';
 /** What a label needs to know of a cluster. */
 interface Bearer extends Branch {
   readonly rejected: Set<number>;
+  readonly formerLabels: Set<string>;
+  readonly size: number;
 }
 
 /**
@@ -11,7 +13,7 @@ interface Bearer extends Branch {
  */
 export class Labels<Cluster extends Bearer> {
   private readonly bearers = new Set<Cluster>();
-  private index?: { byLabel: Map<string, Cluster[]>; byCluster: Map<Cluster, string> };
+  private index?: { byLabel: Map<string, Cluster[]>; byCluster: Map<string, string> };
 
   constructor(private readonly branches: Branches) {}
 
@@ -34,10 +36,10 @@ export class Labels<Cluster extends Bearer> {
   private get indexed() {
     if (this.index) return this.index;
     const byLabel = new Map<string, Cluster[]>();
-    const byCluster = new Map<Cluster, string>();
+    const byCluster = new Map<string, string>();
     for (const cluster of this.bearers) {
       const label = this.branches.labelOf(cluster);
-      byCluster.set(cluster, label);
+      byCluster.set(cluster.id, label);
       if (!label) continue;
       if (!byLabel.has(label)) byLabel.set(label, []);
       byLabel.get(label)!.push(cluster);
@@ -53,7 +55,7 @@ export class Labels<Cluster extends Bearer> {
 
   /** Empty for the unsorted, and for a cluster that has no label. */
   of(cluster: Cluster | undefined): string {
-    return (cluster && this.indexed.byCluster.get(cluster)) ?? '';
+    return (cluster && this.indexed.byCluster.get(cluster.id)) ?? '';
   }
 
   clustersOf(label: string): Cluster[] {
@@ -69,6 +71,22 @@ export class Labels<Cluster extends Bearer> {
   /** Whether the person took the image out of that label. */
   rejects(label: string, image: number): boolean {
     return this.clustersOf(label).some(({ rejected }) => rejected.has(image));
+  }
+
+  /** Whether they took it out of a cluster that had that label before it was renamed. */
+  formerlyRejects(label: string, image: number): boolean {
+    return [...this.bearers].some(({ rejected, formerLabels }) => rejected.has(image) && formerLabels.has(label));
+  }
+
+  isInUse(label: string): boolean {
+    return this.clustersOf(label).some(({ size }) => size > 0);
+  }
+
+  /** The one label in use that has this name under some branch. */
+  endingWith(name: string): string | undefined {
+    const ending = `/${name.toLowerCase()}`;
+    const found = this.all.filter((label) => label.toLowerCase().endsWith(ending) && this.isInUse(label));
+    return found.length === 1 ? found[0] : undefined;
   }
 
   /** The images that were taken out of the cluster or of its label. */

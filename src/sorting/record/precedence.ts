@@ -7,6 +7,8 @@ export interface Claim {
   overrules?: boolean;
   /** The label that the same outside system had for the image when it was last imported. */
   before?: string;
+  /** Its date shows that it is later than all that came from that system before. */
+  isNewer?: boolean;
 }
 
 /**
@@ -21,16 +23,24 @@ export type Precedence = 'same' | 'take' | 'replace' | 'keep';
 function wasTakenAway(state: SortState, image: number, label: string): boolean {
   const isLastLabel = state.assignments.of(image)?.label === label;
   const isFormerName = !!state.clusterOf(image)?.formerLabels.has(label);
-  return isLastLabel || isFormerName || state.labels.rejects(label, image);
+  if (isLastLabel || isFormerName) return true;
+  if (!state.everRejected.has(image)) return false;
+  // A cluster that had no name when the claim was made may have got any since.
+  return label === '' || state.labels.rejects(label, image) || state.labels.formerlyRejects(label, image);
 }
 
 /** The one rule for whether something from outside may change an image's label. */
-export function precedenceOf(state: SortState, image: number, { label, overrules, before }: Claim): Precedence {
+export function precedenceOf(
+  state: SortState,
+  image: number,
+  { label, overrules, before, isNewer }: Claim,
+): Precedence {
   const owner = state.clusterOf(image);
   const present = state.labels.of(owner);
-  if (owner && (present === label || owner.name === label)) return 'same';
+  const isItsLastName = owner?.name === label && !state.labels.isInUse(label);
+  if (owner && (present === label || isItsLastName)) return 'same';
   if (wasTakenAway(state, image, label)) return 'keep';
-  if (!overrules && state.assignments.wasSuperseded(image, label)) return 'keep';
+  if (!overrules && !isNewer && state.assignments.wasSuperseded(image, label)) return 'keep';
   if (!owner) return 'take';
 
   const given = state.assignments.of(image)!;

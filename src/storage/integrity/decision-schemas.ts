@@ -132,6 +132,7 @@ export const LOG_ENTRIES = {
     source: optionalText,
     isTentative: v.optional(v.boolean()),
     hasNoStatus: v.optional(v.boolean()),
+    isFromEcotaxa: v.optional(v.boolean()),
   }),
   match: entryOf(MATCH_VERBS, { changes: changesOf(MATCH_CHANGES) }),
 };

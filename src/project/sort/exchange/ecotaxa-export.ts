@@ -103,7 +103,12 @@ async function planUpdate(parts: Parts, options: EcotaxaOptions) {
     const isFromTable = !seen[file.image] && !!assignments.of(file.image)?.hasNoStatus;
     if (isFromTable) fromTables++;
     const isValidated = seen[file.image] === 1 || (isFromTable && options.trustTables !== false);
-    const outcome = outcomeOf(statuses.get(id)?.toLowerCase(), isSameTaxon, isValidated, options);
+    // What EcoTaxa gave must not go back as the person's, least of all once someone there has withdrawn it.
+    const given = assignments.of(file.image);
+    const isEcotaxas = given?.isFromEcotaxa && given.label.split('/').at(-1) === update.label.split('/').at(-1);
+    const outcome = isEcotaxas
+      ? 'unchanged'
+      : outcomeOf(statuses.get(id)?.toLowerCase(), isSameTaxon, isValidated, options);
     update[outcome]++;
     if (outcome === 'validated' || outcome === 'predicted') annotations.set(id, { id, status: outcome, taxon });
   }
@@ -118,7 +123,6 @@ const DATED_EXPORT = /export_\d+_(\d{4})(\d\d)(\d\d)_\d{4}/i;
 async function exportDate({ images, metadata }: Parts): Promise<{ day: string; isExact: boolean } | undefined> {
   const sources = new Set(Array.from({ length: images.count }, (_, image) => images.sourceOf(image)));
   const named = [...sources].flatMap((source) => source.match(DATED_EXPORT)?.slice(1).join('-') ?? []);
-  if (named.length > 0) return { day: min(named)!, isExact: true };
   const cells = new Set((await metadata.column('object_annotation_date')).values());
   const days = [...cells].flatMap(
     (cell) =>
@@ -127,7 +131,11 @@ async function exportDate({ images, metadata }: Parts): Promise<{ day: string; i
         ?.slice(1)
         .join('-') ?? [],
   );
-  return days.length > 0 ? { day: max(days)!, isExact: false } : undefined;
+  const exported = min(named);
+  const annotated = max(days);
+  // A later annotation can only have come with a later export.
+  if (exported && exported >= (annotated ?? '')) return { day: exported, isExact: true };
+  return annotated ? { day: annotated, isExact: false } : undefined;
 }
 
 export async function previewEcotaxa(parts: Parts, options: EcotaxaOptions) {

@@ -35,8 +35,15 @@ export function joiner(find: FindObject, table: ObjectTable, path: string): (row
     const paths = file ? [folderPath(path) + file, file, ...labelStudioNames(file)] : [];
     if (!ownId) return find('', paths);
     const files = find(ownId, paths, true);
-    const isByOwnId = files.some((found) => found.id || objectId(found) === ownId);
-    return isByOwnId ? files : find('', paths, true);
+    const hasThatId = (found: ImportedFile) =>
+      !!found.id || found.qualifiedId === ownId || (!file && objectId(found) === ownId);
+    if (!files.some(hasThatId)) return find('', paths, true);
+    // With ranks, another file under the same id is a further image of the object.
+    const named = table.places.rank < 0 ? find('', paths.slice(0, 2), true) : [];
+    const isItsOwn = files.some((found) => `/${found.path}`.endsWith(`/${file}`));
+    if (named.length > 0 && !isItsOwn)
+      throw new Error('Its id is that of one image, and its file name that of another.');
+    return files;
   }
 
   return ({ cells: { id, file }, all }) => {

@@ -1,5 +1,6 @@
 import { group } from 'd3-array';
 import { precedenceOf, type Precedence } from '../../../sorting/record/precedence.ts';
+import type { SortState } from '../../../sorting/state.ts';
 import { assignLabels, confirming, namesIn } from '../labels/assigning.ts';
 import { proposeFromFile, type Proposing } from '../labels/team-labels.ts';
 import type { Sort } from '../parts.ts';
@@ -12,6 +13,7 @@ export interface Stated {
   seen: boolean;
   /** EcoTaxa's validated label for it when it was last imported. */
   before?: string;
+  isNewer?: boolean;
 }
 
 export interface TableKind {
@@ -22,6 +24,12 @@ export interface TableKind {
   hasStatus: boolean;
   /** The person dropped it on its own, to replace labels. Otherwise it may be older than their work. */
   overrules: boolean;
+}
+
+/** A taxon that the person has put on a branch is still that taxon. */
+function namesOfTaxon({ labels }: SortState, taxon: string): string[] {
+  const onBranch = labels.isInUse(taxon) ? undefined : labels.endingWith(taxon);
+  return onBranch ? namesIn(onBranch) : [taxon];
 }
 
 /** Gives images a table's labels, in one step that can be undone. Returns what the person should know. */
@@ -42,7 +50,7 @@ export async function giveLabels(
   const byCluster = group(taken, (image) => stated.get(image)!.label || `\0${stated.get(image)!.cluster}`);
   const given = Array.from(byCluster.values(), (images) => {
     const { label } = stated.get(images[0])!;
-    const names = kind.isEcotaxa ? [label] : namesIn(label);
+    const names = kind.isEcotaxa ? namesOfTaxon(state, label) : namesIn(label);
     return { names: label ? names : [], images, seen: images.filter(isValidated) };
   });
   const confirmed = having('same').filter((image) => isValidated(image) && !state.seen[image]);
@@ -52,6 +60,7 @@ export async function giveLabels(
       clicks: 1,
       source: kind.name,
       isTentative: !kind.overrules,
+      isFromEcotaxa: kind.isEcotaxa,
       hasNoStatus: !kind.hasStatus,
       changes: [...confirming(now, confirmed), ...assignLabels(now, given)],
     }));

@@ -2,13 +2,13 @@ import { isSeveralLabels } from '../../../formats/label-studio.ts';
 import { givesIds, isTruth, type ObjectRow, type ObjectTable } from '../../../formats/object-table.ts';
 import { taxaIn } from '../../../formats/taxonomy.ts';
 import type { ImportedFile } from '../../../storage/image-store.ts';
-import type { Metadata } from '../../../storage/metadata.ts';
 import type { Attachment, UnusedRow } from '../../../storage/schema.ts';
 import { messageOf } from '../../core/jobs.ts';
 import { namesIn } from '../labels/assigning.ts';
+import { namesExactly } from '../labels/object-finder.ts';
 import { objectId, repeatSpotter, type FindObject } from '../labels/objects.ts';
-import { CATEGORY, STATUS } from '../labels/taxa.ts';
 import type { Sort } from '../parts.ts';
+import { earlierExports } from './earlier-exports.ts';
 import { recorder } from './table-columns.ts';
 import { joiner, type Joined } from './table-join.ts';
 import type { Stated } from './table-labels.ts';
@@ -35,14 +35,6 @@ export interface Ledger {
 
 const RECORDS_AT_ONCE = 5000;
 
-/** Gives the label that EcoTaxa had validated for an object when it was last imported. */
-async function earlierLabels(metadata: Metadata, table: ObjectTable): Promise<(id: string) => string | undefined> {
-  if (table.places.status < 0) return () => undefined;
-  const labels = await metadata.column(CATEGORY);
-  const statuses = await metadata.column(STATUS);
-  return (id) => (isTruth(table, statuses.get(id) ?? '') ? labels.get(id) : undefined);
-}
-
 /** Stores a sheet's ids, columns and taxa, and enters each of its rows in the ledger. */
 export async function readObjects(
   parts: Sort<'images' | 'metadata' | 'taxonomy'>,
@@ -52,7 +44,9 @@ export async function readObjects(
   ledger: Ledger,
 ): Promise<void> {
   const join = joiner(find, table, attachment.files[0].path);
-  const earlierLabel = await earlierLabels(parts.metadata, table);
+  const compareWithEarlier = await earlierExports(parts.metadata, table);
+  const exactlyNamed = new Set<number>();
+  const looseClaims: Claim[] = [];
   const records = await recorder(parts.metadata, table);
   const hasOwnIds = givesIds(table);
   const awaited = new Set(attachment.missing?.map(([name]) => name));
@@ -79,6 +73,11 @@ export async function readObjects(
     if (image < (attachment.among ?? 0) && !awaited.has(name))
       return pass(place, 'unchanged', 'It was applied when the table came.');
 
+    const { isOlder, ...history } = compareWithEarlier(objectId(files[0]), all);
+    if (isOlder) return pass(place, 'left out', 'The project has a later annotation of it, from a newer export.');
+    const isExact = files.some((found) => namesExactly(name, found));
+    if (isExact) exactlyNamed.add(image);
+
     const cluster = table.places.seen < 0 ? '' : cells.cluster;
     const isClaim = (label || cluster) && isTruth(table, cells.status);
     // This throws for a name that is too long, before anything of the row is stored.
@@ -88,8 +87,13 @@ export async function readObjects(
     for (const found of files) records.add(objectId(found), all);
 
     if (isClaim) {
-      const stated = { label, cluster, seen: /^true$/i.test(cells.seen), before: earlierLabel(objectId(files[0])) };
-      ledger.claims.push({ ...place, image, stated, hasOtherNews: givesId || records.hasNewDetails(all) });
+      const stated = { label, cluster, seen: /^true$/i.test(cells.seen), ...history };
+      (isExact ? ledger.claims : looseClaims).push({
+        ...place,
+        image,
+        stated,
+        hasOtherNews: givesId || records.hasNewDetails(all),
+      });
     } else if (!hasOwnIds && !records.hasDetails(all)) pass(place, 'unchanged', 'It has no label.');
   }
 
@@ -110,6 +114,11 @@ export async function readObjects(
       }
     }
     await records.flush(RECORDS_AT_ONCE);
+  }
+  for (const claim of looseClaims) {
+    if (exactlyNamed.has(claim.image))
+      pass(claim, 'left out', 'It only resembles the name of an image that another row names exactly.');
+    else ledger.claims.push(claim);
   }
   for (const row of waiting) {
     if (foundIds.has(row.name)) passFurtherImage(row);

@@ -9,6 +9,7 @@ import { messageOf } from '../../core/jobs.ts';
 import { checkedName } from '../../core/names.ts';
 import { folderPath } from '../../import/queue.ts';
 import { naming, verdict } from '../labels/judgement.ts';
+import { namesExactly } from '../labels/object-finder.ts';
 import { objectFinder, type FindObject } from '../labels/objects.ts';
 import { proposeFromFile, type Proposing } from '../labels/team-labels.ts';
 import { propose } from '../loop/validating.ts';
@@ -42,14 +43,19 @@ function findImages(memberships: Membership[], find: FindObject) {
   const byNode = new Map<string, Set<number>>();
   const missing: Membership[] = [];
   const problems: string[] = [];
-  for (const [node, id] of memberships) {
+  const found = memberships.flatMap(([node, id]) => {
     try {
-      const file = find(id).at(0);
-      if (file) byNode.set(node, (byNode.get(node) ?? new Set<number>()).add(file.image));
-      else missing.push([node, id]);
+      const files = find(id);
+      return { node, id, image: files.at(0)?.image, isExact: files.some((file) => namesExactly(id, file)) };
     } catch (error) {
       problems.push(messageOf(error));
+      return [];
     }
+  });
+  const exactlyNamed = new Set(found.filter(({ isExact }) => isExact).map(({ image }) => image));
+  for (const { node, id, image, isExact } of found) {
+    if (image === undefined || (!isExact && exactlyNamed.has(image))) missing.push([node, id]);
+    else byNode.set(node, (byNode.get(node) ?? new Set<number>()).add(image));
   }
   return { imagesOf: (node: string) => Uint32Array.from(byNode.get(node) ?? []), missing, problems };
 }

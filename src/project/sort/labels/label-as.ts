@@ -30,10 +30,7 @@ export function resolveLabel({ journal, taxonomy }: Known, typed: string): strin
   if (all.includes(typed.trim())) return typed.trim();
   const lower = text.toLowerCase();
   const whole = all.filter((label) => label.toLowerCase() === lower);
-  const byEnd = all.filter((label) => label.toLowerCase().endsWith(`/${lower}`));
-  if (whole.length > 0) return whole[0];
-  if (byEnd.length === 1) return byEnd[0];
-  return taxonomy.spellingOf(text) ?? text;
+  return whole.at(0) ?? journal.state.labels.endingWith(text) ?? taxonomy.spellingOf(text) ?? text;
 }
 
 /** What the typed text stands for, then the labels and taxa that hold it. Those in most use come first. */
@@ -92,9 +89,9 @@ export async function labelImages(parts: Known, judgement: Judgement, typed: str
       ...confirming(state, seen.filter(hasLabel)),
     ];
     if (moved.length > 0) changes.push(...assignLabels(state, [{ names: namesIn(label), images: moved, seen }]));
-    const given = changes.find((change) => change.kind === 'accept');
+    const cluster = changes.find((change) => change.kind === 'accept')?.cluster ?? state.clusterOf(selected[0])!.id;
     const excluded = Uint32Array.from(judgement.excluded ?? []);
-    if (given && excluded.length > 0) changes.push({ kind: 'reject', cluster: given.cluster, images: excluded });
+    if (excluded.length > 0) changes.push({ kind: 'reject', cluster, images: excluded });
     if (page) changes.push({ kind: 'bookmark', ...page });
     return { verb: 'label', clicks, changes };
   });

@@ -139,8 +139,8 @@ export async function renameLabel(parts: Known, label: string, typed: string): P
   let renamed = '';
   await parts.journal.decide((state) => {
     const resolved = resolveLabel(parts, typed);
-    // Text that resolves to the label itself is a change of its letter case, or takes it off its branch.
-    renamed = resolved === label ? typed.trim() : resolved;
+    // Text that resolves to the label itself, or to one under it, is meant as it was typed.
+    renamed = `${resolved}/`.startsWith(`${label}/`) ? typed.trim() : resolved;
     const affected = state.labels.all.filter((other) => other === label || other.startsWith(`${label}/`));
     if (affected.length === 0) throw new Error('That label no longer exists.');
     const changes: Change[] = [];

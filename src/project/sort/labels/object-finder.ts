@@ -1,6 +1,6 @@
 import { group } from 'd3-array';
 import type { ImportedFile } from '../../../storage/image-store.ts';
-import { fullPath, innerPath } from '../../../storage/object-ids.ts';
+import { fullPath, innerPath, objectId } from '../../../storage/object-ids.ts';
 import type { Attachment } from '../../../storage/schema.ts';
 import { pathFinder } from '../../import/path-finder.ts';
 import type { Sort } from '../parts.ts';
@@ -10,6 +10,10 @@ import type { Sort } from '../parts.ts';
  * image that has another id is another object, whatever its file is called. `source` settles which of several is meant.
  */
 export type FindObject = (id: string, paths?: string[], hasOwnId?: boolean, source?: string) => ImportedFile[];
+
+/** Whether a name is the file's id or its whole path. Other names only end alike, and may mean a file that is not here. */
+export const namesExactly = (name: string, file: ImportedFile): boolean =>
+  name === objectId(file) || name === fullPath(file);
 
 const isAmbiguous = (files: ImportedFile[]) => files.some(({ image }) => image !== files[0].image);
 
@@ -89,6 +93,7 @@ export async function objectFinder(parts: Sort<'images'>, scope?: Attachment): P
   const scopes = scope ? scopesOf(parts, files, scope) : [];
   const nearby = scopes.map((some) => searchOf(some, scope?.source || undefined));
   const everywhere = searchOf(files);
+  const hasOwnImages = !!scope?.source && files.some((file) => file.source === scope.source);
   const qualified = files.filter(({ qualifiedId }) => qualifiedId);
   const byQualifiedId = group(qualified, ({ qualifiedId }) => qualifiedId);
 
@@ -109,20 +114,28 @@ export async function objectFinder(parts: Sort<'images'>, scope?: Attachment): P
     return [];
   }
 
-  function find(id: string, paths: string[], hasOwnId: boolean): ImportedFile[] {
+  /** A table that lies among images speaks of those, of later ones that it waits for, and of others only by their source. */
+  function isInReach(file: ImportedFile, names: string[], source: string): boolean {
+    if (!scope || !hasOwnImages || `${file.source}/`.startsWith(`${scope.source}/`)) return true;
+    const isNamed = file.source === source || names.some((name) => `/${name}`.includes(`/${file.source}/`));
+    return isNamed || file.image >= (scope.among ?? Infinity);
+  }
+
+  function find(id: string, paths: string[], hasOwnId: boolean, source: string): ImportedFile[] {
+    const inReach = (found: ImportedFile[]) => found.filter((file) => isInReach(file, [id, ...paths], source));
     const isMeant = (file: ImportedFile) => paths.length > 0 || !isInOtherZip(id, file);
     const ways = [
       () => byQualifiedId.get(id) ?? [],
       () => findNearby(id, paths, hasOwnId).filter(isMeant),
-      () => everywhere.byId(id, paths),
+      () => inReach(everywhere.byId(id, paths)),
       () => byIdInSource(id),
-      () => everywhere.byName([...paths, id], hasOwnId).filter(isMeant),
+      () => inReach(everywhere.byName([...paths, id], hasOwnId).filter(isMeant)),
     ];
     return firstFound(ways, (way) => way());
   }
 
   return (id, paths = [], hasOwnId = false, source = '') => {
-    const fitting = find(id, paths, hasOwnId);
+    const fitting = find(id, paths, hasOwnId, source);
     const inSource = source && isAmbiguous(fitting) ? fitting.filter((file) => file.source === source) : [];
     const found = inSource.length > 0 ? inSource : fitting;
     if (isAmbiguous(found)) throw new Error(`“${id || paths.at(-1)}” fits several images, so give its folder too.`);
