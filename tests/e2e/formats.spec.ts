@@ -105,6 +105,7 @@ test('HDF5 features and an xlsx table, dropped later, are confirmed and applied'
   await ask(page, 'finished', 'import');
   expect((await ask(page, 'importReport')).skipped).toMatchObject([
     { path: 'cut.h5', reason: expect.stringMatching(/not an HDF5 file/) },
+    { path: 'labels.xlsx', reason: expect.stringContaining('The sheet “Sheet” was left out') },
   ]);
   expect((await exportedRows(page)).map(({ label }) => label)).toEqual(['Copepoda', '', '']);
 });
