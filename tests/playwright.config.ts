@@ -2,8 +2,8 @@ import { defineConfig } from '@playwright/test';
 
 export default defineConfig({
   outputDir: '../test-results',
-  // Each test keeps every core busy with the model.
-  workers: 1,
+  // A test uses every core while its model runs, but spends much of its time waiting.
+  workers: 2,
   timeout: 240_000,
   expect: { timeout: 30_000 },
   forbidOnly: true,
@@ -13,6 +13,6 @@ export default defineConfig({
     { name: 'firefox', testDir: 'firefox' },
     { name: 'install', testDir: 'install' },
     { name: 'pictures', testDir: 'pictures' },
-    { name: 'real-data', testDir: 'real-data', testMatch: '*.spec.ts' },
+    { name: 'real-data', testDir: 'real-data', testMatch: '*.spec.ts', workers: 1 },
   ],
 });

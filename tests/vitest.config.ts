@@ -8,6 +8,8 @@ const shared = { extends: `${root}/vite.config.ts`, root };
 export default defineConfig({
   test: {
     root,
+    // The default leaves a core idle, which is half of a small machine.
+    maxWorkers: '100%',
     projects: [
       { ...shared, test: { name: 'unit', include: ['tests/unit/**/*.test.ts'], testTimeout: 60_000 } },
       { ...shared, test: { name: 'real-data', include: ['tests/real-data/*.test.ts'], testTimeout: 60_000 } },
