@@ -3,6 +3,7 @@ import * as client from '../workers/client.ts';
 import { ignoreDoubleClicks } from './components/double-clicks.ts';
 import { watchFields } from './components/fields.ts';
 import App from './core/App.svelte';
+import { handOver, isHandingOver } from './library/handover.ts';
 import './style.css';
 
 // The benchmarks reach the very workers that the screens use through this.
@@ -10,4 +11,5 @@ Object.assign(window, { baleen: client });
 
 ignoreDoubleClicks();
 watchFields();
-mount(App, { target: document.body });
+if (isHandingOver()) void handOver();
+else mount(App, { target: document.body });

@@ -53,7 +53,13 @@ hosted(
     await expect(page.getByText('A new version of Baleen is ready')).toBeVisible();
     await sortFew(page);
     expect(await page.evaluate('navigator.serviceWorker.ready.then(({ waiting }) => !!waiting)')).toBe(true);
-    await Promise.all([page.waitForEvent('load'), button(page, 'Update and reload').click()]);
+    // An answer that nobody reads keeps the old service worker busy, as any late request may.
+    await page.evaluate("fetch('models/resnet18.onnx').then((response) => void (window.unread = response))");
+    const address = page.url();
+    await button(page, 'Update and reload').click();
+    await page.waitForURL(/update=/);
+    await page.waitForURL(address);
+    expect(await page.evaluate('navigator.serviceWorker.ready.then(({ waiting }) => !!waiting)')).toBe(false);
 
     server.close();
     server.closeAllConnections();

@@ -3,11 +3,12 @@
   import Button from '../components/Button.svelte';
   import { messages } from '../core/messages.svelte.ts';
   import { isMidway } from '../core/session.svelte.ts';
-  import { offline, update } from './offline.svelte.ts';
+  import { reloadFor } from './handover.ts';
+  import { offline } from './offline.svelte.ts';
 
-  async function updateIfIdle() {
+  function updateIfIdle() {
     if (isMidway()) messages.note('Let the import finish first.');
-    else await update();
+    else reloadFor('handover');
   }
 </script>
 

@@ -1,4 +1,5 @@
 import { registerSW } from 'virtual:pwa-register';
+import { isHandingOver } from './handover.ts';
 
 /** The networks that are fetched only when they are needed. */
 const LARGE_MODEL = ['dinov2.onnx', 'dinov2-int8.onnx', 'dinov2-early-int8.onnx'].map((file) => `models/${file}`);
@@ -9,13 +10,8 @@ export const offline = $state({
   largeModel: 'absent',
 });
 
-const activate = registerSW({ onNeedRefresh: () => (offline.updateWaiting = true) });
-
-export function update(): Promise<void> {
-  // The library reloads only a page that a service worker served, which a first visit is not.
-  navigator.serviceWorker.addEventListener('controllerchange', () => location.reload());
-  return activate();
-}
+// The library would reload the page as well, and the two reloads would race.
+if (!isHandingOver()) registerSW({ onNeedRefresh: () => (offline.updateWaiting = true) });
 
 export async function checkLargeModel(): Promise<void> {
   const stored = await Promise.all(LARGE_MODEL.map((url) => caches.match(url)));
