@@ -1,4 +1,5 @@
-import type { About, Facts, Grades } from '../matching/decisions.ts';
+import type { Facts, Grades } from '../matching/decisions.ts';
+import type { Details } from '../matching/record/register.ts';
 import { dateReader } from './dates.ts';
 import { numberReader } from './numbers.ts';
 import { IMAGE, INDIVIDUAL } from './photo-tables.ts';
@@ -24,7 +25,7 @@ export interface Entry {
   individual: string;
   name: string;
   facts: Facts;
-  about: About;
+  about: Details;
   grades: Grades;
 }
 

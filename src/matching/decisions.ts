@@ -1,5 +1,5 @@
 import type { Box } from '../math/box.ts';
-import { Numbering } from './numbering.ts';
+import { Register, type RecordChange } from './record/register.ts';
 
 export type Verdict = 'same' | 'different' | 'unsure';
 
@@ -23,15 +23,16 @@ export interface Facts {
   credit?: string;
 }
 
-/** Each from 1 to 5: junk to excellent, and white to black. */
-export interface Grades {
-  quality?: number;
-  pigment?: number;
-}
+export const VIEWS = ['fluke', 'left', 'right', 'other'] as const;
+/** What part of the animal a crop shows. */
+export type View = (typeof VIEWS)[number];
 
-export interface About {
-  sex?: 'female' | 'male' | '';
-  notes?: string;
+export interface Grades {
+  /** From 1 to 5: junk to excellent. */
+  quality?: number;
+  /** From 1 to 5: white to black. */
+  pigment?: number;
+  view?: View;
 }
 
 export interface Judged {
@@ -40,6 +41,7 @@ export interface Judged {
   verdict: Verdict;
   /** The volunteers whose answer it is, if not the curator's own. */
   by?: string;
+  note?: string;
 }
 
 export type MatchChange =
@@ -47,19 +49,31 @@ export type MatchChange =
   | { kind: 'crops'; photo: string; crops: CropBox[] }
   | { kind: 'aside'; photo: string; aside: boolean }
   | ({ kind: 'verdict' } & Judged)
-  /** These three are said of the individual that the crop shows. */
-  | { kind: 'name'; crop: string; name: string }
-  | { kind: 'about'; crop: string; about: About }
-  /** Its id in an existing catalogue; empty takes it out. */
-  | { kind: 'known'; crop: string; id: string }
-  /** The person found no match for it, so it is an individual of its own. */
-  | { kind: 'new'; crop: string; isNew: boolean }
+  | RecordChange
+  /** The curator's own columns about the encounter that a crop is from. An empty cell takes one away. */
+  | { kind: 'columns'; crop: string; columns: Record<string, string> }
   | { kind: 'grade'; crop: string; grades: Grades }
   | { kind: 'facts'; photo: string; facts: Facts };
 
+export const MATCH_VERBS = [
+  'crop',
+  'aside',
+  'verdict',
+  'confirm',
+  'name',
+  'renumber',
+  'catalogue',
+  'new',
+  'assign',
+  'describe',
+  'merge',
+  'split',
+  'accept',
+  'reset',
+] as const;
+
 export interface MatchDecision {
-  verb:
-    'crop' | 'aside' | 'verdict' | 'confirm' | 'name' | 'catalogue' | 'new' | 'describe' | 'split' | 'accept' | 'reset';
+  verb: (typeof MATCH_VERBS)[number];
   changes: MatchChange[];
 }
 
@@ -68,23 +82,24 @@ export const pairKey = (a: string, b: string): string => (a < b ? `${a} ${b}` : 
 
 export function photosIn(change: MatchChange): string[] {
   if (change.kind === 'verdict') return [photoOf(change.a), photoOf(change.b)];
+  if (change.kind === 'individual') return [];
   return ['photo' in change ? change.photo : photoOf(change.crop)];
 }
 
 /** Everything that follows from a list of decisions. */
 export class MatchState {
   readonly crops = new Map<string, CropBox[]>();
+  /** By photo, every crop that it has had, as last drawn. */
+  readonly everDrawn = new Map<string, Map<string, Box>>();
   /** A token for caches to compare. It is replaced whenever the crops, or what is set aside, change. */
   framing = {};
   readonly aside = new Set<string>();
   /** The latest verdict on each pair, oldest first, and how many times in a row it was given. */
   readonly verdicts = new Map<string, Judged & { times: number }>();
-  /** Oldest first. */
-  readonly names = new Map<string, string>();
-  readonly about = new Map<string, About>();
+  readonly columns = new Map<string, Record<string, string>>();
   readonly grades = new Map<string, Grades>();
   readonly facts = new Map<string, Facts>();
-  readonly numbering = new Numbering();
+  readonly register = new Register();
 
   constructor(decisions: Iterable<MatchDecision> = []) {
     for (const decision of decisions) this.apply(decision);
@@ -92,15 +107,18 @@ export class MatchState {
 
   apply({ changes }: MatchDecision): void {
     for (const change of changes) this.change(change);
-    this.numbering.settle();
   }
 
   private change(change: MatchChange): void {
     switch (change.kind) {
-      case 'crops':
+      case 'crops': {
         this.framing = {};
         this.crops.set(change.photo, change.crops);
+        const drawn = this.everDrawn.get(change.photo) ?? new Map<string, Box>();
+        for (const { id, box } of change.crops) drawn.set(id, box);
+        this.everDrawn.set(change.photo, drawn);
         break;
+      }
       case 'aside':
         this.framing = {};
         if (change.aside) this.aside.add(change.photo);
@@ -110,21 +128,14 @@ export class MatchState {
         const key = pairKey(change.a, change.b);
         const earlier = this.verdicts.get(key);
         this.verdicts.set(key, { ...change, times: earlier?.verdict === change.verdict ? earlier.times + 1 : 1 });
-        this.numbering.link(change.a, change.b, change.verdict === 'same');
         break;
       }
-      case 'name':
-        this.names.delete(change.crop);
-        this.names.set(change.crop, change.name);
+      case 'individual':
+      case 'assign':
+        this.register.apply(change);
         break;
-      case 'known':
-        this.numbering.know(change.crop, change.id);
-        break;
-      case 'new':
-        this.numbering.declare(change.crop, change.isNew);
-        break;
-      case 'about':
-        this.about.set(change.crop, { ...this.about.get(change.crop), ...change.about });
+      case 'columns':
+        this.columns.set(change.crop, { ...this.columns.get(change.crop), ...change.columns });
         break;
       case 'grade':
         this.grades.set(change.crop, { ...this.grades.get(change.crop), ...change.grades });

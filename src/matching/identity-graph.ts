@@ -1,17 +1,9 @@
 import { group, least } from 'd3-array';
 import { pairKey, type Judged, type MatchState } from './decisions.ts';
 import { Identities } from './identities.ts';
+import { individualIn, isCurated, type Individual } from './record/individual.ts';
 
-export interface Individual {
-  id: string;
-  /** The ids that merges have retired. */
-  aliases: string[];
-  /** Those of its ids that come from an existing catalogue. More than one needs the curator's eye. */
-  known: string[];
-  crops: string[];
-}
-
-/** `times` is 0 for what an existing catalogue says. */
+/** `times` is 0 for two crops that were put into one individual directly, with no verdict. */
 export type Link = Judged & { times: number };
 
 export interface Contradiction {
@@ -23,15 +15,10 @@ export interface Contradiction {
 /** A catalogue's word weighs as much as a sure verdict that was given twice. */
 const CATALOGUED = 2;
 
-/** Joins the crops that an existing catalogue gives one id. */
-function catalogueLinks(known: Map<string, string>, present: Set<string>): Link[] {
-  const crops = [...known.keys()].filter((crop) => present.has(crop));
-  const animals = [...group(crops, (crop) => known.get(crop)).values()];
-  return animals.flatMap(([a, ...others]) => others.map((b): Link => ({ a, b, verdict: 'same', times: 0 })));
-}
+const linkAll = ([a, ...others]: string[]) => others.map((b): Link => ({ a, b, verdict: 'same', times: 0 }));
 
 /** The fewest links that lead from one crop to another, by breadth-first search. */
-function shortestPath(links: Link[], from: string, to: string): Link[] {
+function shortestPath(links: Link[], from: string, to: string): Link[] | undefined {
   const paths = new Map<string, Link[]>([[from, []]]);
   for (const [crop, path] of paths) {
     for (const link of links) {
@@ -40,54 +27,56 @@ function shortestPath(links: Link[], from: string, to: string): Link[] {
       if (!paths.has(other)) paths.set(other, [...path, link]);
     }
   }
-  return paths.get(to)!;
+  return paths.get(to);
 }
 
-/** The individuals that follow from the verdicts and an existing catalogue, and where those disagree. */
+function listIndividuals({ register }: MatchState, present: Set<string>): Individual[] {
+  const heads = [...register.entries.values()].filter(({ mergedInto }) => !mergedInto);
+  const all = heads.map(({ key }) => individualIn(register, key, (crop) => present.has(crop)));
+  const mothers = new Set(all.map(({ mother }) => mother));
+  return all.filter((one) => one.crops.length > 0 || isCurated(one) || mothers.has(one.key));
+}
+
+/** The catalogue's individuals beside the verdicts: what is known of any pair, and where the two disagree. */
 export class IdentityGraph extends Identities {
-  readonly individuals: Individual[] = [];
-  private readonly byCrops = new Map<string[], Individual>();
-  private readonly links: Link[];
+  /** One that has lost its last photo is still listed, unless nothing else is known of it. */
+  readonly individuals: Individual[];
+  private readonly byKey: Map<string, Individual>;
 
   constructor(
     crops: Iterable<string>,
     private readonly state: MatchState,
   ) {
     const present = new Set(crops);
-    const { known, given, declaredNew } = state.numbering;
-    const catalogued = catalogueLinks(known, present);
-    const links = [...catalogued, ...state.verdicts.values()].filter(({ a, b }) => present.has(a) && present.has(b));
-    super(present, links);
-    this.links = links.filter(({ verdict }) => verdict === 'same');
-
-    // A catalogue that came later may have taken an id that was given here.
-    const taken = new Set(known.values());
-    const ids = [...known, ...Array.from(given, ([crop, id]) => [crop, taken.has(id) ? `${id} (new)` : id])];
-    const unnumbered = this.links.map(({ a }) => [a, '']);
-    for (const [crop, id] of [...ids, ...unnumbered]) {
-      const members = this.of(crop);
-      if (!members || !(members.length > 1 || known.has(crop) || declaredNew.has(crop))) continue;
-      // An animal has no id only while the crop that it rests on is removed.
-      const individual = this.byCrops.get(members) ?? this.addIndividual(id || crop.slice(0, 6), members);
-      if (id && id !== individual.id && !individual.aliases.includes(id)) individual.aliases.push(id);
-      if (taken.has(id) && !individual.known.includes(id)) individual.known.push(id);
-    }
-  }
-
-  private addIndividual(id: string, crops: string[]): Individual {
-    const individual = { id, aliases: [], known: [], crops };
-    this.individuals.push(individual);
-    this.byCrops.set(crops, individual);
-    return individual;
+    const individuals = listIndividuals(state, present);
+    const denials = [...state.verdicts.values()].filter(({ verdict }) => verdict === 'different');
+    super(present, [...individuals.flatMap((one) => linkAll(one.crops)), ...denials]);
+    this.individuals = individuals;
+    this.byKey = new Map(individuals.map((one) => [one.key, one]));
   }
 
   individualOf(crop: string): Individual | undefined {
-    return this.byCrops.get(this.of(crop)!);
+    const head = this.of(crop) && this.state.register.headOfCrop(crop);
+    return head && this.byKey.get(head.key);
   }
 
-  /** The verdicts of "same" that hold an animal together. */
+  /** By the key of any of its entries, or by any of its crops. */
+  find(keyOrCrop: string): Individual | undefined {
+    const { register } = this.state;
+    return register.entries.has(keyOrCrop)
+      ? this.byKey.get(register.head(keyOrCrop).key)
+      : this.individualOf(keyOrCrop);
+  }
+
+  /** What holds an animal together: verdicts of "same", and crops that were put into one entry directly. */
   linksOf(crop: string): Link[] {
-    return this.links.filter(({ a }) => this.of(a) === this.of(crop));
+    const { verdicts, register } = this.state;
+    const members = this.of(crop) ?? [];
+    const direct = members.filter((member) => register.assignments.get(member)?.isDirect);
+    const entries = [...group(direct, (member) => register.assignments.get(member)!.individual).values()];
+    const isInside = ({ a, b }: Judged) => this.of(a) === members && this.of(b) === members;
+    const matches = [...verdicts.values()].filter((pair) => pair.verdict === 'same' && isInside(pair));
+    return [...entries.flatMap(linkAll), ...matches];
   }
 
   /** For each conflict, the link most worth another look. `probabilityOf` is that of a pair being one animal. */
@@ -98,7 +87,8 @@ export class IdentityGraph extends Identities {
       return times - 1 + (verdict === 'same' ? same : 1 - same);
     }
     return this.conflicts.map(([from, to]) => {
-      const path = shortestPath(this.linksOf(from), from, to);
+      // After a split or a merge by hand, nothing but the catalogue may join the two.
+      const path = shortestPath(this.linksOf(from), from, to) ?? linkAll([from, to]);
       const denial = this.state.verdicts.get(pairKey(from, to));
       const chain = path.reduce((crops, { a, b }) => [...crops, crops.at(-1) === a ? b : a], [from]);
       return { chain, weakest: least(denial?.verdict === 'different' ? [denial, ...path] : path, strength)! };

@@ -14,7 +14,7 @@ const PART_OF: Partial<Record<string, string>> = { time: 'date', longitude: 'lat
 function statementsIn(change: MatchChange): Statement[] {
   const subject = `${change.kind} ${'crop' in change ? change.crop : photosIn(change).join()}`;
   const whole = (value: unknown) => [{ property: subject, value: JSON.stringify(value), change }];
-  function byField(name: 'facts' | 'about' | 'grades', fields: object): Statement[] {
+  function byField(name: 'facts' | 'columns' | 'grades', fields: object): Statement[] {
     const byProperty = group(Object.entries(fields), ([field]) => PART_OF[field] ?? field);
     return Array.from(byProperty, ([property, entries]) => ({
       property: `${subject} ${property}`,
@@ -25,8 +25,8 @@ function statementsIn(change: MatchChange): Statement[] {
   switch (change.kind) {
     case 'facts':
       return byField('facts', change.facts);
-    case 'about':
-      return byField('about', change.about);
+    case 'columns':
+      return byField('columns', change.columns);
     case 'grade':
       return byField('grades', change.grades);
     case 'crops':

@@ -1,4 +1,5 @@
 import type { IDBPDatabase, IDBPTransaction } from 'idb';
+import { upgradeMatchLog, type OldEntry } from './format-2/match-log.ts';
 
 export type Part = 'images' | 'decisions';
 
@@ -69,7 +70,14 @@ export const MIGRATIONS: readonly Migration[] = [
     },
   },
   {
-    decisions: createStores([]),
+    async decisions(_database, transaction) {
+      const settings = (await transaction.objectStore('settings').get('project')) as { kind: string } | undefined;
+      if (settings?.kind !== 'match') return;
+      const log = transaction.objectStore('log');
+      const keys = await log.getAllKeys();
+      const entries = upgradeMatchLog((await log.getAll()) as OldEntry[]);
+      await Promise.all(entries.map((entry, i) => log.put(entry, keys[i])));
+    },
     images: createStores(['reports', 'reportDetails']),
   },
 ];

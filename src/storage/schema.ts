@@ -72,6 +72,8 @@ export interface MatchSettings extends SharedSettings {
   pack?: Pack;
   /** What the last export to Wildbook put before the ids that Baleen gave. */
   wildbookPrefix?: string;
+  /** What the ids of new individuals begin with. Without it, they continue the catalogue's. */
+  idPrefix?: string;
 }
 
 export type Settings = SortSettings | MatchSettings;

@@ -3,6 +3,8 @@ import { expect, test } from 'vitest';
 import { MatchState } from '../../src/matching/decisions.ts';
 import { IdentityGraph } from '../../src/matching/identity-graph.ts';
 import { Identities } from '../../src/matching/identities.ts';
+import { Draft } from '../../src/matching/record/draft.ts';
+import { applyVerdicts } from '../../src/matching/record/judging.ts';
 
 const CROPS = ['a', 'a~2', 'b', 'c', 'd', 'e', 'e~2', 'f'];
 
@@ -10,7 +12,6 @@ const verdict = fc.tuple(
   fc.shuffledSubarray(CROPS, { minLength: 2, maxLength: 2 }),
   fc.constantFrom('same', 'same', 'different', 'unsure'),
 );
-const decided = ([[a, b], verdict]) => ({ changes: [{ kind: 'verdict', a, b, verdict }] });
 
 /** The same answer by brute force, from the verdicts that were accepted. */
 function plainlyKnown(verdicts, a, b) {
@@ -43,10 +44,29 @@ test('what is known of each pair is what follows from the verdicts, and contradi
   );
 });
 
-test('the graph joins what "same" joins, finds every contradiction, and blames a link on its chain', () => {
+/** The state after these verdicts, each given by itself. */
+function after(verdicts, crops = CROPS) {
+  const state = new MatchState();
+  const everDecided = [];
+  let keys = 0;
+  for (const [[a, b], verdict] of verdicts) {
+    const draft = new Draft({
+      state,
+      everDecided,
+      exists: (crop) => crops.includes(crop),
+      newKey: () => `i-${keys++}`,
+    });
+    applyVerdicts(draft, [{ a, b, verdict, merge: {} }]);
+    state.apply(draft);
+    everDecided.push(draft);
+  }
+  return state;
+}
+
+test('verdicts alone join what "same" joins, and every contradiction is found and blamed on a link of its chain', () => {
   fc.assert(
     fc.property(fc.array(verdict, { maxLength: 15 }), (verdicts) => {
-      const state = new MatchState(verdicts.map(decided));
+      const state = after(verdicts);
       const graph = new IdentityGraph(CROPS, state);
       const latest = [...state.verdicts.values()];
       const joined = (a, b) => plainlyKnown(latest, a, b) === 'same';
@@ -74,10 +94,11 @@ test('the graph joins what "same" joins, finds every contradiction, and blames a
 
 test('a merge keeps the older id and the other as an alias, and taking it back restores both', () => {
   const listed = (...verdicts) =>
-    new IdentityGraph('abcdefg', new MatchState(verdicts.map(decided))).individuals.map(
+    new IdentityGraph('abcdefg', after(verdicts, 'abcdefg')).individuals.map(
       ({ id, aliases, crops }) => `${[id, ...aliases]}:${crops.toSorted().join('')}`,
     );
   const before = ['ab', 'cd', 'cg', 'ef'].map((pair) => [pair, 'same']);
   expect(listed(...before, ['da', 'same'])).toEqual(['1,2:abcdg', '3:ef']);
   expect(listed(...before, ['da', 'same'], ['da', 'unsure'])).toEqual(['1:ab', '2:cdg', '3:ef']);
+  expect(listed(...before, ['ef', 'unsure'], ['ae', 'same'], ['fg', 'different'])).toEqual(['1:abe', '2:cdg']);
 });

@@ -92,5 +92,5 @@ export async function judge(toy, first, second, verdict) {
       toy.project.images.describe((await photoCalled(toy, name)).image).key.toString(16),
     ),
   );
-  return toy.judge([{ a: ids[0], b: ids[1], verdict }]);
+  return toy.judge([{ a: ids[0], b: ids[1], verdict, merge: {} }]);
 }

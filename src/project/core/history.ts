@@ -31,6 +31,11 @@ export class History<Decision extends { changes: unknown[] }> {
     return this.decisions.get((verb === 'undo' ? this.undoable : this.redoable).at(-1) ?? '');
   }
 
+  /** Undone ones too. */
+  all(): Made<Decision>[] {
+    return [...this.decisions.values()];
+  }
+
   /** The decisions in force, oldest first. */
   standing(): Made<Decision>[] {
     return [...this.decisions.values()].filter(({ id }) => !this.undone.has(id));

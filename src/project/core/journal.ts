@@ -60,11 +60,12 @@ export class Journal<State extends { apply(decision: Decision): void }, Decision
     });
   }
 
-  /** `make` runs in turn with every other decision, so it sees their results. */
-  decide(make: (state: State) => Decision | Promise<Decision>): Promise<void> {
+  /** `make` runs in turn with every other decision, so it sees their results. It may find nothing to decide. */
+  decide(make: (state: State) => Decision | undefined | Promise<Decision | undefined>): Promise<void> {
     this.ledger.deciding?.();
     return this.inTurn(async () => {
       const decision = await make(this.state);
+      if (!decision) return;
       const [{ id, device, time, at }] = await this.append([this.ledger.store(decision)]);
       const made = { ...decision, id, device, time, at };
       this.history.add(made);

@@ -3,7 +3,16 @@ import { METHODS, type Method } from '../../matching/methods.ts';
 import { importDrawn } from '../import/importing.ts';
 import type { ImportParts } from '../import/parts.ts';
 import { cropSource, listCatalogue, openCrop, openIndividual } from './catalogue/catalogue.ts';
-import { declareNew, describeIndividual, describePhoto, splitIndividual } from './catalogue/editing.ts';
+import {
+  assignToIndividual,
+  declareNew,
+  describeIndividual,
+  describePhoto,
+  mergeIndividuals,
+  previewSplit,
+  setIndividualId,
+  splitIndividual,
+} from './catalogue/editing.ts';
 import { adoptFolders, importCatalogue, listFolders } from './catalogue/known-animals.ts';
 import { findAgain, setFinding } from './crops/finding.ts';
 import { listPhotos, openPhoto, setAside, setCrops } from './crops/photos.ts';
@@ -70,6 +79,10 @@ export const matchCommands = {
   describeIndividual,
   describePhoto,
   declareNew,
+  setIndividualId,
+  assignToIndividual,
+  mergeIndividuals,
+  previewSplit,
   splitIndividual,
   listFolders,
   adoptFolders,

@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import type { MatchChange } from '../../matching/decisions.ts';
 import { inputLength } from '../../sorting/learning/head.ts';
 import { Database } from '../database.ts';
 import { KeyIndex } from '../key-index.ts';
@@ -30,6 +31,21 @@ async function checkLog({ read }: Database<'decisions'>): Promise<void> {
     const isDecision = 'changes' in entry;
     demand(isDecision ? !decisions.has(entry.id) : decisions.has(entry.target), 'log');
     if (isDecision) decisions.add(entry.id);
+  }
+}
+
+/** No change names an individual before one has made it. */
+async function checkIndividuals({ read }: Database<'decisions'>): Promise<void> {
+  const keys = new Set<string>();
+  const isMade = (key?: string) => !key || keys.has(key);
+  for (const entry of await read.getAll('log')) {
+    const changes = 'changes' in entry ? (entry.changes as MatchChange[]) : [];
+    for (const change of changes) if (change.kind === 'individual' && change.fields.id) keys.add(change.key);
+    for (const change of changes) {
+      if (change.kind === 'assign') demand(isMade(change.to?.individual), 'log');
+      if (change.kind === 'individual')
+        demand([change.key, change.fields.mergedInto, change.fields.mother].every(isMade), 'log');
+    }
   }
 }
 
@@ -80,6 +96,7 @@ async function checkDecisions(database: Database<'decisions'>): Promise<void> {
   demand(settings && v.is(settingsSchema, settings), 'settings');
   await checkRecords(database, decisionRecords(settings.kind));
   await checkLog(database);
+  if (settings.kind === 'match') await checkIndividuals(database);
   for (const { kind } of await database.read.getAll('proposals')) demand(kind === settings.kind, 'proposals');
 }
 

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import type { MatchChange, MatchDecision } from '../../matching/decisions.ts';
+import { MATCH_VERBS, VIEWS, type MatchChange } from '../../matching/decisions.ts';
 import type { Change, Verb } from '../../sorting/decisions.ts';
 import { box, count, finite, keys, text } from '../../formats/value-schemas.ts';
 
@@ -84,31 +84,43 @@ export const facts = v.partial(
   v.object({ date: text, time: text, place: text, latitude: finite, longitude: finite, credit: text }),
 );
 
+const texts = v.array(text);
+const columns = v.record(text, text);
+
+const entryFields = v.partial(
+  v.object({
+    id: text,
+    formerIds: texts,
+    known: texts,
+    mergedInto: text,
+    overruled: texts,
+    name: text,
+    sex: v.picklist(['female', 'male', '']),
+    notes: text,
+    birthYear: text,
+    status: v.picklist(['alive', 'dead', 'missing', '']),
+    mother: text,
+    best: text,
+    columns,
+  }),
+);
+
 const MATCH_CHANGES: Shapes<MatchChange['kind']> = {
   crops: { photo, crops: v.array(v.object({ id: crop, box })) },
   aside: { photo, aside: v.boolean() },
-  verdict: { a: crop, b: crop, verdict: v.picklist(['same', 'different', 'unsure']), by: optionalText },
-  name: { crop, name: text },
-  about: { crop, about: v.partial(v.object({ sex: v.picklist(['female', 'male', '']), notes: text })) },
-  known: { crop, id: text },
-  new: { crop, isNew: v.boolean() },
-  grade: { crop, grades: v.partial(v.object({ quality: finite, pigment: finite })) },
+  verdict: {
+    a: crop,
+    b: crop,
+    verdict: v.picklist(['same', 'different', 'unsure']),
+    by: optionalText,
+    note: optionalText,
+  },
+  individual: { key: text, fields: entryFields },
+  assign: { crop, to: v.optional(v.object({ individual: text, isDirect: v.boolean() })) },
+  columns: { crop, columns },
+  grade: { crop, grades: v.partial(v.object({ quality: finite, pigment: finite, view: v.picklist(VIEWS) })) },
   facts: { photo, facts },
 };
-
-const MATCH_VERBS: MatchDecision['verb'][] = [
-  'crop',
-  'aside',
-  'verdict',
-  'confirm',
-  'name',
-  'catalogue',
-  'new',
-  'describe',
-  'split',
-  'accept',
-  'reset',
-];
 
 function changesOf(shapes: Shapes<string>) {
   const kinds = Object.entries(shapes).map(([kind, shape]) => v.object({ ...shape, kind: v.literal(kind) }));
@@ -118,7 +130,7 @@ function changesOf(shapes: Shapes<string>) {
 const stamp = { id: text, device: text, time: count, at: finite };
 const reversal = { verb: v.picklist(['undo', 'redo']), target: text };
 
-function entryOf(verbs: string[], decision: v.ObjectEntries) {
+function entryOf(verbs: readonly string[], decision: v.ObjectEntries) {
   return v.variant('verb', [
     v.object({ ...stamp, ...reversal, changes: v.optional(v.never()) }),
     v.object({ ...stamp, ...decision, verb: v.picklist(verbs), reversals: v.optional(v.array(v.object(reversal))) }),

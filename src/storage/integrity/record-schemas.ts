@@ -80,6 +80,7 @@ const matchSettings = v.object({
   findings: v.optional(count),
   pack: v.optional(packSchema),
   wildbookPrefix: v.optional(text),
+  idPrefix: v.optional(text),
 });
 
 export const settingsSchema = v.pipe(

@@ -40,7 +40,7 @@
         look="primary"
         keys={['A']}
         disabled={agreed === 0}
-        onclick={() => session.run((commands) => commands.acceptAgreed())}
+        onclick={() => session.run<unknown>((commands) => commands.acceptAgreed())}
       >
         Accept {count(agreed, `undisputed ${subject}`)}
       </Button>

@@ -52,7 +52,7 @@ export const VERBS: Record<Verb | MatchDecision['verb'], string> = {
   remove: 'removing images',
   rename: 'naming a cluster',
   flag: 'flagging a cluster',
-  merge: 'merging clusters',
+  merge: 'a merge',
   dissolve: 'dissolving a cluster',
   adopt: 'labelling by folder',
   table: 'labelling from a table',
@@ -74,6 +74,8 @@ export const VERBS: Record<Verb | MatchDecision['verb'], string> = {
   accept: 'accepting proposals',
   confirm: 'confirming pairs',
   name: 'naming an individual',
+  renumber: 'a change of id',
+  assign: 'assigning photos to an individual',
   reset: 'resetting the lesson',
 };
 

@@ -1,17 +1,14 @@
 import type { Match } from '../parts.ts';
 
-export type CandidateParts = Match<'rankings' | 'settings' | 'identities' | 'journal'>;
+export type CandidateParts = Match<'rankings' | 'settings' | 'identities'>;
 
 const CANDIDATES = 10;
 
 /** The individuals that a crop may be, best first, each by its best pair. With a catalogue, only its individuals count. */
-export async function candidatesFor(
-  { rankings, settings, identities, journal }: CandidateParts,
-  id: string,
-): Promise<string[]> {
+export async function candidatesFor({ rankings, settings, identities }: CandidateParts, id: string): Promise<string[]> {
   const { pairs, groups } = await rankings.rankedPairs(settings.current.options);
   const { graph } = identities;
-  const hasCatalogue = journal.state.numbering.known.size > 0;
+  const hasCatalogue = graph.individuals.some(({ known }) => known.length > 0);
   const groupsByFirst = new Map(groups.map((group) => [group[0].id, group]));
   const ownGroups = groups.filter((group) => group.some((crop) => graph.of(crop.id) === graph.of(id)));
   const own = new Set(ownGroups.map(([first]) => first.id));

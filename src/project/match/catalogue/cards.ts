@@ -1,6 +1,7 @@
 import { group } from 'd3-array';
-import type { About, Facts, Grades } from '../../../matching/decisions.ts';
-import type { Individual } from '../../../matching/identity-graph.ts';
+import { pickBy } from 'es-toolkit';
+import type { Facts, Grades } from '../../../matching/decisions.ts';
+import type { Individual } from '../../../matching/record/individual.ts';
 import type { Box, Size } from '../../../math/box.ts';
 import type { Crop } from '../crops/crop.ts';
 import type { Match } from '../parts.ts';
@@ -17,24 +18,12 @@ export interface CropCard extends Facts, Grades {
   box: Box;
   photo: Size;
   status: CropStatus;
-  individual?: { id: string; name: string; crops: number };
+  columns: Record<string, string>;
+  individual?: { key: string; id: string; name: string; crops: number };
 }
 
-export interface IndividualCard extends Omit<Individual, 'crops'>, About {
-  name: string;
+export interface IndividualCard extends Omit<Individual, 'crops'> {
   crops: CropCard[];
-}
-
-/** After a merge of two individuals, what was said of both stands until the person types something else. */
-function aboutIndividual({ journal }: Match<'journal'>, { crops }: Individual): About & { name: string } {
-  const { state } = journal;
-  const all = (value: (crop: string) => string | undefined) => [...new Set(crops.map(value))].filter(Boolean).sort();
-  const sexes = all((crop) => state.about.get(crop)?.sex) as About['sex'][];
-  return {
-    name: all((crop) => state.names.get(crop)).join(' = '),
-    sex: sexes.length === 1 ? sexes[0] : '',
-    notes: all((crop) => state.about.get(crop)?.notes).join('\n'),
-  };
 }
 
 export async function cardMaker(parts: CardParts): Promise<(crop: Crop) => CropCard> {
@@ -46,7 +35,8 @@ export async function cardMaker(parts: CardParts): Promise<(crop: Crop) => CropC
 
   function statusOf({ id, aside }: Crop, individual?: Individual): CropStatus {
     if (individual) {
-      if (state.numbering.known.has(id)) return 'catalogued';
+      if (individual.known.length > 0 && state.register.assignments.get(id)!.isDirect) return 'catalogued';
+      if (individual.known.length > 0) return 'matched';
       return individual.crops.length > 1 ? 'matched' : 'new';
     }
     if (aside) return 'too poor';
@@ -64,12 +54,14 @@ export async function cardMaker(parts: CardParts): Promise<(crop: Crop) => CropC
       id,
       image,
       box,
+      columns: pickBy(state.columns.get(id) ?? {}, (cell) => cell !== '') as CropCard['columns'],
       status: statusOf(crop, individual),
       photo: { width, height },
       path: origins[image].path,
       individual: individual && {
+        key: individual.key,
         id: individual.id,
-        name: aboutIndividual(parts, individual).name,
+        name: individual.name,
         crops: individual.crops.length,
       },
     };
@@ -77,7 +69,7 @@ export async function cardMaker(parts: CardParts): Promise<(crop: Crop) => CropC
 }
 
 export function individualCard(
-  parts: Match<'crops' | 'journal'>,
+  parts: Match<'crops'>,
   individual: Individual,
   cardOf: (crop: Crop) => CropCard,
 ): IndividualCard {
@@ -86,7 +78,6 @@ export function individualCard(
   const when = ({ date = '9', time = '' }: CropCard) => date + time;
   return {
     ...individual,
-    ...aboutIndividual(parts, individual),
     crops: crops.sort((a, b) => when(a).localeCompare(when(b)) || a.image - b.image),
   };
 }
@@ -99,7 +90,7 @@ export async function animalsOf(parts: CardParts) {
   const cards = all.map(cardOf).sort((a, b) => a.path.localeCompare(b.path));
   return Array.from(group(cards, ({ id }) => graph.of(id)).values(), (crops) => {
     const individual = graph.individualOf(crops[0].id);
-    return { individual, crops, sex: individual && aboutIndividual(parts, individual).sex };
+    return { individual, crops, sex: individual?.sex };
   });
 }
 

@@ -43,12 +43,12 @@ export async function listCatalogue(parts: CardParts): Promise<Catalogue> {
   };
 }
 
-/** The page of the individual that a crop shows. */
-export async function openIndividual(parts: CardParts, crop: string) {
-  const individual = parts.identities.graph.individualOf(crop);
+/** An individual's page, by its key or by any of its crops. */
+export async function openIndividual(parts: CardParts, which: string) {
+  const individual = parts.identities.graph.find(which);
   if (!individual) return;
   const card = individualCard(parts, individual, await cardMaker(parts));
-  const merges = parts.identities.graph.linksOf(crop).filter(({ times }) => times > 0);
+  const merges = parts.identities.graph.linksOf(individual.crops[0]).filter(({ times }) => times > 0);
   const cardWith = (id: string) => card.crops.find((other) => other.id === id)!;
   return {
     ...card,

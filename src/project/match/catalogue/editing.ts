@@ -1,27 +1,30 @@
 import { dateReader } from '../../../formats/dates.ts';
-import type { About, Facts, Grades, MatchChange, Verdict } from '../../../matching/decisions.ts';
+import type { Facts, Grades, MatchChange } from '../../../matching/decisions.ts';
+import { changeId, describe } from '../../../matching/record/describing.ts';
+import type { Draft } from '../../../matching/record/draft.ts';
+import type { Individual } from '../../../matching/record/individual.ts';
+import { assignDirectly, found, merge, split } from '../../../matching/record/membership.ts';
+import type { Details } from '../../../matching/record/register.ts';
 import { checkedName } from '../../core/names.ts';
 import type { Match } from '../parts.ts';
+import { amend, individualAt, newDraft, type AmendParts } from './amending.ts';
 import { cardMaker, type CardParts } from './cards.ts';
 
-const LONGEST_NOTES = 5000;
+// In these commands, an individual is named by its key or by any of its crops.
 
-/** What is said of an individual is kept on one crop, so that if it is ever split only one part has it. */
-export function describeIndividual(
-  { journal, crops, identities }: Match<'journal' | 'crops' | 'identities'>,
-  crop: string,
-  { name, ...about }: About & { name?: string },
-): Promise<void> {
-  if ((about.notes?.length ?? 0) > LONGEST_NOTES)
-    throw new Error(`Notes can have at most ${LONGEST_NOTES} characters.`);
-  const blank = Object.fromEntries(Object.keys(about).map((field) => [field, '']));
-  function changeOf(member: string): MatchChange {
-    if (name === undefined) return { kind: 'about', crop: member, about: member === crop ? about : blank };
-    return { kind: 'name', crop: member, name: member === crop ? checkedName(name) : '' };
-  }
-  return journal.decide(() => {
-    const members = identities.graph.of(crops.get(crop).id)!;
-    return { verb: name === undefined ? 'describe' : 'name', changes: members.map(changeOf) };
+export function describeIndividual(parts: AmendParts, which: string, details: Details): Promise<void> {
+  const { name } = details;
+  const checked = name === undefined ? details : { ...details, name: checkedName(name) };
+  return amend(parts, name === undefined ? 'describe' : 'name', (draft) =>
+    describe(draft, individualAt(draft, which).key, checked),
+  );
+}
+
+/** The former id stays as an alias. */
+export function setIndividualId(parts: AmendParts, which: string, typed: string): Promise<void> {
+  return amend(parts, 'renumber', (draft) => {
+    const { key, id } = individualAt(draft, which);
+    if (checkedName(typed) !== id) changeId(draft, key, checkedName(typed));
   });
 }
 
@@ -44,34 +47,53 @@ export function describePhoto(
 
 export async function declareNew(parts: CardParts, crop: string, isNew: boolean): Promise<void> {
   const cardOf = await cardMaker(parts);
-  const { status } = cardOf(parts.crops.get(crop));
-  if (isNew && status !== 'no match yet')
-    throw new Error('Only a photo that was searched, and matches no other, can be a new animal.');
-  return parts.journal.decide(() => ({ verb: 'new', changes: [{ kind: 'new', crop, isNew }] }));
+  return amend(parts, 'new', (draft) => {
+    const isSearched = cardOf(parts.crops.get(crop)).status === 'no match yet';
+    const individual = draft.individualOf(crop);
+    if (isNew && (individual || !isSearched))
+      throw new Error('Only a photo that was searched, and matches no other, can be a new animal.');
+    if (isNew) found(draft, [crop], true);
+    else if (individual?.crops.length === 1) draft.assign(crop);
+  });
 }
 
-const verdictOn = (a: string, b: string, verdict: Verdict): MatchChange => ({ kind: 'verdict', a, b, verdict });
-
-const joinAll = ([first, ...others]: string[]) => others.map((other) => verdictOn(first, other, 'same'));
-
-/** Makes some of an individual's crops another animal, and keeps each of the two parts whole. */
-export function splitIndividual(
-  { journal, identities }: Match<'journal' | 'identities'>,
-  leaving: string[],
-): Promise<void> {
-  return journal.decide(({ numbering: { known } }) => {
-    const { graph } = identities;
-    const staying = graph.of(leaving[0])!.filter((crop) => !leaving.includes(crop));
-    if (staying.length === 0) throw new Error('Leave at least one photo with this individual.');
-    const cut = graph.linksOf(leaving[0]).filter(({ a, b }) => leaving.includes(a) !== leaving.includes(b));
-    const stayingIds = new Set(staying.map((crop) => known.get(crop)));
-    const losingId = leaving.filter((crop) => known.has(crop) && stayingIds.has(known.get(crop)));
-    const changes = [
-      ...losingId.map((crop): MatchChange => ({ kind: 'known', crop, id: '' })),
-      ...cut.map(({ a, b }) => verdictOn(a, b, 'different')),
-      ...joinAll(staying),
-      ...joinAll(leaving),
-    ];
-    return { verb: 'split', changes };
+/** For a match that the person knows. It writes no verdict, since no pair was compared. */
+export function assignToIndividual(parts: AmendParts, crops: string[], which: string): Promise<void> {
+  return amend(parts, 'assign', (draft) => {
+    const target = individualAt(draft, which);
+    for (const { id: crop } of crops.map((id) => parts.crops.get(id))) {
+      const former = draft.individualOf(crop);
+      if (former && former.key !== target.key && former.crops.every((own) => crops.includes(own)))
+        throw new Error(`That would leave ${former.id} with no photo. Merge it with ${target.id} instead.`);
+    }
+    for (const crop of crops) assignDirectly(draft, crop, target.key);
   });
+}
+
+/** The screen shows both individuals first, and says which id stays. */
+export function mergeIndividuals(parts: AmendParts, kept: string, other: string): Promise<void> {
+  return amend(parts, 'merge', (draft) => merge(draft, individualAt(draft, kept).key, individualAt(draft, other).key));
+}
+
+export interface SplitOutcome {
+  staying: Individual;
+  /** Nothing if a single photo leaves and is no longer identified. */
+  leaving?: Individual;
+}
+
+function splitIn(draft: Draft, leaving: string[]): SplitOutcome {
+  const { crops } = individualAt(draft, leaving[0]);
+  if (leaving.some((crop) => !crops.includes(crop))) throw new Error('Those photos are not all of one individual.');
+  const stays = crops.find((crop) => !leaving.includes(crop));
+  if (!stays) throw new Error('Leave at least one photo with this individual.');
+  split(draft, leaving);
+  return { staying: individualAt(draft, stays), leaving: draft.individualOf(leaving[0]) };
+}
+
+export function previewSplit(parts: AmendParts, leaving: string[]): SplitOutcome {
+  return splitIn(newDraft(parts), leaving);
+}
+
+export function splitIndividual(parts: AmendParts, leaving: string[]): Promise<SplitOutcome> {
+  return amend(parts, 'split', (draft) => splitIn(draft, leaving));
 }

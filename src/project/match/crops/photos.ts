@@ -69,26 +69,38 @@ function overlap(a: Box, b: Box): number {
   return Math.max(0, width) * Math.max(0, Math.min(a.y1, b.y1) - Math.max(a.y0, b.y0));
 }
 
+const areaOf = (box: Box) => overlap(box, box);
+
 /**
- * Gives each box without an id that of the crop that it overlaps most, so that verdicts stay with their animal. The id of
- * a whole photo is always handed on, and those of drawn boxes only with `inherit`.
+ * Gives each box without an id that of the crop that it overlaps most, so that verdicts and individuals stay with their
+ * animal. Any overlap is enough for a box that `replaces` the photo's crops. A crop that the person removed comes back
+ * only for a box that shares half of the smaller of the two, since they may now be marking its neighbour.
  */
 export function recrop(
   { images, journal }: Match<'images' | 'journal'>,
   image: number,
   wanted: { id?: string; box: Box }[],
-  inherit: boolean,
+  replaces: boolean,
 ): MatchChange {
   const photo = photoName(images, image);
   const drawn = journal.state.crops.get(photo) ?? [];
-  const former = inherit ? [...drawn] : [];
-  if (drawn.length === 0) former.push({ id: photo, box: wholeBox(images.describe(image)) });
+  const former = Array.from(journal.state.everDrawn.get(photo) ?? [], ([id, box]) => ({
+    id,
+    box,
+    leastShare: replaces && drawn.some((crop) => crop.id === id) ? 0 : 0.5,
+  }));
+  if (drawn.length === 0) former.push({ id: photo, box: wholeBox(images.describe(image)), leastShare: 0 });
   const crops = wanted.map(({ id, box }) => ({ id: id && photoOf(id) === photo ? id : '', box }));
-  const offers = former
-    .flatMap(({ id, box }) => crops.map((crop) => ({ id, crop, shared: overlap(box, crop.box) })))
-    .sort((a, b) => b.shared - a.shared);
-  for (const { id, crop, shared } of offers)
-    if (shared > 0 && !crop.id && !crops.some((other) => other.id === id)) crop.id = id;
+  const offers = former.flatMap(({ id, box, leastShare }) =>
+    crops.flatMap((crop) => {
+      const shared = overlap(box, crop.box);
+      const isEnough = shared > leastShare * Math.min(areaOf(box), areaOf(crop.box));
+      // Intersection over union, so that the box that was there before wins over the whole photo.
+      return isEnough ? { id, crop, likeness: shared / (areaOf(box) + areaOf(crop.box) - shared) } : [];
+    }),
+  );
+  for (const { id, crop } of offers.sort((a, b) => b.likeness - a.likeness))
+    if (!crop.id && !crops.some((other) => other.id === id)) crop.id = id;
   for (const crop of crops) crop.id ||= `${photo}~${nanoid(8)}`;
   return { kind: 'crops', photo, crops };
 }

@@ -16,7 +16,8 @@ async function scoreCatalogue(
 ): Promise<{ found: boolean; pigment?: number }[]> {
   const truth = await parts.stores.truth.get();
   const origins = await parts.origins.all();
-  const { known } = parts.journal.state.numbering;
+  const catalogued = parts.identities.graph.individuals.filter(({ known }) => known.length > 0);
+  const known = new Map(catalogued.flatMap(({ id, crops }) => crops.map((crop) => [crop, id])));
   const ids = new Set(known.values());
   const scores = [];
   for (const crop of parts.crops.list()) {

@@ -8,7 +8,7 @@ import {
 } from '../../../formats/wildbook.ts';
 import { writeZip, type ZipInput } from '../../../formats/zip-writer.ts';
 import { readHeader } from '../../../images/header.ts';
-import type { Individual } from '../../../matching/identity-graph.ts';
+import type { Individual } from '../../../matching/record/individual.ts';
 import { wholeBox } from '../../../math/box.ts';
 import { IMAGE } from '../../core/image-files.ts';
 import type { Job } from '../../core/jobs.ts';

@@ -2,7 +2,7 @@ import type { Judged } from '../../../matching/decisions.ts';
 import type { Match } from '../parts.ts';
 import { judge } from './verdicts.ts';
 
-type ProposalParts = Match<'team' | 'crops' | 'journal' | 'identities'>;
+type ProposalParts = Match<'team' | 'crops' | 'journal' | 'identities' | 'settings'>;
 
 interface Proposals {
   agreed: Judged[];
@@ -37,6 +37,6 @@ export function teamReport(parts: ProposalParts) {
   return { people, agreed: agreed.length, disputed: disputed.length };
 }
 
-export function acceptAgreed(parts: ProposalParts): Promise<void> {
+export function acceptAgreed(parts: ProposalParts): Promise<{ heldBack: number }> {
   return judge(parts, proposals(parts).agreed, 'accept');
 }

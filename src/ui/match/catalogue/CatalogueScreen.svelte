@@ -92,16 +92,16 @@
     {:else}
       <div class="list">
         <VList data={individuals} getKey={({ id }) => id}>
-          {#snippet children({ id, name, aliases, known, crops })}
+          {#snippet children({ key, id, name, aliases, known, crops })}
             <section>
               <div class="words">
                 <NameField
                   value={name}
                   label="Name of individual {id}"
                   placeholder="Name"
-                  draftOf={(name) => ['describeIndividual', crops[0].id, { name }]}
+                  draftOf={(name) => ['describeIndividual', key, { name }]}
                 />
-                <a class="path" href="#{session.path('catalogue', crops[0].id)}">
+                <a class="path" href="#{session.path('catalogue', crops[0]?.id ?? key)}">
                   {individualName({ id, name: '' })} · {count(crops.length, 'photo')}
                 </a>
                 {#if aliases.length > 0}

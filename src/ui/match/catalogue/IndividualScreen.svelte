@@ -1,6 +1,6 @@
 <script lang="ts">
   import { SvelteSet } from 'svelte/reactivity';
-  import type { About } from '../../../matching/decisions.ts';
+  import type { Details } from '../../../matching/record/register.ts';
   import Button from '../../components/Button.svelte';
   import NameField from '../../components/NameField.svelte';
   import Panel from '../../components/Panel.svelte';
@@ -24,7 +24,7 @@
   const leaving = new SvelteSet<string>();
   let photo = $state<string>();
 
-  const describe = (about: About) => session.commands.describeIndividual(crop, about).catch(messages.problem);
+  const describe = (about: Details) => session.commands.describeIndividual(crop, about).catch(messages.problem);
 
   async function split() {
     if (!(await session.run((commands) => commands.splitIndividual([...leaving])))) return;

@@ -7,6 +7,7 @@
   import { toggleMember } from '../../components/sets.ts';
   import { showsKeys } from '../../components/device.ts';
   import { matches, reaches } from '../../components/keys.ts';
+  import { messages } from '../../core/messages.svelte.ts';
   import { getSession } from '../../core/session.svelte.ts';
   import { count } from '../../core/wording.ts';
   import CropPicture from '../crops/CropPicture.svelte';
@@ -67,6 +68,11 @@
     if (verdicts.length > 0) {
       const saved = await session.run((commands) => commands.judge(verdicts));
       if (!saved) return;
+      const { heldBack } = saved.result;
+      if (heldBack > 0)
+        messages.note(
+          `${count(heldBack, 'pair')} would merge two individuals. Review those one at a time, to see both.`,
+        );
     }
     passed = [...unticked];
   }

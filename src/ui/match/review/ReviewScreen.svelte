@@ -59,7 +59,7 @@
     merging = joinsIndividuals && !isVolunteer && !merging;
     if (merging) return;
     await session.run(async () => {
-      await commands.judge([{ a, b, verdict }]);
+      await commands.judge([{ a, b, verdict, merge: joinsIndividuals ? {} : undefined }]);
       if (wanted) await replace(session.path('review'));
     });
   }

@@ -14,21 +14,21 @@ function splitIds(ids: Iterable<string>): { prefix: string; number: string }[] {
   });
 }
 
-/**
- * Gives each individual an id for good. An id rests on one crop, so after a merge both stay, and after a split the part
- * with that crop keeps it. No id is given twice.
- */
+/** How ids were given up to format 2. Each rested on one crop, and went wherever that crop went. */
 export class Numbering {
   /** Crops of an existing catalogue, and the crops that new ids rest on, both oldest first. */
   readonly known = new Map<string, string>();
   readonly given = new Map<string, string>();
   readonly declaredNew = new Set<string>();
-  private readonly links = new Map<string, Set<string>>();
+  readonly links = new Map<string, Set<string>>();
+  /** The latest verdict on each pair, in the order in which the pairs were first judged. */
+  private readonly verdicts = new Map<string, { a: string; b: string; same: boolean }>();
   private readonly touched = new Set<string>();
   /** The series that new ids continue. */
   private series?: Series;
 
   link(a: string, b: string, same: boolean): void {
+    this.verdicts.set([a, b].sort().join(), { a, b, same });
     this.linkOneWay(a, b, same);
     this.linkOneWay(b, a, same);
   }
@@ -39,6 +39,10 @@ export class Numbering {
     else linked.delete(to);
     this.links.set(from, linked);
     this.touched.add(from);
+  }
+
+  firstMatchAmong(crops: Set<string>): string | undefined {
+    return [...this.verdicts.values()].find(({ a, b, same }) => same && crops.has(a) && crops.has(b))?.a;
   }
 
   know(crop: string, id: string): void {

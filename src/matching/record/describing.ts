@@ -1,0 +1,95 @@
+import { union } from 'es-toolkit';
+import type { Draft } from './draft.ts';
+import { foldedId } from './ids.ts';
+import { columnField } from './individual.ts';
+import type { Details } from './register.ts';
+
+// An individual's ids and details. Each function adds to a draft, or throws a sentence for the person.
+
+const LONGEST_NOTES = 5000;
+
+function checkMother(draft: Draft, calf: string, mother: string): void {
+  const { id, sex } = draft.individual(mother);
+  if (sex === 'male') throw new Error(`${id} is a male, so he cannot be a mother.`);
+  const ancestors = new Set([draft.individual(mother).key]);
+  for (const ancestor of ancestors) {
+    const hers = draft.individual(ancestor).mother;
+    if (hers) ancestors.add(hers);
+  }
+  if (ancestors.has(calf)) throw new Error('An animal cannot be its own mother, or the calf of its own descendant.');
+}
+
+function checkDetails(draft: Draft, key: string, { notes = '', birthYear, mother, best, sex }: Details): void {
+  if (notes.length > LONGEST_NOTES) throw new Error(`Notes can have at most ${LONGEST_NOTES} characters.`);
+  if (birthYear && !/^[12]\d{3}$/.test(birthYear))
+    throw new Error(`A birth year has four digits, unlike “${birthYear}”.`);
+  if (best && !draft.individual(key).crops.includes(best)) throw new Error('That photo is not of this individual.');
+  if (mother) checkMother(draft, key, mother);
+  if (sex !== 'male') return;
+  const { register } = draft;
+  const calves = [...register.entries.values()].filter(({ mother }) => mother && register.head(mother).key === key);
+  const calf = calves.map((entry) => draft.individual(entry.key)).find(({ mother }) => mother === key);
+  if (calf) throw new Error(`This is the mother of ${calf.id}, so she cannot be a male.`);
+}
+
+/** Sets the details that are given. Of the columns, those that are not named stay. */
+export function describe(draft: Draft, key: string, details: Details): void {
+  const [head, ...merged] = draft.register.entriesOf(key);
+  checkDetails(draft, head.key, details);
+  const { columns, ...fields } = details;
+  draft.set(head.key, columns ? { ...fields, columns: { ...head.columns, ...columns } } : fields);
+  const typed = [...Object.keys(fields), ...Object.keys(columns ?? {}).map(columnField)];
+  for (const { key, overruled = [] } of merged) draft.set(key, { overruled: union(overruled, typed) });
+}
+
+/** Throws unless the id is free for this individual. An id that Baleen gave stays taken even after an undo. */
+function checkId(draft: Draft, id: string, key?: string): void {
+  if (!id) throw new Error('An individual needs an id.');
+  const holder = draft.entryWithId(id);
+  const owner = holder ? draft.register.head(holder.key) : undefined;
+  if (owner && owner.key !== key) {
+    const how = foldedId(owner.id) === foldedId(id) ? 'the id of another individual' : `a former id of ${owner.id}`;
+    throw new Error(`${id} is ${how}. If the two are one animal, merge them.`);
+  }
+  const givenTo = draft.ids.given.get(foldedId(id));
+  if (!owner && givenTo && !draft.register.entries.has(givenTo) && key)
+    throw new Error(`${id} was once given to another animal, and may have been exported. Choose another id.`);
+}
+
+/** A new individual with no crops yet, under an id of the curator's. Returns its key. */
+export function enrol(draft: Draft, id: string): string {
+  checkId(draft, id);
+  const key = draft.newKey();
+  draft.set(key, { id, known: [id] });
+  draft.ids.reserve(id);
+  return key;
+}
+
+/** The former id stays as an alias. Unless `isKnown`, the new one is Baleen's. */
+export function changeId(draft: Draft, key: string, id: string, isKnown = true): void {
+  const head = draft.register.head(key);
+  checkId(draft, id, head.key);
+  // An id that a merge brought in stays with its own entry, which becomes the head.
+  const entry = draft.entryWithId(id) ?? head;
+  if (entry !== head) {
+    for (const other of draft.register.entriesOf(key))
+      draft.set(other.key, { mergedInto: other === entry ? undefined : entry.key });
+    // What the person has settled must still stand.
+    const settled = (entry.overruled ?? []).filter((field) => !field.startsWith(columnField('')));
+    const values = Object.fromEntries(settled.map((field) => [field, head[field as keyof Details]]));
+    draft.set(entry.key, { ...values, overruled: entry.overruled?.filter((field) => !settled.includes(field)) });
+  }
+  const others = (ids: string[] = []) => ids.filter((other) => foldedId(other) !== foldedId(id));
+  const known = isKnown ? [...others(entry.known), id] : entry.known;
+  draft.set(entry.key, { id, formerIds: others([entry.id, ...(entry.formerIds ?? [])]), known });
+  draft.ids.reserve(id);
+}
+
+/** An id of the curator's that the individual also goes by. */
+export function addAlias(draft: Draft, key: string, alias: string): void {
+  const head = draft.register.head(key);
+  checkId(draft, alias, head.key);
+  if (draft.entryWithId(alias)) return;
+  draft.set(head.key, { formerIds: [...(head.formerIds ?? []), alias], known: [...(head.known ?? []), alias] });
+  draft.ids.reserve(alias);
+}
