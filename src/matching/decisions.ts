@@ -55,25 +55,22 @@ export type MatchChange =
   | { kind: 'grade'; crop: string; grades: Grades }
   | { kind: 'facts'; photo: string; facts: Facts };
 
-export const MATCH_VERBS = [
-  'crop',
-  'aside',
-  'verdict',
-  'confirm',
-  'name',
-  'renumber',
-  'catalogue',
-  'new',
-  'assign',
-  'describe',
-  'merge',
-  'split',
-  'accept',
-  'reset',
-] as const;
-
 export interface MatchDecision {
-  verb: (typeof MATCH_VERBS)[number];
+  verb:
+    | 'crop'
+    | 'aside'
+    | 'verdict'
+    | 'confirm'
+    | 'name'
+    | 'renumber'
+    | 'catalogue'
+    | 'new'
+    | 'assign'
+    | 'describe'
+    | 'merge'
+    | 'split'
+    | 'accept'
+    | 'reset';
   changes: MatchChange[];
 }
 

@@ -54,9 +54,18 @@ export const test = base.extend({
 export const button = (page, name) => page.getByRole('button', { name });
 export const heading = (page, name) => page.getByRole('heading', { name });
 
-/** The place that holds each of Sort's steps, and the other names that a step goes by. */
-const PLACES = { Cluster: 'Sort', Validate: 'Sort', Grow: 'Sort', Tree: 'Labels', Name: 'Labels', Quality: 'Labels' };
-const SORT_NAMES = { Audit: 'Quality', Export: 'Results' };
+/** The place that holds each step, and the other names that a step goes by. */
+const PLACES = {
+  Cluster: 'Sort',
+  Validate: 'Sort',
+  Grow: 'Sort',
+  Tree: 'Labels',
+  Name: 'Labels',
+  Quality: 'Labels',
+  Match: 'Identify',
+  Review: 'Identify',
+};
+const OTHER_NAMES = { Audit: 'Quality', Export: 'Results' };
 const IN_MENU = ['Team', 'Models', 'Compare'];
 
 export const stepLink = (page, name) => page.getByRole('navigation').getByRole('link', { name });
@@ -66,7 +75,7 @@ export async function step(page, given) {
   await page.getByRole('navigation').waitFor();
   const menu = button(page, 'Project menu');
   if (!(await menu.isVisible())) return stepLink(page, given).click();
-  const name = SORT_NAMES[given] ?? given;
+  const name = OTHER_NAMES[given] ?? given;
   if (IN_MENU.includes(name)) {
     await menu.click();
     return page

@@ -129,7 +129,7 @@ class Curator {
     }
     // An id leaves the catalogue only with an animal of which nothing but a verdict was known.
     for (const animal of before.filter(({ id }) => !idsOf(after).join().toLowerCase().includes(id.toLowerCase())))
-      expect([animal.aliases, [...valuesIn([animal])], animal.photos.length <= 2]).toEqual([[], [], true]);
+      expect([...animal.aliases, ...valuesIn([animal]), ...animal.photos.slice(2)]).toEqual([]);
   }
 
   async same([first, second], consents) {

@@ -100,7 +100,8 @@ export class DerivedCatalogue {
 
   private get cropsByKnownId(): Map<string, string[]> {
     const { known } = this.numbering;
-    return (this.cachedKnown ??= group([...known.keys()], (crop) => known.get(crop)!));
+    this.cachedKnown ??= group([...known.keys()], (crop) => known.get(crop)!);
+    return this.cachedKnown;
   }
 
   private animalOf(start: string): string[] {

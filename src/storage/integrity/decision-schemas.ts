@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { MATCH_VERBS, VIEWS, type MatchChange } from '../../matching/decisions.ts';
+import type { MatchChange, MatchDecision } from '../../matching/decisions.ts';
 import type { Change, Verb } from '../../sorting/decisions.ts';
 import { box, count, finite, keys, text } from '../../formats/value-schemas.ts';
 
@@ -118,9 +118,31 @@ const MATCH_CHANGES: Shapes<MatchChange['kind']> = {
   individual: { key: text, fields: entryFields },
   assign: { crop, to: v.optional(v.object({ individual: text, isDirect: v.boolean() })) },
   columns: { crop, columns },
-  grade: { crop, grades: v.partial(v.object({ quality: finite, pigment: finite, view: v.picklist(VIEWS) })) },
+  grade: {
+    crop,
+    grades: v.partial(
+      v.object({ quality: finite, pigment: finite, view: v.picklist(['fluke', 'left', 'right', 'other']) }),
+    ),
+  },
   facts: { photo, facts },
 };
+
+const MATCH_VERBS: MatchDecision['verb'][] = [
+  'crop',
+  'aside',
+  'verdict',
+  'confirm',
+  'name',
+  'renumber',
+  'catalogue',
+  'new',
+  'assign',
+  'describe',
+  'merge',
+  'split',
+  'accept',
+  'reset',
+];
 
 function changesOf(shapes: Shapes<string>) {
   const kinds = Object.entries(shapes).map(([kind, shape]) => v.object({ ...shape, kind: v.literal(kind) }));
@@ -130,7 +152,7 @@ function changesOf(shapes: Shapes<string>) {
 const stamp = { id: text, device: text, time: count, at: finite };
 const reversal = { verb: v.picklist(['undo', 'redo']), target: text };
 
-function entryOf(verbs: readonly string[], decision: v.ObjectEntries) {
+function entryOf(verbs: string[], decision: v.ObjectEntries) {
   return v.variant('verb', [
     v.object({ ...stamp, ...reversal, changes: v.optional(v.never()) }),
     v.object({ ...stamp, ...decision, verb: v.picklist(verbs), reversals: v.optional(v.array(v.object(reversal))) }),

@@ -4,7 +4,7 @@
   import { messages } from '../core/messages.svelte.ts';
   import { setSession, type Session } from '../core/session.svelte.ts';
   import ProjectFrame from '../core/ProjectFrame.svelte';
-  import type { Step } from '../core/steps.ts';
+  import type { MenuEntry, Place } from '../core/steps.ts';
   import { number, reversal } from '../core/wording.ts';
   import CatalogueScreen from './catalogue/CatalogueScreen.svelte';
   import ExportScreen from './exchange/ExportScreen.svelte';
@@ -23,22 +23,28 @@
   const { unsearched, searched, verdicts, individuals, settings, toAnswer, contradictions } = $derived(
     session.overview,
   );
-  const steps: Step[] = $derived(
+  const places: Place[] = $derived(
     settings.pack
       ? [
-          ['review', 'Review', toAnswer],
-          ['export', 'Send back'],
+          { name: 'Review', steps: [['review', 'Review', toAnswer]] },
+          { name: 'Send back', steps: [['export', 'Send back']] },
         ]
       : [
-          ['photos', 'Photos'],
-          ['match', 'Match', searched ? unsearched : 0],
-          ['review', 'Review', contradictions],
-          ['catalogue', 'Catalogue'],
-          ['team', 'Team'],
-          ['export', 'Export'],
+          { name: 'Photos', steps: [['photos', 'Photos']] },
+          {
+            name: 'Identify',
+            steps: [
+              ['match', 'Match', searched ? unsearched : 0],
+              ['review', 'Review', contradictions],
+            ],
+          },
+          { name: 'Catalogue', steps: [['catalogue', 'Catalogue']] },
+          { name: 'Results', steps: [['export', 'Results']] },
         ],
   );
-  const places = $derived(steps.map((only) => ({ name: only[1], steps: [only] })));
+  const menu: MenuEntry[] = $derived(
+    settings.pack ? [] : [{ path: 'team', name: 'Team', about: 'Share the review among volunteers' }],
+  );
 
   /** An undone verdict's pair comes back on screen. */
   async function reverseOne(direction: 'undo' | 'redo') {
@@ -57,7 +63,7 @@
   const reverse = (direction: 'undo' | 'redo') => inTurn(reverseOne, direction);
 </script>
 
-<ProjectFrame {places} {step} {reverse} backdrop="var(--sunken)">
+<ProjectFrame {places} {menu} {step} {reverse} backdrop="var(--sunken)">
   {#snippet score()}
     <p>
       <strong>{number(verdicts)}</strong> judged{#if !settings.pack}&nbsp;· <strong>{number(individuals)}</strong> seen again{/if}
