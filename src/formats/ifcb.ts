@@ -71,5 +71,10 @@ export function binFault({ rois }: Adc, roiLength: number): string | undefined {
 /** When a new-style bin was sampled, under EcoTaxa's column names. */
 export function binTime(stem: string): Record<string, string> {
   const [, date, time] = stem.match(NEW_STYLE) ?? [];
-  return date ? { object_date: date, object_time: time } : {};
+  if (date) return { object_date: date, object_time: time };
+  if (!OLD_STYLE.test(stem)) return {};
+  // An old bin's name counts the days of its year.
+  const [, year, day, oldTime] = stem.split('_');
+  const calendarDay = new Date(Date.UTC(Number(year), 0, Number(day))).toISOString().slice(0, 10);
+  return { object_date: calendarDay.replaceAll('-', ''), object_time: oldTime.slice(0, 6) };
 }

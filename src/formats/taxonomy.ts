@@ -1,15 +1,22 @@
 import type { TableFile } from './table-rows.ts';
-import { readTable } from './table.ts';
+import { readTable, unlessColumnsMissing, type OnUnusable } from './table.ts';
 
 export interface Taxon {
   name: string;
   /** EcoTaxa's, or empty. */
   id: string;
+  /** Its id in WoRMS, if it has one. */
+  aphiaId?: string;
   /** The names of the taxa above it, from the top down, where they are known. */
   lineage?: string[];
 }
 
 export const taxonId = (cell: string): string => cell.match(/^(\d+)([.,]0*)?$/)?.[1] ?? '';
+
+const WORMS_PREFIX = /^(urn:lsid:marinespecies\.org:taxname:|https?:\/\/(www\.)?marinespecies\.org\/.*[?&]id=)/i;
+
+/** An AphiaID, given as a number, an LSID or the address of its page. Empty for anything else. */
+export const aphiaIdIn = (cell: string): string => taxonId(cell.replace(WORMS_PREFIX, ''));
 
 /** EcoTaxa tells taxa of one name apart as `egg<Actinopterygii`. */
 const ownName = (name: string) => name.split('<')[0].trim().toLowerCase();
@@ -32,11 +39,14 @@ export async function readTaxonomy(
     name: ['displayname', 'name', 'taxonname', 'categoryname', 'scientificname'],
     id: ['categoryid', 'taxonid', 'ecotaxaid', 'id'],
     parent: ['parentid', 'parent', 'parentnameusageid'],
+    aphia: ['aphiaid', 'wormsid', 'lsid', 'scientificnameid'],
     lineage: ['lineage', 'hierarchy'],
   };
-  const { rows } = await readTable(file, headings, ['parent', 'lineage'], ({ line, cells }, why) =>
-    onUnusable?.(line, cells.name, why),
-  );
+  const leaveOut: OnUnusable<keyof typeof headings> = ({ line, cells }, why) => onUnusable?.(line, cells.name, why);
+  // Either kind of id will do.
+  const { rows } =
+    (await unlessColumnsMissing(readTable(file, headings, ['id', 'parent', 'lineage'], leaveOut))) ??
+    (await readTable(file, headings, ['aphia', 'parent', 'lineage'], leaveOut));
   for (const { line, cells } of rows) {
     if (!cells.name) onUnusable?.(line, cells.id, 'It has no name.');
   }
@@ -44,7 +54,7 @@ export async function readTaxonomy(
   const keyOf = (cell: string) => taxonId(cell) || cell;
   const byKey = new Map([
     ...taxa.map((taxon) => [taxon.name, taxon] as const),
-    ...taxa.map((taxon) => [keyOf(taxon.id), taxon] as const),
+    ...taxa.map((taxon) => [keyOf(taxon.id || taxon.aphia), taxon] as const),
   ]);
 
   function lineageOf(taxon: (typeof taxa)[number]): string[] {
@@ -59,8 +69,11 @@ export async function readTaxonomy(
       .reverse();
   }
   const withLineages = taxa.flatMap((taxon) => {
-    if (!taxon.parent) return taxaIn(taxon.name, taxon.id, taxon.lineage);
-    return { name: taxon.name, id: taxonId(taxon.id), lineage: lineageOf(taxon) };
+    const aphiaId = aphiaIdIn(taxon.aphia) || (WORMS_PREFIX.test(taxon.id) ? aphiaIdIn(taxon.id) : '');
+    const [own, ...above] = taxon.parent
+      ? [{ name: taxon.name, id: taxonId(taxon.id), lineage: lineageOf(taxon) }]
+      : taxaIn(taxon.name, taxon.id, taxon.lineage);
+    return [aphiaId ? { ...own, aphiaId } : own, ...above];
   });
   return { rows: taxa.length, taxa: withLineages };
 }

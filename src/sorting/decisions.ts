@@ -1,5 +1,7 @@
 import type { BranchChange } from './branches.ts';
 import type { Search } from './page-search.ts';
+import type { LabelDetails } from './record/label-details.ts';
+import type { SampleChange } from './record/samples.ts';
 
 /** Where growing a cluster stopped. It decides no label, and is ignored once its ranking is gone. */
 export interface Bookmark {
@@ -15,6 +17,9 @@ export interface Bookmark {
 /** `Images` is a list of positions in memory, and of content keys in storage. */
 export type Change<Images = Uint32Array> =
   | BranchChange
+  | SampleChange
+  /** Replaces what was typed about a label. `from` is the label that had these details before it was renamed. */
+  | { kind: 'describe'; label: string; details?: LabelDetails; from?: string }
   /**
    * The true label of a sampled image, as a cluster that has it; none if no label fits. It comes before the changes
    * that correct the label, so that the answer is recorded with the label that the image had.
@@ -68,6 +73,8 @@ export type Verb =
   | 'table'
   | 'label'
   | 'relabel'
+  | 'describe'
+  | 'sample'
   | 'settle'
   | 'reset';
 
@@ -76,6 +83,8 @@ export interface Decision<Images = Uint32Array> {
   verb: Verb;
   clicks: number;
   changes: Change<Images>[];
+  /** How many images it unsorted, since it would have given them a label that they were removed from. */
+  leftOut?: number;
   /** When it was made. The journal fills this in. */
   at?: number;
   /** The file or the colleagues whose labels it takes. Logs of formats 1 and 2 do not say. */

@@ -1,34 +1,15 @@
 import { Branches } from './branches.ts';
 import { Checks, type LabelMark } from './checks.ts';
-import type { Bookmark, Change, Decision, Verb } from './decisions.ts';
+import type { Cluster } from './cluster.ts';
+import type { Change, Decision, Verb } from './decisions.ts';
+import { Partition, UNSORTED } from './partition.ts';
 import { Assignments } from './record/assignments.ts';
+import type { LabelDetails } from './record/label-details.ts';
 import { Labels } from './record/labels.ts';
+import { amendSamples, type SampleDetails } from './record/samples.ts';
 
-export interface Cluster {
-  readonly id: string;
-  /** Counts from 1 in order of approval. It is what people and exports see. */
-  readonly number: number;
-  name: string;
-  flagged: boolean;
-  size: number;
-  /** Images that growing must never offer it again. */
-  readonly rejected: Set<number>;
-  /** Images on the pages that were refused for it. Some of them may belong, so they can be offered again. */
-  readonly doubted: Set<number>;
-  /** Clusters that it is not a duplicate of. */
-  readonly apart: Set<string>;
-  /** How many images were embedded when growing last ended; 0 if it never has. */
-  grownAmong: number;
-  growingClicks: number;
-  /** Pages refused in this round since it last gained an image. */
-  refusals: number;
-  /** The round in which the person last moved on from it. */
-  restingIn?: number;
-  bookmark?: Bookmark;
-  /** The labels that it had before it was renamed, and those of clusters that were merged into it. */
-  readonly formerLabels: Set<string>;
-  mergedInto?: Cluster;
-}
+export type { Cluster } from './cluster.ts';
+export { UNSORTED } from './partition.ts';
 
 /** A round of candidates. */
 export interface Round {
@@ -42,17 +23,13 @@ export interface Round {
   clusters: Cluster[];
 }
 
-export const UNSORTED = 0;
-
 /** Everything that follows from a list of decisions. */
-export class SortState {
-  /** For each image, its cluster's number. */
-  owners: Uint32Array;
-  /** For each image, 1 if its label is validated: a screen asked about it while it was in view, or it came in so. */
-  seen: Uint8Array;
-  readonly clusters = new Map<string, Cluster>();
+export class SortState extends Partition {
   readonly branches = new Branches();
   readonly labels = new Labels<Cluster>(this.branches);
+  /** What the person typed, by label and by sample. */
+  readonly labelDetails = new Map<string, LabelDetails>();
+  readonly sampleDetails = new Map<string, SampleDetails>();
   readonly assignments: Assignments;
   readonly checks = new Checks();
   /** Images that were kept from a page on which others were rejected. */
@@ -68,63 +45,23 @@ export class SortState {
   readonly skipped = new Set<string>();
   /** The totals after each decision. */
   readonly progress: Readonly<{ clicks: number; sorted: number }>[] = [Object.freeze({ clicks: 0, sorted: 0 })];
-  sorted = 0;
   clicks = 0;
-  private readonly numbered: Cluster[] = [];
   readonly everRejected = new Set<number>();
-  private readonly everMade = new Map<string, Cluster>();
 
   constructor(images: number, decisions: Iterable<Decision> = []) {
-    this.owners = new Uint32Array(images);
-    this.seen = new Uint8Array(images);
+    super(images);
     this.assignments = new Assignments(images);
     for (const decision of decisions) this.apply(decision);
   }
 
-  /** Makes room for images added since. */
-  extend(images: number): void {
-    const { owners, seen } = this;
-    this.owners = new Uint32Array(images);
-    this.owners.set(owners);
-    this.seen = new Uint8Array(images);
-    this.seen.set(seen);
+  override extend(images: number): void {
+    super.extend(images);
     this.assignments.extend(images);
-  }
-
-  /** For a command from a screen, which may show a cluster that has gone since. */
-  existingCluster(id: string): Cluster {
-    const cluster = this.clusters.get(id);
-    if (!cluster) throw new Error('That cluster no longer exists.');
-    return cluster;
-  }
-
-  clusterOf(image: number): Cluster | undefined {
-    return this.numbered[this.owners[image]];
-  }
-
-  /** The images of some cluster numbers, or the unsorted. */
-  imagesOf(...numbers: number[]): Uint32Array<ArrayBuffer> {
-    const { owners } = this;
-    const sizeOf = (owner: number) => (owner === UNSORTED ? owners.length - this.sorted : this.numbered[owner].size);
-    const images = new Uint32Array(numbers.reduce((sum, owner) => sum + sizeOf(owner), 0));
-    const wanted = new Uint8Array(this.numbered.length + 1);
-    for (const owner of numbers) wanted[owner] = 1;
-    let found = 0;
-    for (let image = 0; found < images.length; image++) {
-      if (wanted[owners[image]]) images[found++] = image;
-    }
-    return images;
   }
 
   /** Its label, or failing that its number. */
   titleOf(cluster: Cluster): string {
     return this.branches.labelOf(cluster) || `Cluster ${cluster.number}`;
-  }
-
-  private mergedAs(id: string): Cluster | undefined {
-    let cluster = this.everMade.get(id);
-    while (cluster?.mergedInto) cluster = cluster.mergedInto;
-    return cluster;
   }
 
   /** The cluster that carries on for this one: itself, the one that it was merged into, or another with its label. */
@@ -224,6 +161,12 @@ export class SortState {
         return this.labels.renamed();
       case 'rename':
         return this.rename(this.everMade.get(change.cluster), change.name);
+      case 'describe':
+        if (change.details) this.labelDetails.set(change.label, change.details);
+        else this.labelDetails.delete(change.label);
+        return;
+      case 'sample':
+        return amendSamples(this.sampleDetails, change);
       case 'audit':
       case 'confirm':
         return this.noteCheck(change);
@@ -238,7 +181,7 @@ export class SortState {
         this.skipped.add(change.candidate);
         return;
       case 'create':
-        return this.create(change.cluster);
+        return this.labels.add(this.create(change.cluster));
       default:
         return this.changeCluster(change, decision);
     }
@@ -258,29 +201,6 @@ export class SortState {
       if (change.truth && !truth) continue;
       this.checks.answer(image, { given, wasValidated: this.seen[image] === 1, truth });
     }
-  }
-
-  private create(id: string): void {
-    // Number 0 stands for the unsorted.
-    const number = Math.max(1, this.numbered.length);
-    const cluster: Cluster = {
-      id,
-      number,
-      name: '',
-      flagged: false,
-      size: 0,
-      rejected: new Set(),
-      doubted: new Set(),
-      apart: new Set(),
-      growingClicks: 0,
-      refusals: 0,
-      grownAmong: 0,
-      formerLabels: new Set(),
-    };
-    this.numbered[number] = cluster;
-    this.clusters.set(id, cluster);
-    this.everMade.set(id, cluster);
-    this.labels.add(cluster);
   }
 
   /** A cluster that has ended is renamed too, along with its label. */
@@ -356,22 +276,5 @@ export class SortState {
     this.labels.remove(cluster);
     into.name ||= cluster.name;
     into.flagged ||= cluster.flagged;
-  }
-
-  private move(image: number, to: Cluster | undefined): void {
-    const from = this.clusterOf(image);
-    if (from === to) return;
-    if (!from) this.sorted++;
-    else from.size--;
-    if (from?.size === 0) this.clusters.delete(from.id);
-
-    this.owners[image] = to?.number ?? UNSORTED;
-    if (to) {
-      to.size++;
-      to.rejected.delete(image);
-    } else {
-      this.sorted--;
-      this.seen[image] = 0;
-    }
   }
 }

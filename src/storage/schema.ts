@@ -231,7 +231,7 @@ export type CountColumns = { sample: string } & Record<
 >;
 
 /** By name in lower case, with the ids that it came with. */
-export type Taxa = Map<string, { name: string; ids: string[]; lineage?: string[] }>;
+export type Taxa = Map<string, { name: string; ids: string[]; aphiaIds?: string[]; lineage?: string[] }>;
 
 /** Images, as positions in import order, that may make a cluster, or belong `into` an approved one. */
 export interface Proposal {

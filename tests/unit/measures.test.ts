@@ -24,7 +24,7 @@ const SAMPLES = {
 test('sizes, units and subsamples are decided for each object, also once the columns are saved', async () => {
   const files = toyFiles([Object.keys(SAMPLES).length]);
   Object.entries(SAMPLES).forEach(([sample, own], i) => {
-    const cells = { path: `kind0/${i}.gif`, sample, sample_volume_ml: 1e6, ...own };
+    const cells = { path: `kind0/${i}.gif`, sample, sample_volume_ml: 1e6, acq_sub_part: 1, ...own };
     files[`${i}.csv`] = `${Object.keys(cells).join()}\n${Object.values(cells).join()}`;
   });
   const toy = await (await toyProject()).drop(files);

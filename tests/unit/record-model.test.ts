@@ -7,7 +7,8 @@ import { restore } from '../../src/project/library/restoring.ts';
 import { toyFiles, toyProject } from './toy-project.ts';
 
 // Random sequences of commands run on a project and on a plain reference: for each path, its label and status. After
-// every command the two must agree, so no label changes unless a decision names it.
+// every command the two must agree, so no label changes unless a decision names it. The reference also keeps
+// the labels that each path was removed from, which no naming or merging may give back.
 
 const IMAGES = toyFiles([4, 4]);
 const PATHS = Object.keys(IMAGES);
@@ -21,6 +22,8 @@ class Trial {
   past = [];
   future = [];
   record = Object.fromEntries(Object.entries(FROM_TABLE).map(([path, label]) => [path, { label, isValidated: false }]));
+  /** A path and a label that it was removed from, with a space between. `?` is a label that no longer bars it. */
+  removals = [];
   ids = [];
 
   async open(id?) {
@@ -30,11 +33,53 @@ class Trial {
     await this.toy.configure({ clickLearning: false });
   }
 
+  get reference() {
+    return { record: this.record, removals: this.removals };
+  }
+
   /** Notes a decision. `changes` has the new entry of each path that it names, or nothing for one that it unsorts. */
   decided(changes) {
-    this.past.push(this.record);
+    this.past.push(this.reference);
     this.future = [];
     this.record = Object.fromEntries(Object.entries({ ...this.record, ...changes }).filter(([, entry]) => entry));
+  }
+
+  /** The same for a decision that takes single images out of their labels. */
+  moved(changes) {
+    const left = Object.keys(changes).flatMap((path) =>
+      this.record[path] ? `${path} ${this.record[path].label}` : [],
+    );
+    const joined = Object.entries(changes).map(([path, entry]) => `${path} ${entry?.label}`);
+    this.decided(changes);
+    this.removals = [...this.removals, ...left].map((removal) =>
+      joined.includes(removal) ? `${removal.split(' ')[0]} ?` : removal,
+    );
+  }
+
+  /** Runs a command that gives whole clusters a label. It must leave out the images that were removed from that label. */
+  async relabel(paths, label, command) {
+    const before = this.record;
+    const changing = paths.filter((path) => before[path].label !== label);
+    const isCoarser = (path) => before[path].label.startsWith(`${label}/`);
+    const barred = changing.filter((path) => label && this.removals.includes(`${path} ${label}`) && !isCoarser(path));
+    // A cluster takes its rejections along to a new label, so other images that were once removed may stay out too.
+    const mayStayOut = changing.filter((path) => this.removals.some((removal) => removal.startsWith(`${path} `)));
+    const { time } = await this.toy.overview();
+    await command().catch((error) => expect(error.message).toContain('You removed these images'));
+    const after = await this.toy.overview();
+    if (after.time === time) return expect(mayStayOut).toEqual(changing);
+
+    const now = await recordOf(this.toy);
+    const leftOut = paths.filter((path) => barred.includes(path) || (mayStayOut.includes(path) && !now[path]));
+    expect(after.leftOut).toBe(leftOut.length);
+    this.decided(entriesFor(paths, (path) => (leftOut.includes(path) ? undefined : { ...before[path], label })));
+    const inUse = new Set(Object.values(this.record).map((entry) => entry.label));
+    const gone = changing.map((path) => before[path].label).filter((old) => !inUse.has(old));
+    this.removals = this.removals.map((removal) => {
+      const [path, from] = removal.split(' ');
+      // The label no longer goes by that name.
+      return gone.includes(from) || this.record[path]?.label === from ? `${path} ?` : removal;
+    });
   }
 
   async judgement(paths, isSeen) {
@@ -68,20 +113,26 @@ const COMMANDS = {
   async label(trial, { paths, label, isSeen }) {
     await trial.toy.labelImages(await trial.judgement(paths, isSeen), label);
     const wasValidated = (path) => trial.record[path]?.label === label && trial.record[path].isValidated;
-    trial.decided(entriesFor(paths, (path) => ({ label, isValidated: isSeen || wasValidated(path) })));
+    trial.moved(entriesFor(paths, (path) => ({ label, isValidated: isSeen || wasValidated(path) })));
   },
 
   async remove(trial, { paths, isSeen }) {
     await trial.toy.removeImages(await trial.judgement(paths, isSeen));
-    trial.decided(entriesFor(paths, () => undefined));
+    trial.moved(entriesFor(paths, () => undefined));
   },
 
   async rename(trial, { pick, label: name }) {
     const old = Object.values(trial.record).at(pick % PATHS.length)?.label;
     if (!old || old.startsWith('Copepoda') !== old.includes('/')) return;
-    await trial.toy.renameLabel(old, name);
     const paths = PATHS.filter((path) => trial.record[path]?.label === old);
-    trial.decided(entriesFor(paths, (path) => ({ ...trial.record[path], label: name })));
+    await trial.relabel(paths, name, () => trial.toy.renameLabel(old, name));
+  },
+
+  /** Puts images in a cluster with no name, and names it afterwards. */
+  async nameLater(trial, { paths, label }) {
+    const cluster = await trial.toy.moveImages(await trial.judgement(paths, false));
+    trial.moved(entriesFor(paths, () => ({ label: '', isValidated: false })));
+    await trial.relabel(paths, label, () => trial.toy.renameCluster(cluster, label));
   },
 
   async merge(trial, { pick, other }) {
@@ -93,8 +144,7 @@ const COMMANDS = {
     const ofTarget = trial.record[staying[0]].label;
     const ofSource = trial.record[moved[0]].label;
     const label = into.name || (ofTarget && !from.name) ? ofTarget : ofSource;
-    await trial.toy.mergeClusters([from.id], into.id);
-    trial.decided(entriesFor([...moved, ...staying], (path) => ({ ...trial.record[path], label })));
+    await trial.relabel([...moved, ...staying], label, () => trial.toy.mergeClusters([from.id], into.id));
   },
 
   async split(trial, { pick }) {
@@ -103,21 +153,21 @@ const COMMANDS = {
     const [path] = await pathsIn(trial.toy, from);
     const names = trial.record[path].label.split('/');
     await trial.toy.splitCluster(from.id, await trial.judgement([path], false));
-    trial.decided({ [path]: { label: (from.name ? names.slice(0, -1) : names).join('/'), isValidated: false } });
+    trial.moved({ [path]: { label: (from.name ? names.slice(0, -1) : names).join('/'), isValidated: false } });
   },
 
   async undo(trial) {
     if (trial.past.length === 0) return;
     await trial.toy.reverse('undo');
-    trial.future.push(trial.record);
-    trial.record = trial.past.pop();
+    trial.future.push(trial.reference);
+    Object.assign(trial, trial.past.pop());
   },
 
   async redo(trial) {
     if (trial.future.length === 0) return;
     await trial.toy.reverse('redo');
-    trial.past.push(trial.record);
-    trial.record = trial.future.pop();
+    trial.past.push(trial.reference);
+    Object.assign(trial, trial.future.pop());
   },
 
   reload: (trial) => trial.open(trial.toy.id),
@@ -148,7 +198,7 @@ const COMMANDS = {
 };
 
 const step = fc.record({
-  command: fc.constantFrom('label', 'label', ...Object.keys(COMMANDS)),
+  command: fc.constantFrom('label', 'label', 'nameLater', 'merge', ...Object.keys(COMMANDS)),
   paths: fc.subarray(PATHS, { minLength: 1, maxLength: 3 }),
   label: fc.constantFrom(...LABELS),
   isSeen: fc.boolean(),

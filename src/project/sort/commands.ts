@@ -35,6 +35,7 @@ import {
   renameCluster,
   splitCluster,
 } from './labels/editing.ts';
+import { describeLabel, labelDetails } from './labels/describing.ts';
 import { captions, evidence } from './labels/evidence.ts';
 import { listColumns, listImages } from './labels/filtering.ts';
 import { labelChoices, labelImages } from './labels/label-as.ts';
@@ -55,6 +56,8 @@ import { countHints, prelabel, proposeHints, sortRemainder } from './loop/sugges
 import { approve, nextCandidate, passOver } from './loop/validating.ts';
 import { overview, progressCurve } from './overview.ts';
 import type { Sort } from './parts.ts';
+import { describeSamples } from './samples/editing.ts';
+import { listSamples } from './samples/listing.ts';
 
 /** The settings that can be set as they are. The others have commands that check them or start work. */
 type Configurable = Pick<SortSettings, 'name' | 'seed' | 'dimensions' | 'clickLearning' | 'countColumns'>;
@@ -114,6 +117,8 @@ export const sortCommands = {
   labelTree,
   openLabel,
   renameLabel,
+  labelDetails,
+  describeLabel,
   removeImages,
   renameCluster,
   flagCluster,
@@ -142,6 +147,10 @@ export const sortCommands = {
   acceptAgreed,
   nextDispute,
   settleDispute,
+
+  // Samples
+  listSamples,
+  describeSamples,
 
   // Exchange
   exportLabels,

@@ -1,4 +1,6 @@
 import { convertImages, type Decision } from '../../sorting/decisions.ts';
+import { withConsequences } from '../../sorting/record/consequences.ts';
+import type { ImportedDetails } from '../../sorting/record/label-details.ts';
 import { SortState } from '../../sorting/state.ts';
 import type { DecisionLog } from '../../storage/decision-log.ts';
 import type { ImageStore } from '../../storage/image-store.ts';
@@ -17,6 +19,7 @@ export class SortJournal extends Journal<SortState, Decision> {
     log: DecisionLog | undefined,
     device: string,
     listeners: { deciding?: () => void; changed: () => void },
+    private readonly imported: ImportedDetails = () => undefined,
   ) {
     const incompleteLists: Keys[] = [];
     function positionsOf(keys: Keys): Uint32Array {
@@ -39,6 +42,11 @@ export class SortJournal extends Journal<SortState, Decision> {
     );
     this.incompleteLists = incompleteLists;
     this.readAmong = images.count;
+  }
+
+  /** No command can rename, move or merge without the rules for rejections and ids. */
+  override decide(make: (state: SortState) => Decision | Promise<Decision>): Promise<void> {
+    return super.decide(async (state) => withConsequences(state, await make(state), this.imported));
   }
 
   imagesAdded(): void {

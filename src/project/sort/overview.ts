@@ -1,6 +1,7 @@
 import { nameOf, type RecipeName } from '../../embedding/recipes.ts';
-import type { Verb } from '../../sorting/decisions.ts';
+import type { Change, Verb } from '../../sorting/decisions.ts';
 import type { Head } from '../../sorting/learning/head.ts';
+import { lastName } from '../../sorting/record/paths.ts';
 import type { SortState } from '../../sorting/state.ts';
 import type { SortSettings } from '../../storage/schema.ts';
 import type { JobStatus } from '../core/jobs.ts';
@@ -30,6 +31,10 @@ export interface SortOverview extends WaitingWork {
   clustersRanOut: boolean;
   clusters: number;
   names: string[];
+  /** How many images the latest decision unsorted, since they had been removed from the label that it gave. */
+  leftOut: number;
+  /** A label that the latest decision gave another name, and that took its ids along. */
+  keptIds?: { label: string; from: string };
   undo?: Verb;
   redo?: Verb;
   jobs: JobStatus[];
@@ -39,6 +44,14 @@ export interface SortOverview extends WaitingWork {
 function haveClustersRunOut({ sorted, round, owners }: SortState): boolean {
   if (sorted === 0 || !round) return false;
   return round.byClusterer ? round.sortedBefore === sorted : sorted > owners.length / 2;
+}
+
+function keptIdsIn(changes: Change[]): SortOverview['keptIds'] {
+  for (const change of changes) {
+    if (change.kind !== 'describe') continue;
+    const { label, from, details } = change;
+    if (from && lastName(from) !== lastName(label) && (details?.ecotaxaId || details?.aphiaId)) return { label, from };
+  }
 }
 
 export async function overview(parts: SortParts): Promise<SortOverview> {
@@ -65,6 +78,8 @@ export async function overview(parts: SortParts): Promise<SortOverview> {
     clustersRanOut: haveClustersRunOut(state),
     clusters: state.clusters.size,
     names: [...new Set(names)].filter(Boolean).sort(),
+    leftOut: history.next('undo')?.leftOut ?? 0,
+    keptIds: keptIdsIn(history.next('undo')?.changes ?? []),
     undo: history.next('undo')?.verb,
     redo: history.next('redo')?.verb,
     jobs: jobs.statuses,

@@ -53,7 +53,9 @@ export async function openSortProject(
   const { images, machine, jobs, changed } = core;
   const stores = storage.sort;
   const settings = new ProjectSettings(stored, storage.settings, changed);
-  const journal = new SortJournal(images, storage.log, stored.device, { changed, deciding: () => learning.makeWay() });
+  const taxonomy = await Taxonomy.open(stores.taxa);
+  const listeners = { changed, deciding: () => learning.makeWay() };
+  const journal = new SortJournal(images, storage.log, stored.device, listeners, (label) => taxonomy.detailsOf(label));
   const features = new Features({ images, machine, settings }, stores.features, () => learning.forget());
   const learning: ClickLearning = new ClickLearning({ images, machine, jobs, changed, settings, journal, features });
   const parts: SortParts = {
@@ -65,7 +67,7 @@ export async function openSortProject(
     models: new Models(machine, stores.ownModel),
     rounds: new Rounds(images, stores),
     metadata: stores.metadata,
-    taxonomy: await Taxonomy.open(stores.taxa),
+    taxonomy,
     comparison: stores.comparison,
   };
   await Promise.all([journal.load(), features.reopen()]);

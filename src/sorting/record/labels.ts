@@ -1,3 +1,4 @@
+import { greatest, sum } from 'd3-array';
 import type { Branch, Branches } from '../branches.ts';
 
 /** What a label needs to know of a cluster. */
@@ -7,13 +8,25 @@ interface Bearer extends Branch {
   readonly size: number;
 }
 
+interface Index<Cluster> {
+  byLabel: Map<string, Cluster[]>;
+  byFormerLabel: Map<string, Cluster[]>;
+  byCluster: Map<string, string>;
+}
+
+function listUnder<Value>(lists: Map<string, Value[]>, key: string, value: Value): void {
+  if (!lists.has(key)) lists.set(key, []);
+  lists.get(key)!.push(value);
+}
+
 /**
  * The project's labels. A label is a path of names, which any number of clusters may bear. It outlives them: a cluster
  * that has lost all of its images still counts here, and so do its rejections.
  */
 export class Labels<Cluster extends Bearer> {
-  private readonly bearers = new Set<Cluster>();
-  private index?: { byLabel: Map<string, Cluster[]>; byCluster: Map<string, string> };
+  /** Every cluster that was not merged into another. */
+  readonly bearers = new Set<Cluster>();
+  private index?: Index<Cluster>;
 
   constructor(private readonly branches: Branches) {}
 
@@ -36,15 +49,15 @@ export class Labels<Cluster extends Bearer> {
   private get indexed() {
     if (this.index) return this.index;
     const byLabel = new Map<string, Cluster[]>();
+    const byFormerLabel = new Map<string, Cluster[]>();
     const byCluster = new Map<string, string>();
     for (const cluster of this.bearers) {
       const label = this.branches.labelOf(cluster);
       byCluster.set(cluster.id, label);
-      if (!label) continue;
-      if (!byLabel.has(label)) byLabel.set(label, []);
-      byLabel.get(label)!.push(cluster);
+      if (label) listUnder(byLabel, label, cluster);
+      for (const former of cluster.formerLabels) listUnder(byFormerLabel, former, cluster);
     }
-    this.index = { byLabel, byCluster };
+    this.index = { byLabel, byFormerLabel, byCluster };
     return this.index;
   }
 
@@ -75,7 +88,17 @@ export class Labels<Cluster extends Bearer> {
 
   /** Whether they took it out of a cluster that had that label before it was renamed. */
   formerlyRejects(label: string, image: number): boolean {
-    return [...this.bearers].some(({ rejected, formerLabels }) => rejected.has(image) && formerLabels.has(label));
+    return this.indexed.byFormerLabel.get(label)?.some(({ rejected }) => rejected.has(image)) ?? false;
+  }
+
+  sizeOf(label: string): number {
+    return sum(this.clustersOf(label), ({ size }) => size);
+  }
+
+  /** The cluster that stands for a label, if the label has any images. */
+  largestOf(label: string): Cluster | undefined {
+    const largest = greatest(this.clustersOf(label), ({ size }) => size);
+    return largest?.size ? largest : undefined;
   }
 
   isInUse(label: string): boolean {

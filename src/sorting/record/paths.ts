@@ -8,6 +8,14 @@ export function splitLabel(label: string): string[] {
   return isPath ? names : [label];
 }
 
+/** The labels from the top of the tree down to this one: `Copepoda`, then `Copepoda/Calanus`. */
+export function labelsDownTo(label: string): string[] {
+  const names = splitLabel(label);
+  return names.map((_, depth) => names.slice(0, depth + 1).join('/'));
+}
+
+export const lastName = (label: string): string => splitLabel(label).at(-1);
+
 /** A typed path, less the start that the branches above it already say. Its last name always stays. */
 function below(above: string[], typed: string): string {
   const names = splitLabel(typed);

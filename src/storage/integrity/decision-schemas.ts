@@ -26,10 +26,27 @@ const bookmark = v.object({
   passes: count,
 });
 
+const labelDetails = v.partial(v.object({ ecotaxaId: text, aphiaId: text, isLiving: v.boolean() }));
+
+const sampleDetails = v.partial(
+  v.object({
+    group: v.nullable(text),
+    date: v.nullable(text),
+    latitude: v.nullable(finite),
+    longitude: v.nullable(finite),
+    minDepth: v.nullable(finite),
+    maxDepth: v.nullable(finite),
+    volume: v.nullable(finite),
+    subsample: v.nullable(finite),
+  }),
+);
+
 const SORT_CHANGES: Shapes<Change['kind']> = {
   branch: { branch: text, name: text },
   place: { node: text, parent: optionalText },
   unbranch: { branch: text },
+  describe: { label: text, details: v.optional(labelDetails), from: optionalText },
+  sample: { samples: v.array(text), details: sampleDetails },
   audit: { images: keys, truth: optionalText },
   confirm: { images: keys },
   overrule: { images: keys, label: text },
@@ -73,6 +90,8 @@ const SORT_VERBS: Verb[] = [
   'table',
   'label',
   'relabel',
+  'describe',
+  'sample',
   'settle',
   'reset',
 ];
@@ -128,6 +147,7 @@ function entryOf(verbs: string[], decision: v.ObjectEntries) {
 export const LOG_ENTRIES = {
   sort: entryOf(SORT_VERBS, {
     clicks: count,
+    leftOut: v.optional(count),
     changes: changesOf(SORT_CHANGES),
     source: optionalText,
     isTentative: v.optional(v.boolean()),

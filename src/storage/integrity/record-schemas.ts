@@ -192,7 +192,18 @@ export const IMAGE_RECORDS: Record<StoreNames<ImagesSchema>, RecordSchema> = {
   reportDetails: [textPair, v.object({ problems: v.array(text), unused: v.array(unusedRow) })],
   rows: [count, text],
   columns: [numbered, text],
-  taxa: [only, v.map(text, v.object({ name: text, ids: v.array(text), lineage: v.optional(v.array(text)) }))],
+  taxa: [
+    only,
+    v.map(
+      text,
+      v.object({
+        name: text,
+        ids: v.array(text),
+        aphiaIds: v.optional(v.array(text)),
+        lineage: v.optional(v.array(text)),
+      }),
+    ),
+  ],
   models: [v.literal('own'), blob],
   heads: [text, headSchema],
   embedded: [numbered, keys],

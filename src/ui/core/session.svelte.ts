@@ -16,7 +16,7 @@ const REFRESH_MS = 200;
 const OFFERED = /^[^/]*\.(onnx|baleen-head)$/i;
 
 type Overview<Of extends Kind> = { sort: SortOverview; match: MatchOverview }[Of];
-type Step<Of extends Kind> = Overview<Of>['next'] | 'audit' | 'team' | 'labels';
+type Step<Of extends Kind> = Overview<Of>['next'] | 'audit' | 'team' | 'labels' | 'samples';
 
 export interface Confirmation {
   name: string;

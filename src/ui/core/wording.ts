@@ -58,6 +58,7 @@ export const VERBS: Record<Verb | MatchDecision['verb'], string> = {
   table: 'labelling from a table',
   label: 'labelling images',
   relabel: 'renaming a label',
+  sample: 'editing samples',
   suggest: 'suggesting labels',
   arrange: 'arranging the tree',
   apart: 'keeping clusters apart',

@@ -14,6 +14,7 @@
   import AuditScreen from './labels/AuditScreen.svelte';
   import ClusterScreen from './loop/ClusterScreen.svelte';
   import CompareScreen from './evaluation/CompareScreen.svelte';
+  import Consequences from './labels/Consequences.svelte';
   import CountsScreen from './exchange/CountsScreen.svelte';
   import DisputesScreen from './labels/DisputesScreen.svelte';
   import EcotaxaScreen from './exchange/EcotaxaScreen.svelte';
@@ -29,6 +30,7 @@
   import NameScreen from './labels/NameScreen.svelte';
   import Offered from './features/Offered.svelte';
   import QualityScreen from './labels/QualityScreen.svelte';
+  import SamplesScreen from './samples/SamplesScreen.svelte';
   import TeamScreen from './labels/TeamScreen.svelte';
   import ValidateScreen from './loop/ValidateScreen.svelte';
 
@@ -62,7 +64,13 @@
         ['audit', 'Quality'],
       ],
     },
-    { name: 'Results', steps: [['export', 'Results']] },
+    {
+      name: 'Results',
+      steps: [
+        ['export', 'Exports'],
+        ['samples', 'Samples'],
+      ],
+    },
   ]);
   const menu: MenuEntry[] = [
     { path: 'team', name: 'Team', about: 'Exchange labels with colleagues' },
@@ -94,6 +102,7 @@
       <span class="pace">· <strong>{perClick(sorted, clicks)}</strong> per click</span>
     </p>
   {/snippet}
+  <Consequences />
   {#if step === 'images' && item === 'features'}<FeaturesScreen />
   {:else if step === 'images' && item === 'map'}<MapScreen />
   {:else if step === 'images'}<ImagesScreen />
@@ -113,6 +122,7 @@
   {:else if step === 'export' && item === 'ecotaxa'}<EcotaxaScreen />
   {:else if step === 'export' && item === 'counts'}<CountsScreen />
   {:else if step === 'export'}<ExportScreen />
+  {:else if step === 'samples'}<SamplesScreen />
   {/if}
   {#if session.offered}<Offered file={session.offered} />{/if}
 </ProjectFrame>

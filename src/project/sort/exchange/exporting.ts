@@ -8,6 +8,7 @@ import type { ImportedFile } from '../../../storage/image-store.ts';
 import { exportFolders } from '../../core/folder-export.ts';
 import { objectId } from '../labels/objects.ts';
 import type { Sort } from '../parts.ts';
+import { labelColumns } from './known-columns.ts';
 
 type Labelled = Sort<'images' | 'journal'>;
 
@@ -19,20 +20,23 @@ export async function* rowsByFile(
   for await (const files of images.files()) yield files.map(cells).filter((row) => !!row);
 }
 
-export function exportLabels(parts: Labelled): Promise<Blob> {
+export function exportLabels(parts: Labelled & Sort<'taxonomy'>): Promise<Blob> {
   const { owners, seen } = parts.journal.state;
   const labels = labelsByNumber(parts.journal.state);
+  const details = labelColumns(parts);
   const rows = rowsByFile(parts, (file) => {
     const owner = owners[file.image];
-    return [objectId(file), owner || '', labels[owner] ?? '', seen[file.image] === 1, file.source];
+    const label = labels[owner] ?? '';
+    return [objectId(file), owner || '', label, seen[file.image] === 1, file.source, ...details.cellsOf(label)];
   });
-  return writeCsv(['object_id', 'cluster', 'label', 'seen', 'source'], rows, 'spreadsheet');
+  return writeCsv(['object_id', 'cluster', 'label', 'seen', 'source', ...details.header], rows, 'spreadsheet');
 }
 
 /** For each sorted object: its label, whether that is validated, and who or what gave it when. */
-export function exportRecord(parts: Labelled): Promise<Blob> {
+export function exportRecord(parts: Labelled & Sort<'taxonomy'>): Promise<Blob> {
   const { state } = parts.journal;
   const labels = labelsByNumber(state);
+  const details = labelColumns(parts);
   const rows = rowsByFile(parts, (file) => {
     const owner = state.owners[file.image];
     if (owner === UNSORTED) return;
@@ -44,9 +48,11 @@ export function exportRecord(parts: Labelled): Promise<Blob> {
       by,
       source,
       at ? new Date(at).toISOString() : '',
+      ...details.cellsOf(labels[owner]),
     ];
   });
-  return writeCsv(['object_id', 'label', 'validated', 'given_by', 'given_from', 'given_at'], rows, 'spreadsheet');
+  const header = ['object_id', 'label', 'validated', 'given_by', 'given_from', 'given_at', ...details.header];
+  return writeCsv(header, rows, 'spreadsheet');
 }
 
 /** As MorphoCluster writes it: only the sorted objects. */

@@ -14,11 +14,17 @@ const EITHER_UNIT = 'mm or µm';
 const LARGEST_PIXEL_MM = 0.25;
 const IS_TRUE = /^(true|1([.,]0*)?)$/i;
 
-/** The usual columns of ZooScan, UVP, PlanktoScope and IFCB data. */
+/** The millilitres that a PlanktoScope imaged in one acquisition. */
+export const IMAGED_VOLUME = 'acq_imaged_volume';
+/** A PlanktoScope's is in litres. In any other table, its unit would be a guess. */
+const TOTAL_VOLUME = 'sample_total_volume';
+
+/** The usual columns of ZooScan, PlanktoScope and IFCB data, and the UVP's for sizes. */
 const USUAL: Record<Quantity, Measure[]> = {
   volume: [
     { column: 'sample_tot_vol', unit: 'm³' },
     { column: 'sample_volume_ml', unit: 'mL' },
+    { column: TOTAL_VOLUME, unit: 'L' },
   ],
   fraction: [{ column: 'acq_sub_part', unit: 'one in' }],
   pixel: [
@@ -37,7 +43,8 @@ const USUAL: Record<Quantity, Measure[]> = {
 /** The person's choice, or else the usual columns that the project has. */
 export async function countColumns({ metadata, settings }: Sort<'metadata' | 'settings'>): Promise<CountColumns> {
   if (settings.current.countColumns) return settings.current.countColumns;
-  const names = await metadata.names();
+  const all = await metadata.names();
+  const names = all.includes(IMAGED_VOLUME) ? all : all.filter((name) => name !== TOTAL_VOLUME);
   const usual = (quantity: Quantity): Measure =>
     USUAL[quantity].find(({ column }) => names.includes(column)) ?? { column: '', unit: USUAL[quantity][0].unit };
   return {
@@ -52,7 +59,7 @@ export async function countColumns({ metadata, settings }: Sort<'metadata' | 'se
 }
 
 /** ZooProcess writes a row of nines for a value that is not known. */
-const isUnknown = (value: number) => /^9{5,}$/.test(String(value));
+export const isUnknown = (value: number) => /^9{5,}$/.test(String(value));
 
 function converted(value: number, unit: string): number {
   if (isUnknown(value)) return NaN;
@@ -63,34 +70,33 @@ function converted(value: number, unit: string): number {
 
 /**
  * A quantity of each object, or NaN. Instruments may be mixed in a project, so an object with nothing in one usual
- * column takes the next. `absent` is for an object whose table had none of the columns. `unclearUnit` settles a column
- * that instruments fill in different units.
+ * column takes the next. `unclearUnit` settles a column that instruments fill in different units.
  */
 export async function measure(
   { metadata }: Columns,
   ids: string[],
   quantity: Quantity,
   chosen: Measure,
-  absent = NaN,
   unclearUnit = EITHER_UNIT,
 ): Promise<Float64Array> {
   if (!chosen.column) {
-    const value = chosen.constant === undefined ? absent : converted(chosen.constant, chosen.unit);
+    const value = chosen.constant === undefined ? NaN : converted(chosen.constant, chosen.unit);
     return new Float64Array(ids.length).fill(value);
   }
   const others = USUAL[quantity].filter(({ column }) => column !== chosen.column);
   const isUsual = others.length < USUAL[quantity].length;
   const values = new Float64Array(ids.length).fill(NaN);
-  const hasCell = new Uint8Array(ids.length);
   for (const { column, unit } of isUsual ? [chosen, ...others] : [chosen]) {
     const byId = await metadata.column(column);
-    const cells = ids.map((id) => byId.get(id));
+    if (byId.size === 0) continue;
+    const isGuess = column === TOTAL_VOLUME && column !== chosen.column;
+    const planktoScope = isGuess ? await metadata.column(IMAGED_VOLUME) : undefined;
+    const cells = ids.map((id) => (planktoScope && !planktoScope.get(id) ? undefined : byId.get(id)));
     readNumbers(cells).forEach((value, i) => {
-      if (cells[i] !== undefined) hasCell[i] = 1;
       if (Number.isNaN(values[i])) values[i] = converted(value, unit === EITHER_UNIT ? unclearUnit : unit);
     });
   }
-  return isUsual ? values.map((value, i) => (hasCell[i] ? value : absent)) : values;
+  return values;
 }
 
 /** The millimetres in one pixel of each object's image, or NaN. */
@@ -101,7 +107,7 @@ export async function pixelSizes(parts: Columns, ids: string[], pixel: Measure):
   const isPlanktoScope = (id: string) => !!applied.get(id) || /planktoscope/i.test(instruments.get(id) ?? '');
   // A PlanktoScope's pixel is in µm however small it is, so its unit needs no guess.
   if (pixel.column && ids.some(isPlanktoScope)) {
-    const micrometres = await measure(parts, ids, 'pixel', pixel, NaN, 'µm');
+    const micrometres = await measure(parts, ids, 'pixel', pixel, 'µm');
     ids.forEach((id, i) => {
       if (isPlanktoScope(id)) sizes[i] = micrometres[i];
     });

@@ -3,7 +3,7 @@ import { tidyCell } from '../../../formats/table.ts';
 import type { Metadata, Records } from '../../../storage/metadata.ts';
 import { CATEGORY } from '../labels/taxa.ts';
 
-const OWN_COLUMNS = ['cluster', 'seen', 'source'];
+const OWN_COLUMNS = ['cluster', 'seen', 'source', 'ecotaxa_id', 'aphia_id', 'living'];
 
 /** Stores every column but those that only find the image, a few thousand rows at a time. */
 export async function recorder(metadata: Metadata, { header, places }: ObjectTable) {

@@ -1,7 +1,7 @@
 import { labelGroups } from '../../../sorting/label-groups.ts';
 import { UNSORTED } from '../../../sorting/state.ts';
 import type { Sort } from '../parts.ts';
-import { answerChanges, clicksFor } from './answering.ts';
+import { answerChanges, clicksFor, clusterFor, type Answer } from './answering.ts';
 import { nearestLabels } from './nearest-labels.ts';
 import { summariseLabels, type ClusterSummary } from './summaries.ts';
 
@@ -45,16 +45,17 @@ export async function nextAudit(parts: Auditing): Promise<{ image: number; choic
   return { image, choices: choices.sort((a, b) => a.title.localeCompare(b.title)) };
 }
 
-/** Records the image's true label, as any cluster that has it, or that none fits, and corrects its label to that. */
-export function answerAudit({ journal }: Sort<'journal'>, image: number, truth?: string): Promise<void> {
-  return journal.decide((state) => {
+/** Records the image's true label, or that none fits, and corrects its label to that. */
+export function answerAudit(parts: Sort<'journal' | 'taxonomy'>, image: number, answer?: Answer): Promise<void> {
+  return parts.journal.decide((state) => {
     // A second answer would be measured against the label that the first one gave.
     if (state.checks.answers.has(image)) throw new Error('That image has been checked already.');
+    const { truth, making } = clusterFor(parts, answer);
     const correction = answerChanges(state, image, truth);
     return {
       verb: 'audit',
       clicks: clicksFor(correction),
-      changes: [{ kind: 'audit', images: Uint32Array.of(image), truth }, ...correction],
+      changes: [...making, { kind: 'audit', images: Uint32Array.of(image), truth }, ...correction],
     };
   });
 }

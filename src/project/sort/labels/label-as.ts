@@ -1,5 +1,5 @@
 import type { Bookmark, Change } from '../../../sorting/decisions.ts';
-import { splitLabel } from '../../../sorting/record/paths.ts';
+import { lastName } from '../../../sorting/record/paths.ts';
 import type { Sort } from '../parts.ts';
 import { assignLabels, confirming, namesIn } from './assigning.ts';
 import { checkSelection, leftInPlace, takeOut } from './editing.ts';
@@ -38,8 +38,8 @@ export function labelChoices(parts: Known, typed: string): LabelChoice[] {
   const { state } = parts.journal;
   const text = typed.trim().toLowerCase();
   const holdsText = (label: string) => label.toLowerCase().includes(text);
-  const startsWithText = (label: string) => splitLabel(label).at(-1).toLowerCase().startsWith(text);
-  const sizeOf = (label: string) => state.labels.clustersOf(label).reduce((total, { size }) => total + size, 0);
+  const startsWithText = (label: string) => lastName(label).toLowerCase().startsWith(text);
+  const sizeOf = (label: string) => state.labels.sizeOf(label);
 
   const labels = state.labels.all.filter(holdsText).sort((a, b) => sizeOf(b) - sizeOf(a));
   const taxa = text ? parts.taxonomy.names.filter(holdsText).sort((a, b) => a.length - b.length) : [];
@@ -47,12 +47,7 @@ export function labelChoices(parts: Known, typed: string): LabelChoice[] {
   if (text) ordered.unshift(resolveLabel(parts, typed));
   const shown = [...new Set(ordered)].slice(0, MOST_CHOICES);
 
-  const largest = shown.flatMap((label) =>
-    state.labels
-      .clustersOf(label)
-      .toSorted((a, b) => b.size - a.size)
-      .slice(0, 1),
-  );
+  const largest = shown.flatMap((label) => state.labels.largestOf(label) ?? state.labels.clustersOf(label).slice(0, 1));
   const examples = new Map(summarise(state, largest, EXAMPLES).map(({ title, examples }) => [title, examples]));
   return shown.map((label) => {
     const unused = parts.taxonomy.spellingOf(label) ? 'taxon' : 'new';

@@ -1,9 +1,9 @@
 import { sort } from 'd3-array';
 import type { Change } from '../../../sorting/decisions.ts';
-import { splitLabel } from '../../../sorting/record/paths.ts';
-import type { Cluster } from '../../../sorting/state.ts';
+import type { LabelDetails } from '../../../sorting/record/label-details.ts';
 import type { Sort } from '../parts.ts';
 import { namesIn, placing } from './assigning.ts';
+import { detailsAt, labelsUnder, lineOf, pathOf } from './describing.ts';
 import { resolveLabel } from './label-as.ts';
 import { summarise } from './summaries.ts';
 
@@ -12,14 +12,13 @@ type Known = Sort<'journal' | 'taxonomy'>;
 const EXAMPLES = 12;
 
 /** A node of the project's tree. Its counts and examples cover all that is under it. */
-export interface LabelRow {
+export interface LabelRow extends LabelDetails {
   /** The names from the top down, which identify it. */
   path: string[];
   /** Taxa that hold no image themselves, and only one taxon below, share a row with it. */
   name: string;
   above: string[];
   depth: number;
-  ecotaxaId?: string;
   validated: number;
   predicted: number;
   examples: number[];
@@ -29,23 +28,22 @@ export interface LabelRow {
 
 interface Node {
   path: string[];
+  /** The labels from the top down to it, which its details come from. */
+  line: string[];
   children: Map<string, Node>;
   labels: string[];
 }
 
-/** Where a label lies in the tree: under the taxa that its first name belongs to, if that is a known taxon. */
-function pathOf({ taxonomy }: Known, label: string): string[] {
-  const names = taxonomy.spellingOf(label) ? [label] : splitLabel(label);
-  return [...taxonomy.lineageOf(names[0]), ...names];
-}
-
 function treeOf(parts: Known): Node {
-  const root: Node = { path: [], children: new Map(), labels: [] };
+  const root: Node = { path: [], line: [], children: new Map(), labels: [] };
   for (const label of parts.journal.state.labels.all) {
     let node = root;
-    for (const name of pathOf(parts, label)) {
-      if (!node.children.has(name))
-        node.children.set(name, { path: [...node.path, name], children: new Map(), labels: [] });
+    const line = lineOf(parts, label);
+    for (const [depth, name] of pathOf(parts, label).entries()) {
+      if (!node.children.has(name)) {
+        const path = [...node.path, name];
+        node.children.set(name, { path, line: line.slice(0, depth + 1), children: new Map(), labels: [] });
+      }
       node = node.children.get(name)!;
     }
     node.labels.push(label);
@@ -72,7 +70,9 @@ export function labelTree(parts: Known): LabelRow[] {
   function rowsOf(node: Node, depth: number, above: string[] = []): LabelRow[] {
     const { path, children, labels } = node;
     const name = path.at(-1);
-    if (labels.length === 0 && children.size === 1) return rowsOf([...children.values()][0], depth, [...above, name]);
+    const isDescribed = state.labelDetails.has(node.line.at(-1));
+    if (labels.length === 0 && children.size === 1 && !isDescribed)
+      return rowsOf([...children.values()][0], depth, [...above, name]);
     const below = largestFirst(node, depth + 1);
     const own = labels.flatMap((label) => state.labels.clustersOf(label)).flatMap(({ id }) => summaries.get(id) ?? []);
     const counted = [
@@ -85,7 +85,7 @@ export function labelTree(parts: Known): LabelRow[] {
       name,
       above,
       depth,
-      ecotaxaId: parts.taxonomy.nearest([name])?.id || undefined,
+      ...detailsAt(parts, node.line),
       validated: counted.reduce((total, { validated }) => total + validated, 0),
       predicted: counted.reduce((total, { predicted }) => total + predicted, 0),
       examples: interleaved(counted.map(({ examples }) => examples)),
@@ -99,13 +99,6 @@ export function labelTree(parts: Known): LabelRow[] {
     return sort(subtrees, ([{ validated, predicted }]) => -(validated + predicted));
   }
   return largestFirst(treeOf(parts), 0).flat();
-}
-
-function labelsUnder(parts: Known, path: string[]): string[] {
-  return parts.journal.state.labels.all.filter((label) => {
-    const own = pathOf(parts, label);
-    return path.every((name, depth) => own[depth] === name);
-  });
 }
 
 /** A node's images, the predicted first. `label` is its own, if it is in use. */
@@ -123,14 +116,25 @@ export function openLabel(parts: Known & Sort<'images'>, path: string[]) {
   images.set(validated, predicted.length);
 
   const label = labels.find((other) => pathOf(parts, other).length === path.length);
-  const [largest] = sort(state.labels.clustersOf(label ?? ''), ({ size }: Cluster) => -size);
   return {
     images,
     predicted: predicted.length,
     labels: labels.length,
     label,
-    cluster: largest?.size ? largest.id : undefined,
+    cluster: state.labels.largestOf(label ?? '')?.id,
   };
+}
+
+/** Details follow a label's clusters by themselves. A label with none has to take them along to its new name. */
+function withBranchDetails(parts: Known, from: string, label: string): Change[] {
+  const { labels, labelDetails } = parts.journal.state;
+  const details = labelDetails.get(from);
+  const isTaken = labelDetails.has(label) || labelsUnder(parts, pathOf(parts, label)).length > 0;
+  if (!details || isTaken || parts.taxonomy.detailsOf(label) || labels.clustersOf(from).length > 0) return [];
+  return [
+    { kind: 'describe', label, details, from },
+    { kind: 'describe', label: from },
+  ];
 }
 
 /** Renames a label, and those under it with it. Given a label that exists, the two become one. Returns its new path. */
@@ -149,6 +153,7 @@ export async function renameLabel(parts: Known, label: string, typed: string): P
       const names = namesIn(renamed + old.slice(label.length));
       for (const { id } of state.labels.clustersOf(old)) place(id, names);
     }
+    changes.push(...withBranchDetails(parts, label, renamed));
     return { verb: 'relabel', clicks: 1, changes };
   });
   return pathOf(parts, renamed);

@@ -8,7 +8,7 @@ import { reduce } from '../../../sorting/reduction.ts';
 import type { Job } from '../../core/jobs.ts';
 import type { FeatureSpace } from '../features/feature-space.ts';
 import type { Sort } from '../parts.ts';
-import { answerChanges, clicksFor } from './answering.ts';
+import { answerChanges, clicksFor, clusterFor, type Answer } from './answering.ts';
 import { summariseLabels } from './summaries.ts';
 
 type Searching = Sort<'images' | 'journal' | 'features' | 'machine' | 'settings'>;
@@ -114,10 +114,11 @@ export function nextMislabelled(parts: Reviewing) {
   return { image, own, suggested: others.at(0), waiting: queue.length };
 }
 
-/** Keeps or corrects a doubted label. `truth` is any cluster with the right label, and with none the image is unsorted. */
-export function answerMislabelled({ journal }: Sort<'journal'>, image: number, truth?: string): Promise<void> {
-  return journal.decide((state) => {
-    const changes = answerChanges(state, image, truth);
+/** Keeps or corrects a doubted label. With no answer, the image is unsorted. */
+export function answerMislabelled(parts: Sort<'journal' | 'taxonomy'>, image: number, answer?: Answer): Promise<void> {
+  return parts.journal.decide((state) => {
+    const { truth, making } = clusterFor(parts, answer);
+    const changes = [...making, ...answerChanges(state, image, truth)];
     return { verb: 'review', clicks: clicksFor(changes), changes };
   });
 }

@@ -1,4 +1,3 @@
-import { sum } from 'd3-array';
 import type { LabelGroup } from '../../../sorting/label-groups.ts';
 import type { Cluster, SortState } from '../../../sorting/state.ts';
 
@@ -24,7 +23,7 @@ const LISTED_EXAMPLES = 16;
 export function summarise(state: SortState, clusters: Cluster[], examples: number): ClusterSummary[] {
   const summaries = clusters.map((cluster): ClusterSummary => {
     const { id, number, name, flagged, size } = cluster;
-    const labelSize = sum(state.labels.namesakesOf(cluster), (namesake) => namesake.size);
+    const labelSize = state.labels.sizeOf(state.labels.of(cluster)) || size;
     return { id, number, name, title: state.titleOf(cluster), flagged, size, labelSize, seen: 0, examples: [] };
   });
   const byNumber: ClusterSummary[] = [];
@@ -52,9 +51,9 @@ export function summariseAll(state: SortState): ClusterSummary[] {
 /** Each label as its largest cluster, with the size of them all. No image in `doubted` is an example. */
 export function summariseLabels(state: SortState, groups: LabelGroup[], doubted: Set<number>): ClusterSummary[] {
   const largest = groups.map(({ clusters }) => clusters[0]);
-  return summarise(state, largest, LISTED_EXAMPLES).map((summary, i) => ({
+  return summarise(state, largest, LISTED_EXAMPLES).map((summary) => ({
     ...summary,
-    size: sum(groups[i].clusters, ({ size }) => size),
+    size: summary.labelSize,
     examples: summary.examples.filter((image) => !doubted.has(image)),
   }));
 }

@@ -1,9 +1,20 @@
 import type { Taxon } from '../../../formats/taxonomy.ts';
+import type { LabelDetails } from '../../../sorting/record/label-details.ts';
+import { splitLabel } from '../../../sorting/record/paths.ts';
 import type { Taxa } from '../../../storage/schema.ts';
 import type { Single } from '../../../storage/table.ts';
 
 export const CATEGORY = 'object_annotation_category';
 export const STATUS = 'object_annotation_status';
+
+/** The roots of EcoTaxa's tree. */
+const IS_LIVING = new Map([
+  ['living', true],
+  ['biota', true],
+  ['not-living', false],
+]);
+
+const onlyOne = (ids: string[] = []) => (ids.length === 1 ? ids[0] : undefined);
 
 /** The taxa that imported tables have named. Like EcoTaxa, it compares names without regard to case. */
 export class Taxonomy {
@@ -30,16 +41,27 @@ export class Taxonomy {
     return this.taxa.get(name.toLowerCase())?.lineage ?? [];
   }
 
+  /** What is known of the label's own name. The ids of the names above it are not its ids. */
+  detailsOf(label: string): LabelDetails | undefined {
+    const whole = label.toLowerCase();
+    const [name, parent] = splitLabel(whole).reverse();
+    const known = this.taxa.get(whole) ?? this.taxa.get(`${name}<${parent}`) ?? this.taxa.get(name);
+    const isLiving = IS_LIVING.get(known?.lineage?.at(0)?.toLowerCase() ?? name);
+    if (!known && isLiving === undefined) return;
+    return { ecotaxaId: onlyOne(known?.ids), aphiaId: onlyOne(known?.aphiaIds), isLiving };
+  }
+
   async add(taxa: Taxon[]): Promise<void> {
     if (taxa.length === 0) return;
     const known = new Map(this.taxa);
-    for (const { name, id, lineage } of taxa.filter((taxon) => taxon.name)) {
+    for (const { name, id, aphiaId, lineage } of taxa.filter((taxon) => taxon.name)) {
       const old = known.get(name.toLowerCase()) ?? { name, ids: [] };
       const ids = id && !old.ids.includes(id) ? [...old.ids, id] : old.ids;
       // A name that also stands above other taxa keeps the lineage that came with its id.
       known.set(name.toLowerCase(), {
         name: old.name,
         ids,
+        aphiaIds: aphiaId ? [...new Set(old.aphiaIds).add(aphiaId)] : old.aphiaIds,
         lineage: id ? (lineage ?? old.lineage) : (old.lineage ?? lineage),
       });
     }

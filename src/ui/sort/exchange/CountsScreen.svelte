@@ -113,13 +113,14 @@
       <SpectrumPlot points={spectrum} />
     {:else}
       <p class="muted">
-        Concentrations need the volume. Biovolume and the size spectrum also need the pixel size, and the area or both
-        axes.
+        Concentrations need the volume and the subsample. Biovolume and the size spectrum also need the pixel size, and
+        the area or both axes.
       </p>
     {/if}
   {/if}
   <div class="row">
     <Download name="counts.csv" main make={commands.exportCounts}>Download the counts</Download>
+    <a href="#{session.path('samples')}">Edit the samples</a>
     <a href="#{session.path('export')}">Other exports</a>
   </div>
 </Panel>

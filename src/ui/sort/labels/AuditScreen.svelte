@@ -1,4 +1,5 @@
 <script lang="ts">
+  import type { Answer } from '../../../project/sort/labels/answering.ts';
   import Button from '../../components/Button.svelte';
   import { Query } from '../../core/query.svelte.ts';
   import { getSession } from '../../core/session.svelte.ts';
@@ -17,7 +18,7 @@
   );
   let answered = $state(0);
 
-  async function answer(image: number, truth?: string) {
+  async function answer(image: number, truth?: Answer) {
     const saved = await session.run(() => commands.answerAudit(image, truth));
     if (saved) answered++;
   }

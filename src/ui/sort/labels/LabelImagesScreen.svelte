@@ -12,6 +12,7 @@
   import TrueSizeButton from '../../grid/TrueSizeButton.svelte';
   import { pathIn, routeOf } from './label-route.ts';
   import LabelButton from './LabelButton.svelte';
+  import LabelDetailsButton from './LabelDetailsButton.svelte';
   import LabelDialog from './LabelDialog.svelte';
 
   let { route }: { route: string } = $props();
@@ -56,6 +57,7 @@
         <LabelButton {selection} look="primary" />
       {:else}
         <Button look="quiet" keys={['B']} onclick={() => session.go('labels')}>Back to all labels</Button>
+        <LabelDetailsButton {path} keys={['D']}>Details…</LabelDetailsButton>
         {#if label}<Button keys={['N']} onclick={() => (isRenaming = true)}>Rename…</Button>{/if}
         {#if cluster}<Button look="primary" keys={['G']} onclick={() => session.go('grow', cluster)}>Grow</Button>{/if}
       {/if}

@@ -1,6 +1,7 @@
 <script lang="ts">
   import ChevronDown from '@lucide/svelte/icons/chevron-down';
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
+  import Pencil from '@lucide/svelte/icons/pencil';
   import type { LabelRow } from '../../../project/sort/labels/label-tree.ts';
   import Button from '../../components/Button.svelte';
   import PathText from '../../components/PathText.svelte';
@@ -9,6 +10,7 @@
   import { number } from '../../core/wording.ts';
   import Examples from './Examples.svelte';
   import { routeOf } from './label-route.ts';
+  import LabelDetailsButton from './LabelDetailsButton.svelte';
 
   interface Props {
     row: LabelRow;
@@ -23,6 +25,15 @@
   const DEEPEST_INDENT = 8;
   const total = $derived(row.validated + row.predicted);
   const above = $derived(isFlat ? row.path.slice(0, -1) : row.above);
+  const details = $derived(
+    [
+      row.isLiving === false && 'Not living',
+      row.aphiaId && `WoRMS ${row.aphiaId}`,
+      row.ecotaxaId && `EcoTaxa ${row.ecotaxaId}`,
+    ]
+      .filter(Boolean)
+      .join(' · '),
+  );
 </script>
 
 <div class="line" style:--depth={isFlat ? 0 : Math.min(row.depth, DEEPEST_INDENT)}>
@@ -33,10 +44,11 @@
       </Button>
     {/if}
   </span>
-  <a href="#{session.path('labels', routeOf(row.path))}" title={row.ecotaxaId && `EcoTaxa id ${row.ecotaxaId}`}>
+  <a href="#{session.path('labels', routeOf(row.path))}">
     <span class="words">
       {#if above.length > 0}<small class="muted"><PathText path={above.join('/')} /></small>{/if}
       <strong>{row.name}</strong>
+      {#if details}<small class="muted">{details}</small>{/if}
     </span>
     <span class="counts">
       <strong>{number(total)}</strong>
@@ -45,6 +57,14 @@
     </span>
     <span class="examples"><Examples images={row.examples} side={isSmallScreen() ? 40 : 56} /></span>
   </a>
+  <LabelDetailsButton
+    path={row.path}
+    look="icon"
+    aria-label="Details of {row.name}"
+    title="Ids, and whether it is living"
+  >
+    <Pencil size={16} />
+  </LabelDetailsButton>
 </div>
 
 <style>

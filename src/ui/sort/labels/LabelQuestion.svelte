@@ -1,12 +1,13 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
+  import type { Answer } from '../../../project/sort/labels/answering.ts';
   import type { ClusterSummary, ImageDetails } from '../../../project/sort/labels/browsing.ts';
   import BlobImage from '../../components/BlobImage.svelte';
   import Button from '../../components/Button.svelte';
   import Screen from '../../components/Screen.svelte';
   import { isSmallScreen } from '../../components/device.ts';
   import ClusterLine from './ClusterLine.svelte';
-  import ClusterPicker from './ClusterPicker.svelte';
+  import LabelDialog from './LabelDialog.svelte';
 
   interface Props {
     title: string;
@@ -15,8 +16,7 @@
     image: number;
     picture: ImageDetails;
     choices: { cluster: ClusterSummary; key: string; caption?: string }[];
-    /** With a cluster that has the right label, or with none if no label fits. */
-    onanswer: (truth?: string) => void;
+    onanswer: (truth?: Answer) => void;
     /** The way out. */
     children: Snippet;
   }
@@ -24,7 +24,7 @@
   let { title, hint, busy, image, picture, choices, onanswer, children }: Props = $props();
   let picking = $state(false);
 
-  function answer(truth?: string) {
+  function answer(truth?: Answer) {
     picking = false;
     if (!busy) onanswer(truth);
   }
@@ -55,7 +55,7 @@
   {/snippet}
 </Screen>
 {#if picking}
-  <ClusterPicker title="Which label is right?" onpick={({ id }) => answer(id)} onclose={() => (picking = false)} />
+  <LabelDialog title="Which label is right?" onpick={(label) => answer({ label })} onclose={() => (picking = false)} />
 {/if}
 
 <style>

@@ -1,0 +1,87 @@
+import { group, sum } from 'd3-array';
+import type { Change, Decision } from '../decisions.ts';
+import type { SortState } from '../state.ts';
+import { knownDetails, type ImportedDetails } from './label-details.ts';
+import { labelsDownTo, lastName, splitLabel } from './paths.ts';
+import { relabellingBy, type Fate, type Relabelling, type Renaming } from './relabelling.ts';
+
+// Naming, moving and merging give many images another label at once. What that means for rejections and ids is added
+// to the decision itself, so that it is undone with it, and so that older logs still give the labels that they gave.
+
+type Rejection = Extract<Change, { kind: 'reject' }>;
+
+const isRenamed = ({ from, to }: Renaming) => from !== to;
+
+function rejecting(cluster: string, images: number[]): Rejection[] {
+  return images.length > 0 ? [{ kind: 'reject', cluster, images: Uint32Array.from(new Set(images)) }] : [];
+}
+
+/** Unsorts the images that a cluster would bring into a label that they were removed from. */
+function leavingOut({ owners }: SortState, { cluster, heir, from, to }: Fate, bearers: Fate[]): Rejection[] {
+  // An image that went from Copepoda to Copepoda/Calanus never stopped being a copepod.
+  if (!to || from.startsWith(`${to}/`)) return [];
+  const members = bearers.flatMap((bearer) =>
+    [...bearer.cluster.rejected].filter((image) => owners[image] === cluster.number),
+  );
+  return rejecting(heir, members);
+}
+
+/** A cluster that leaves a label to others leaves them its rejections too. */
+function handingOver(state: SortState, { cluster, from }: Fate, bearers: Fate[]): Rejection[] {
+  const keeper = bearers.find((bearer) => bearer.cluster.size > 0);
+  if (!from || !keeper) return [];
+  const outside = [...cluster.rejected].filter((image) => state.labels.of(state.clusterOf(image)) !== from);
+  return rejecting(keeper.heir, outside);
+}
+
+/** A renaming, and those above it that only move: `A/b/c` to `X/b/c` takes `A/b` to `X/b`, but not `A` to `X`. */
+function withMovesAbove({ from, to }: Renaming): Renaming[] {
+  const above = (label: string) => splitLabel(label).slice(0, -1).join('/');
+  const parent = { from: above(from), to: above(to) };
+  const isMove = parent.from && lastName(from) === lastName(to) && lastName(parent.from) === lastName(parent.to);
+  return [{ from, to }, ...(isMove ? withMovesAbove(parent) : [])];
+}
+
+/** Takes details along to a label's new path. A label that is there already, or a known taxon, keeps its own. */
+function followingDetails(state: SortState, { clusters, branches }: Relabelling, imported: ImportedDetails): Change[] {
+  const lasting = clusters.filter(({ cluster }) => cluster.size > 0);
+  const taken = new Set([...lasting.flatMap(({ from }) => labelsDownTo(from)), ...state.labelDetails.keys()]);
+  const inUse = new Set(lasting.flatMap(({ to }) => labelsDownTo(to)));
+  const changes: Change[] = [];
+  for (const { from, to } of [...branches, ...clusters].filter(isRenamed).flatMap(withMovesAbove)) {
+    if (!from || !to || taken.has(to)) continue;
+    const keepsName = lastName(from) === lastName(to);
+    if (!keepsName && (inUse.has(from) || imported(to))) continue;
+    // A taxonomy finds a label by its name, so what it says must be written down when the name goes.
+    const details = knownDetails({ ...(keepsName ? {} : imported(from)), ...state.labelDetails.get(from) });
+    if (!details) continue;
+    taken.add(to);
+    changes.push({ kind: 'describe', label: to, details, from });
+    if (!inUse.has(from)) changes.push({ kind: 'describe', label: from });
+  }
+  return changes;
+}
+
+/** The decision with all that follows from it. It throws if no image could take the label that it gives. */
+export function withConsequences(state: SortState, decision: Decision, imported: ImportedDetails): Decision {
+  const relabelling = relabellingBy(state, decision.changes);
+  if (!relabelling) return decision;
+  const renamed = relabelling.clusters.filter(isRenamed);
+  const unchanged = relabelling.clusters.filter((fate) => !isRenamed(fate));
+  const byLabel = group(unchanged, ({ from }) => from);
+  const bearersOf = (label: string) => byLabel.get(label) ?? [];
+
+  const removals = renamed.flatMap((fate) => leavingOut(state, fate, bearersOf(fate.to)));
+  const leftOut = sum(removals, ({ images }) => images.length);
+  if (leftOut > 0 && leftOut === sum(renamed, ({ cluster }) => cluster.size)) {
+    const { to } = renamed.find(({ heir }) => heir === removals[0].cluster)!;
+    throw new Error(`You removed these images from ${to} before. To put them back, select them and use Label as.`);
+  }
+  const changes = [
+    ...decision.changes,
+    ...removals,
+    ...renamed.flatMap((fate) => handingOver(state, fate, bearersOf(fate.from))),
+    ...followingDetails(state, relabelling, imported),
+  ];
+  return leftOut > 0 ? { ...decision, changes, leftOut } : { ...decision, changes };
+}

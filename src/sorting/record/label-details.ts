@@ -1,0 +1,31 @@
+/** A label's ids in outside systems, and whether it is living. What is not known is left out. */
+export interface LabelDetails {
+  ecotaxaId?: string;
+  /** Its id in the World Register of Marine Species. */
+  aphiaId?: string;
+  isLiving?: boolean;
+}
+
+/** What imported taxonomies say of a label. It gives nothing for a label whose name they do not have. */
+export type ImportedDetails = (label: string) => LabelDetails | undefined;
+
+/**
+ * The details of the last of `line`, the labels from the top of the tree down. What was typed comes before what was
+ * imported. Being living is inherited. An id is not, since it would name another taxon.
+ */
+export function detailsOf(line: string[], typed: Map<string, LabelDetails>, imported: ImportedDetails): LabelDetails {
+  const label = line.at(-1);
+  const upwards = line.toReversed();
+  const statements = [...upwards.map((above) => typed.get(above)), ...upwards.map(imported)];
+  return {
+    ecotaxaId: typed.get(label)?.ecotaxaId ?? imported(label)?.ecotaxaId,
+    aphiaId: typed.get(label)?.aphiaId ?? imported(label)?.aphiaId,
+    isLiving: statements.find((details) => details?.isLiving !== undefined)?.isLiving,
+  };
+}
+
+/** Without what is not known, and nothing if that is all. */
+export function knownDetails(details: LabelDetails): LabelDetails | undefined {
+  const known = Object.entries(details).filter(([, value]) => value !== undefined);
+  return known.length > 0 ? Object.fromEntries(known) : undefined;
+}

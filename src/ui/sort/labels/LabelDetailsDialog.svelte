@@ -1,0 +1,45 @@
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import type { LabelDetails } from '../../../sorting/record/label-details.ts';
+  import DetailsDialog from '../DetailsDialog.svelte';
+
+  interface Props {
+    path: string[];
+    typed: LabelDetails;
+    /** What the label has where nothing is typed. */
+    otherwise: LabelDetails;
+    onclose: () => void;
+  }
+
+  let { path, typed, otherwise, onclose }: Props = $props();
+  const before = untrack(() => ({ ecotaxaId: '', aphiaId: '', isLiving: undefined, ...typed }));
+  let ecotaxaId = $state(before.ecotaxaId);
+  let aphiaId = $state(before.aphiaId);
+  let isLiving = $state(before.isLiving ?? null);
+  const inherited = $derived(otherwise.isLiving ? 'Yes, inherited' : 'No, inherited');
+</script>
+
+<DetailsDialog
+  title="Details of {path.at(-1)}"
+  hint="Ids in grey come from the imported taxonomy. Labels under this one inherit whether it is living, but not its ids."
+  isChanged={ecotaxaId !== before.ecotaxaId || aphiaId !== before.aphiaId || isLiving !== (before.isLiving ?? null)}
+  save={(commands) => commands.describeLabel(path, { ecotaxaId, aphiaId, isLiving: isLiving ?? undefined })}
+  {onclose}
+>
+  <label class="field">
+    WoRMS AphiaID
+    <input bind:value={aphiaId} placeholder={otherwise.aphiaId} maxlength="200" autocomplete="off" />
+  </label>
+  <label class="field">
+    EcoTaxa id
+    <input bind:value={ecotaxaId} placeholder={otherwise.ecotaxaId} maxlength="200" autocomplete="off" />
+  </label>
+  <label class="field">
+    Living
+    <select bind:value={isLiving}>
+      <option value={null}>{otherwise.isLiving === undefined ? 'Not known' : inherited}</option>
+      <option value={true}>Yes</option>
+      <option value={false}>No</option>
+    </select>
+  </label>
+</DetailsDialog>
