@@ -79,6 +79,7 @@ test('sorting by keyboard alone, and every screen of it, light and dark', async 
     'export',
     'export/ecotaxa',
     'export/counts',
+    'samples',
     `name/${id}`,
     'images/map',
   ]);

@@ -73,6 +73,15 @@ test('an EcoTaxa export is shown first, filtered, counted and sent back', async 
 
   await step(page, 'Export');
   await button(page, 'Counts…').click();
+  await expect(page.getByText('s0, s1 have no concentration. The subsample is missing')).toBeVisible();
+  await page.getByRole('link', { name: 'Edit the samples' }).click();
+  await page.getByLabel('All samples').check();
+  await button(page, 'Edit 2 samples').click();
+  await page.getByLabel('Group').fill('Cruise');
+  await page.getByLabel('Subsample').fill('1');
+  await page.keyboard.press('Enter');
+  await expect(heading(page, '2 samples in 1 group')).toBeVisible();
+  await button(page, 'Counts').click();
   await expect(page.getByRole('row', { name: 's0 Crux 3 0% 1.5' })).toBeVisible();
   await expect(page.getByRole('img', { name: 'Size spectrum' })).toBeVisible();
   await expectAccessible(page);

@@ -29,6 +29,8 @@
     Object.fromEntries(Object.entries(texts).filter(([field, text]) => text !== before[field])),
   );
 
+  const doubts = $derived(samples.length === 1 ? [...new Set(Object.values(samples[0].doubts))].join(' ') : '');
+
   function placeholderOf(field: SampleField): string {
     const imported = common((sample) => shownValue(sample.imported[field]));
     if (typedIn(field) === undefined || imported === undefined) return 'Several values';
@@ -38,7 +40,7 @@
 
 <DetailsDialog
   title={samples.length === 1 ? sampleName(samples[0]) : `Edit ${count(samples.length, 'sample')}`}
-  hint="Only the fields that you change are saved. Empty one to go back to the imported value, shown in grey."
+  hint="{doubts} Only the fields that you change are saved. Empty one to go back to the imported value, shown in grey."
   isChanged={Object.keys(changed).length > 0}
   save={(commands) =>
     commands.describeSamples(

@@ -2,7 +2,7 @@
   import type { SvelteSet } from 'svelte/reactivity';
   import type { Sample } from '../../../project/sort/samples/listing.ts';
   import { number } from '../../core/wording.ts';
-  import { FIELDS, isText, sampleName, shownValue } from './sample-fields.ts';
+  import { FIELDS, isText, sampleName, shownValue, shownVolume } from './sample-fields.ts';
 
   interface Props {
     samples: Sample[];
@@ -46,7 +46,9 @@
         </th>
         <th class="text">Sample</th>
         <th>Objects</th>
-        {#each FIELDS as [field, name] (field)}<th class={{ text: isText(field) }}>{name}</th>{/each}
+        {#each FIELDS as [field, name] (field)}<th class={{ text: isText(field) }}>
+            {field === 'volume' ? 'Volume' : name}
+          </th>{/each}
       </tr>
     </thead>
     <tbody>
@@ -68,8 +70,9 @@
           <td>{number(sample.objects)}</td>
           {#each FIELDS as [field] (field)}
             <td class={{ text: isText(field), typed: field in sample.typed }}>
-              {#if sample[field] !== undefined}{shownValue(sample[field])}
-              {:else if sample.doubts[field]}<i class="muted">{sample.doubts[field]}</i>
+              {#if field === 'volume' && sample.volume}{shownVolume(sample.volume)}
+              {:else if sample[field] !== undefined}{shownValue(sample[field])}
+              {:else if sample.doubts[field]}<i class="muted" title={sample.doubts[field]}>unclear</i>
               {:else}<span class="muted">–</span>{/if}
             </td>
           {/each}
@@ -106,6 +109,9 @@
   thead th {
     position: sticky;
     top: 0;
+    padding-block: 4px;
+    line-height: 1.2;
+    white-space: normal;
     background: var(--surface);
     color: var(--muted);
   }

@@ -21,3 +21,9 @@ export function shownValue(value: string | number | undefined): string {
   if (typeof value !== 'number') return value ?? '';
   return value.toLocaleString('en', { maximumSignificantDigits: 6, useGrouping: false });
 }
+
+/** An IFCB images a few millilitres, which are unreadable as cubic metres. */
+export function shownVolume(cubicMetres: number): string {
+  if (cubicMetres >= 1) return `${shownValue(cubicMetres)} m³`;
+  return cubicMetres >= 1e-3 ? `${shownValue(cubicMetres * 1e3)} L` : `${shownValue(cubicMetres * 1e6)} mL`;
+}
