@@ -9,7 +9,7 @@ export const FIELDS: [field: SampleField, name: string][] = [
   ['minDepth', 'Depth from, m'],
   ['maxDepth', 'Depth to, m'],
   ['volume', 'Volume, m³'],
-  ['subsample', 'Subsample, one in'],
+  ['subsample', 'Subsample, one\u00a0in'],
 ];
 
 export const isText = (field: SampleField): boolean => field === 'group' || field === 'date';
