@@ -45,6 +45,13 @@ test('a rejection stays with the label when the cluster that held it leaves', as
   );
 });
 
+test('a split removes nothing from the label, so both parts can have it', async () => {
+  const toy = await project();
+  await toy.labelImages(choose(0, 1), 'egg');
+  await toy.renameCluster(await toy.splitCluster(clusterOf(toy, 0), choose(1)), 'egg');
+  expect((await labels(toy)).slice(0, 2)).toEqual(['egg', 'egg']);
+});
+
 test('an image that was given a finer label can go back up with it', async () => {
   const toy = await project();
   await toy.labelImages(choose(0, 1), 'Copepoda');

@@ -45,13 +45,13 @@ class Trial {
   }
 
   /** The same for a decision that takes single images out of their labels. */
-  moved(changes) {
+  moved(changes, isRemoval = true) {
     const left = Object.keys(changes).flatMap((path) =>
       this.record[path] ? `${path} ${this.record[path].label}` : [],
     );
     const joined = Object.entries(changes).map(([path, entry]) => `${path} ${entry?.label}`);
     this.decided(changes);
-    this.removals = [...this.removals, ...left].map((removal) =>
+    this.removals = [...this.removals, ...(isRemoval ? left : [])].map((removal) =>
       joined.includes(removal) ? `${removal.split(' ')[0]} ?` : removal,
     );
   }
@@ -153,7 +153,7 @@ const COMMANDS = {
     const [path] = await pathsIn(trial.toy, from);
     const names = trial.record[path].label.split('/');
     await trial.toy.splitCluster(from.id, await trial.judgement([path], false));
-    trial.moved({ [path]: { label: (from.name ? names.slice(0, -1) : names).join('/'), isValidated: false } });
+    trial.moved({ [path]: { label: (from.name ? names.slice(0, -1) : names).join('/'), isValidated: false } }, false);
   },
 
   async undo(trial) {

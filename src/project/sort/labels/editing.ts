@@ -28,12 +28,18 @@ export function checkSelection({ selected }: Judgement): void {
   if (selected.length === 0) throw new Error('Select some images first.');
 }
 
-function moving(state: SortState, judgement: Judgement, cluster: string): Change[] {
-  const { selected, seen, excluded = [] } = judgement;
+function arriving({ selected, seen, excluded = [] }: Judgement, cluster: string): Change[] {
   const chosen = new Set(selected);
   const chosenAndSeen = seen.filter((image) => chosen.has(image));
-  const arrival = verdict(cluster, Uint32Array.from(selected), Uint32Array.from(excluded), chosenAndSeen);
-  return [...leftInPlace(state, judgement), ...takeOut(state, selected, cluster), ...arrival];
+  return verdict(cluster, Uint32Array.from(selected), Uint32Array.from(excluded), chosenAndSeen);
+}
+
+function moving(state: SortState, judgement: Judgement, cluster: string): Change[] {
+  return [
+    ...leftInPlace(state, judgement),
+    ...takeOut(state, judgement.selected, cluster),
+    ...arriving(judgement, cluster),
+  ];
 }
 
 /** Moves images into a cluster, or with none given into a new one. */
@@ -66,7 +72,9 @@ export async function splitCluster({ journal }: Editing, from: string, judgement
     const typedAbove = splitLabel(state.existingCluster(from).name).slice(0, -1);
     const changes: Change[] = [
       { kind: 'create', cluster },
-      ...moving(state, judgement, cluster),
+      ...leftInPlace(state, judgement),
+      // They are not rejected, since the two parts may yet get one label or be merged again.
+      ...arriving(judgement, cluster),
       naming(cluster, typedAbove.join('/')),
       { kind: 'place', node: cluster, parent: state.branches.parentOf(from) },
     ];
