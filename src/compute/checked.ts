@@ -1,7 +1,7 @@
 import type { Compute, NearestPoints, Resident, Restrictions } from '../math/compute.ts';
 import { matrix, type Matrix } from '../math/matrix.ts';
 import { copyMatrix } from '../math/slabs.ts';
-import { asPoints, checkK, mergeNeighbours } from './merge-neighbours.ts';
+import { asPoints, checkK, mergeNeighbours } from '../math/merge-neighbours.ts';
 
 /** What a path implements: it is given every restriction, and at least one query. */
 export interface CheckedResident extends Omit<Resident, 'nearest'> {

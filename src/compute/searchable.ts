@@ -1,5 +1,5 @@
 import { noNeighbours, sliceDescriptors, type Descriptors, type Searchable } from '../math/neighbours.ts';
-import { checkK, mergeNeighbours } from './merge-neighbours.ts';
+import { checkK, mergeNeighbours } from '../math/merge-neighbours.ts';
 
 /** A run of the rows, with every cell cut down to the part that lies in it. */
 export interface Part {

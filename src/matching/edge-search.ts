@@ -1,31 +1,38 @@
 import { deviation, mean } from 'd3-array';
 import { EDGE_SCALES, type Simd } from '../math/simd.ts';
-import { KEPT_MATCHES } from './examiner.ts';
+import { KEPT_MATCHES, type SearchResult } from './examiner.ts';
 import { eachOf, type Searcher } from './searchers.ts';
 import { EDGE_STEPS } from './trailing-edge.ts';
 
 /** What slipping one point costs an alignment, where a point that agrees well gains about 1. */
 const SLIP = 0.8;
 
-/** Scores each edge against all others, in standard deviations above how it aligns with other animals. */
-export function edgeSearcher(simd: Simd, edges: (Int8Array | undefined)[], photos: ArrayLike<number>): Searcher {
+/** The trailing edges of some crops, where they have one, held for comparing. */
+export function edgeIndex(simd: Simd, edges: (Int8Array | undefined)[]) {
   const traced = [...edges.keys()].filter((crop) => edges[crop]);
   const table = simd.edgeTable(traced.map((crop) => edges[crop]!));
   return {
-    search: eachOf((crop) => {
-      const scores = edges[crop] ? table.align(edges[crop], Math.round(SLIP * EDGE_SCALES * EDGE_STEPS ** 2)) : [];
-      const others = Array.from(scores, (score, i) => ({ crop: traced[i], score })).filter(
-        (other) => photos[other.crop] !== photos[crop],
-      );
+    /** The best of the crops that `count`, in standard deviations above how the edge aligns with all of those. */
+    matches(edge: Int8Array | undefined, counts: (crop: number) => boolean): SearchResult['matches'] {
+      const scores = edge ? table.align(edge, Math.round(SLIP * EDGE_SCALES * EDGE_STEPS ** 2)) : [];
+      const others = Array.from(scores, (score, i) => ({ crop: traced[i], score })).filter(({ crop }) => counts(crop));
       const usual = mean(others, ({ score }) => score)!;
       const spread = deviation(others, ({ score }) => score) || Infinity;
       const best = others.sort((a, b) => b.score - a.score).slice(0, KEPT_MATCHES);
-      return Promise.resolve({
-        matches: best.map((match) => ({ ...match, score: (match.score - usual) / spread })),
-        tried: 0,
-        passed: 0,
-      });
-    }),
+      return best.map((match) => ({ ...match, score: (match.score - usual) / spread }));
+    },
     release: () => table.release(),
+  };
+}
+
+/** Scores each edge against those of all other photos. */
+export function edgeSearcher(simd: Simd, edges: (Int8Array | undefined)[], photos: ArrayLike<number>): Searcher {
+  const index = edgeIndex(simd, edges);
+  return {
+    search: eachOf((crop) => {
+      const matches = index.matches(edges[crop], (other) => photos[other] !== photos[crop]);
+      return Promise.resolve({ matches, tried: 0, passed: 0 });
+    }),
+    release: index.release,
   };
 }

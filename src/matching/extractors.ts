@@ -22,7 +22,7 @@ export interface Extractor {
   extract(reader: CropReader, preset: Preset, size: Size, mask?: Plane): Promise<Features[]>;
 }
 
-const MOST_KEYPOINTS = 1000;
+export const MOST_KEYPOINTS = 1000;
 
 function siftExtractor(regions: SiftOptions['regions']): Extractor {
   return {

@@ -65,6 +65,12 @@ function paperSearcher({ expand }: { expand: boolean }): MethodDefinition['openS
   };
 }
 
+/** How the default method scores a search among this many crops. */
+export function defaultScoring(crops: number, tuning = METHODS.default.defaultTuning(crops)): Scoring {
+  const shortlist = Math.max(500, Math.ceil(crops / 4));
+  return { ...commonScoring(tuning), weighting: 'margin', refits: 3, strict: true, shortlist };
+}
+
 const onlyRanking = ([ranking]: Pair[][]) => ranking;
 
 export const METHODS: Record<Method, MethodDefinition> = {
@@ -74,8 +80,7 @@ export const METHODS: Record<Method, MethodDefinition> = {
     tunable: ['m', 'trials', 'tolerance'],
     defaultTuning: (crops) => ({ m: Math.ceil(1.5 * Math.sqrt(crops)), trials: 500, tolerance: 12, recall: 0.95 }),
     openSearcher(tools, gallery, tuning, preset) {
-      const shortlist = Math.max(500, Math.ceil(gallery.collection.photos.length / 4));
-      const scoring: Scoring = { ...commonScoring(tuning), weighting: 'margin', refits: 3, strict: true, shortlist };
+      const scoring = defaultScoring(gallery.collection.photos.length, tuning);
       return euclideanSearcher(tools, gallery, scoring, PRESETS[preset].positionWeight);
     },
     rank: ([byFeatures, byEdges]) => withEdges(againstBackground(byFeatures), byEdges),

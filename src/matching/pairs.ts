@@ -51,6 +51,11 @@ export function symmetrise(searches: Search[]): Pair[] {
 /** A crop's pairs at these ranks are taken to be with other animals. */
 const BACKGROUND = { from: 5, to: 15 };
 
+/** What a crop scores with other animals, from its scores, best first. In a short list the weaker half stands in. */
+export function backgroundOf(scores: number[]): number {
+  return mean(scores.slice(Math.min(BACKGROUND.from, scores.length >> 1), BACKGROUND.to)) ?? 0;
+}
+
 /**
  * Divides each score by what its two crops score with other animals, since a plain or busy photo matches everything a
  * little. A pair no better than that gets about 0.25.
@@ -63,10 +68,7 @@ export function againstBackground(pairs: Pair[]): Pair[] {
       lists[crop].push(score);
     }
   }
-  // In a small collection the weaker half of a crop's pairs stands in for those ranks.
-  const backgrounds = lists.map((list) =>
-    mean(list.slice(Math.min(BACKGROUND.from, list.length >> 1), BACKGROUND.to))!,
-  );
+  const backgrounds = lists.map(backgroundOf);
   return bestFirst(
     pairs.map(({ a, b, score }) => ({ a, b, score: score / (score + 3 * Math.sqrt(backgrounds[a] * backgrounds[b])) })),
   );

@@ -52,23 +52,54 @@ export const eachOf =
   (crops) =>
     Promise.all(crops.map(search));
 
+/** With fewer features in all, there is nothing to index. */
+export const FEWEST_FEATURES = 32;
 const PCA_SAMPLE = 20_000;
 const REDUCED_LENGTH = 64;
 /** Cells to look in. A large collection has larger cells, so fewer will do. */
-const probesFor = ({ rows }: Descriptors) => (rows < 1e6 ? 16 : 10);
+export const probesFor = ({ rows }: Descriptors) => (rows < 1e6 ? 16 : 10);
 /** Brings the principal components within a byte. */
 const REDUCED_SCALE = 0.6;
 
-const featuresOf = ({ starts }: Collection, crop: number) => Uint32Array.from(range(starts[crop], starts[crop + 1]));
+export const featuresOf = ({ starts }: Collection, crop: number) =>
+  Uint32Array.from(range(starts[crop], starts[crop + 1]));
 
 /** Leaves room for the query's own features, which are found too and then dropped. */
 const withOwn = (m: number, { photos }: Collection) =>
   Math.min(MOST_NEIGHBOURS - 1, Math.ceil(m * (1 + 2 / photos.length)) + 4);
 
+/** Gives all the descriptors of a gallery in their reduced form. */
+export type Reducer = (gallery: Gallery) => Promise<Descriptors>;
+
 /**
- * Euclidean neighbours after PCA. `positionWeight`, for each pixel, appends a feature's place in the crop to its
+ * PCA, fitted on a sample of the gallery. `positionWeight`, for each pixel, appends a feature's place in the crop to its
  * descriptor, which suits an animal that always fills the crop the same way.
  */
+export async function fitReducer(
+  { compute, random }: Pick<Tools, 'compute' | 'random'>,
+  fitted: Gallery,
+  positionWeight: number,
+): Promise<Reducer> {
+  const components = REDUCED_LENGTH - 2;
+  const pca = await fitPca(compute, toMatrix(await sampleDescriptors(fitted, PCA_SAMPLE, random)), components);
+  const { width, height } = await fitted.features(0);
+
+  return async (gallery) => {
+    const { owners, frames } = gallery.collection;
+    const reduced = descriptors(owners.length, REDUCED_LENGTH);
+    await forEachSlab(gallery, async (slab, first) => {
+      const { values } = await project(compute, pca, toMatrix(slab));
+      for (let i = 0, out = first * REDUCED_LENGTH; i < slab.rows; i++) {
+        for (let j = 0; j < components; j++) reduced.values[out++] = toByte(REDUCED_SCALE * values[i * components + j]);
+        reduced.values[out++] = toByte(positionWeight * (frames[FRAME * (first + i)] - width / 2));
+        reduced.values[out++] = toByte(positionWeight * (frames[FRAME * (first + i) + 1] - height / 2));
+      }
+    });
+    return reduced;
+  };
+}
+
+/** Euclidean neighbours among reduced descriptors. */
 export async function euclideanSearcher(
   tools: Tools,
   gallery: Gallery,
@@ -77,20 +108,8 @@ export async function euclideanSearcher(
 ): Promise<Searcher> {
   const { compute, random } = tools;
   const { collection } = gallery;
-  const components = REDUCED_LENGTH - 2;
-  const pca = await fitPca(compute, toMatrix(await sampleDescriptors(gallery, PCA_SAMPLE, random)), components);
-  const { width, height } = await gallery.features(0);
-
-  const reduced = descriptors(collection.owners.length, REDUCED_LENGTH);
-  await forEachSlab(gallery, async (slab, first) => {
-    const { values } = await project(compute, pca, toMatrix(slab));
-    for (let i = 0, out = first * REDUCED_LENGTH; i < slab.rows; i++) {
-      for (let j = 0; j < components; j++) reduced.values[out++] = toByte(REDUCED_SCALE * values[i * components + j]);
-      reduced.values[out++] = toByte(positionWeight * (collection.frames[FRAME * (first + i)] - width / 2));
-      reduced.values[out++] = toByte(positionWeight * (collection.frames[FRAME * (first + i) + 1] - height / 2));
-    }
-  });
-
+  const reduce = await fitReducer(tools, gallery, positionWeight);
+  const reduced = await reduce(gallery);
   const index = await invertedFile(compute, reduced, random, probesFor(reduced));
   const examiners = await tools.examiners(collection, scoring);
   return {

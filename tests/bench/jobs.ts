@@ -2,6 +2,7 @@ import { copyFile, mkdir, readdir, readFile, writeFile } from 'node:fs/promises'
 import { max, mean, rollup } from 'd3-array';
 import Papa from 'papaparse';
 import { basename, join } from 'node:path';
+import { identify } from './identify.ts';
 import { importImages, importJob, requireImages, since } from './importing.ts';
 import { scale } from './scale.ts';
 
@@ -95,6 +96,7 @@ async function scoreRun(app, { truth, out }) {
 export const jobs = {
   scale,
   import: importJob,
+  identify,
 
   async simulate(app, options) {
     const { plain, clicks, out } = options;

@@ -19,7 +19,10 @@ async function showProgress(app) {
 
 async function run(options) {
   await mkdir(options.out, { recursive: true });
-  const app = await openApp(options.compute, ['match', 'features'].includes(options.job) ? 'match' : options.kind);
+  const app = await openApp(
+    options.compute,
+    ['match', 'identify', 'features'].includes(options.job) ? 'match' : options.kind,
+  );
   const memory = watchMemory(app);
   const timer = setInterval(() => showProgress(app).catch(() => undefined), PROGRESS_MS);
   try {

@@ -69,6 +69,8 @@ const OPTIONS = {
   changed: v.optional(v.pipe(number, v.gtValue(0, SHARE), v.maxValue(0.5, SHARE)), '0.05'),
   noise: v.optional(oneOf('uniform', 'proportional'), 'uniform'),
   boxes: v.optional(file),
+  catalogue: v.optional(file),
+  queries: v.optional(file),
   preset: v.optional(oneOf('flukes', 'general'), 'flukes'),
   method: v.optional(oneOf('default', 'siftgeo', 'expansion', 'cnn', 'fisher'), 'default'),
   mask: v.optional(oneOf('on', 'off'), 'on'),

@@ -35,7 +35,7 @@ test('known ids stay, new ones continue them, candidates are individuals, and tw
   expect(duplicates.map(({ a, b }) => [a, b].map(({ individual }) => individual.id).sort())).toEqual([
     ['MN007', 'MN009'],
   ]);
-  const { candidates } = await toy.openCrop((await cardOf(toy, '2-2-0')).id);
+  const { candidates } = await toy.identifyCrop((await cardOf(toy, '2-2-0')).id);
   expect(candidates[0].individual.id).toBe('MN012');
   expect(candidates.filter(({ individual }) => !individual)).toEqual([]);
 

@@ -6,7 +6,7 @@ import { sliceDescriptors } from '../../math/neighbours.ts';
 import { copyMatrix, slabs } from '../../math/slabs.ts';
 import { checkedCompute, type CheckedResident } from '../checked.ts';
 import { joinAssignments } from '../join-assignments.ts';
-import { asPoints, mergeNeighbours } from '../merge-neighbours.ts';
+import { asPoints, mergeNeighbours } from '../../math/merge-neighbours.ts';
 import { searchInParts } from '../searchable.ts';
 import type { ShardHost } from './shard-host.ts';
 

@@ -2,7 +2,7 @@ import type { Assignment, NearestPoints, Partition, Restrictions } from '../../m
 import { matrix, stackRows, type Matrix } from '../../math/matrix.ts';
 import type { CheckedResident } from '../checked.ts';
 import { joinAssignments } from '../join-assignments.ts';
-import { asPoints, mergeNeighbours } from '../merge-neighbours.ts';
+import { asPoints, mergeNeighbours } from '../../math/merge-neighbours.ts';
 import { Buffers, CHUNK_HEADER_BYTES, clear, read, type Chunk } from './buffers.ts';
 import { workgroups, type Kernels } from './kernels.ts';
 

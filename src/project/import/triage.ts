@@ -11,7 +11,11 @@ type Decoding = Importing<'machine' | 'settings' | 'importTarget'>;
 type Decoded = NewImage | { reason: string };
 
 /** Bytes that a browser can show. */
-async function showable({ machine, settings }: Decoding, bytes: Read['bytes'], header: Header) {
+export async function showable(
+  { machine, settings }: Omit<Decoding, 'importTarget'>,
+  bytes: Read['bytes'],
+  header: Header,
+) {
   return header.foreign ? machine.convert(bytes, header, stretchesOf(settings)) : bytes;
 }
 

@@ -20,6 +20,7 @@ import { exportHistories, previewHistories, usualOccasions } from './exchange/ca
 import { exportCatalogue, exportIndividualFolders, exportVerdicts } from './exchange/exporting.ts';
 import { importBoxes, importTruth } from './exchange/tables.ts';
 import { exportWildbook, wildbookPrefix } from './exchange/wildbook-export.ts';
+import { identifyCommands } from './identify/commands.ts';
 import { overview } from './overview.ts';
 import type { Match } from './parts.ts';
 import { exportAnswers, mergeAnswers } from './review/answers.ts';
@@ -60,6 +61,8 @@ export const matchCommands = {
   defaultTuning,
   match,
   listRuns,
+
+  ...identifyCommands,
 
   nextPair,
   nextPairs,

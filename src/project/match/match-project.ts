@@ -15,6 +15,7 @@ import { FinderState } from './crops/finder-state.ts';
 import { startFinding } from './crops/finding.ts';
 import { Pixels } from './crops/pixels.ts';
 import { takeTable } from './exchange/tables.ts';
+import { Desk } from './identify/desk.ts';
 import { openJournal } from './journal.ts';
 import type { Match, MatchParts } from './parts.ts';
 import { startMatching } from './search/matching.ts';
@@ -71,7 +72,8 @@ async function openParts(core: CoreParts, stored: MatchSettings, storage: Projec
   const origins = new Origins(images);
   const rankings = new Rankings(crops, searches, journal);
   const identities = new CurrentIdentities(crops, journal);
-  return { ...core, settings, journal, stores, origins, pixels, finder, crops, searches, rankings, identities };
+  const desk = new Desk();
+  return { ...core, settings, journal, stores, origins, pixels, finder, crops, searches, rankings, identities, desk };
 }
 
 export async function openMatchProject(
@@ -87,6 +89,7 @@ export async function openMatchProject(
     importTarget: importTargetOf(parts),
     close() {
       core.jobs.close();
+      void parts.desk.clear();
       storage.close();
     },
   };

@@ -3,13 +3,14 @@ import { TUNABLE } from '../../matching/methods.ts';
 import type { MatchSettings } from '../../storage/schema.ts';
 import type { JobStatus } from '../core/jobs.ts';
 import { countHeldBack } from './crops/finding.ts';
+import { hasCatalogue, unidentifiedCrops } from './identify/animals.ts';
 import type { MatchProject } from './match-project.ts';
 import type { Match } from './parts.ts';
 import { openBurstPairs } from './review/open-pairs.ts';
 import { packQueue } from './review/packs.ts';
 import { layerPasses } from './search/passes.ts';
 
-export type MatchStep = 'photos' | 'match' | 'review' | 'catalogue' | 'export';
+export type MatchStep = 'photos' | 'identify' | 'match' | 'review' | 'catalogue' | 'export';
 
 /** All that the screens know about a project without asking. */
 export interface MatchOverview {
@@ -36,6 +37,8 @@ export interface MatchOverview {
   /** Crops that are not set aside. */
   crops: number;
   unsearched: number;
+  /** Crops that belong to no individual, and are not set aside. */
+  unidentified: number;
   /** Whether there is anything to review yet. */
   searched: boolean;
   bursts: number;
@@ -50,10 +53,12 @@ export interface MatchOverview {
 function nextStep(
   { settings, jobs }: Match<'settings' | 'jobs'>,
   { toAnswer, crops, unsearched }: Pick<MatchOverview, 'toAnswer' | 'crops' | 'unsearched'>,
+  hasNewcomers: boolean,
 ): MatchStep {
   const { pack, matching } = settings.current;
   if (pack) return toAnswer > 0 ? 'review' : 'export';
   if (crops < 2 || jobs.has('import')) return 'photos';
+  if (hasNewcomers) return 'identify';
   return unsearched > 0 && !matching ? 'match' : 'review';
 }
 
@@ -71,6 +76,7 @@ export async function overview(project: MatchProject): Promise<MatchOverview> {
   const proposed = project.crops.list().filter((crop) => crop.proposed).length;
   const toAnswer = settings.pack ? (await packQueue(project)).length : 0;
   const { graph } = project.identities;
+  const unidentified = unidentifiedCrops(project).length;
   return {
     settings,
     tunable: TUNABLE,
@@ -86,11 +92,12 @@ export async function overview(project: MatchProject): Promise<MatchOverview> {
     toAnswer,
     crops,
     unsearched,
+    unidentified,
     searched,
     bursts: openBurstPairs(project, groups).length,
     verdicts: journal.state.verdicts.size,
     individuals: graph.individuals.filter((individual) => individual.crops.length > 1).length,
-    next: nextStep(project, { toAnswer, crops, unsearched }),
+    next: nextStep(project, { toAnswer, crops, unsearched }, unidentified > 0 && hasCatalogue(project)),
     undo: journal.history.next('undo')?.verb,
     redo: journal.history.next('redo')?.verb,
     jobs,

@@ -7,6 +7,7 @@ import type { Origins } from './catalogue/origins.ts';
 import type { Crops } from './crops/crops.ts';
 import type { FinderState } from './crops/finder-state.ts';
 import type { Pixels } from './crops/pixels.ts';
+import type { Desk } from './identify/desk.ts';
 import type { MatchJournal } from './journal.ts';
 import type { Rankings } from './search/rankings.ts';
 import type { SearchLog } from './search/search-log.ts';
@@ -24,6 +25,7 @@ export interface MatchParts extends CoreParts {
   readonly searches: SearchLog;
   readonly rankings: Rankings;
   readonly identities: CurrentIdentities;
+  readonly desk: Desk;
 }
 
 export type Match<Name extends keyof MatchParts> = Pick<MatchParts, Name>;

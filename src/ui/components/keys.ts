@@ -2,7 +2,7 @@ import { isForField } from './fields.ts';
 
 /** Whether a key press is meant for this element: not typing, and not behind a dialog. */
 export function reaches(event: KeyboardEvent, element: Element): boolean {
-  const dialog = document.querySelector('dialog[open]');
+  const dialog = [...document.querySelectorAll('dialog[open]')].at(-1);
   return !event.defaultPrevented && !isForField(event) && (!dialog || dialog.contains(element));
 }
 

@@ -20,6 +20,7 @@
       find: 'Finding the animals',
       crop: 'Storing crops',
       match: 'Matching',
+      index: 'Getting ready to identify',
     }[job.kind],
   );
 

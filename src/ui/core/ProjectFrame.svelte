@@ -44,7 +44,7 @@
 </script>
 
 <svelte:head><title>{settings.name} · Baleen</title></svelte:head>
-<DropTarget label="Drop to add to this project" onfiles={(drop) => session.add(drop)} />
+<DropTarget label="Drop to add to this project" onfiles={(drop) => session.add(drop)} {...session.ownDrop} />
 
 <TopBar {...bar} />
 <main tabindex="-1" style:--backdrop={backdrop} style:--picture-filter={filter} {@attach focusOnNewStep}>

@@ -44,6 +44,8 @@ export class Session<Of extends Kind = Kind> {
   confirming = $state.raw<Confirmation>();
   /** A file of Baleen's own, or a model, that waits for the person to say what to do with it. */
   offered = $state.raw<File>();
+  /** Set by a screen on which a drop means something other than adding to the project. */
+  ownDrop = $state.raw<{ label: string; onfiles: (drop: Drop) => void }>();
   opened: Promise<void>;
   private refreshing = false;
   private hasLeft = false;

@@ -18,7 +18,7 @@ function nameFor(items: string[]): string {
   return items.length === 1 ? items[0].replace(/\.zip$/i, '') : `${items[0]} and others`;
 }
 
-export function picked(list: FileList): Drop {
+export function picked(list: Iterable<File>): Drop {
   const files = [...list];
   function* batches() {
     for (let start = 0; start < files.length; start += BATCH) {

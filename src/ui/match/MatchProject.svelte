@@ -9,6 +9,7 @@
   import CatalogueScreen from './catalogue/CatalogueScreen.svelte';
   import ExportScreen from './exchange/ExportScreen.svelte';
   import HistoriesScreen from './exchange/HistoriesScreen.svelte';
+  import IdentifyScreen from './identify/IdentifyScreen.svelte';
   import IndividualScreen from './catalogue/IndividualScreen.svelte';
   import MatchScreen from './search/MatchScreen.svelte';
   import PairGridScreen from './review/PairGridScreen.svelte';
@@ -34,6 +35,7 @@
           {
             name: 'Identify',
             steps: [
+              ['identify', 'Who is this?'],
               ['match', 'Match', searched ? unsearched : 0],
               ['review', 'Review', contradictions],
             ],
@@ -53,7 +55,7 @@
     const { verb, pair } = reversed;
     messages.note(reversal(direction, verb));
     const isInGrid = (step === 'review' && item === 'grid') || item === 'bursts';
-    if (verb === 'verdict' && pair && !isInGrid) {
+    if (verb === 'verdict' && pair && !isInGrid && step !== 'identify') {
       await session.go('review', direction === 'undo' ? `${pair.a},${pair.b}` : undefined);
     }
   }
@@ -70,6 +72,7 @@
     </p>
   {/snippet}
   {#if step === 'photos'}<PhotosScreen />
+  {:else if step === 'identify'}<IdentifyScreen chosen={item} onundo={() => reverse('undo')} />
   {:else if step === 'match'}<MatchScreen />
   {:else if step === 'review' && (item === 'grid' || item === 'bursts')}
     {#key item}<PairGridScreen queue={item === 'grid' ? 'best' : 'bursts'} />{/key}

@@ -4,9 +4,10 @@
   import { count } from '../core/wording.ts';
 
   const session = getSession<'match'>();
-  const { next, searched, unsearched } = $derived(session.overview);
+  const { next, searched, unsearched, unidentified } = $derived(session.overview);
   const labels = $derived({
     photos: 'See the photos',
+    identify: `Identify ${count(unidentified, 'photo')}`,
     match: searched ? `Match ${count(unsearched, 'new photo')}` : 'Go on to matching',
     review: 'Review the pairs',
     catalogue: 'See the catalogue',

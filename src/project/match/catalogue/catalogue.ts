@@ -2,7 +2,6 @@ import type { Source } from '../../core/machine.ts';
 import type { Match } from '../parts.ts';
 import { matchProbabilities } from '../review/open-pairs.ts';
 import { storedRoundFeatures } from '../search/extracting.ts';
-import { candidatesFor } from './candidates.ts';
 import {
   cardMaker,
   encountersOf,
@@ -57,7 +56,7 @@ export async function openIndividual(parts: CardParts, which: string) {
   };
 }
 
-/** A photo's card, its candidates, and the verdicts that it is part of, latest first. */
+/** A photo's card, and the verdicts that it is part of, latest first. */
 export async function openCrop(parts: CardParts & Match<'stores'>, id: string) {
   const { crops, journal, settings } = parts;
   const cardOf = await cardMaker(parts);
@@ -67,7 +66,6 @@ export async function openCrop(parts: CardParts & Match<'stores'>, id: string) {
     const other = a === id ? b : a;
     return crops.has(other) ? { other: cardOf(crops.get(other)), verdict } : [];
   });
-  const candidates = (await candidatesFor(parts, id)).map((other) => cardOf(crops.get(other)));
   const features = await storedRoundFeatures(parts, settings.current.options.preset, crop);
-  return { crop: cardOf(crop), verdicts, candidates, guessedPigment: features?.pigment };
+  return { crop: cardOf(crop), verdicts, guessedPigment: features?.pigment };
 }

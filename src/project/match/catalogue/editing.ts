@@ -45,10 +45,11 @@ export function describePhoto(
   return journal.decide(() => ({ verb: 'describe', changes }));
 }
 
-export async function declareNew(parts: CardParts, crop: string, isNew: boolean): Promise<void> {
+export async function declareNew(parts: CardParts & Match<'desk'>, crop: string, isNew: boolean): Promise<void> {
   const cardOf = await cardMaker(parts);
   return amend(parts, 'new', (draft) => {
-    const isSearched = cardOf(parts.crops.get(crop)).status === 'no match yet';
+    const { status } = cardOf(parts.crops.get(crop));
+    const isSearched = status === 'no match yet' || (status === 'not searched' && parts.desk.answered.has(crop));
     const individual = draft.individualOf(crop);
     if (isNew && (individual || !isSearched))
       throw new Error('Only a photo that was searched, and matches no other, can be a new animal.');

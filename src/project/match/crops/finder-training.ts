@@ -10,7 +10,7 @@ import {
 import { isWellSeen, PATCHES, patchesOutside, strongestPart, windowAround } from '../../../matching/locating.ts';
 import { boundsOf, sizeOf, wholeBox, type Box } from '../../../math/box.ts';
 import { stackRows, type Matrix } from '../../../math/matrix.ts';
-import type { ImageStore } from '../../../storage/image-store.ts';
+import type { ImageStore, Picture } from '../../../storage/image-store.ts';
 import type { Job } from '../../core/jobs.ts';
 import type { Model } from '../../core/machine.ts';
 import type { Match } from '../parts.ts';
@@ -43,7 +43,16 @@ export async function mapsOf(
   window: Box,
   outputs: string[],
 ): Promise<Matrix[]> {
-  const picture = await images.picture(image);
+  return mapsOfPicture({ machine }, model, await images.picture(image), window, outputs);
+}
+
+export async function mapsOfPicture(
+  { machine }: Match<'machine'>,
+  model: Model,
+  picture: Picture,
+  window: Box,
+  outputs: string[],
+): Promise<Matrix[]> {
   const view = await machine.view({ blob: picture.blob, covers: wholeBox(picture) }, window, VIEW);
   return (await model.maps(view, VIEW, outputs)).map(({ map }) => map);
 }

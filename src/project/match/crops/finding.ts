@@ -12,7 +12,7 @@ import { drawnPhotos, mapsOf, trainFinder, TRAINING_SAMPLE, type Networks } from
 type TaskParts = Match<'crops' | 'settings' | 'finder' | 'searches' | 'journal'>;
 export type FindingParts = TaskParts & DetailParts;
 
-const FILES = { teacher: 'dinov2-int8.onnx', student: 'dinov2-early-int8.onnx' } as const;
+export const FILES = { teacher: 'dinov2-int8.onnx', student: 'dinov2-early-int8.onnx' } as const;
 
 /** The teacher checks the student's work when at most this many photos wait. It takes a tenth of a second for each. */
 const MOST_CHECKED = 1000;

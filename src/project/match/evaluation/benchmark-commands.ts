@@ -1,7 +1,7 @@
 import { ROUND_SIFT } from '../../../matching/extractors.ts';
 import type { Preset } from '../../../matching/presets.ts';
 import { importTables } from '../../import/inspection.ts';
-import { candidatesFor, type CandidateParts } from '../catalogue/candidates.ts';
+import { identifyCrop, type IdentifyParts } from '../identify/identifying.ts';
 import type { Match } from '../parts.ts';
 import { extractMissing, storedRoundFeatures, type ExtractingParts } from '../search/extracting.ts';
 
@@ -11,9 +11,7 @@ function extractFeatures(parts: ExtractingParts & Match<'jobs'>, preset: Preset)
 }
 
 /** With a catalogue and a truth table: for each other photo of a catalogued animal, whether that is among its candidates. */
-async function scoreCatalogue(
-  parts: CandidateParts & Match<'stores' | 'origins' | 'crops'>,
-): Promise<{ found: boolean; pigment?: number }[]> {
+async function scoreCatalogue(parts: IdentifyParts): Promise<{ found: boolean; pigment?: number }[]> {
   const truth = await parts.stores.truth.get();
   const origins = await parts.origins.all();
   const catalogued = parts.identities.graph.individuals.filter(({ known }) => known.length > 0);
@@ -23,9 +21,9 @@ async function scoreCatalogue(
   for (const crop of parts.crops.list()) {
     const animal = truth?.get(origins[crop.image].path);
     if (known.has(crop.id) || !ids.has(animal ?? '')) continue;
-    const candidates = await candidatesFor(parts, crop.id);
+    const { candidates } = (await identifyCrop(parts, crop.id))!;
     const features = await storedRoundFeatures(parts, parts.settings.current.options.preset, crop);
-    scores.push({ found: candidates.some((other) => known.get(other) === animal), pigment: features?.pigment });
+    scores.push({ found: candidates.some(({ individual }) => individual?.id === animal), pigment: features?.pigment });
   }
   return scores;
 }

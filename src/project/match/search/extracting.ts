@@ -4,7 +4,7 @@ import { REVISION } from '../../../matching/methods.ts';
 import { PRESETS, type Preset } from '../../../matching/presets.ts';
 import { sizeOf } from '../../../math/box.ts';
 import type { Job } from '../../core/jobs.ts';
-import type { Model } from '../../core/machine.ts';
+import type { Model, Source } from '../../core/machine.ts';
 import type { Crop } from '../crops/crop.ts';
 import type { Match } from '../parts.ts';
 
@@ -28,13 +28,23 @@ export function storedRoundFeatures(parts: Match<'stores'>, preset: Preset, crop
 
 /** One crop's features for each of the extractor's layers. An extractor that uses a network needs its `model`. */
 export async function extract(
-  { machine, pixels }: Match<'machine' | 'pixels'>,
+  parts: Match<'machine' | 'pixels'>,
   preset: Preset,
   extractor: Extractor,
   crop: Crop,
   model?: Model,
 ): Promise<Features[]> {
-  const source = await pixels.sourceOf(crop);
+  return extractFrom(parts, preset, extractor, { ...crop, source: await parts.pixels.sourceOf(crop) }, model);
+}
+
+/** The same, from pixels that need not be the project's. */
+export function extractFrom(
+  { machine }: Match<'machine'>,
+  preset: Preset,
+  extractor: Extractor,
+  { source, ...crop }: Pick<Crop, 'box' | 'mask'> & { source: Source },
+  model?: Model,
+): Promise<Features[]> {
   const reader: CropReader = {
     localFeatures: (size, options) => machine.localFeatures(source, crop.box, size, options),
     maps: async (size, outputs) => model!.maps(await machine.view(source, crop.box, size), size, outputs),

@@ -14,7 +14,7 @@ import {
 import { PRESETS, type Preset } from '../../../matching/presets.ts';
 import { euclideanSearcher } from '../../../matching/searchers.ts';
 import type { Run } from '../../../storage/schema.ts';
-import type { Job } from '../../core/jobs.ts';
+import type { Job, JobKind } from '../../core/jobs.ts';
 import type { Crop } from '../crops/crop.ts';
 import { startFinding, type FindingParts } from '../crops/finding.ts';
 import type { Match } from '../parts.ts';
@@ -26,7 +26,7 @@ type SearchParts = ExtractingParts & SearchingParts & Match<'rankings'>;
 type MatchingParts = SearchParts & FindingParts;
 
 /** The index takes about a quarter of a megabyte a crop. */
-const MOST_CROPS = 10_000;
+export const MOST_CROPS = 10_000;
 
 /** Reads a crop's summary: its spread features and its trailing edge, which are all that the quick passes need. */
 type SummaryReader = (crop: Crop) => Promise<Features>;
@@ -105,11 +105,16 @@ async function prepareSearch(parts: SearchParts, options: MatchOptions, job: Job
   return crops;
 }
 
-async function waitForCrops(parts: FindingParts, job: Job): Promise<void> {
-  startFinding(parts);
+/** Waits for other jobs, unless this one is stopped first. */
+export async function waitForJobs({ jobs }: Match<'jobs'>, job: Job, ...kinds: JobKind[]): Promise<void> {
   const stopped = new Promise((resolve) => job.signal.addEventListener('abort', resolve));
-  await Promise.race([parts.jobs.finished('find', 'crop'), stopped]);
+  await Promise.race([jobs.finished(...kinds), stopped]);
   await job.checkpoint();
+}
+
+export function waitForCrops(parts: FindingParts, job: Job): Promise<void> {
+  startFinding(parts);
+  return waitForJobs(parts, job, 'find', 'crop');
 }
 
 async function runMatching(parts: MatchingParts, job: Job): Promise<void> {

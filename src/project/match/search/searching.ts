@@ -5,7 +5,7 @@ import { collect } from '../../../matching/correspondences.ts';
 import type { SearchResult } from '../../../matching/examiner.ts';
 import type { Features } from '../../../matching/features.ts';
 import type { Gallery } from '../../../matching/gallery.ts';
-import type { Searcher, Tools } from '../../../matching/searchers.ts';
+import { FEWEST_FEATURES, type Searcher, type Tools } from '../../../matching/searchers.ts';
 import { seededRandom } from '../../../math/random.ts';
 import type { Run, StoredSearch } from '../../../storage/schema.ts';
 import type { Job } from '../../core/jobs.ts';
@@ -15,8 +15,6 @@ import { needsSearch } from './passes.ts';
 
 export type SearchingParts = Match<'machine' | 'searches' | 'settings'>;
 
-/** With fewer features in all, there is nothing to index. */
-const FEWEST_FEATURES = 32;
 const READS_AT_ONCE = 8;
 const BATCHES_AT_ONCE = 2;
 const LARGEST_BATCH = 8;
@@ -39,7 +37,7 @@ export interface Pass {
 
 export type PassCost = Pick<Run, 'tried' | 'passed' | 'recall'>;
 
-async function galleryOf(pass: Pass, crops: Crop[], job: Job): Promise<Gallery> {
+export async function galleryOf(pass: Pick<Pass, 'features'>, crops: Crop[], job: Job): Promise<Gallery> {
   const frames: Float32Array[] = [];
   let columns = 0;
   await job.each([...crops.keys()], READS_AT_ONCE, async (crop) => {

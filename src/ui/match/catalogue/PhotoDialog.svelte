@@ -9,6 +9,7 @@
   import { getSession } from '../../core/session.svelte.ts';
   import { individualName, VERDICTS } from '../../core/wording.ts';
   import CropPicture from '../crops/CropPicture.svelte';
+  import AnimalPicker from '../identify/AnimalPicker.svelte';
 
   /** The crops to step through are fixed, so that deciding one does not move the rest. */
   let { crops, start, onclose }: { crops: string[]; start: number; onclose: () => void } = $props();
@@ -24,6 +25,7 @@
 
   let place = $state(untrack(() => start));
   let width = $state(0);
+  let picking = $state<'assign' | 'compare'>();
   const opened = new Query(
     () => session.commands.openCrop(crops[place]),
     () => session.time,
@@ -43,16 +45,14 @@
 </script>
 
 {#if opened.value}
-  {const { crop, verdicts, candidates, guessedPigment } = $derived(opened.value)}
-  {const lists = $derived([
-    { title: 'It could be', items: candidates.map((other) => ({ other, verdict: undefined })) },
-    { title: 'Your verdicts', items: verdicts },
-  ])}
+  {const { crop, verdicts, guessedPigment } = $derived(opened.value)}
   {const pair = (other: string) => `#${session.path('review', `${crop.id},${other}`)}`}
   <Dialog title="{crop.path}: {crop.individual ? individualName(crop.individual) : crop.status}" size="full" {onclose}>
     <div class="sides">
       <div class="stack">
-        <div bind:clientWidth={width}><CropPicture {crop} {width} height={Math.round(0.5 * width)} /></div>
+        <div bind:clientWidth={width}>
+          <CropPicture {crop} {width} height={Math.round(0.5 * Math.min(width, innerHeight))} />
+        </div>
         <div class="fields">
           {#each ['quality', 'pigment'] as const as scale (scale)}
             {const [name, ...steps] = SCALES[scale]}
@@ -85,23 +85,20 @@
           {/each}
         </div>
       </div>
-      <div class="others">
-        {#each lists as { title, items } (title)}
-          {#if items.length > 0}<h3>{title}</h3>{/if}
-          {#each items as { other, verdict } (other.id)}
+      {#if verdicts.length > 0}
+        <div class="others">
+          <h3>Your verdicts</h3>
+          {#each verdicts as { other, verdict } (other.id)}
             <a href={pair(other.id)}>
               <CropPicture crop={other} width={230} height={105} />
               <span class="clip">
-                {#if verdict}<strong>{VERDICTS[verdict]}:</strong>{/if}
+                <strong>{VERDICTS[verdict]}:</strong>
                 {other.individual ? individualName(other.individual) : other.path}
               </span>
             </a>
           {/each}
-        {/each}
-        {#if candidates.length + verdicts.length === 0}<p class="muted">
-            There is nothing to compare it with yet.
-          </p>{/if}
-      </div>
+        </div>
+      {/if}
     </div>
     {#snippet actions()}
       {#if crops.length > 1}
@@ -119,10 +116,25 @@
         </Button>
       {/if}
       {#if crop.status === 'no match yet'}
-        <Button look="primary" keys={['N']} onclick={() => declare(true)}>None of these: a new animal</Button>
+        <Button keys={['N']} onclick={() => declare(true)}>A new animal</Button>
       {:else if crop.status === 'new'}<Button onclick={() => declare(false)}>Not sure that it is new</Button>{/if}
+      <Button keys={['C']} onclick={() => (picking = 'compare')}>Compare with…</Button>
+      <Button keys={['T']} onclick={() => (picking = 'assign')}>Assign to individual…</Button>
+      {#if crop.status !== 'too poor'}
+        <Button look="primary" keys={['I']} onclick={() => session.go('identify', crop.id)}>
+          {crop.individual ? 'Find look-alikes' : 'Who is this?'}
+        </Button>
+      {/if}
     {/snippet}
   </Dialog>
+  {#if picking}
+    <AnimalPicker
+      purpose={picking}
+      crop={crop.id}
+      oncompare={({ crops: [other] }) => session.go('review', `${crop.id},${other.id}`)}
+      onclose={() => (picking = undefined)}
+    />
+  {/if}
 {/if}
 
 <style>
@@ -148,8 +160,7 @@
     gap: 8px 12px;
     padding: 4px;
   }
-  h3,
-  p {
+  h3 {
     grid-column: 1 / -1;
     margin: 0;
     font-size: 1rem;

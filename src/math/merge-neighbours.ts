@@ -1,5 +1,5 @@
-import type { NearestPoints } from '../math/compute.ts';
-import { MOST_NEIGHBOURS, noNeighbours, type Neighbours } from '../math/neighbours.ts';
+import type { NearestPoints } from './compute.ts';
+import { MOST_NEIGHBOURS, noNeighbours, type Neighbours } from './neighbours.ts';
 
 export function checkK(k: number): void {
   if (!(k >= 1 && k <= MOST_NEIGHBOURS))

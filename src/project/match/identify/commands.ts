@@ -1,0 +1,20 @@
+import type { Preset } from '../../../matching/presets.ts';
+import type { Match } from '../parts.ts';
+import { findAnimals, listUnidentified } from './animals.ts';
+import { identifyCrop, identifyPhoto, startIdentifying, stopIdentifying } from './identifying.ts';
+
+/** Says what the photos show, without matching them all. */
+async function setPreset({ settings, jobs }: Match<'settings' | 'jobs'>, preset: Preset): Promise<void> {
+  await jobs.stop('match');
+  await settings.change({ matching: false, options: { ...settings.current.options, preset } });
+}
+
+export const identifyCommands = {
+  startIdentifying,
+  stopIdentifying,
+  identifyCrop,
+  identifyPhoto,
+  listUnidentified,
+  findAnimals,
+  setPreset,
+};

@@ -1,0 +1,51 @@
+import pLimit from 'p-limit';
+import type { QueryIndex } from '../../../matching/identify/query-index.ts';
+import type { Preset } from '../../../matching/presets.ts';
+import type { Model } from '../../core/machine.ts';
+
+export interface OpenIndex {
+  index: QueryIndex;
+  preset: Preset;
+  /** The number of each crop in the index, by its signature. A crop that has changed since stays in it, unused. */
+  numbers: Map<string, number>;
+  /** What is taken off every log-odds, and how many known animals there were when that was measured. */
+  caution?: { logOdds: number; animals: number };
+}
+
+/** What stays in memory between one question and the next, for as long as the person is identifying. */
+export class Desk {
+  open?: OpenIndex;
+  /** The finder's network, for photos from outside the project. */
+  teacher?: Model;
+  /** The crops whose candidates have been listed since the project was opened. */
+  readonly answered = new Set<string>();
+  private readonly queue = pLimit(1);
+  private visit = 0;
+
+  /** Work that is still waiting when the desk is cleared fails, since it would fill the desk again. */
+  inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+    const { visit } = this;
+    return this.queue(() => {
+      if (visit !== this.visit) throw new Error('Identifying was stopped.');
+      return work();
+    });
+  }
+
+  dropIndex(): void {
+    this.open?.index.release();
+    this.open = undefined;
+  }
+
+  dropTeacher(): void {
+    this.teacher?.stop();
+    this.teacher = undefined;
+  }
+
+  clear(): Promise<void> {
+    this.visit++;
+    return this.queue(() => {
+      this.dropIndex();
+      this.dropTeacher();
+    });
+  }
+}

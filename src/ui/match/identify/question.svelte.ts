@@ -1,0 +1,102 @@
+import { untrack } from 'svelte';
+import { SvelteSet } from 'svelte/reactivity';
+import { replace } from 'svelte-spa-router';
+import type { Answer } from '../../../project/match/identify/identifying.ts';
+import { messages } from '../../core/messages.svelte.ts';
+import { Query } from '../../core/query.svelte.ts';
+import type { Session } from '../../core/session.svelte.ts';
+import { picked, type Drop } from '../../import/files.ts';
+
+/** Which photo is being asked about: one from outside, a chosen crop, or else the next unidentified one. */
+export class Question {
+  /** A photo that is not in the project. */
+  file = $state.raw<File>();
+  /** The crops that the person moved on from. */
+  readonly passed = new SvelteSet<string>();
+  readonly query: Query<Answer | undefined>;
+  /** Oldest first. One that an undo leaves unidentified comes back on screen. */
+  private readonly decided: string[] = [];
+
+  constructor(
+    private readonly session: Session<'match'>,
+    private readonly chosen: () => string | undefined,
+  ) {
+    const { commands } = session;
+    const preset = $derived(session.overview.settings.options.preset);
+    const hasWork = $derived(session.overview.unidentified > 0);
+    this.query = new Query(
+      () => (this.file ? this.askAbout(this.file) : this.next(chosen(), new Set(this.passed))),
+      () => [session.time, preset, hasWork],
+    );
+    $effect(() => () => void commands.stopIdentifying().catch(() => undefined));
+  }
+
+  get hasDecided(): boolean {
+    return this.decided.length > 0;
+  }
+
+  private async askAbout(file: File): Promise<Answer | undefined> {
+    try {
+      return await this.session.commands.identifyPhoto(file);
+    } catch (error) {
+      if (this.file !== file) return;
+      messages.problem(error);
+      this.file = undefined;
+    }
+  }
+
+  private async next(chosen: string | undefined, passed: Set<string>): Promise<Answer | undefined> {
+    const { commands } = this.session;
+    const wanted = chosen && (await commands.identifyCrop(chosen));
+    if (wanted) return wanted;
+    const waiting = (await commands.listUnidentified()).filter((crop) => !passed.has(crop));
+    const crop = this.decided.findLast((id) => waiting.includes(id)) ?? waiting.at(0);
+    if (crop) return commands.identifyCrop(crop);
+    await commands.startIdentifying();
+  }
+
+  /** Asks about the one file of a drop. */
+  readonly take = async (drop: Drop): Promise<void> => {
+    const files = [];
+    for await (const batch of drop.batches()) if (files.push(...batch) > 1) break;
+    if (files.length !== 1 || !(files[0].file instanceof File))
+      return messages.problem(
+        'Drop one photo here, to ask who it is. To add photos to the project, drop them on Photos.',
+      );
+    messages.clear();
+    this.file = files[0].file;
+  };
+
+  /** Adds the photo from outside, and asks about it as a crop of the project. */
+  async add(photo: string, isInProject: boolean): Promise<void> {
+    const { file, session } = this;
+    if (!file) return;
+    if (!isInProject) await session.add(picked([file]));
+    await session.commands.finished('import').catch(messages.problem);
+    if (this.file !== file) return;
+    await replace(session.path('identify', photo));
+    this.file = undefined;
+  }
+
+  async moveOn(crop?: string): Promise<void> {
+    if (crop) this.passed.add(crop);
+    this.file = undefined;
+    await this.unchoose();
+  }
+
+  /** Saves a decision about the crop on screen, after which the next one comes. */
+  async decide(crop: string, work: () => Promise<unknown>): Promise<boolean> {
+    if (this.query.loading) return false;
+    const done = await this.session.run(async () => {
+      await work();
+      this.decided.push(crop);
+      this.passed.delete(crop);
+      await this.unchoose();
+    });
+    return !!done;
+  }
+
+  private async unchoose(): Promise<void> {
+    if (untrack(this.chosen)) await replace(this.session.path('identify'));
+  }
+}
