@@ -35,3 +35,13 @@ export async function writeEcotaxaUpdate(
   const table = await writeCsv(header, [[types], rows], 'program', { delimiter: '\t', newline: '\n', mark: true });
   return writeZip([{ name: 'ecotaxa_baleen.tsv', input: table }]);
 }
+
+export const ANNOTATION_DATE = 'object_annotation_date';
+
+/** As `2026-03-01`, or nothing for a date that is not written year first. */
+export function annotationDay(cell = ''): string | undefined {
+  return cell
+    .match(/^(\d{4})-?(\d\d)-?(\d\d)/)
+    ?.slice(1)
+    .join('-');
+}

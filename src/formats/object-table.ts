@@ -1,6 +1,6 @@
 import { markedEncoding } from './encodings.ts';
 import type { Join, TableFile } from './table-rows.ts';
-import { openTable, type Row, type Table } from './table.ts';
+import { openTable, plain, type Row, type Table } from './table.ts';
 
 /** EcoTaxa's names come first, so that they win where a table has several that would do. */
 const HEADINGS = {
@@ -27,6 +27,11 @@ const HEADINGS = {
 
 export type ObjectTable = Table<keyof typeof HEADINGS>;
 export type ObjectRow = Row<keyof typeof HEADINGS>;
+
+/** Of some headings, those that would be read as that column, the preferred one first. */
+export function headingsFor(column: keyof typeof HEADINGS, headings: string[]): string[] {
+  return HEADINGS[column].flatMap((name) => headings.filter((heading) => plain(heading) === name));
+}
 
 /** How R, pandas, Excel and databases write a cell that has no value. */
 const NO_VALUE = /^(NA|<NA>|#?N\/A|n\/a|NaN|nan|NULL|null)$/;
@@ -114,8 +119,8 @@ export const givesIds = ({ header, places }: ObjectTable): boolean =>
 /** Excel saves a long number as `2.02401E+13`, and its last digits are then lost. */
 export const isRounded = (id: string): boolean => /^\d([.,]\d+)?E\+\d+$/i.test(id);
 
-/** A row's id. One that Excel has rounded counts as blank, if the row has a file name to go by. */
-export const idIn = ({ id, file }: { id: string; file: string }): string => (file && isRounded(id) ? '' : id);
+/** The id that a row gives its object. One that Excel has rounded counts as blank. */
+export const idIn = ({ id }: { id: string }): string => (isRounded(id) ? '' : id);
 
 /** Whether a row's label counts as ground truth: it is validated, or the table has no statuses. */
 export const isTruth = ({ places }: ObjectTable, status: string): boolean =>

@@ -1,3 +1,4 @@
+import { isSummary, isUnits } from './summary-rows.ts';
 import { BrokenRow, isXlsx, readingsOf, type Reading, type TableFile } from './table-rows.ts';
 
 export interface Row<Column extends string> {
@@ -33,7 +34,7 @@ export const MOST_ROWS = 5_000_000;
 
 export class MissingColumns extends Error {}
 
-const plain = (heading: string) => heading.toLowerCase().replace(/\(.*\)|\[.*\]|[^\p{L}\p{N}]/gu, '');
+export const plain = (heading: string) => heading.toLowerCase().replace(/\(.*\)|\[.*\]|[^\p{L}\p{N}]/gu, '');
 export const tidyCell = (cell = ''): string => cell.replaceAll('\u00a0', ' ').trim().normalize('NFC');
 
 /** Takes off the apostrophe that keeps a spreadsheet from running a cell. */
@@ -112,10 +113,19 @@ function tableUnder<Column extends string>(
     return isHeader ? undefined : { line, cells, all };
   }
 
+  /** In a list of one column, and in a file for programs, every row is data. */
+  function whyNoData({ all, line }: Row<Column>): string | undefined {
+    if (verbatim || header.length < 2) return;
+    if (line === headerIndex + 2 && isUnits(all)) return 'It gives the columns’ units.';
+    if (isSummary(all)) return 'It sums up other rows.';
+  }
+
   async function* batches(onUnusable?: OnUnusable<Column>) {
     function isUsable(row: Row<Column>): boolean {
-      if (columns.every((column) => !row.cells[column])) {
-        onUnusable?.(row, 'The columns that matter are empty in it.');
+      const isBlank = columns.every((column) => !row.cells[column]);
+      const reason = whyNoData(row) ?? (isBlank && 'The columns that matter are empty in it.');
+      if (reason) {
+        onUnusable?.(row, reason);
         return false;
       }
       if (isEmpty(row.all.slice(header.length))) return true;

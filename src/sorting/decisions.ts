@@ -1,5 +1,6 @@
 import type { BranchChange } from './branches.ts';
 import type { Search } from './page-search.ts';
+import type { SourceKind } from './record/source-kinds.ts';
 
 /** Where growing a cluster stopped. It decides no label, and is ignored once its ranking is gone. */
 export interface Bookmark {
@@ -80,12 +81,9 @@ export interface Decision<Images = Uint32Array> {
   at?: number;
   /** The file or the colleagues whose labels it takes. Logs of formats 1 and 2 do not say. */
   source?: string;
-  /** The file only came along with its images, so a later one may correct it. */
-  isTentative?: boolean;
-  /** The file does not say which of its labels were checked. */
-  hasNoStatus?: boolean;
-  /** The labels are EcoTaxa's own, so there is no sending them back. */
-  isFromEcotaxa?: boolean;
+  sourceKind?: SourceKind;
+  /** Decisions in a row that have the same step are undone together, as are all those of one drop. */
+  step?: string;
 }
 
 export function convertImages<From, To>(decision: Decision<From>, convert: (images: From) => To): Decision<To> {

@@ -19,6 +19,14 @@ export class DecisionLog {
     );
   }
 
+  /** Only for finishing a migration, before the log is first folded or mirrored. */
+  rewrite(entries: StoredEntry[]): Promise<void> {
+    return this.database.putAll(
+      'log',
+      entries.map((entry) => [[entry.time, entry.device], entry]),
+    );
+  }
+
   saveTally(tally: Tally): Promise<void> {
     return this.database.putAll('tally', [['project', tally]]);
   }

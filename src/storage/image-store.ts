@@ -127,6 +127,11 @@ export class ImageStore {
     return this.bundles[this.bundleOf[image]].index.source;
   }
 
+  /** The folders and zips that brought images. */
+  get sources(): string[] {
+    return [...new Set(this.bundles.map(({ index }) => index.source))];
+  }
+
   longerSide(image: number): number {
     const { index, start } = this.bundles[this.bundleOf[image]];
     return Math.max(index.widths[image - start], index.heights[image - start]);

@@ -62,6 +62,19 @@ export class Metadata {
     return this.last.values;
   }
 
+  /** Every write that there ever was, oldest first, with those of these columns that it had. */
+  async *writes(names: string[]): AsyncGenerator<Records> {
+    const { read } = this.database;
+    for (const chunk of await read.getAllKeys('rows')) {
+      const columns = new Map<string, string[]>();
+      for (const name of names) {
+        const cells = await read.get('columns', [name, chunk]);
+        if (cells !== undefined) columns.set(name, cells.split('\0'));
+      }
+      yield { ids: (await read.get('rows', chunk))!.split('\0'), columns };
+    }
+  }
+
   /** The cells of a few objects, by column. It reads only the chunks that hold those objects. */
   async rows(ids: string[], names: string[]): Promise<Map<string, string>[]> {
     const { read } = this.database;

@@ -20,6 +20,19 @@ function unmasked(record: unknown) {
   return { ...rest, options: { ...options, mask: false } };
 }
 
+/** Any table could store its labels in EcoTaxa's column, where they passed for what EcoTaxa holds. */
+const keepEcotaxaApart: Step = async (_, transaction) => {
+  const columns = transaction.objectStore('columns');
+  const category = 'object_annotation_category';
+  const keys = await columns.getAllKeys(IDBKeyRange.bound([category, 0], [category, Infinity]));
+  for (const [, chunk] of keys as [string, number][]) {
+    if (await columns.getKey(['object_annotation_status', chunk])) continue;
+    const name = (await columns.getKey(['label', chunk])) ? `${category} (table)` : 'label';
+    await columns.put(await columns.get([category, chunk]), [name, chunk]);
+    await columns.delete([category, chunk]);
+  }
+};
+
 /** Entry n takes format version n to n + 1. Never edit a released one: add the next, with a fixture. */
 export const MIGRATIONS: readonly Migration[] = [
   {
@@ -69,7 +82,15 @@ export const MIGRATIONS: readonly Migration[] = [
     },
   },
   {
-    decisions: createStores([]),
-    images: createStores(['reports', 'reportDetails']),
+    async decisions(_, transaction) {
+      for await (const settings of transaction.objectStore('settings')) {
+        const stored = settings.value as { kind: string };
+        if (stored.kind === 'sort') await settings.update({ ...stored, hasUntypedSources: true });
+      }
+    },
+    async images(database, transaction) {
+      createStores(['reports', 'reportDetails'])(database, transaction);
+      await keepEcotaxaApart(database, transaction);
+    },
   },
 ];

@@ -13,6 +13,7 @@ import type { MatchOptions } from '../matching/methods.ts';
 import type { Matrix } from '../math/matrix.ts';
 import type { Decision as SortDecision } from '../sorting/decisions.ts';
 import type { Head } from '../sorting/learning/head.ts';
+import type { SourceKind } from '../sorting/record/source-kinds.ts';
 import type { Reduction } from '../sorting/reduction.ts';
 import type { Algorithm } from '../sorting/schedule.ts';
 
@@ -46,6 +47,8 @@ export interface SortSettings extends SharedSettings {
   chosenRecipe?: RecipeName | 'own';
   ownModel?: OwnModel;
   hasImportedFeatures?: boolean;
+  /** Set from the migration to format 3 until the project is first opened: its log does not say what kind each table was. */
+  hasUntypedSources?: boolean;
   /** By source. */
   cleanings?: Map<string, Cleaning>;
   countColumns?: CountColumns;
@@ -150,8 +153,8 @@ export interface PendingImport {
   total: number;
   /** Goes before the paths inside a zip that was dropped along with other things. */
   prefix: string;
-  /** Of its tables and its zips' names, by `fileKey`. An older import has one `encoding` for all its tables. */
-  encodings?: Record<string, string | undefined>;
+  /** See `ImportOptions`. An older import has one `encoding` for all its tables. */
+  options?: Record<string, string | undefined>;
   encoding?: string;
   /** Set only on the note that this file is being read: see `ImportStore.guarded`. */
   suspect?: string;
@@ -215,6 +218,19 @@ export interface Attachment extends Pick<Applied, 'missing'> {
   among?: number;
   /** Set, counting from 1, once another table has come under its name while it was still waiting. */
   version?: number;
+}
+
+/** A colleague's answers, or the labels of a dropped file that gave way to the person's. */
+export interface StoredAnswers extends Answers {
+  dropped?: {
+    source: string;
+    path: string;
+    sourceKind: SourceKind;
+    /** The same for all the files of one drop. */
+    step: string;
+    /** The subjects whose labels it calls validated. */
+    validated: string[];
+  };
 }
 
 /** A quantity of each object: from a column, or else the same for all. */
@@ -309,7 +325,7 @@ export interface DecisionsSchema extends Guarded {
   settings: { key: 'project'; value: Settings };
   tally: { key: 'project' | 'backup'; value: Tally | Backup };
   /** Other people's files, by their device. */
-  proposals: { key: string; value: Answers };
+  proposals: { key: string; value: StoredAnswers };
   log: { key: [time: number, device: string]; value: Entry<StoredDecision> };
 }
 

@@ -3,7 +3,7 @@ import pLimit from 'p-limit';
 import type { Manifest } from '../formats/backup.ts';
 import type { Commands, Kind } from '../project/commands.ts';
 import type { Finding } from '../project/library/device-test.ts';
-import { IMAGE, isSystem, topOf, type Dropped, type Encodings } from '../project/import/queue.ts';
+import { IMAGE, isSystem, type Dropped, type ImportOptions } from '../project/import/queue.ts';
 import type { BackupOptions } from '../project/library/backups.ts';
 import type { MachineOptions } from './machine.ts';
 import type { Notice, ProjectWorker } from './project.worker.ts';
@@ -28,24 +28,17 @@ export const testDevice = (points: number, report: (finding: Finding) => void) =
 
 const MAYBE_FLOWCAM = /_\d{6}(_bin)?\.tiff?$/i;
 
-/** What a drop holds, before there is a project for it. Loose images are only counted, which spares opening them. */
-export async function survey(batches: AsyncIterable<Dropped[]> | Iterable<Dropped[]>, encodings: Encodings) {
-  const others: Dropped[] = [];
-  let images = 0;
-  // Paths depend on whether one item was dropped or several, so the first images of two go along.
-  const items = new Set<string>();
+/** What a drop holds, before there is a project for it. Loose images go only by name, which spares opening them. */
+export async function survey(batches: AsyncIterable<Dropped[]> | Iterable<Dropped[]>, options: ImportOptions) {
+  const listed: Dropped[] = [];
   for await (const files of batches) {
-    for (const file of files) {
-      // A TIFF may be a FlowCam's collage or mask, which only the worker can tell.
-      if (!IMAGE.test(file.path) || MAYBE_FLOWCAM.test(file.path)) others.push(file);
-      else if (items.size < 2 && !items.has(topOf(file.path))) {
-        items.add(topOf(file.path));
-        others.push(file);
-      } else if (!isSystem(file.path)) images++;
-    }
+    // A TIFF may be a FlowCam's collage or mask, which only the worker can tell.
+    for (const { path, file } of files)
+      listed.push({ path, file: IMAGE.test(path) && !MAYBE_FLOWCAM.test(path) ? undefined : file });
   }
-  const found = await worker.call((api) => api.survey(others, encodings));
-  return { ...found, images: found.images + images };
+  if (listed.some(({ file }) => file)) return worker.call((api) => api.survey(listed, options));
+  const images = listed.filter(({ path }) => !isSystem(path)).length;
+  return { ...(await worker.call((api) => api.survey([], options))), images };
 }
 
 export const createProject = (name: string, kind: Kind) => worker.call((api) => api.createProject(name, kind));

@@ -1,7 +1,7 @@
 import type { Entry, Reversal, Stamp } from '../../storage/schema.ts';
 
 /** A decision in the log. A reset changes nothing itself: it stands for the reversals that came with it. */
-export type Made<Decision> = Stamp & Decision & { reversals?: Reversal[] };
+export type Made<Decision> = Stamp & Decision & { reversals?: Reversal[]; step?: string };
 
 /** Reads undo and redo out of the append-only log. */
 export class History<Decision extends { changes: unknown[] }> {
@@ -29,6 +29,15 @@ export class History<Decision extends { changes: unknown[] }> {
   /** The decision that an undo, or a redo, would act on. */
   next(verb: 'undo' | 'redo'): Made<Decision> | undefined {
     return this.decisions.get((verb === 'undo' ? this.undoable : this.redoable).at(-1) ?? '');
+  }
+
+  /** The decisions that an undo, or a redo, takes along after `next`, since they are one step with it. */
+  restOfStep(verb: 'undo' | 'redo'): string[] {
+    const step = this.next(verb)?.step;
+    if (!step) return [];
+    const ids = verb === 'undo' ? this.undoable : this.redoable;
+    const start = 1 + ids.findLastIndex((id) => this.decisions.get(id)?.step !== step);
+    return ids.slice(start, -1).reverse();
   }
 
   /** The decisions in force, oldest first. */

@@ -81,7 +81,8 @@ export class Journal<State extends { apply(decision: Decision): void }, Decision
       if (!target) return;
       const along = target.reversals ?? [];
       const reversals = verb === 'redo' ? along : along.map(inverseOf).reverse();
-      await this.appendAndFold([...reversals, { verb, target: target.id }]);
+      const rest = this.history.restOfStep(verb).map((id): Reversal => ({ verb, target: id }));
+      await this.appendAndFold([...reversals, { verb, target: target.id }, ...rest]);
       return target;
     });
   }

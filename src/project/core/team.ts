@@ -1,5 +1,6 @@
 import { group, sort } from 'd3-array';
 import type { Answers } from '../../formats/team-files.ts';
+import type { StoredAnswers } from '../../storage/schema.ts';
 import type { Table } from '../../storage/table.ts';
 
 /** For each subject, what each person says of it. */
@@ -23,12 +24,12 @@ function agreementOf(pairs: [string, string | undefined][], counts: (answer: str
 export class Team {
   /** Changes with every merge. */
   version = 0;
-  private readonly files: Map<string, Answers>;
+  private readonly files: Map<string, StoredAnswers>;
   private cachedVotes?: Votes;
 
   constructor(
-    files: Answers[] = [],
-    private readonly store?: Table<string, Answers>,
+    files: StoredAnswers[] = [],
+    private readonly store?: Table<string, StoredAnswers>,
   ) {
     this.files = new Map(files.map((file) => [file.device, file]));
   }
@@ -41,11 +42,11 @@ export class Team {
     return true;
   }
 
-  answersFrom(device: string): Answers['answers'] {
-    return this.files.get(device)?.answers ?? [];
+  get held(): StoredAnswers[] {
+    return [...this.files.values()];
   }
 
-  async replace(file: Answers): Promise<void> {
+  async replace(file: StoredAnswers): Promise<void> {
     await this.store?.put(file.device, file);
     this.files.set(file.device, file);
     this.cachedVotes = undefined;

@@ -1,4 +1,5 @@
 import { sort } from 'd3-array';
+import { nanoid } from 'nanoid';
 import { originOf, type ImportStore } from '../../storage/import-store.ts';
 import type { Applied, Attachment, Origin } from '../../storage/schema.ts';
 import { messageOf, type Job } from '../core/jobs.ts';
@@ -13,7 +14,7 @@ export async function readableAttachments(imports: ImportStore): Promise<Attachm
 }
 
 /**
- * A table that the person drops on its own is meant to replace what is there. One that lies with its images, or waits
+ * A table that the person drops on its own is meant as a correction. One that lies with its images, or waits
  * for them, may be older than their decisions, as when a backup's folder is dropped again.
  */
 export const mayOverrule = ({ withImages, among }: Attachment): boolean => !withImages && among === undefined;
@@ -36,11 +37,13 @@ export async function applyAttachments(
     ({ version }) => version ?? Infinity,
   );
   const others = due.filter(({ kind }) => kind !== 'table');
+  const step = nanoid(10);
   for (const attachment of [...oldestFirst, ...others]) {
     const file = originOf(attachment);
     job.describe(`Reading ${file.path}`);
     await job.checkpoint();
-    const apply = () => importTarget.attach(attachment).catch((error): Applied => ({ problems: [messageOf(error)] }));
+    const apply = () =>
+      importTarget.attach(attachment, step).catch((error): Applied => ({ problems: [messageOf(error)] }));
     const applied = await imports.guarded(file, apply);
     const { missing = [] } = applied;
     const waiting = missing.length > 0 ? { ...attachment, missing, among: images.count } : undefined;

@@ -52,7 +52,7 @@ function attachmentsAmong(files: Incoming[]): [Attachment['kind'], Incoming[]][]
 
 /** Tells a source's files apart by their names. */
 export async function contentsOf(source: Source, onUnmarkedNames?: OnUnmarkedNames): Promise<Contents> {
-  const { encodings, encoding } = source.progress;
+  const { options, encoding } = source.progress;
   const all = await listFiles(source, onUnmarkedNames);
   const used = new Set<Incoming>();
   const contents: Contents = { images: [], attachments: [], bins: 0, runs: 0, unpacked: [], auxiliary: 0 };
@@ -60,8 +60,8 @@ export async function contentsOf(source: Source, onUnmarkedNames?: OnUnmarkedNam
   const tableFileOf = async (part: Incoming) => ({
     path: part.path,
     blob: await blobOf(part),
-    encoding: encodings?.[fileKey(part)] ?? encoding,
-    join: encodings?.[joinKey(part)] as Join | undefined,
+    encoding: options?.[fileKey(part)] ?? encoding,
+    join: options?.[joinKey(part)] as Join | undefined,
   });
 
   const data = all.filter(({ path, open }) => open && (isData(path) || path.endsWith('meta.json')));

@@ -5,7 +5,7 @@ import { contentsOf, type Contents } from './contents.ts';
 import { Identifier } from './identity.ts';
 import { idsOf } from './naming.ts';
 import type { Importing, ImportParts } from './parts.ts';
-import { sourcesOf, type Dropped, type Encodings, type Source } from './queue.ts';
+import { sourcesOf, type Dropped, type ImportOptions, type Source } from './queue.ts';
 import { interruptedImports } from './report.ts';
 import { storeImages } from './storing.ts';
 import { survey } from './survey.ts';
@@ -20,8 +20,8 @@ export function gatherFiles({ importQueue }: Importing<'importQueue'>, files: Dr
   for (const file of files) importQueue.gathering.push(file);
 }
 
-export function surveyFiles({ importQueue }: Importing<'importQueue'>, encodings?: Encodings) {
-  return survey(importQueue.gathering, encodings);
+export function surveyFiles(parts: Importing<'importQueue' | 'importTarget' | 'images'>, options?: ImportOptions) {
+  return survey(parts.importQueue.gathering, options, parts.importTarget.takesIds ? parts.images : undefined);
 }
 
 export function discardFiles({ importQueue }: Importing<'importQueue'>): void {
@@ -38,9 +38,9 @@ function withArchives(sources: Source[]) {
 }
 
 /** Imports what was gathered, then starts whatever work the new images need. */
-export async function importFiles(parts: ImportParts, encodings?: Encodings): Promise<void> {
+export async function importFiles(parts: ImportParts, options?: ImportOptions): Promise<void> {
   const { importQueue, imports } = parts;
-  const sources = sourcesOf(importQueue.gathering.splice(0), encodings);
+  const sources = sourcesOf(importQueue.gathering.splice(0), options);
   if (sources.length === 0) throw new Error('There are no images in that. Drop images, a folder of them, or a zip.');
   const names = sources.map(({ progress }) => progress.source);
   const replaced = (await interruptedImports(parts)).filter(({ source }) => names.includes(source));

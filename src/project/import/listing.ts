@@ -3,7 +3,17 @@ import { decoderFor } from '../../formats/encodings.ts';
 import { unpack, withSlashes, zipEntries, type ZipEntry } from '../../formats/zip.ts';
 import type { Origin } from '../../storage/schema.ts';
 import { messageOf } from '../core/jobs.ts';
-import { fileKey, IMAGE, isSystem, isZip, tidy, topOf, type Encodings, type Incoming, type Source } from './queue.ts';
+import {
+  fileKey,
+  IMAGE,
+  isSystem,
+  isZip,
+  tidy,
+  topOf,
+  type ImportOptions,
+  type Incoming,
+  type Source,
+} from './queue.ts';
 
 export const MOST_OBJECTS = 3_000_000;
 const DEEPEST_ZIP = 3;
@@ -49,7 +59,7 @@ export type OnUnmarkedNames = (zip: Origin, names: Uint8Array[]) => void;
 interface Walk {
   bytesLeft: number;
   filesLeft: number;
-  encodings: Encodings;
+  options: ImportOptions;
   onUnmarkedNames?: OnUnmarkedNames;
 }
 
@@ -84,7 +94,7 @@ function namesEncodingOf(zip: Origin, entries: ZipEntry[], walk: Walk): string |
   const names = entries.flatMap(({ unmarkedName, path }) => (unmarkedName && !isSystem(path) ? [unmarkedName] : []));
   if (names.every((name) => nameIn('utf-8', name))) return 'utf-8';
   walk.onUnmarkedNames?.(zip, names);
-  return walk.encodings[fileKey(zip)];
+  return walk.options[fileKey(zip)];
 }
 
 async function listZip(zip: Incoming, prefix: string, depth: number, walk: Walk): Promise<Incoming[]> {
@@ -121,7 +131,7 @@ async function listZip(zip: Incoming, prefix: string, depth: number, walk: Walk)
 
 /** Every file of a source, with those of inner zips in their place. */
 export async function listFiles({ content, progress }: Source, onUnmarkedNames?: OnUnmarkedNames) {
-  const { source, prefix, encodings = {} } = progress;
+  const { source, prefix, options = {} } = progress;
   const incoming = (source: string, path: string, file?: Blob): Incoming => ({
     source,
     path,
@@ -139,7 +149,7 @@ export async function listFiles({ content, progress }: Source, onUnmarkedNames?:
     bytesLeft: Math.max(HARMLESS_ZIP_BYTES, MOST_EXPANSION * content.size),
     // Folders are entries too, so there is room for as many again.
     filesLeft: 2 * MOST_OBJECTS,
-    encodings,
+    options,
     onUnmarkedNames,
   };
   return listZip(zip, prefix, 1, walk).catch((error: unknown) => [unusable(zip, messageOf(error))]);

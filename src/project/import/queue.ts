@@ -37,8 +37,8 @@ export interface Incoming extends Origin {
   open?: () => Promise<Blob>;
 }
 
-/** The encodings that the person chose for tables, and for the names in zips, by `fileKey`; and joins, by `joinKey`. */
-export type Encodings = Record<string, string | undefined>;
+/** What the person chose in the preview: the encodings of tables and zips, by `fileKey`, and joins, by `joinKey`. */
+export type ImportOptions = Record<string, string | undefined>;
 
 export const fileKey = ({ source, path }: Origin): string => `${source}\n${path}`;
 export const joinKey = (file: Origin): string => `${fileKey(file)}\njoin`;
@@ -63,7 +63,7 @@ export const topOf = (path: string): string => path.split('/', 1)[0];
  * Paths count from inside a folder or zip that was dropped alone, or with only tables beside it; otherwise they keep
  * the dropped item's name.
  */
-export function sourcesOf(dropped: Dropped[], encodings: Encodings = {}): Source[] {
+export function sourcesOf(dropped: Dropped[], options: ImportOptions = {}): Source[] {
   const items = dropped.filter(({ path }) => path.includes('/') || !isData(path));
   const alone = items.every(({ path }) => topOf(path) === topOf(items[0].path));
   const name = alone && items.length > 0 ? tidy(topOf(items[0].path)) : '';
@@ -77,7 +77,7 @@ export function sourcesOf(dropped: Dropped[], encodings: Encodings = {}): Source
     done: 0,
     total,
     prefix,
-    encodings,
+    options,
   });
   const loose = files.filter(({ path, file }) => !file || !isZip(path));
   const zips = files.flatMap(({ path, file }) => {

@@ -3,6 +3,7 @@ import { HUGE_PIXELS } from '../../images/header.ts';
 import type { WasDropped } from '../../storage/image-store.ts';
 import type { PendingImport } from '../../storage/schema.ts';
 import type { Job } from '../core/jobs.ts';
+import { FoundElsewhere } from './found-elsewhere.ts';
 import type { Identifier } from './identity.ts';
 import { MOST_OBJECTS, unusable } from './listing.ts';
 import type { ImportParts } from './parts.ts';
@@ -82,8 +83,10 @@ export async function storeImages(parts: ImportParts, source: Source, listed: In
   job.report(source.progress.done, total);
 
   const isTracked = hasAttachments && source.progress.done === 0;
+  const elsewhere = new FoundElsewhere();
   const intake: Intake = {
     identifier,
+    onElsewhere: (own, holder) => elsewhere.add(own, holder),
     newIds: new Map(),
     onKnown: isTracked ? trackFiles(parts, files) : () => undefined,
   };
@@ -113,4 +116,6 @@ export async function storeImages(parts: ImportParts, source: Source, listed: In
   }
   await storing;
   await parts.images.giveIds(intake.newIds);
+  // Only in Sort is a source a sample.
+  if (parts.importTarget.takesIds) await elsewhere.report(parts.imports);
 }

@@ -2,7 +2,7 @@ import { readHeader, type Header } from '../../images/header.ts';
 import type { Batch, NewImage } from '../../storage/image-store.ts';
 import type { StoredFile } from '../../storage/file-store.ts';
 import { messageOf } from '../core/jobs.ts';
-import type { Identifier, Identity } from './identity.ts';
+import { isSamePlace, type Identifier, type Identity } from './identity.ts';
 import type { Importing } from './parts.ts';
 import type { Read, Reading } from './reading.ts';
 import { stretchesOf } from './stretching.ts';
@@ -48,6 +48,8 @@ export interface Intake {
   identifier: Identifier;
   /** Files that the project had without an id, and that came with one this time. */
   newIds: Map<StoredFile, string>;
+  /** Hears of each file that the project has from a folder or zip of another name. */
+  onElsewhere(source: string, holder: string): void;
   /** Hears of each file that brought no new image, with the path that the project has it under. */
   onKnown(source: string, key: bigint, path: string): void;
 }
@@ -77,6 +79,7 @@ export async function triage(
     } else if (known) {
       importQueue.alreadyThere++;
       intake.onKnown(source, key, known.path);
+      if (known.source !== source && !isSamePlace(known, reading)) intake.onElsewhere(source, known.source);
       const image = images.find(key);
       if (image === undefined) continue;
       if (id && id !== known.id) intake.newIds.set({ ...known, image }, id);

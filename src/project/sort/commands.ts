@@ -12,6 +12,7 @@ import {
   exportLabels,
   exportRecord,
 } from './exchange/exporting.ts';
+import { fileProposals, takeProposals } from './exchange/file-proposals.ts';
 import { countColumns } from './exchange/measures.ts';
 import { exportTree } from './exchange/tree-export.ts';
 import { addOwnModel, chooseRecipe, setCleaning } from './features/choosing-models.ts';
@@ -144,6 +145,8 @@ export const sortCommands = {
   settleDispute,
 
   // Exchange
+  fileProposals,
+  takeProposals,
   exportLabels,
   exportRecord,
   exportFlatLabels,

@@ -5,6 +5,7 @@ import { ProjectSettings } from '../core/settings.ts';
 import type { ImportParts, ImportTarget } from '../import/parts.ts';
 import { emptyQueue } from '../import/queue.ts';
 import { applyFeatures } from './exchange/feature-import.ts';
+import { typeOlderTables } from './exchange/older-tables.ts';
 import { applyTable } from './exchange/table-import.ts';
 import { applyTree } from './exchange/tree-import.ts';
 import { startEmbedding } from './features/embedding.ts';
@@ -32,10 +33,10 @@ function importTargetOf(parts: SortParts): ImportTarget {
     countAwaited: () => journal.countAwaited(),
     awaitedKeys: () => new Set([...journal.awaitedKeys(), ...keysAmong(parts.team.votes.keys())]),
     imagesAdded: () => journal.imagesAdded(),
-    async attach(attachment) {
+    async attach(attachment, step) {
       // What the log says of images that have just come is there before any table is weighed against it.
       await journal.takeInAwaited();
-      return APPLY[attachment.kind](parts, attachment);
+      return APPLY[attachment.kind](parts, attachment, step);
     },
     async carryOn() {
       await journal.takeInAwaited();
@@ -68,6 +69,10 @@ export async function openSortProject(
     taxonomy: await Taxonomy.open(stores.taxa),
     comparison: stores.comparison,
   };
+  if (stored.hasUntypedSources) {
+    await typeOlderTables(parts, storage.log);
+    await settings.change({ hasUntypedSources: undefined });
+  }
   await Promise.all([journal.load(), features.reopen()]);
 
   settings.onChange(async (before) => {

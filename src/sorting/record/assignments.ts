@@ -1,8 +1,10 @@
 import type { Decision, Verb } from '../decisions.ts';
 
 /** Who or what gave an image its label or took it away, and when. */
-export interface Attribution extends Pick<Decision, 'source' | 'isTentative' | 'hasNoStatus' | 'isFromEcotaxa'> {
+export interface Attribution extends Pick<Decision, 'source' | 'sourceKind'> {
   by: 'person' | 'colleague' | 'file' | 'folder';
+  /** The person took it from among the proposals, so it is their decision whoever proposed it. */
+  isChosen: boolean;
   at?: number;
   /** The label as it was then, before any renaming. */
   label: string;
@@ -27,15 +29,10 @@ export class Assignments {
     this.indices = longer;
   }
 
-  note(
-    { verb, source, isTentative, hasNoStatus, isFromEcotaxa, at }: Decision,
-    label: string,
-    images: Iterable<number>,
-  ): void {
+  note({ verb, source, sourceKind, at }: Decision, label: string, images: Iterable<number>): void {
     const index = this.attributions.length;
-    this.attributions.push(
-      Object.freeze({ by: AUTHORS[verb] ?? 'person', source, isTentative, hasNoStatus, isFromEcotaxa, at, label }),
-    );
+    const by = sourceKind ? 'file' : (AUTHORS[verb] ?? 'person');
+    this.attributions.push(Object.freeze({ by, isChosen: verb === 'settle', source, sourceKind, at, label }));
     for (const image of images) {
       const earlier = this.of(image);
       if (earlier?.by === 'file') this.superseded.add(`${image} ${earlier.label}`);

@@ -1,10 +1,10 @@
 import type { SortState } from '../state.ts';
+import { isCorrection, type SourceKind } from './source-kinds.ts';
 
 /** A label that comes from outside: from a table, a tree or a colleague. An empty one stands for an unnamed cluster. */
 export interface Claim {
   label: string;
-  /** The person gave the file to replace labels. */
-  overrules?: boolean;
+  sourceKind?: SourceKind;
   /** The label that the same outside system had for the image when it was last imported. */
   before?: string;
   /** Its date shows that it is later than all that came from that system before. */
@@ -14,10 +14,9 @@ export interface Claim {
 /**
  * - `same`: the image has that label already.
  * - `take`: the claim goes against nothing that the person decided.
- * - `replace`: it replaces the person's label, as they asked.
  * - `keep`: their decision stands, and the claim is only a proposal.
  */
-export type Precedence = 'same' | 'take' | 'replace' | 'keep';
+export type Precedence = 'same' | 'take' | 'keep';
 
 /** Whether the person took this very label from the image, so that the claim is older than their decision. */
 function wasTakenAway(state: SortState, image: number, label: string): boolean {
@@ -33,20 +32,22 @@ function wasTakenAway(state: SortState, image: number, label: string): boolean {
 export function precedenceOf(
   state: SortState,
   image: number,
-  { label, overrules, before, isNewer }: Claim,
+  { label, sourceKind, before, isNewer }: Claim,
 ): Precedence {
   const owner = state.clusterOf(image);
   const present = state.labels.of(owner);
   const isItsLastName = owner?.name === label && !state.labels.isInUse(label);
   if (owner && (present === label || isItsLastName)) return 'same';
   if (wasTakenAway(state, image, label)) return 'keep';
-  if (!overrules && !isNewer && state.assignments.wasSuperseded(image, label)) return 'keep';
+  if (!isCorrection(sourceKind) && !isNewer && state.assignments.wasSuperseded(image, label)) return 'keep';
   if (!owner) return 'take';
 
   const given = state.assignments.of(image)!;
-  const isAsFileLeftIt = given.by === 'file' && given.label === present;
-  if (overrules) return isAsFileLeftIt ? 'take' : 'replace';
-  // The person had agreed with the outside system, where someone has corrected the label since.
-  const isCorrection = owner.name === before;
-  return isCorrection || (isAsFileLeftIt && given.isTentative) ? 'take' : 'keep';
+  const isAsFileLeftIt = given.by === 'file' && !given.isChosen && given.label === present;
+  if (isCorrection(sourceKind)) return isAsFileLeftIt ? 'take' : 'keep';
+  // The person had agreed with the outside system, where someone has changed the label since.
+  const isChangedThere = owner.name === before;
+  // A file of unknown kind, in an older log, may have been a correction.
+  const isTentative = !!given.sourceKind && !isCorrection(given.sourceKind);
+  return isChangedThere || (isAsFileLeftIt && isTentative) ? 'take' : 'keep';
 }

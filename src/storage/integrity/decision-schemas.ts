@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import type { MatchChange, MatchDecision } from '../../matching/decisions.ts';
 import type { Change, Verb } from '../../sorting/decisions.ts';
+import { SOURCE_KINDS } from '../../sorting/record/source-kinds.ts';
 import { box, count, finite, keys, text } from '../../formats/value-schemas.ts';
 
 // What an entry of the decision log may be. The tables are keyed by the code's own types, so a new kind of change
@@ -130,9 +131,8 @@ export const LOG_ENTRIES = {
     clicks: count,
     changes: changesOf(SORT_CHANGES),
     source: optionalText,
-    isTentative: v.optional(v.boolean()),
-    hasNoStatus: v.optional(v.boolean()),
-    isFromEcotaxa: v.optional(v.boolean()),
+    sourceKind: v.optional(v.picklist(SOURCE_KINDS)),
+    step: optionalText,
   }),
   match: entryOf(MATCH_VERBS, { changes: changesOf(MATCH_CHANGES) }),
 };

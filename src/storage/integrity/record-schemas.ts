@@ -16,6 +16,7 @@ import {
   score,
   text,
 } from '../../formats/value-schemas.ts';
+import { SOURCE_KINDS } from '../../sorting/record/source-kinds.ts';
 import type { DecisionsSchema, ImagesSchema, Settings } from '../schema.ts';
 import { facts, LOG_ENTRIES } from './decision-schemas.ts';
 
@@ -53,6 +54,7 @@ const sortSettings = v.object({
       chosenRecipe: v.picklist([...Object.keys(RECIPES), 'own']),
       ownModel: v.object({ name: text, hash: text, side: count, mean: perChannel, deviation: perChannel }),
       hasImportedFeatures: flag,
+      hasUntypedSources: flag,
       cleanings: v.map(text, v.object({ footer: count, invert: flag })),
       countColumns: v.object({
         sample: text,
@@ -87,11 +89,19 @@ export const settingsSchema = v.pipe(
   v.check((settings) => settings.kind === 'match' || settings.chosenRecipe !== 'own' || !!settings.ownModel),
 );
 
+const droppedFile = v.object({
+  source: text,
+  path: text,
+  sourceKind: v.picklist(SOURCE_KINDS),
+  step: text,
+  validated: v.array(text),
+});
+
 export const decisionRecords = (kind: Settings['kind']): Record<StoreNames<DecisionsSchema>, RecordSchema> => ({
   writer: [text, v.unknown()],
   settings: [only, settingsSchema],
   tally: [v.picklist(['project', 'backup']), v.object({ at: finite, done: v.optional(count) })],
-  proposals: [text, answersSchema],
+  proposals: [text, v.object({ ...answersSchema.entries, dropped: v.optional(droppedFile) })],
   log: [v.strictTuple([count, text]), LOG_ENTRIES[kind]],
 });
 
@@ -121,6 +131,15 @@ const bundleIndex = v.pipe(
 );
 
 const join = v.optional(v.picklist(['id', 'file']));
+
+const pendingImport = v.object({
+  id: text,
+  source: text,
+  done: count,
+  total: count,
+  prefix: text,
+  options: v.optional(v.record(text, v.optional(text))),
+});
 
 const attachment = v.object({
   kind: v.picklist(['table', 'features', 'tree']),
@@ -183,7 +202,7 @@ export const IMAGE_RECORDS: Record<StoreNames<ImagesSchema>, RecordSchema> = {
   origins: [count, v.array(v.object(origin))],
   copies: [textPair, v.object({ ...origin, key: v.bigint(), among: v.optional(count) })],
   skipped: [textPair, v.object({ ...origin, reason: text })],
-  imports: [text, v.object({ id: text, source: text, done: count, total: count, prefix: text })],
+  imports: [text, pendingImport],
   archives: [text, blob],
   details: [text, blob],
   truth: [only, v.map(text, text)],

@@ -1,7 +1,7 @@
 import { createContext } from 'svelte';
 import { push } from 'svelte-spa-router';
 import type { Commands, Kind } from '../../project/commands.ts';
-import type { Dropped, Encodings } from '../../project/import/queue.ts';
+import type { Dropped, ImportOptions } from '../../project/import/queue.ts';
 import type { Survey } from '../../project/import/survey.ts';
 import type { MatchOverview } from '../../project/match/overview.ts';
 import type { SortOverview } from '../../project/sort/overview.ts';
@@ -22,9 +22,9 @@ export interface Confirmation {
   name: string;
   found: Survey;
   /** Names in a zip decide what it holds, so the drop is looked through again once they can be read. */
-  survey: (encodings: Encodings) => Promise<Survey>;
+  survey: (options: ImportOptions) => Promise<Survey>;
   /** With nothing, the drop is discarded. */
-  answer: (encodings?: Encodings) => void;
+  answer: (options?: ImportOptions) => void;
 }
 
 /** The open project, as the screens see it. */
@@ -120,8 +120,8 @@ export class Session<Of extends Kind = Kind> {
     }
   }
 
-  /** Unless its `encodings` are settled, a drop with more in it than images is first shown to the person. */
-  add({ name, batches }: Drop, encodings?: Encodings): Promise<void> {
+  /** Unless its `options` are settled, a drop with more in it than images is first shown to the person. */
+  add({ name, batches }: Drop, options?: ImportOptions): Promise<void> {
     return this.handOver(async () => {
       const answers: Dropped[] = [];
       const projects: Dropped[] = [];
@@ -138,7 +138,7 @@ export class Session<Of extends Kind = Kind> {
         this.gathered = (this.gathered ?? 0) + others.length;
       }
       if (this.gathered) {
-        const chosen = encodings ?? (await this.confirm(name));
+        const chosen = options ?? (await this.confirm(name));
         if (chosen) await this.commands.importFiles(chosen);
         else await this.commands.discardFiles();
       }
@@ -173,12 +173,12 @@ export class Session<Of extends Kind = Kind> {
     await this.go('team');
   }
 
-  private async confirm(name: string): Promise<Encodings | undefined> {
+  private async confirm(name: string): Promise<ImportOptions | undefined> {
     const survey = this.commands.surveyFiles;
     const found = await survey({});
     const { bins, runs, ecotaxa, tables, features, trees, raw, undecoded } = found;
     if (bins + runs + ecotaxa + tables + features + trees + raw + undecoded.length === 0) return {};
-    const chosen = await new Promise<Encodings | undefined>((answer) => {
+    const chosen = await new Promise<ImportOptions | undefined>((answer) => {
       this.confirming = { name, found, survey, answer };
     });
     this.confirming = undefined;

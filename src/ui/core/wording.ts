@@ -55,7 +55,7 @@ export const VERBS: Record<Verb | MatchDecision['verb'], string> = {
   merge: 'merging clusters',
   dissolve: 'dissolving a cluster',
   adopt: 'labelling by folder',
-  table: 'labelling from a table',
+  table: 'labelling from dropped files',
   label: 'labelling images',
   relabel: 'renaming a label',
   suggest: 'suggesting labels',
@@ -77,5 +77,8 @@ export const VERBS: Record<Verb | MatchDecision['verb'], string> = {
   reset: 'resetting the lesson',
 };
 
-export const reversal = (direction: 'undo' | 'redo', verb: keyof typeof VERBS): string =>
-  `${direction === 'undo' ? 'Undid' : 'Redid'} ${VERBS[verb]}`;
+export function reversal(direction: 'undo' | 'redo', verb: keyof typeof VERBS): string {
+  if (direction === 'redo') return `Redid ${VERBS[verb]}`;
+  const rest = verb === 'table' ? '. Their images, ids and other columns stay.' : '';
+  return `Undid ${VERBS[verb]}${rest}`;
+}

@@ -1,10 +1,10 @@
 <script lang="ts">
-  import type { Encodings } from '../../project/import/queue.ts';
+  import type { ImportOptions } from '../../project/import/queue.ts';
   import type { Undecoded } from '../../project/import/undecoded.ts';
 
   interface Props {
     files: Undecoded[];
-    encodings: Encodings;
+    encodings: ImportOptions;
     onchoose?: () => void;
   }
 

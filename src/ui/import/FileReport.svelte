@@ -1,11 +1,22 @@
 <script lang="ts">
+  import type { FileProposals } from '../../project/sort/exchange/file-proposals.ts';
   import type { FileReport } from '../../storage/schema.ts';
+  import Button from '../components/Button.svelte';
   import { Query } from '../core/query.svelte.ts';
   import { getSession } from '../core/session.svelte.ts';
   import { count, number } from '../core/wording.ts';
   import { describeCounts, totalOf } from './outcomes.ts';
+  import TakeProposals from './TakeProposals.svelte';
 
-  let { report, isOpen = $bindable() }: { report: FileReport; isOpen: boolean } = $props();
+  interface Props {
+    report: FileReport;
+    /** Its labels that gave way to the person's, and can still be taken. */
+    proposals?: FileProposals;
+    ontaken: () => void;
+    isOpen: boolean;
+  }
+
+  let { report, proposals, ontaken, isOpen = $bindable() }: Props = $props();
   const { source, path, counts, joinedBy = [] } = $derived(report);
   const session = getSession();
   const details = new Query(async () => (isOpen ? session.commands.reportDetails({ source, path }) : undefined));
@@ -15,12 +26,18 @@
 
 <details bind:open={isOpen}>
   <summary>
-    <strong>{path}</strong>
-    {#if source}<span class="muted">in {source}</span>{/if}
+    <strong>{path || source || 'Loose files'}</strong>
+    {#if source && path}<span class="muted">in {source}</span>{/if}
     {#if counts}<span>{count(totalOf(counts), 'row')}: {describeCounts(counts)}</span>{/if}
   </summary>
   {#if joinedBy.length > 0}<p class="muted">Rows found their images by “{joinedBy.join('” or “')}”.</p>{/if}
   {#each problems as problem, index (index)}<p>{problem}</p>{/each}
+  {#if proposals}
+    <p class="row">
+      <TakeProposals files={[proposals]} {ontaken} />
+      <Button look="quiet" onclick={() => session.go('team')}>Look at them under Team</Button>
+    </p>
+  {/if}
   {#each unused as row (row)}
     <p class="line">
       <span class="muted">{row.sheet ? `${row.sheet}, row` : 'Row'} {row.line}</span>

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Encodings } from '../../project/import/queue.ts';
+  import type { ImportOptions } from '../../project/import/queue.ts';
   import type { Survey } from '../../project/import/survey.ts';
   import { Query } from '../core/query.svelte.ts';
   import { count, number } from '../core/wording.ts';
@@ -7,17 +7,17 @@
   import TablePlans from './TablePlans.svelte';
 
   interface Props {
-    survey: (encodings: Encodings) => Promise<Survey>;
+    survey: (options: ImportOptions) => Promise<Survey>;
     /** What the survey gives with no encoding chosen, if it has been made already. */
     known?: Survey;
-    encodings: Encodings;
+    options: ImportOptions;
     /** A Match project reads tables in its own way. */
     showsPlans?: boolean;
   }
 
-  let { survey, known, encodings = $bindable(), showsPlans = true }: Props = $props();
+  let { survey, known, options = $bindable(), showsPlans = true }: Props = $props();
   /** An encoding can change what a zip holds, and whether a table can be read. */
-  let decoded = $state.raw<Encodings>();
+  let decoded = $state.raw<ImportOptions>();
   const surveyed = new Query(() => (known && !decoded ? Promise.resolve(known) : survey(decoded ?? {})));
   const found = $derived(surveyed.value ?? known);
 
@@ -54,9 +54,9 @@
     {/each}
   </ul>
   {#if found?.undecoded.length}
-    <EncodingChoices files={found.undecoded} bind:encodings onchoose={() => (decoded = encodings)} />
+    <EncodingChoices files={found.undecoded} bind:encodings={options} onchoose={() => (decoded = options)} />
   {/if}
-  {#if found && showsPlans}<TablePlans plans={found.plans} bind:encodings />{/if}
+  {#if found && showsPlans}<TablePlans plans={found.plans} bind:options />{/if}
 </div>
 
 <style>

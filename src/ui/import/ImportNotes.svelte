@@ -7,8 +7,10 @@
   import { Query } from '../core/query.svelte.ts';
   import { getSession } from '../core/session.svelte.ts';
   import { count, number } from '../core/wording.ts';
+  import { queryFileProposals } from './file-proposals.svelte.ts';
   import { addCounts, describeCounts, totalOf } from './outcomes.ts';
   import ReportDialog from './ReportDialog.svelte';
+  import TakeProposals from './TakeProposals.svelte';
 
   let { importing }: { importing: boolean } = $props();
   const session = getSession();
@@ -29,6 +31,15 @@
   const counted = $derived(report.value?.files.filter(({ counts }) => counts) ?? []);
   const tables = $derived(counted.filter(({ isDismissed }) => !isDismissed));
   const countedKeys = $derived(new Set(counted.map(({ source, path }) => `${source}\n${path}`)));
+  const shown = $derived(report.value?.files.filter(({ isDismissed }) => !isDismissed) ?? []);
+  /** What is said of a whole folder or zip. */
+  const sourceNotes = $derived(shown.filter(({ path }) => !path));
+  const proposals = queryFileProposals();
+  const proposing = $derived(
+    (proposals.value ?? []).filter(
+      (file) => file.isLatest && shown.some(({ source, path }) => source === file.source && path === file.path),
+    ),
+  );
 
   function describeTables(): string | false {
     if (tables.length === 0) return false;
@@ -56,7 +67,12 @@
     [
       !importing && describeTables(),
       describeSkipped(),
-      !importing && alreadyThere > 0 && `The project already had ${count(alreadyThere, 'file')} of the last import.`,
+      !importing && sourceNotes.at(0)?.note,
+      !importing && sourceNotes.length > 1 && `So it is with ${count(sourceNotes.length - 1, 'more source')}.`,
+      !importing &&
+        alreadyThere > 0 &&
+        sourceNotes.length === 0 &&
+        `The project already had ${count(alreadyThere, 'file')} of the last import.`,
       !importing && describeUnmatched(),
     ].filter(Boolean),
   );
@@ -105,12 +121,13 @@
   {/each}
 
   {#if sentences.length > 0}
-    <Banner urgency={tables.some(({ note }) => note) ? 'caution' : undefined}>
+    <Banner urgency={[...tables, ...sourceNotes].some(({ note }) => note) ? 'caution' : undefined}>
       <span class="grow">{sentences.join(' ')}</span>
-      {#if skipped.length + unmatched.length + tables.length > 0}
+      {#if proposing.length > 0 && !importing}<TakeProposals files={proposing} ontaken={closeReport} />{/if}
+      {#if skipped.length + unmatched.length + tables.length + sourceNotes.length > 0}
         <Button look="quiet" onclick={() => (listing = true)}>See the report</Button>
       {/if}
-      {#if tables.length > 0 && !importing}
+      {#if tables.length + sourceNotes.length > 0 && !importing}
         <Button look="icon" aria-label="Dismiss" onclick={() => settle((commands) => commands.dismissReports())}>
           <X size={16} />
         </Button>

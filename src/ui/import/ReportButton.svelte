@@ -10,7 +10,7 @@
   const report = new Query(session.commands.importReport, () => [isOpen, session.gathered === undefined]);
 </script>
 
-{#if report.value?.files.some(({ counts }) => counts)}
+{#if report.value?.files.some(({ counts, note }) => counts ?? note)}
   <Button look="icon" aria-label="Import report" title="Import report" onclick={() => (isOpen = true)}>
     <ClipboardList size={18} />
   </Button>

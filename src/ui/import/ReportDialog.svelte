@@ -7,6 +7,7 @@
   import Button from '../components/Button.svelte';
   import Dialog from '../components/Dialog.svelte';
   import { getSession } from '../core/session.svelte.ts';
+  import { queryFileProposals } from './file-proposals.svelte.ts';
   import FileReport from './FileReport.svelte';
   import { download } from './files.ts';
 
@@ -18,12 +19,13 @@
   let { report, onclose }: Props = $props();
   const session = getSession();
   const keyOf = ({ source, path }: Origin) => `${source}\n${path}`;
+  const proposals = queryFileProposals();
   const opened = new SvelteMap<string, boolean>();
 
   /** Those with something to say, the ones that need the person most first. */
   const files = $derived.by(() => {
     const skipped = new Set(report.skipped.map(keyOf));
-    const telling = report.files.filter((file) => file.counts ?? skipped.has(keyOf(file)));
+    const telling = report.files.filter((file) => file.counts ?? file.note);
     return sort(
       telling,
       ({ isDismissed }) => !!isDismissed,
@@ -67,6 +69,8 @@
       {:else}
         <FileReport
           report={item}
+          proposals={proposals.value?.find((file) => keyOf(file) === keyOf(item))}
+          ontaken={onclose}
           bind:isOpen={() => opened.get(keyOf(item)) ?? isAlone, (isOpen) => opened.set(keyOf(item), isOpen)}
         />
       {/if}

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Kind } from '../../project/commands.ts';
-  import type { Encodings } from '../../project/import/queue.ts';
+  import type { ImportOptions } from '../../project/import/queue.ts';
   import { survey } from '../../workers/client.ts';
   import Button from '../components/Button.svelte';
   import Dialog from '../components/Dialog.svelte';
@@ -10,19 +10,19 @@
 
   interface Props {
     drop: Drop;
-    onstart: (kind: Kind, encodings: Encodings) => void;
+    onstart: (kind: Kind, options: ImportOptions) => void;
     onclose: () => void;
   }
 
   let { drop, onstart, onclose }: Props = $props();
-  let encodings = $state.raw<Encodings>({});
+  let options = $state.raw<ImportOptions>({});
 </script>
 
 <Dialog title="What shall Baleen do with “{drop.name}”?" {onclose}>
-  <Findings survey={(chosen) => survey(drop.batches(), chosen)} bind:encodings />
+  <Findings survey={(chosen) => survey(drop.batches(), chosen)} bind:options />
   {#each JOBS as { kind, key, title, about } (kind)}
     <div class="stack">
-      <Button look="primary" keys={[key]} onclick={() => onstart(kind, encodings)}>{title}</Button>
+      <Button look="primary" keys={[key]} onclick={() => onstart(kind, options)}>{title}</Button>
       <p class="muted">{about}</p>
     </div>
   {/each}

@@ -1,9 +1,10 @@
 <script lang="ts">
-  import type { Encodings } from '../../project/import/queue.ts';
+  import type { ImportOptions } from '../../project/import/queue.ts';
   import type { TablePlan } from '../../project/import/table-plans.ts';
-  import { count } from '../core/wording.ts';
+  import type { Matches } from '../../project/sort/exchange/table-preview.ts';
+  import { count, number } from '../core/wording.ts';
 
-  let { plans, encodings = $bindable() }: { plans: TablePlan[]; encodings: Encodings } = $props();
+  let { plans, options = $bindable() }: { plans: TablePlan[]; options: ImportOptions } = $props();
   const WAYS = { file: 'file name', id: 'id' };
 
   function titleOf({ path, keys, sheets }: TablePlan): string {
@@ -11,14 +12,19 @@
     return sheets.length > 0 ? `“${path}” (${sheets.join(', ')})` : `“${path}”`;
   }
 
+  function describeMatches({ rows, found, isPartial }: Matches): string {
+    const all = isPartial ? `the first ${count(rows, 'row')}` : count(rows, 'row');
+    return `${number(found)} of ${all} ${found === 1 ? 'finds' : 'find'} an image.`;
+  }
+
   function choose({ keys }: TablePlan, join: string) {
-    encodings = { ...encodings, ...Object.fromEntries(keys.map((key) => [key, join])) };
+    options = { ...options, ...Object.fromEntries(keys.map((key) => [key, join])) };
   }
 </script>
 
 {#each plans as plan (plan)}
   {const { joins, label, givesIds } = $derived(plan)}
-  {const chosen = $derived(joins.find(({ join }) => join === encodings[plan.keys[0]]) ?? joins[0])}
+  {const chosen = $derived(joins.find(({ join }) => join === options[plan.keys[0]]) ?? joins[0])}
   <div class="stack">
     <strong>{titleOf(plan)}</strong>
     {#if joins.length > 1}
@@ -31,6 +37,7 @@
     {:else}
       <span>Each row finds its image by {WAYS[chosen.join]}, in “{chosen.heading}”.</span>
     {/if}
+    {#if chosen.matches}<span>{describeMatches(chosen.matches)}</span>{/if}
     <span class="muted">
       The first is <samp>{chosen.example}</samp>.
       {#if givesIds && chosen.join === 'file' && joins.length > 1}Each image takes its row’s id.{/if}

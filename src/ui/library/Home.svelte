@@ -1,7 +1,7 @@
 <script lang="ts">
   import { push } from 'svelte-spa-router';
   import type { Kind } from '../../project/commands.ts';
-  import type { Encodings } from '../../project/import/queue.ts';
+  import type { ImportOptions } from '../../project/import/queue.ts';
   import type { ProjectCard } from '../../project/library/project-list.ts';
   import {
     clearUnfinished,
@@ -106,9 +106,9 @@
     else await remove({ id });
   }
 
-  function startWith(drop: Drop, kind: Kind, encodings: Encodings) {
+  function startWith(drop: Drop, kind: Kind, options: ImportOptions) {
     waiting = undefined;
-    void start(drop.name, kind, (session) => session.add(drop, encodings));
+    void start(drop.name, kind, (session) => session.add(drop, options));
   }
 
   async function remove({ id }: { id: string }) {
@@ -180,7 +180,7 @@
   {const drop = $derived(waiting.drop)}
   <StartDialog
     {drop}
-    onstart={(kind, encodings) => startWith(drop, kind, encodings)}
+    onstart={(kind, options) => startWith(drop, kind, options)}
     onclose={() => (waiting = undefined)}
   />
 {/if}

@@ -1,8 +1,8 @@
+import { ANNOTATION_DATE, annotationDay } from '../../../formats/ecotaxa.ts';
 import { isTruth, type ObjectTable } from '../../../formats/object-table.ts';
 import type { Metadata } from '../../../storage/metadata.ts';
 import { CATEGORY, STATUS } from '../labels/taxa.ts';
 
-const DATE = 'object_annotation_date';
 const TIME = 'object_annotation_time';
 
 /** How a row stands to what EcoTaxa held of its object at the last import. */
@@ -13,12 +13,9 @@ export interface AgainstEarlier {
   isNewer?: boolean;
 }
 
-/** Digits that sort by time, or nothing for a date that is not written year first. A spreadsheet drops leading zeros. */
-function stampOf(date = '', time = ''): string {
-  const day = date
-    .match(/^(\d{4})-?(\d\d)-?(\d\d)/)
-    ?.slice(1)
-    .join('');
+/** Text that sorts by time, or nothing for a date that cannot be read. A spreadsheet drops leading zeros. */
+function stampOf(date?: string, time = ''): string {
+  const day = annotationDay(date);
   return day ? day + time.replaceAll(':', '').padStart(6, '0') : '';
 }
 
@@ -30,10 +27,10 @@ export async function earlierExports(
   if (table.places.status < 0) return () => ({});
   const labels = await metadata.column(CATEGORY);
   const statuses = await metadata.column(STATUS);
-  const dates = await metadata.column(DATE);
+  const dates = await metadata.column(ANNOTATION_DATE);
   const times = await metadata.column(TIME);
   const names = table.header.map((name) => name.toLowerCase());
-  const datePlace = names.indexOf(DATE);
+  const datePlace = names.indexOf(ANNOTATION_DATE);
   const timePlace = names.indexOf(TIME);
 
   return (id, row) => {

@@ -1,7 +1,9 @@
 import { max, min } from 'd3-array';
-import { writeEcotaxaUpdate, type Annotation } from '../../../formats/ecotaxa.ts';
+import { ANNOTATION_DATE, annotationDay, writeEcotaxaUpdate, type Annotation } from '../../../formats/ecotaxa.ts';
 import type { Taxon } from '../../../formats/taxonomy.ts';
 import { byClusterNumber } from '../../../sorting/label-groups.ts';
+import type { Attribution } from '../../../sorting/record/assignments.ts';
+import { hasNoStatus } from '../../../sorting/record/source-kinds.ts';
 import { objectId, outsideId } from '../labels/objects.ts';
 import { CATEGORY, STATUS } from '../labels/taxa.ts';
 import type { Sort } from '../parts.ts';
@@ -61,13 +63,25 @@ function updatesByCluster({ journal: { state }, taxonomy }: Parts, { asTyped }: 
 
 type Outcome = 'validated' | 'predicted' | 'withheld' | 'unchanged' | 'protected';
 
-/** What the update does with one object, which came in with that status, if any. */
+/** How one object stands here and in EcoTaxa. */
+interface Standing {
+  /** The status that it came in with, if any. */
+  was?: string;
+  isSameTaxon: boolean;
+  isValidated: boolean;
+  label: string;
+  given?: Attribution;
+}
+
+const lastName = (label: string) => label.split('/').at(-1);
+
+/** What the update does with one object. */
 function outcomeOf(
-  was: string | undefined,
-  isSameTaxon: boolean,
-  isValidated: boolean,
+  { was, isSameTaxon, isValidated, label, given }: Standing,
   { overwrite, predictions }: EcotaxaOptions,
 ): Outcome {
+  // What EcoTaxa gave must not go back as the person's, least of all once someone there has withdrawn it.
+  if (given?.sourceKind === 'ecotaxa' && lastName(given.label) === lastName(label)) return 'unchanged';
   if (was === 'validated') {
     if (isSameTaxon) return 'unchanged';
     return overwrite && isValidated ? 'validated' : 'protected';
@@ -99,16 +113,17 @@ async function planUpdate(parts: Parts, options: EcotaxaOptions) {
     update.objects++;
     const { taxon } = update;
     if (!taxon) continue;
-    const isSameTaxon = categories.get(id)?.toLowerCase() === taxon.name.toLowerCase();
-    const isFromTable = !seen[file.image] && !!assignments.of(file.image)?.hasNoStatus;
-    if (isFromTable) fromTables++;
-    const isValidated = seen[file.image] === 1 || (isFromTable && options.trustTables !== false);
-    // What EcoTaxa gave must not go back as the person's, least of all once someone there has withdrawn it.
     const given = assignments.of(file.image);
-    const isEcotaxas = given?.isFromEcotaxa && given.label.split('/').at(-1) === update.label.split('/').at(-1);
-    const outcome = isEcotaxas
-      ? 'unchanged'
-      : outcomeOf(statuses.get(id)?.toLowerCase(), isSameTaxon, isValidated, options);
+    const isFromTable = !seen[file.image] && hasNoStatus(given?.sourceKind);
+    if (isFromTable) fromTables++;
+    const standing = {
+      was: statuses.get(id)?.toLowerCase(),
+      isSameTaxon: categories.get(id)?.toLowerCase() === taxon.name.toLowerCase(),
+      isValidated: seen[file.image] === 1 || (isFromTable && options.trustTables !== false),
+      label: update.label,
+      given,
+    };
+    const outcome = outcomeOf(standing, options);
     update[outcome]++;
     if (outcome === 'validated' || outcome === 'predicted') annotations.set(id, { id, status: outcome, taxon });
   }
@@ -121,16 +136,9 @@ const DATED_EXPORT = /export_\d+_(\d{4})(\d\d)(\d\d)_\d{4}/i;
 
 /** When the oldest export was made, if its name says so. Otherwise, the day of the latest annotation in any. */
 async function exportDate({ images, metadata }: Parts): Promise<{ day: string; isExact: boolean } | undefined> {
-  const sources = new Set(Array.from({ length: images.count }, (_, image) => images.sourceOf(image)));
-  const named = [...sources].flatMap((source) => source.match(DATED_EXPORT)?.slice(1).join('-') ?? []);
-  const cells = new Set((await metadata.column('object_annotation_date')).values());
-  const days = [...cells].flatMap(
-    (cell) =>
-      cell
-        .match(/^(\d{4})-?(\d\d)-?(\d\d)/)
-        ?.slice(1)
-        .join('-') ?? [],
-  );
+  const named = images.sources.flatMap((source) => source.match(DATED_EXPORT)?.slice(1).join('-') ?? []);
+  const cells = new Set((await metadata.column(ANNOTATION_DATE)).values());
+  const days = [...cells].flatMap((cell) => annotationDay(cell) ?? []);
   const exported = min(named);
   const annotated = max(days);
   // A later annotation can only have come with a later export.

@@ -3,11 +3,13 @@ import { givesIds, isAboutObjects, joinOf, openObjectTable, type ObjectTable } f
 import type { TableFile } from '../../../formats/table-rows.ts';
 import { sheetsOf, unlessColumnsMissing } from '../../../formats/table.ts';
 import { readTaxonomy } from '../../../formats/taxonomy.ts';
+import type { SourceKind } from '../../../sorting/record/source-kinds.ts';
 import type { Applied, Attachment, UnusedRow } from '../../../storage/schema.ts';
 import { messageOf } from '../../core/jobs.ts';
 import { mayOverrule } from '../../import/attaching.ts';
 import { objectFinder } from '../labels/objects.ts';
 import type { Sort } from '../parts.ts';
+import type { LabelSource } from './file-proposals.ts';
 import { giveLabels } from './table-labels.ts';
 import { readObjects, type Claim, type Ledger } from './table-objects.ts';
 
@@ -19,13 +21,14 @@ function labelOf({ journal: { state } }: Parts, image: number): { path?: string;
   return owner ? { path: state.branches.labelOf(owner), name: owner.name } : {};
 }
 
+function kindOf(attachment: Attachment, tables: ObjectTable[]): SourceKind {
+  if (tables.some(({ places }) => places.status >= 0)) return 'ecotaxa';
+  const kind = tables.some(({ places }) => places.seen >= 0) ? 'record' : 'list';
+  return mayOverrule(attachment) ? kind : `enclosed ${kind}`;
+}
+
 /** Gives the labels that no other row disputes, and enters in the ledger the rows that changed nothing. */
-async function settleClaims(
-  parts: Parts,
-  attachment: Attachment,
-  ledger: Ledger,
-  tables: ObjectTable[],
-): Promise<void> {
+async function settleClaims(parts: Parts, from: LabelSource, ledger: Ledger): Promise<void> {
   const pass = ({ sheet, line, name }: Claim, outcome: UnusedRow['outcome'], reason: string) =>
     ledger.unused.push({ sheet, line, name, outcome, reason });
   const agreed: Claim[] = [];
@@ -42,18 +45,19 @@ async function settleClaims(
   const before = agreed.map(({ image }) => labelOf(parts, image).path);
   const stated = new Map(agreed.map((claim) => [claim.image, claim.stated]));
   const wasValidated = agreed.map(({ image }) => parts.journal.state.seen[image]);
-  const isEcotaxa = tables.some(({ places }) => places.status >= 0);
-  const hasStatus = isEcotaxa || tables.some(({ places }) => places.seen >= 0);
-  const source = attachment.files[0].path || attachment.source;
-  const overrules = !isEcotaxa && mayOverrule(attachment);
-  ledger.problems.push(...(await giveLabels(parts, stated, { name: source, isEcotaxa, hasStatus, overrules })));
+  ledger.problems.push(...(await giveLabels(parts, stated, from)));
 
   agreed.forEach((claim, i) => {
     const { path, name } = labelOf(parts, claim.image);
     if (path !== before[i] || parts.journal.state.seen[claim.image] !== wasValidated[i]) return;
-    if (![path, name].includes(claim.stated.label)) pass(claim, 'left out', 'Your own decision on its image stands.');
+    if (![path, name].includes(claim.stated.label)) pass(claim, 'left out', givenWayTo(path, claim));
     else if (!claim.hasOtherNews) pass(claim, 'unchanged', 'Its image already has this label.');
   });
+}
+
+function givenWayTo(own: string | undefined, { stated }: Claim): string {
+  const theirs = stated.label ? `“${stated.label}”` : 'no label';
+  return `It gives ${theirs}, and your own decision was kept: ${own ? `“${own}”` : 'no label'}.`;
 }
 
 function disputeWith({ sheet, line, stated }: Claim): string {
@@ -95,7 +99,7 @@ async function openSheet(
 }
 
 /** Applies every sheet of a table. Images that it was applied to before are passed over. */
-export async function applyTable(parts: Parts, attachment: Attachment): Promise<Applied> {
+export async function applyTable(parts: Parts, attachment: Attachment, step: string): Promise<Applied> {
   const ledger: Ledger = { total: 0, unused: [], claims: [], problems: [], missing: new Map() };
   const sheets = await sheetsOf(attachment.files[0]);
   const tables: ObjectTable[] = [];
@@ -113,7 +117,8 @@ export async function applyTable(parts: Parts, attachment: Attachment): Promise<
   }
   if (ledger.total === 0 && tables.length > 0) throw new Error('The table has a header but no rows.');
 
-  await settleClaims(parts, attachment, ledger, tables);
+  const name = attachment.files[0].path || attachment.source;
+  await settleClaims(parts, { attachment, name, sourceKind: kindOf(attachment, tables), step }, ledger);
   const names = sheets.map(({ name }) => name);
   const unused = sort(
     ledger.unused,

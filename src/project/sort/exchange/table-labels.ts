@@ -1,9 +1,7 @@
 import { group } from 'd3-array';
 import { precedenceOf, type Precedence } from '../../../sorting/record/precedence.ts';
-import type { SortState } from '../../../sorting/state.ts';
-import { assignLabels, confirming, namesIn } from '../labels/assigning.ts';
-import { proposeFromFile, type Proposing } from '../labels/team-labels.ts';
-import type { Sort } from '../parts.ts';
+import { assignLabels, confirming } from '../labels/assigning.ts';
+import { namesFrom, proposeFromFile, type LabelSource, type Proposing } from './file-proposals.ts';
 
 /** What a table says of one image. */
 export interface Stated {
@@ -16,62 +14,34 @@ export interface Stated {
   isNewer?: boolean;
 }
 
-export interface TableKind {
-  name: string;
-  /** Its labels are validated names of taxa, in which a slash is no branch. */
-  isEcotaxa: boolean;
-  /** It says which of its labels were checked. */
-  hasStatus: boolean;
-  /** The person dropped it on its own, to replace labels. Otherwise it may be older than their work. */
-  overrules: boolean;
-}
-
-/** A taxon that the person has put on a branch is still that taxon. */
-function namesOfTaxon({ labels }: SortState, taxon: string): string[] {
-  const onBranch = labels.isInUse(taxon) ? undefined : labels.endingWith(taxon);
-  return onBranch ? namesIn(onBranch) : [taxon];
-}
-
-/** Gives images a table's labels, in one step that can be undone. Returns what the person should know. */
-export async function giveLabels(
-  parts: Sort<'journal'> & Proposing,
-  stated: Map<number, Stated>,
-  kind: TableKind,
-): Promise<string[]> {
+/** Gives images a table's labels, where the person has not decided otherwise. Returns what they should know. */
+export async function giveLabels(parts: Proposing, stated: Map<number, Stated>, from: LabelSource): Promise<string[]> {
   const { journal } = parts;
   const { state } = journal;
-  const isValidated = (image: number) => kind.isEcotaxa || stated.get(image)!.seen;
+  const { name: source, sourceKind, step } = from;
+  const isValidated = (image: number) => stated.get(image)!.seen;
   const byPrecedence = group(stated.keys(), (image) =>
-    precedenceOf(state, image, { ...stated.get(image)!, overrules: kind.overrules }),
+    precedenceOf(state, image, { ...stated.get(image)!, sourceKind }),
   );
   const having = (precedence: Precedence) => byPrecedence.get(precedence) ?? [];
-  const taken = [...having('take'), ...having('replace')];
 
-  const byCluster = group(taken, (image) => stated.get(image)!.label || `\0${stated.get(image)!.cluster}`);
-  const given = Array.from(byCluster.values(), (images) => {
-    const { label } = stated.get(images[0])!;
-    const names = kind.isEcotaxa ? namesOfTaxon(state, label) : namesIn(label);
-    return { names: label ? names : [], images, seen: images.filter(isValidated) };
-  });
+  const byCluster = group(having('take'), (image) => stated.get(image)!.label || `\0${stated.get(image)!.cluster}`);
+  const given = Array.from(byCluster.values(), (images) => ({
+    names: namesFrom(state, stated.get(images[0])!.label, sourceKind),
+    images,
+    seen: images.filter(isValidated),
+  }));
   const confirmed = having('same').filter((image) => isValidated(image) && !state.seen[image]);
   if (given.length > 0 || confirmed.length > 0) {
     await journal.decide((now) => ({
       verb: 'table',
       clicks: 1,
-      source: kind.name,
-      isTentative: !kind.overrules,
-      isFromEcotaxa: kind.isEcotaxa,
-      hasNoStatus: !kind.hasStatus,
+      source,
+      sourceKind,
+      step,
       changes: [...confirming(now, confirmed), ...assignLabels(now, given)],
     }));
   }
-
-  const notes = await proposeFromFile(
-    parts,
-    kind.name,
-    new Map(having('keep').map((image) => [image, stated.get(image)!.label])),
-  );
-  const replaced = having('replace').length;
-  if (replaced > 0) notes.push(`It replaced your own label for ${replaced} of its images. Undo brings yours back.`);
-  return notes;
+  const kept = new Map(having('keep').map((image) => [image, stated.get(image)!]));
+  return proposeFromFile(parts, from, stated.keys(), kept);
 }

@@ -10,7 +10,7 @@ import { objectId, repeatSpotter, type FindObject } from '../labels/objects.ts';
 import type { Sort } from '../parts.ts';
 import { earlierExports } from './earlier-exports.ts';
 import { recorder } from './table-columns.ts';
-import { joiner, type Joined } from './table-join.ts';
+import { joinedRows, type JoinedRow } from './table-join.ts';
 import type { Stated } from './table-labels.ts';
 
 export type Place = Pick<UnusedRow, 'sheet' | 'line' | 'name'>;
@@ -43,7 +43,6 @@ export async function readObjects(
   { table, sheet }: { table: ObjectTable; sheet: string },
   ledger: Ledger,
 ): Promise<void> {
-  const join = joiner(find, table, attachment.files[0].path);
   const compareWithEarlier = await earlierExports(parts.metadata, table);
   const exactlyNamed = new Set<number>();
   const looseClaims: Claim[] = [];
@@ -60,11 +59,11 @@ export async function readObjects(
   const passFurtherImage = (place: Place) => pass(place, 'unchanged', 'Another row gives the same object.');
 
   /** Throws the reason if the row is left out. */
-  function take({ line, cells, all }: ObjectRow, { name, ownId, files: findFiles }: Joined): void {
+  function take({ row: { line, cells, all }, name, ownId, files, problem }: JoinedRow): void {
     const { label } = cells;
     const place = { sheet, line, name };
+    if (problem) throw new Error(problem);
     if (isSeveralLabels(label)) throw new Error('It gives several labels or boxes, and an image takes one label.');
-    const files = findFiles();
     // An object with several images has a row for each.
     if (table.places.rank >= 0 && isRepeat(ownId, cells.rank, files.at(0))) return passFurtherImage(place);
     if (files.length === 0) return void waiting.push({ ...place, label });
@@ -87,7 +86,8 @@ export async function readObjects(
     for (const found of files) records.add(objectId(found), all);
 
     if (isClaim) {
-      const stated = { label, cluster, seen: /^true$/i.test(cells.seen), ...history };
+      const seen = table.places.status >= 0 || /^true$/i.test(cells.seen);
+      const stated = { label, cluster, seen, ...history };
       (isExact ? ledger.claims : looseClaims).push({
         ...place,
         image,
@@ -97,20 +97,15 @@ export async function readObjects(
     } else if (!hasOwnIds && !records.hasDetails(all)) pass(place, 'unchanged', 'It has no label.');
   }
 
-  function leaveOut(row: ObjectRow, reason: string): void {
-    ledger.total++;
-    pass({ sheet, line: row.line, name: join(row).name }, 'left out', reason);
-  }
-
-  for await (const batch of table.batches(leaveOut)) {
-    for (const row of batch) {
-      const { cells } = row;
-      if (hasOwnIds && cells.label) taxonRows.set(`${cells.label}\0${cells.taxonId}`, cells);
+  for await (const batch of joinedRows(find, parts.images.sources, table, attachment.files[0].path)) {
+    for (const joined of batch) {
+      const { cells, line } = joined.row;
+      if (hasOwnIds && cells.label && !joined.problem) taxonRows.set(`${cells.label}\0${cells.taxonId}`, cells);
+      ledger.total++;
       try {
-        take(row, join(row));
-        ledger.total++;
+        take(joined);
       } catch (error) {
-        leaveOut(row, messageOf(error));
+        pass({ sheet, line, name: joined.name }, 'left out', messageOf(error));
       }
     }
     await records.flush(RECORDS_AT_ONCE);

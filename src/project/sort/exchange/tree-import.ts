@@ -7,13 +7,13 @@ import { precedenceOf } from '../../../sorting/record/precedence.ts';
 import type { Applied, Attachment, Proposal } from '../../../storage/schema.ts';
 import { messageOf } from '../../core/jobs.ts';
 import { checkedName } from '../../core/names.ts';
+import { OtherFolders } from '../../import/other-folders.ts';
 import { folderPath } from '../../import/queue.ts';
 import { naming, verdict } from '../labels/judgement.ts';
 import { namesExactly } from '../labels/object-finder.ts';
 import { objectFinder, type FindObject } from '../labels/objects.ts';
-import { proposeFromFile, type Proposing } from '../labels/team-labels.ts';
-import { propose } from '../loop/validating.ts';
 import type { Sort } from '../parts.ts';
+import { proposeFromFile, type Proposed, type Proposing } from './file-proposals.ts';
 
 const CANDIDATE_SIZE = 200;
 
@@ -39,23 +39,24 @@ const labelOf = (lineage: TreeNode[] = []) => {
 };
 
 /** The images of each node, the objects that have no image here, and what was unclear. */
-function findImages(memberships: Membership[], find: FindObject) {
+function findImages(memberships: Membership[], find: FindObject, folders: OtherFolders) {
   const byNode = new Map<string, Set<number>>();
   const missing: Membership[] = [];
   const problems: string[] = [];
   const found = memberships.flatMap(([node, id]) => {
     try {
       const files = find(id);
-      return { node, id, image: files.at(0)?.image, isExact: files.some((file) => namesExactly(id, file)) };
+      folders.note(id, files.at(0));
+      return { node, id, file: files.at(0), isExact: files.some((file) => namesExactly(id, file)) };
     } catch (error) {
       problems.push(messageOf(error));
       return [];
     }
   });
-  const exactlyNamed = new Set(found.filter(({ isExact }) => isExact).map(({ image }) => image));
-  for (const { node, id, image, isExact } of found) {
-    if (image === undefined || (!isExact && exactlyNamed.has(image))) missing.push([node, id]);
-    else byNode.set(node, (byNode.get(node) ?? new Set<number>()).add(image));
+  const exactlyNamed = new Set(found.filter(({ isExact }) => isExact).map(({ file }) => file?.image));
+  for (const { node, id, file, isExact } of found) {
+    if (!file || folders.meansAnother(id, file) || (!isExact && exactlyNamed.has(file.image))) missing.push([node, id]);
+    else byNode.set(node, (byNode.get(node) ?? new Set<number>()).add(file.image));
   }
   return { imagesOf: (node: string) => Uint32Array.from(byNode.get(node) ?? []), missing, problems };
 }
@@ -83,8 +84,9 @@ function branchMaker(branches: Branches, lineages: Map<string, TreeNode[]>, chan
  * validated. Inner nodes without a name are only MorphoCluster's arrangement, so they are dropped, unless Baleen wrote them.
  */
 export async function applyTree(
-  parts: Sort<'images' | 'journal' | 'rounds'> & Proposing,
+  parts: Sort<'rounds'> & Proposing,
   attachment: Attachment,
+  step: string,
 ): Promise<Applied> {
   const { files, among: since = 0 } = attachment;
   const nameOf = (path: string) => path.slice(folderPath(path).length).toLowerCase();
@@ -94,16 +96,18 @@ export async function applyTree(
   const lineages = lineagesOf(tree.nodes);
   const innerIds = new Set(tree.nodes.map(({ parent }) => parent));
   const find = await objectFinder(parts, attachment);
-  const members = findImages(tree.objects, find);
-  const rejected = findImages(tree.rejected, find);
-  const seen = findImages(tree.seen ?? [], find);
+  const folders = new OtherFolders(parts.images.sources);
+  const members = findImages(tree.objects, find, folders);
+  const rejected = findImages(tree.rejected, find, folders);
+  const seen = findImages(tree.seen ?? [], find, folders);
 
   const { state } = parts.journal;
   const isNew = (image: number) => image >= since;
   const changes: Change[] = [];
   const candidates: Proposal[] = [];
   const branchFor = branchMaker(state.branches, lineages, changes);
-  const opposed = new Map<number, string>();
+  const opposed = new Map<number, Proposed>();
+  const labelled = new Set<number>();
 
   for (const { id, name, approved, starred, filled } of tree.nodes) {
     const lineage = lineages.get(id)!;
@@ -111,8 +115,10 @@ export async function applyTree(
     const listed = members.imagesOf(id).filter(isNew);
     const label = labelOf(lineage);
     const precedences = Array.from(listed, (image) => precedenceOf(state, image, { label }));
+    const validated = new Set(seen.imagesOf(id));
+    for (const image of listed) labelled.add(image);
     for (const image of listed.filter((_, i) => precedences[i] === 'keep' && (approved || label)))
-      opposed.set(image, label);
+      opposed.set(image, { label, seen: validated.has(image) });
     const images = listed.filter((_, i) => precedences[i] === 'take');
     if (images.length === 0) continue;
     if (!approved && !label) {
@@ -126,17 +132,20 @@ export async function applyTree(
     const removed = rejected.imagesOf(id).filter((image) => isNew(image) && !isMember.has(image));
     changes.push(
       { kind: 'create', cluster },
-      ...verdict(cluster, images, removed, [...seen.imagesOf(id)]),
+      ...verdict(cluster, images, removed, [...validated]),
       naming(cluster, innerIds.has(id) ? '' : name),
       { kind: 'place', node: cluster, parent },
       { kind: 'flag', cluster, flagged: starred },
       { kind: 'finish', cluster, among: filled ? parts.images.count : 0 },
     );
   }
+  if (candidates.length > 0)
+    changes.push({ kind: 'propose', round: await parts.rounds.addCandidates(candidates), size: candidates.length });
+  const sourceKind = 'enclosed record';
   if (changes.length > 0)
-    await parts.journal.decide(() => ({ verb: 'table', clicks: 1, source, isTentative: true, changes }));
-  if (candidates.length > 0) await propose(parts, 'suggest', candidates);
+    await parts.journal.decide(() => ({ verb: 'table', clicks: 1, source, sourceKind, step, changes }));
 
-  const problems = [...members.problems, ...(await proposeFromFile(parts, source, opposed))];
+  const notes = await proposeFromFile(parts, { attachment, name: source, sourceKind, step }, labelled, opposed);
+  const problems = [...members.problems, ...notes];
   return { problems, missing: members.missing.map(([node, id]) => [id, labelOf(lineages.get(node))]) };
 }

@@ -1,9 +1,12 @@
 import { group } from 'd3-array';
-import type { ImportedFile } from '../../../storage/image-store.ts';
+import type { ImageStore, ImportedFile } from '../../../storage/image-store.ts';
 import { fullPath, innerPath, objectId } from '../../../storage/object-ids.ts';
 import type { Attachment } from '../../../storage/schema.ts';
 import { pathFinder } from '../../import/path-finder.ts';
-import type { Sort } from '../parts.ts';
+
+interface Searched {
+  images: Pick<ImageStore, 'allFiles' | 'dropped'>;
+}
 
 /**
  * Finds an object's files by its id, or else by path or file name. It throws if several images fit. With `hasOwnId`, an
@@ -78,7 +81,7 @@ function searchOf(files: ImportedFile[], source?: string) {
 }
 
 /** The files that were dropped with a table, and then all that its folder or zip ever brought. */
-function scopesOf({ images }: Sort<'images'>, files: ImportedFile[], { source, among }: Attachment): ImportedFile[][] {
+function scopesOf({ images }: Searched, files: ImportedFile[], { source, among }: Attachment): ImportedFile[][] {
   // A table that lies in no folder belongs to the whole drop.
   const tests = source ? [images.dropped.get(source)] : [...new Set(images.dropped.values())];
   const dropped = among === undefined ? files.filter((file) => tests.some((test) => test?.(file, source))) : [];
@@ -88,7 +91,7 @@ function scopesOf({ images }: Sort<'images'>, files: ImportedFile[], { source, a
 }
 
 /** With a `scope`, the images of that attachment's own folder or zip are found before any others. */
-export async function objectFinder(parts: Sort<'images'>, scope?: Attachment): Promise<FindObject> {
+export async function objectFinder(parts: Searched, scope?: Attachment): Promise<FindObject> {
   const files = await parts.images.allFiles();
   const scopes = scope ? scopesOf(parts, files, scope) : [];
   const nearby = scopes.map((some) => searchOf(some, scope?.source || undefined));

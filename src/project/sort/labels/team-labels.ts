@@ -1,5 +1,4 @@
 import { group } from 'd3-array';
-import { crc32 } from 'hash-wasm';
 import type { Change } from '../../../sorting/decisions.ts';
 import { labelsByNumber } from '../../../sorting/label-groups.ts';
 import { precedenceOf } from '../../../sorting/record/precedence.ts';
@@ -28,7 +27,7 @@ interface Proposed extends Omit<Dispute, 'images'> {
 }
 
 /** Once merged, a verdict file names an image by its key, in hexadecimal. */
-function imageOf(images: ImageStore, subject: string): number | undefined {
+export function imageOf(images: ImageStore, subject: string): number | undefined {
   return /^[0-9a-f]{1,16}$/.test(subject) ? images.find(BigInt(`0x${subject}`)) : undefined;
 }
 
@@ -45,26 +44,6 @@ export async function exportAnswers(
 export function mergeAnswers(parts: Sort<'images' | 'settings' | 'team'>, file: Blob): Promise<answers.Merged> {
   const isHere = (subject: string) => imageOf(parts.images, subject) !== undefined;
   return answers.mergeAnswers(parts, file, isHere, (given) => withOwnKeys(parts.images, given));
-}
-
-export type Proposing = Sort<'images' | 'team' | 'settings'>;
-
-const LONGEST_PERSON = 200;
-
-/** Keeps a file's labels that gave way to the person's, so that they can be settled as a colleague's are. */
-export async function proposeFromFile(parts: Proposing, name: string, labels: Map<number, string>): Promise<string[]> {
-  if (labels.size === 0) return [];
-  const { images, team, settings } = parts;
-  const named = [...labels].filter(([, label]) => label);
-  const proposed = named.map(([image, label]): [string, string] => [images.describe(image).key.toString(16), label]);
-  const kept = `Your own decision was kept for ${labels.size} of its images`;
-  if (proposed.length === 0) return [`${kept}.`];
-  const device = `file-${await crc32(name)}`;
-  // A table is applied again as more of its images come, so what it proposed before stays.
-  const answers = [...new Map([...team.answersFrom(device), ...proposed])];
-  await team.replace({ kind: 'sort', device, person: name.slice(-LONGEST_PERSON), at: Date.now(), answers });
-  await settings.revise();
-  return [`${kept}. Its labels for them wait under Team, where you can take them.`];
 }
 
 /** What others say that differs from the labels here, and has not been turned down. */

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { VList } from 'virtua/svelte';
   import type { TableFile } from '../../../formats/table-rows.ts';
-  import type { Encodings } from '../../../project/import/queue.ts';
+  import type { ImportOptions } from '../../../project/import/queue.ts';
   import type { Undecoded } from '../../../project/import/undecoded.ts';
   import type { TableReport } from '../../../project/match/exchange/tables.ts';
   import Button from '../../components/Button.svelte';
@@ -39,7 +39,7 @@
   const { label, columns, outcome, command } = $derived(TABLES[table]);
   let report = $state.raw<TableReport>();
   let asking = $state.raw<{ table: TableFile; undecoded: Undecoded }>();
-  let encodings = $state.raw<Encodings>({});
+  let encodings = $state.raw<ImportOptions>({});
 
   async function onfile(file: File) {
     const table = { path: file.name, blob: file };
