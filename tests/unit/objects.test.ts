@@ -55,6 +55,8 @@ test.for([[{ ...A, ...B }], [A, B], [B, A, { ...A, ...B }]])(
 test('a renamed zip adds nothing, and its table still finds its own images', async () => {
   const toy = await dropped(A, B, { 'b (1).zip': await zipOf(station(1, 'south', 'Calanus')) });
   expect(await counts(toy)).toEqual(['north Diatoma 2', 'south Calanus 2']);
+  const notes = (await toy.importReport()).files.flatMap(({ note }) => note ?? []);
+  expect(notes).toEqual(['2 of the files in “b (1).zip” came before in “b.zip”, and are counted only there.']);
 });
 
 test('after a restore, decisions find their pixels whichever zip comes first', async () => {
@@ -118,6 +120,35 @@ test('a name that has come to fit two images is refused, unless the table says w
   await toy.drop({ 't.csv': 'object_id,cluster,label,seen,source\n1.gif,1,x,true,b' }, '');
   expect(await counts(toy)).toEqual(['a (unsorted) 2', 'b (unsorted) 1', 'b x 1']);
 });
+
+test.for([
+  ['names the folder that is here', 'a', ['a/1.gif,x', 'b/2.gif,y'], ['x', '']],
+  ['names it only in a later row, for an image that is missing', 'a', ['b/2.gif,y', 'a/9.gif,x'], ['', '']],
+  ['has long paths', 'a', ['C:\\data\\b\\2.gif,y', 'C:\\data\\a\\1.gif,x'], ['x', '']],
+  ['could mean either for a renamed folder', 'c', ['a/1.gif,x', 'b/1.gif,x', 'b/2.gif,y'], ['', '']],
+  ['names one folder, which was renamed', 'c', ['a/1.gif,x', 'a/2.gif,y'], ['x', 'y']],
+  ['has a folder for each class, which were flattened', 'c', ['x/1.gif,x', 'y/2.gif,y'], ['x', 'y']],
+])('a table of several folders labels only its own images when it %s', async ([, folder, rows, expected]) => {
+  for (const heading of ['object_id', 'path']) {
+    const toy = await dropped(inFolder(folder, pair(0)), { 't.csv': lines(`${heading},label`, ...rows) });
+    expect(Object.values(await labels(toy))).toEqual(expected);
+  }
+});
+
+test.for(['exportFlatLabels', 'exportTree'])(
+  'what %s says of another folder waits for that folder',
+  async (command) => {
+    const a = inFolder('a', pair(0));
+    const b = inFolder('b', pair(1));
+    const both = await dropped(a, b);
+    await label(both, 'x', 0);
+    await label(both, 'y', 3);
+    const name = command === 'exportTree' ? 'export.zip' : 'export.csv';
+    const toy = await dropped(a, { [name]: await (await both[command]()).bytes() });
+    expect(await labels(toy)).toEqual({ '1.gif': 'x', '2.gif': '' });
+    expect(await labels(await toy.drop(b, ''))).toEqual(await labels(both));
+  },
+);
 
 test('a table beside a zip, or in a second folder of the same name, labels the images that it came with', async () => {
   const table = (name) => ({ 'labels.csv': `filename,label\n1.gif,${name}` });

@@ -30,6 +30,10 @@ test('the survey shows the join, and the one that the person chooses outlasts a 
   await toy.gatherFiles([{ path: 'a.csv', file: new Blob(['id,filename,label\n1,2.gif,X\n3,1.gif,Y\n,2.gif,Z']) }]);
   const [plan] = (await toy.surveyFiles()).plans;
   expect(plan).toMatchObject({ label: 'label', joins: [{ join: 'file', example: '2.gif' }, { join: 'id' }] });
+  expect(plan.joins.map(({ matches }) => matches)).toMatchObject([
+    { rows: 3, found: 3 },
+    { rows: 3, found: 1 },
+  ]);
   await toy.importFiles({ [plan.keys[0]]: 'id' });
   await toy.finished('import', 'embed');
   expect(await counts(toy)).toEqual([tally(1, 0, 1, 1)]);
@@ -37,6 +41,28 @@ test('the survey shows the join, and the one that the person chooses outlasts a 
   const later = await (await toy.reload()).drop(imagesNamed('3'));
   expect(await labels(later)).toEqual({ '1.gif': 'X', '3.gif': 'Y' });
   expect((await later.importReport()).files).toMatchObject([{ joinedBy: ['id'], counts: tally(2, 0, 0, 1) }]);
+});
+
+test('the survey counts rows for images of the drop and of the project, and those in both only once', async () => {
+  const toy = await (await toyProject()).drop(imagesNamed('1', '2'));
+  const files = { ...imagesNamed('2', '3'), 'a.csv': 'filename,label\n1.gif,X\n2.gif,X\n3.gif,X\n4.gif,X' };
+  await toy.gatherFiles(
+    Object.entries(files).map(([path, data]) => ({ path: `drop/${path}`, file: new Blob([data]) })),
+  );
+  expect((await toy.surveyFiles()).plans[0].joins[0].matches).toEqual({ rows: 4, found: 3, isPartial: false });
+});
+
+test.each([
+  ['(file),(taxon),[mm]', 'Total,,60'],
+  ['unit,-,mm²', 'Sum:,1 taxon,"1,060.5"'],
+  [',,µm/px', ',Mean,60'],
+])('the units %s and the total %s are no data', async (units, total) => {
+  const toy = await dropped({ 'a.csv': `filename,label,size\n${units}\n1.gif,total,60\n${total}` });
+  expect(await labels(toy)).toEqual({ '1.gif': 'total' });
+  expect(await reportedRows(toy)).toMatchObject([
+    { outcome: 'left out', reason: 'It gives the columns’ units.' },
+    { outcome: 'left out', reason: 'It sums up other rows.' },
+  ]);
 });
 
 const TABBED = 'filename\tlabel\r\n1.gif\tCténophore\r\n';

@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { unzipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import { backUp } from '../../src/project/library/backups.ts';
 import { restore } from '../../src/project/library/restoring.ts';
@@ -71,15 +73,94 @@ test('an edited table in the folder changes the labels that it gave, and not the
   expect(await labels(toy)).toEqual(['Ring', 'Ring', 'Ring', 'Ring', 'star', 'plus', 'plus', 'plus']);
 });
 
-test('a table dropped on its own replaces labels and says so, but brings back none that the person took away', async () => {
-  const toy = await corrected({ ...IMAGES, 'labels.csv': CSV });
-  await toy.drop({ 'labels.csv': CSV }, '');
-  expect(await labels(toy)).toEqual(CORRECTED);
-  await toy.drop({ 'new.csv': `path,label\n${PATHS[4]},sun` }, '');
-  expect(await labels(toy)).toEqual(CORRECTED.with(4, 'sun'));
-  expect(await notes(toy)).toContain('replaced your own label for 1');
-  await toy.reverse('undo');
-  expect(await labels(toy)).toEqual(CORRECTED);
+const proposed = async (toy) => (await toy.fileProposals()).map(({ path, images }) => `${path} ${images.join()}`);
+const takeAll = async (toy) => toy.takeProposals(await toy.fileProposals());
+
+async function sentToEcotaxa(toy) {
+  const update = await toy.exportEcotaxa({ overwrite: true, asTyped: true }, { name: 'Zoë', email: '' });
+  const text = Buffer.from(unzipSync(await update.bytes())['ecotaxa_baleen.tsv']).toString();
+  const rows = text.trim().split('\n').slice(2);
+  return rows.map((row) => row.split('\t').slice(0, 3).join(' '));
+}
+
+test('a table dropped on its own only proposes where the person has decided, and one step takes it all', async () => {
+  const toy = await corrected({ ...IMAGES, 'ecotaxa_export.tsv': ECOTAXA });
+  await toy.drop({ 'new.csv': 'object_id,label\n0,sun\n4,sun\n7,sun' }, '');
+  expect(await labels(toy)).toEqual(CORRECTED.with(7, 'sun'));
+  const restored = await toyProject(await restore(await backUp(toy.id, 'whole')));
+  expect(await proposed(restored)).toEqual(['new.csv 0,4']);
+
+  await takeAll(restored);
+  const taken = ['sun', 'Ring', 'Ring', 'Ring', 'sun', '', 'cross', 'sun'];
+  expect(await labels(restored)).toEqual(taken);
+  expect(await sentToEcotaxa(restored)).toEqual(expect.arrayContaining(['0 validated sun', '4 validated sun']));
+  // What the person took is their own decision.
+  await restored.drop({ 'newer.csv': 'object_id,label\n0,moon' }, '');
+  expect(await labels(restored)).toEqual(taken);
+  await restored.reverse('undo');
+  expect(await labels(restored)).toEqual(CORRECTED.with(7, 'sun'));
+});
+
+test('an export that is edited and dropped back gives its labels and their statuses, once they are taken', async () => {
+  const toy = await (await toyProject()).drop(IMAGES);
+  await toy.moveImages({ selected: [0, 1, 2], seen: [0], clicks: 1 }, undefined, 'ring');
+  const exported = await (await toy.exportLabels()).text();
+  await toy.drop({ 'labels.csv': exported.replace('ring', 'a/b').replace('ring', 'a/b') }, '');
+  expect((await labels(toy)).slice(0, 3)).toEqual(['ring', 'ring', 'ring']);
+  await takeAll(toy);
+  const rows = (await toy.rows()).slice(0, 3).map(([, , label, seen]) => `${label} ${seen}`);
+  expect(rows).toEqual(['a/b true', 'a/b false', 'ring false']);
+  expect(await proposed(toy)).toEqual([]);
+});
+
+test('a corrected table withdraws what it proposed before, and a namesake about other images does not', async () => {
+  const toy = await (await toyProject()).drop(IMAGES);
+  await toy.moveImages(choose(0, 1, 2, 3), undefined, 'mine');
+  const table = (...rows) => ['path,label', ...rows.map(([image, label]) => `${PATHS[image]},${label}`)].join('\n');
+  await toy.drop({ ...IMAGES, 't.csv': table([0, 'x'], [1, 'x']) });
+  await toy.drop({ 't.csv': table([2, 'x'], [3, 'x']) }, '');
+  expect(await proposed(toy)).toEqual(['t.csv 0,1', 't.csv 2,3']);
+  await toy.drop({ 't.csv': table([0, 'mine'], [2, 'y']) }, '');
+  expect(await proposed(toy)).toEqual(['t.csv 1', 't.csv 2']);
+  await toy.drop({ 't.csv': table([1, 'mine']) }, '');
+  expect(await (await toy.reload()).teamReport()).toMatchObject({ people: [], disputed: 0 });
+});
+
+test('the tables and the tree of one drop are one step to undo and to redo, also after a reload', async () => {
+  const first = { 'first.csv': `path,label\n${PATHS[0]},ring` };
+  const other = await (await toyProject()).drop(IMAGES);
+  await other.moveImages(choose(3), undefined, 'tree');
+  const files = {
+    'a.csv': `path,label\n${PATHS[1]},a`,
+    'b.csv': `path,label\n${PATHS[2]},b`,
+    'tree.zip': await (await other.exportTree()).bytes(),
+  };
+  let toy = await (await (await toyProject()).drop({ ...IMAGES, ...first })).drop(files, '');
+  const given = async () => (await labels(toy)).filter(Boolean).join();
+  for (const [verb, expected] of [
+    ['undo', 'ring'],
+    ['undo', ''],
+    ['redo', 'ring'],
+    ['redo', 'ring,a,b,tree'],
+    ['undo', 'ring'],
+  ]) {
+    toy = await toy.reload();
+    expect(await toy.reverse(verb)).toMatchObject({ verb: 'table' });
+    expect(await given()).toBe(expected);
+  }
+});
+
+// Version 0.2.0 made this backup. EcoTaxa had validated x0 and x1 as egg, and x2 as worm. Then three tables said worm:
+// of x1 and x3 under EcoTaxa's heading, of x4 under `class`, and of x5 in an export of Baleen's, as not seen.
+test('a project of format 2 learns which of its labels were validated, and which were corrections', async () => {
+  const backup = new Blob([readFileSync('tests/fixtures/tables/format-2-tables.baleen-backup')]);
+  const opened = await toyProject(await restore(backup));
+  for (const open of [() => opened, () => opened.reload()]) {
+    const toy = await open();
+    expect(await labels(toy)).toEqual(['egg', 'worm', 'worm', 'worm', 'worm', 'worm', '']);
+    expect((await toy.rows()).flatMap(([id, , , seen]) => (seen === 'true' ? id : []))).toEqual(['x0', 'x2']);
+    expect(await sentToEcotaxa(toy)).toEqual(['x1 validated worm', 'x3 validated worm', 'x4 validated worm']);
+  }
 });
 
 test.for(Object.keys(FOLDERS))('a correction made by table outlasts %s in the folder', async (kind) => {
