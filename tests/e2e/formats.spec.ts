@@ -108,6 +108,14 @@ test('HDF5 features and an xlsx table, dropped later, are confirmed and applied'
     { path: 'labels.xlsx', reason: expect.stringContaining('The sheet “Sheet” was left out') },
   ]);
   expect((await exportedRows(page)).map(({ label }) => label)).toEqual(['Copepoda', '', '']);
+
+  await ask(page, 'moveImages', { selected: [1], seen: [1], clicks: 1 }, undefined, 'mine');
+  await page.setInputFiles('input[name=files]', file('edited.csv', Buffer.from('id,label\nring-1,edited\nlost,x')));
+  await expect(page.getByText('1 of 2 rows finds an image.')).toBeVisible();
+  await page.getByRole('dialog').getByRole('button', { name: 'Import' }).click();
+  await button(page, 'Take its 1 label').click();
+  await expect(page.getByText('Took 1 label')).toBeVisible();
+  expect((await exportedRows(page)).map(({ label }) => label)).toEqual(['Copepoda', 'edited', '']);
 });
 
 test('deep images share one stretch', async ({ page }) => {

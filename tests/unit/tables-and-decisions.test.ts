@@ -171,6 +171,17 @@ test.for(Object.keys(FOLDERS))('a correction made by table outlasts %s in the fo
   expect(await labels(toy)).toEqual(PATHS.map(labelOf).with(0, 'star'));
 });
 
+test('a change in EcoTaxa is only proposed where the person had given the label that EcoTaxa had', async () => {
+  const toy = await (await toyProject()).drop(IMAGES);
+  await toy.moveImages(choose(0), undefined, 'ring');
+  await toy.drop({ 'ecotaxa_export.tsv': ECOTAXA }, '');
+  await toy.drop({ 'ecotaxa_new.tsv': ECOTAXA.replaceAll('ring', 'star') }, '');
+  expect((await labels(toy)).slice(0, 2)).toEqual(['ring', 'star']);
+  await takeAll(toy);
+  expect((await toy.rows())[0].slice(2, 4)).toEqual(['star', 'true']);
+  await expect(sentToEcotaxa(toy)).rejects.toThrow('would change nothing');
+});
+
 test('an older EcoTaxa export does not undo a newer one', async () => {
   const toy = await (await toyProject()).drop({ ...IMAGES, 'ecotaxa_export.tsv': ECOTAXA });
   await toy.drop({ 'ecotaxa_new.tsv': ECOTAXA.replace('ring', 'star') }, '');

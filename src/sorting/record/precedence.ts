@@ -43,9 +43,10 @@ export function precedenceOf(
   if (!owner) return 'take';
 
   const given = state.assignments.of(image)!;
-  const isAsFileLeftIt = given.by === 'file' && !given.isChosen && given.label === present;
+  if (given.by !== 'file' || given.isChosen) return 'keep';
+  const isAsFileLeftIt = given.label === present;
   if (isCorrection(sourceKind)) return isAsFileLeftIt ? 'take' : 'keep';
-  // The person had agreed with the outside system, where someone has changed the label since.
+  // It is the label that the outside system had, where someone has changed it since.
   const isChangedThere = owner.name === before;
   // A file of unknown kind, in an older log, may have been a correction.
   const isTentative = !!given.sourceKind && !isCorrection(given.sourceKind);

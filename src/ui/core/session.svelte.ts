@@ -182,6 +182,8 @@ export class Session<Of extends Kind = Kind> {
       this.confirming = { name, found, survey, answer };
     });
     this.confirming = undefined;
+    // The report is there, with the labels that wait to be taken.
+    if (chosen && ecotaxa + tables + trees > 0 && this.overview.settings.kind === 'sort') await this.go('images');
     return chosen;
   }
 

@@ -122,11 +122,13 @@
 
   {#if sentences.length > 0}
     <Banner urgency={[...tables, ...sourceNotes].some(({ note }) => note) ? 'caution' : undefined}>
-      <span class="grow">{sentences.join(' ')}</span>
-      {#if proposing.length > 0 && !importing}<TakeProposals files={proposing} ontaken={closeReport} />{/if}
-      {#if skipped.length + unmatched.length + tables.length + sourceNotes.length > 0}
-        <Button look="quiet" onclick={() => (listing = true)}>See the report</Button>
-      {/if}
+      <div class="row grow said">
+        <span>{sentences.join(' ')}</span>
+        {#if proposing.length > 0 && !importing}<TakeProposals files={proposing} ontaken={closeReport} />{/if}
+        {#if skipped.length + unmatched.length + tables.length + sourceNotes.length > 0}
+          <Button look="quiet" onclick={() => (listing = true)}>See the report</Button>
+        {/if}
+      </div>
       {#if tables.length + sourceNotes.length > 0 && !importing}
         <Button look="icon" aria-label="Dismiss" onclick={() => settle((commands) => commands.dismissReports())}>
           <X size={16} />
@@ -137,3 +139,13 @@
 </div>
 
 {#if listing && report.value}<ReportDialog report={report.value} onclose={closeReport} />{/if}
+
+<style>
+  .said {
+    gap: 2px 10px;
+  }
+  /* Where there is too little room beside the text, the buttons go under it. */
+  .said span {
+    flex: 1 1 20em;
+  }
+</style>

@@ -37,12 +37,12 @@
     {:else}
       <span>Each row finds its image by {WAYS[chosen.join]}, in “{chosen.heading}”.</span>
     {/if}
-    {#if chosen.matches}<span>{describeMatches(chosen.matches)}</span>{/if}
     <span class="muted">
       The first is <samp>{chosen.example}</samp>.
       {#if givesIds && chosen.join === 'file' && joins.length > 1}Each image takes its row’s id.{/if}
       {label ? `Labels come from “${label}”.` : 'No column has labels to sort by.'}
     </span>
+    {#if chosen.matches}<span>{describeMatches(chosen.matches)}</span>{/if}
   </div>
 {/each}
 
