@@ -110,6 +110,7 @@ test('HDF5 features and an xlsx table, dropped later, are confirmed and applied'
   expect((await exportedRows(page)).map(({ label }) => label)).toEqual(['Copepoda', '', '']);
 
   await ask(page, 'moveImages', { selected: [1], seen: [1], clicks: 1 }, undefined, 'mine');
+  await step(page, 'Images');
   await page.setInputFiles('input[name=files]', file('edited.csv', Buffer.from('id,label\nring-1,edited\nlost,x')));
   await expect(page.getByText('1 of 2 rows finds an image.')).toBeVisible();
   await page.getByRole('dialog').getByRole('button', { name: 'Import' }).click();
