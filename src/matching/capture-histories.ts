@@ -1,3 +1,5 @@
+import type { View } from './decisions.ts';
+
 /** Dates, both included. */
 export interface Occasion {
   from: string;
@@ -6,7 +8,7 @@ export interface Occasion {
 
 export function checkOccasions(occasions: Occasion[]): Occasion[] {
   const sorted = occasions.toSorted((a, b) => a.from.localeCompare(b.from));
-  if (sorted.length < 2) throw new Error('Capture histories need at least two occasions.');
+  if (sorted.length < 2) throw new Error('This needs at least two occasions.');
   sorted.forEach(({ from, to }, i) => {
     if (![from, to].every((date) => /^\d{4}-\d\d-\d\d$/.test(date)) || to < from)
       throw new Error('Each occasion needs a first day, and a last day that is not before it.');
@@ -30,4 +32,18 @@ export function occasionOf(date: string, occasions: Occasion[]): number {
 export function historyOf(dates: string[], occasions: Occasion[]): string {
   const seen = new Set(dates.map((date) => occasionOf(date, occasions)));
   return occasions.map((_, occasion) => (seen.has(occasion) ? '1' : '0')).join('');
+}
+
+/** Which photos count, and when. */
+export interface Census {
+  /** Without them, each year that has a photo is an occasion. */
+  occasions?: Occasion[];
+  /** The least quality that counts; 0 takes ungraded photos too. */
+  quality?: number;
+  /** Whether a searched photo with no match is an animal that was seen once. */
+  singles?: boolean;
+  /** Without it, the commonest view counts. */
+  view?: View | 'unknown';
+  /** The first days of the two occasions of an estimate. Without them, it is of the last two. */
+  compared?: string[];
 }

@@ -68,6 +68,16 @@ export class IdentityGraph extends Identities {
       : this.individualOf(keyOrCrop);
   }
 
+  /** Whether calling a pair the same would merge two individuals, or put back a crop that was taken out of one. */
+  needsCloseLook(a: string, b: string): boolean {
+    const { register } = this.state;
+    const first = this.individualOf(a);
+    const second = this.individualOf(b);
+    if (first && second) return first !== second;
+    const left = register.takenOutOf.get(first ? b : a);
+    return left !== undefined && register.head(left).key === (first ?? second)?.key;
+  }
+
   /** What holds an animal together: verdicts of "same", and crops that were put into one entry directly. */
   linksOf(crop: string): Link[] {
     const { verdicts, register } = this.state;

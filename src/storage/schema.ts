@@ -9,6 +9,7 @@ import type { Features } from '../matching/features.ts';
 import type { Recall } from '../matching/hash-index.ts';
 import type { Finder } from '../matching/animal-finder.ts';
 import type { Finding } from '../matching/locating.ts';
+import type { Census } from '../matching/capture-histories.ts';
 import type { MatchOptions } from '../matching/methods.ts';
 import type { Matrix } from '../math/matrix.ts';
 import type { Decision as SortDecision } from '../sorting/decisions.ts';
@@ -77,6 +78,7 @@ export interface MatchSettings extends SharedSettings {
   wildbookPrefix?: string;
   /** What the ids of new individuals begin with. Without it, they continue the catalogue's. */
   idPrefix?: string;
+  census?: Census;
 }
 
 export type Settings = SortSettings | MatchSettings;

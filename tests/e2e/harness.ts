@@ -64,8 +64,9 @@ const PLACES = {
   Quality: 'Labels',
   Match: 'Identify',
   Review: 'Identify',
+  Exports: 'Results',
 };
-const OTHER_NAMES = { Audit: 'Quality', Export: 'Results' };
+const OTHER_NAMES = { Audit: 'Quality', Export: 'Exports' };
 const IN_MENU = ['Team', 'Models', 'Compare'];
 
 export const stepLink = (page, name) => page.getByRole('navigation').getByRole('link', { name });

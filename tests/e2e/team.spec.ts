@@ -58,7 +58,7 @@ test('a curator deals packs, two volunteers disagree offline, and the curator se
 
   await step(page, 'Export');
   const log = Papa.parse(await download(page, 'Verdict log'), { header: true, skipEmptyLines: true }).data;
-  expect(log[0]).toMatchObject({ image_a: a, image_b: b, decision: 'match', reviewer: '' });
+  expect(log[0]).toMatchObject({ image_a: a, image_b: b, decision: 'match', reviewer: 'curator' });
   expect(log.length).toBeGreaterThan(1);
   for (const { reviewer, decision } of log.slice(1))
     expect(decision).toBe({ First: 'match', Second: 'nomatch' }[reviewer]);

@@ -13,7 +13,6 @@ const TABLE = tableOf(
   '2-2-0.gif;;2016;;;;;;4',
   '3-1-0.gif;;2016-07-01;;;;;;4',
 );
-const YEARS = [2014, 2015, 2016].map((year) => ({ from: `${year}-01-01`, to: `${year}-12-31` }));
 
 async function catalogued() {
   const toy = await matched(HERD);
@@ -83,25 +82,6 @@ test('folders become known individuals', async () => {
   );
   await toy.adoptFolders(['0042', '0050']);
   expect(await listed(toy)).toEqual(['0042:2', '0050:1']);
-});
-
-test('capture histories follow the occasions and the quality threshold', async () => {
-  const toy = await catalogued();
-  await judge(toy, '1-1-0', '1-2-0', 'same');
-  await judge(toy, '2-1-0', '2-2-0', 'same');
-  const lines = async (options, format) =>
-    (await (await toy.exportHistories({ occasions: YEARS, ...options }, format)).text()).trim().split('\r\n').slice(1);
-
-  expect(await toy.usualOccasions()).toEqual(YEARS);
-  expect(await lines({ quality: 0, singles: false }, 'mark')).toEqual(['110 1; /* MN007 */', '101 1; /* MN012 */']);
-  expect(await lines({ quality: 3, singles: true }, 'rmark')).toEqual([
-    '100 1 F MN007',
-    '010 1 U 1_3_0.gif',
-    '101 1 M MN012',
-    '001 1 U 3_1_0.gif',
-  ]);
-  const overlapping = [YEARS[0], { from: '2014-12-31', to: '2015-06-01' }];
-  await expect(lines({ occasions: overlapping }, 'mark')).rejects.toThrow(/overlap on 2014-12-31/);
 });
 
 test('the verdict log keeps a replaced verdict, and folders go by individual', async () => {

@@ -46,6 +46,12 @@ test('no answer of different people is lost in the union', async () => {
   );
 });
 
+test('two people who type one name stay two, with their disagreement', async () => {
+  const from = (device, person, answer) => ({ device, person, at: 1, answers: [['p', answer]] });
+  const votes = await votesOf([from('laptop', 'Sam', 'same'), from('tablet', 'sam', 'different')]);
+  expect(Object.fromEntries(votes.get('p'))).toEqual({ 'Sam (lapt)': 'same', 'sam (tabl)': 'different' });
+});
+
 test('every pair is dealt, a fifth twice, and the known ones to everyone', () => {
   const pairs = (letter, length) => Array.from({ length }, (_, i) => ({ a: letter, b: `${i}` }));
   const [open, known] = [pairs('open', 30), pairs('known', 2)];

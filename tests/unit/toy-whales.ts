@@ -86,11 +86,12 @@ export const queue = async (toy, which, count) =>
   (await toy.nextPairs(which, count)).map(({ a, b }) => nameOf(a.path, b.path));
 export const photoCalled = async (toy, name) => (await toy.listPhotos()).find(({ path }) => path === `${name}.gif`);
 
-export async function judge(toy, first, second, verdict) {
-  const ids = await Promise.all(
-    [first, second].map(async (name) =>
-      toy.project.images.describe((await photoCalled(toy, name)).image).key.toString(16),
-    ),
+export const cropsCalled = (toy, ...names) =>
+  Promise.all(
+    names.map(async (name) => toy.project.images.describe((await photoCalled(toy, name)).image).key.toString(16)),
   );
+
+export async function judge(toy, first, second, verdict) {
+  const ids = await cropsCalled(toy, first, second);
   return toy.judge([{ a: ids[0], b: ids[1], verdict, merge: {} }]);
 }

@@ -49,6 +49,8 @@ export class Register {
   /** Oldest first, as are the assignments. */
   readonly entries: Map<string, Entry>;
   readonly assignments: Map<string, Assignment>;
+  /** For a crop that was taken out and has been in no individual since, the entry that it was in. */
+  readonly takenOutOf: Map<string, string>;
   /** By entry. A list is replaced and never changed, so that a copy of the register can share it. */
   private readonly ownCrops: Map<string, string[]>;
   private readonly mergedEntries: Map<string, string[]>;
@@ -56,6 +58,7 @@ export class Register {
   constructor(original?: Register) {
     this.entries = new Map(original?.entries);
     this.assignments = new Map(original?.assignments);
+    this.takenOutOf = new Map(original?.takenOutOf);
     this.ownCrops = new Map(original?.ownCrops);
     this.mergedEntries = new Map(original?.mergedEntries);
   }
@@ -63,7 +66,10 @@ export class Register {
   apply(change: RecordChange): void {
     if (change.kind === 'assign') {
       const { crop, to } = change;
-      move(this.ownCrops, crop, this.assignments.get(crop)?.individual, to?.individual);
+      const from = this.assignments.get(crop)?.individual;
+      move(this.ownCrops, crop, from, to?.individual);
+      if (from && !to) this.takenOutOf.set(crop, from);
+      else this.takenOutOf.delete(crop);
       if (to) this.assignments.set(crop, to);
       else this.assignments.delete(crop);
       return;

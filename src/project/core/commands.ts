@@ -32,8 +32,10 @@ export const coreCommands = {
   thumbnails,
   backupStatus,
   resetLesson: ({ journal, settings }: Journalled) => journal.returnTo(settings.current.lesson ?? Infinity),
-  configure: ({ settings }: Pick<Journalled, 'settings'>, change: Partial<Pick<Settings, 'name' | 'seed'>>) =>
-    settings.revise(change),
+  configure: (
+    { settings }: Pick<Journalled, 'settings'>,
+    change: Partial<Pick<Settings, 'name' | 'seed' | 'person'>>,
+  ) => settings.revise(change),
   computePath: async ({ machine }: Core<'machine'>) => (await machine.compute()).path,
   pause: ({ jobs }: Core<'jobs'>, kind: JobKind) => jobs.pause(kind),
   resume: ({ jobs }: Core<'jobs'>, kind: JobKind) => jobs.resume(kind),

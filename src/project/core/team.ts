@@ -9,6 +9,8 @@ type Votes = Map<string, Map<string, string>>;
 /** How many answers were the same, and how many were compared. */
 export type Agreement = readonly [agreed: number, compared: number];
 
+const TAG_LENGTH = 4;
+
 /** Files of one moment are ordered by their content, so that the order of merging never matters. */
 function isLater(file: Answers, held: Answers): boolean {
   if (file.at !== held.at) return file.at > held.at;
@@ -61,7 +63,11 @@ export class Team {
   private countVotes(): Votes {
     const votes: Votes = new Map();
     const oldestFirst = sort(this.files.values(), (a, b) => a.at - b.at || a.device.localeCompare(b.device));
-    for (const { person, answers } of oldestFirst) {
+    const byName = group(oldestFirst, ({ person }) => person.toLowerCase());
+    for (const { person: name, device, answers, dropped } of oldestFirst) {
+      // Two people may type one name, so each project's answers stay its own.
+      const hasNamesake = !dropped && byName.get(name.toLowerCase())!.length > 1;
+      const person = hasNamesake ? `${name} (${device.slice(0, TAG_LENGTH)})` : name;
       for (const [subject, answer] of answers) {
         const byPerson = votes.get(subject) ?? new Map<string, string>();
         votes.set(subject, byPerson.set(person, answer));

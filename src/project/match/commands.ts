@@ -16,12 +16,19 @@ import {
 import { adoptFolders, importCatalogue, listFolders } from './catalogue/known-animals.ts';
 import { findAgain, setFinding } from './crops/finding.ts';
 import { listPhotos, openPhoto, setAside, setCrops } from './crops/photos.ts';
-import { exportHistories, previewHistories, usualOccasions } from './exchange/capture-histories.ts';
 import { exportCatalogue, exportIndividualFolders, exportVerdicts } from './exchange/exporting.ts';
 import { importBoxes, importTruth } from './exchange/tables.ts';
 import { exportWildbook, wildbookPrefix } from './exchange/wildbook-export.ts';
 import { overview } from './overview.ts';
 import type { Match } from './parts.ts';
+import {
+  estimateAbundance,
+  exportHistories,
+  previewHistories,
+  setCensus,
+  usualOccasions,
+} from './results/capture-histories.ts';
+import { exportDiscovery, exportYears, summariseResults } from './results/summary.ts';
 import { exportAnswers, mergeAnswers } from './review/answers.ts';
 import { dealPacks, openPack } from './review/packs.ts';
 import { viewPair } from './review/pair-view.ts';
@@ -96,6 +103,12 @@ export const matchCommands = {
   exportRun,
   exportWildbook,
   wildbookPrefix,
+
+  setCensus,
+  summariseResults,
+  estimateAbundance,
+  exportDiscovery,
+  exportYears,
   usualOccasions,
   previewHistories,
   exportHistories,

@@ -83,6 +83,17 @@ const matchSettings = v.object({
   pack: v.optional(packSchema),
   wildbookPrefix: v.optional(text),
   idPrefix: v.optional(text),
+  census: v.optional(
+    v.partial(
+      v.object({
+        occasions: v.array(v.object({ from: text, to: text })),
+        quality: finite,
+        singles: v.boolean(),
+        view: text,
+        compared: v.array(text),
+      }),
+    ),
+  ),
 });
 
 export const settingsSchema = v.pipe(

@@ -8,7 +8,8 @@
   import { number, reversal } from '../core/wording.ts';
   import CatalogueScreen from './catalogue/CatalogueScreen.svelte';
   import ExportScreen from './exchange/ExportScreen.svelte';
-  import HistoriesScreen from './exchange/HistoriesScreen.svelte';
+  import HistoriesScreen from './results/HistoriesScreen.svelte';
+  import ResultsScreen from './results/ResultsScreen.svelte';
   import IndividualScreen from './catalogue/IndividualScreen.svelte';
   import MatchScreen from './search/MatchScreen.svelte';
   import PairGridScreen from './review/PairGridScreen.svelte';
@@ -39,11 +40,17 @@
             ],
           },
           { name: 'Catalogue', steps: [['catalogue', 'Catalogue']] },
-          { name: 'Results', steps: [['export', 'Results']] },
+          {
+            name: 'Results',
+            steps: [
+              ['results', 'Summary'],
+              ['export', 'Exports'],
+            ],
+          },
         ],
   );
-  const menu: MenuEntry[] = $derived(
-    settings.pack ? [] : [{ path: 'team', name: 'Team', about: 'Share the review among volunteers' }],
+  const menu: MenuEntry[] | undefined = $derived(
+    settings.pack ? undefined : [{ path: 'team', name: 'Team', about: 'Share the review among volunteers' }],
   );
 
   /** An undone verdict's pair comes back on screen. */
@@ -77,6 +84,7 @@
   {:else if step === 'catalogue' && item}{#key item}<IndividualScreen crop={item} />{/key}
   {:else if step === 'catalogue'}<CatalogueScreen />
   {:else if step === 'team'}<TeamScreen />
+  {:else if step === 'results'}<ResultsScreen />
   {:else if step === 'export' && settings.pack}<ReturnScreen />
   {:else if step === 'export' && item === 'wildbook'}<WildbookScreen />
   {:else if step === 'export' && item === 'histories'}<HistoriesScreen />

@@ -10,7 +10,9 @@ import type { Match } from '../parts.ts';
 
 const CATALOGUE_COLUMNS =
   'image individual name status x0 y0 x1 y1 rotate state aliases date place photographer quality pigment'.split(' ');
-const VERDICT_COLUMNS = 'verdict_id image_a image_b crop_a crop_b decision reviewer time_utc supersedes'.split(' ');
+const VERDICT_COLUMNS = 'verdict_id image_a image_b crop_a crop_b decision reviewer time_utc supersedes note'.split(
+  ' ',
+);
 const WBIA_WORDS = { same: 'match', different: 'nomatch', unsure: 'notcomp' };
 
 function statusOf({ aside }: Crop, { individual }: CropCard): string {
@@ -79,12 +81,12 @@ export async function exportVerdicts(parts: Match<'origins' | 'crops' | 'setting
   for (const { id, at, changes } of journal.history.standing()) {
     for (const [place, change] of changes.entries()) {
       if (change.kind !== 'verdict') continue;
-      const { a, b, verdict, by } = change;
+      const { a, b, verdict, by, note = '' } = change;
       const verdictId = `v${id}.${place}`;
-      const reviewer = by ?? settings.current.person ?? '';
+      const reviewer = by ?? (settings.current.person || 'curator');
       const time = new Date(at).toISOString();
       const supersedes = latest.get(pairKey(a, b)) ?? '';
-      rows.push([verdictId, pathOf(a), pathOf(b), a, b, WBIA_WORDS[verdict], reviewer, time, supersedes]);
+      rows.push([verdictId, pathOf(a), pathOf(b), a, b, WBIA_WORDS[verdict], reviewer, time, supersedes, note]);
       latest.set(pairKey(a, b), verdictId);
     }
   }

@@ -14,9 +14,15 @@ function isOpen({ journal, identities }: Match<'journal' | 'identities'>, a: Cro
   return !journal.state.verdicts.has(pairKey(a.id, b.id)) && !identities.graph.known(a.id, b.id);
 }
 
-/** The open pairs of a burst's first crop and each other one. */
-export function openBurstPairs(parts: Match<'journal' | 'identities'>, groups: Crop[][]): { a: Crop; b: Crop }[] {
-  return groups.flatMap(([a, ...others]) => others.map((b) => ({ a, b }))).filter(({ a, b }) => isOpen(parts, a, b));
+/** The open pairs of a burst's first crop and each other one: those for the grid, or those that need a close look. */
+export function openBurstPairs(
+  parts: Match<'journal' | 'identities'>,
+  groups: Crop[][],
+  look: 'quick' | 'close' = 'quick',
+): { a: Crop; b: Crop }[] {
+  const { graph } = parts.identities;
+  const pairs = groups.flatMap(([a, ...others]) => others.map((b) => ({ a, b })));
+  return pairs.filter(({ a, b }) => isOpen(parts, a, b) && graph.needsCloseLook(a.id, b.id) === (look === 'close'));
 }
 
 /** Each pair's probability of being one animal, calibrated on the verdicts so far, and the open pairs, best first. */
@@ -36,6 +42,7 @@ export async function matchProbabilities(parts: ProbabilityParts) {
     isCalibrated: judged.length >= FEWEST_VERDICTS && hasBothAnswers,
     probabilityOf: (a: string, b: string) => probabilityAt(ranks.get(pairKey(a, b)) ?? pairs.length),
     openPairs,
+    groups,
   };
 }
 

@@ -17,6 +17,7 @@ export interface PairView {
   /** Each side's images, the sharpest last, and all the photos of its animal. */
   sides: (CropCard & { sources: Source[]; fullResolution: boolean; animal: CropCard[] })[];
   verdict?: Verdict;
+  note?: string;
   /** From the second photo's pixels to the first's. */
   transform: Affine;
   /** The matching keypoints, in each photo's pixels. With none, the transform only lays box on box. */
@@ -112,6 +113,7 @@ export async function viewPair(
   return {
     sides: await Promise.all([sideOf(first), sideOf(second)]),
     verdict: journal.state.verdicts.get(key)?.verdict,
+    note: journal.state.verdicts.get(key)?.note,
     transform,
     inliers,
     ...(await outlook(parts, a, b)),

@@ -16,8 +16,8 @@ export async function nextPair(
   if (parts.settings.current.pack) return (await packQueue(parts)).at(0);
   const urgent = (await contradictions(parts)).at(0)?.weakest ?? proposals(parts).disputed.at(0);
   if (urgent) return urgent;
-  const { openPairs } = await matchProbabilities(parts);
-  const best = openPairs().next().value;
+  const { openPairs, groups } = await matchProbabilities(parts);
+  const best = openBurstPairs(parts, groups, 'close').at(0) ?? openPairs().next().value;
   return best ? { a: best.a.id, b: best.b.id } : undefined;
 }
 
@@ -32,7 +32,7 @@ export async function nextPairs(parts: CardParts, queue: 'best' | 'bursts', coun
   const { graph } = identities;
   const cards: PairCard[] = [];
   for (const { a, b } of pairs) {
-    if (queue === 'best' && graph.individualOf(a.id) && graph.individualOf(b.id)) continue;
+    if (graph.needsCloseLook(a.id, b.id)) continue;
     cards.push({ a: cardOf(a), b: cardOf(b) });
     if (cards.length === count) break;
   }

@@ -2,6 +2,7 @@
   import Button from '../../components/Button.svelte';
   import Download from '../../components/Download.svelte';
   import Figures from '../../components/Figures.svelte';
+  import NameField from '../../components/NameField.svelte';
   import Panel from '../../components/Panel.svelte';
   import { getSession } from '../../core/session.svelte.ts';
   import { number } from '../../core/wording.ts';
@@ -13,7 +14,7 @@
   let gps = $state(false);
 </script>
 
-<Panel title="Export" wide>
+<Panel title="Exports" wide>
   <Figures
     figures={[
       [number(images), 'photos'],
@@ -39,7 +40,15 @@
     </Download>
     <p>A zip of the photos, with a folder for each individual.</p>
     <Download name="verdicts.csv" disabled={verdicts === 0} make={commands.exportVerdicts}>Verdict log</Download>
-    <p>Who said what of each pair, and when.</p>
+    <div class="row">
+      <p class="muted">Who said what of each pair, and when. You are</p>
+      <NameField
+        value={session.overview.settings.person ?? ''}
+        label="Your name"
+        placeholder="curator"
+        draftOf={(name) => ['configure', { person: name.trim() }]}
+      />
+    </div>
     <Download name="run.txt" keys={['R']} disabled={!searched} make={commands.exportRun}>
       Download the run file
     </Download>

@@ -16,11 +16,13 @@
     /** Lays the second photo on the first, and shows them in turn. */
     blink: boolean;
     marks: boolean;
+    /** A CSS filter for both photos. */
+    filter?: string;
     /** Absent for a volunteer, who is shown nothing but the pictures. */
     oncrop?: (image: number) => void;
   }
 
-  let { view, blink, marks, oncrop }: Props = $props();
+  let { view, blink, marks, filter, oncrop }: Props = $props();
   const panes: HTMLElement[] = $state([]);
   let width = $state(0);
   let height = $state(0);
@@ -80,7 +82,9 @@
         {@attach makeZoomable}
       >
         {#if width > 0}
-          <PhotoLayers sources={side.sources} transform={transforms[index]} alt={side.path} />
+          <div class="photo" style:filter>
+            <PhotoLayers sources={side.sources} transform={transforms[index]} alt={side.path} />
+          </div>
           <svg aria-hidden="true">
             {#each marks ? view.inliers : [] as mark, number (number)}
               {const [x, y] = $derived(applyAffine(transforms[index], mark[index]))}
@@ -157,6 +161,10 @@
     background: var(--backdrop);
     cursor: grab;
     touch-action: none;
+  }
+  .photo {
+    position: absolute;
+    inset: 0;
   }
   svg {
     position: absolute;

@@ -3,10 +3,12 @@
   import type { Verdict } from '../../../matching/decisions.ts';
   import type { PairView } from '../../../project/match/review/pair-view.ts';
   import Button from '../../components/Button.svelte';
+  import NameField from '../../components/NameField.svelte';
   import Screen from '../../components/Screen.svelte';
   import { getSession } from '../../core/session.svelte.ts';
   import { count, VERDICTS } from '../../core/wording.ts';
   import CropEditor from '../crops/CropEditor.svelte';
+  import Lighting, { lightingFilter } from './Lighting.svelte';
   import MergeDialog from './MergeDialog.svelte';
   import NoPairs from './NoPairs.svelte';
   import { PairQueue } from './pair-queue.svelte.ts';
@@ -36,6 +38,8 @@
   });
   const { query } = queue;
   const view = $derived(query.value);
+  /** It goes with the next answer, and starts afresh with each pair. */
+  let note = $derived(view?.note ?? '');
   const animal = $derived(session.overview.settings.options.preset === 'flukes' ? 'whale' : 'animal');
   const hint = $derived.by(() => {
     if (view?.verdict) return `You answered “${VERDICTS[view.verdict]}”. A new answer replaces that.`;
@@ -59,7 +63,9 @@
     merging = joinsIndividuals && !isVolunteer && !merging;
     if (merging) return;
     await session.run(async () => {
-      await commands.judge([{ a, b, verdict, merge: joinsIndividuals ? {} : undefined }]);
+      await commands.judge([
+        { a, b, verdict, note: note.trim() || undefined, merge: joinsIndividuals ? {} : undefined },
+      ]);
       if (wanted) await replace(session.path('review'));
     });
   }
@@ -78,11 +84,21 @@
     {#snippet tools()}
       <Button look="quiet" keys={['B']} aria-pressed={blink} onclick={() => (blink = !blink)}>Blink</Button>
       <Button look="quiet" keys={['M']} aria-pressed={marks} onclick={() => (marks = !marks)}>Marks</Button>
+      <Lighting />
       {#if !isVolunteer}<ReviewModes />{/if}
     {/snippet}
-    {#key [view, blink]}<PairViewer {view} {blink} {marks} oncrop={isVolunteer ? undefined : crop} />{/key}
+    {#key [view, blink]}<PairViewer
+        {view}
+        filter={lightingFilter()}
+        {blink}
+        {marks}
+        oncrop={isVolunteer ? undefined : crop}
+      />{/key}
     {#snippet actions()}
       <Button look="quiet" keys={['U']} repeats disabled={!session.overview.undo} onclick={onundo}>Undo</Button>
+      {#if !isVolunteer}
+        <span class="note"><NameField bind:value={note} label="Note on this pair" placeholder="Note" shortcut /></span>
+      {/if}
       <Button keys={['C']} onclick={() => judge('unsure')}>{VERDICTS.unsure}</Button>
       <Button look="danger" keys={['D']} onclick={() => judge('different')}>{VERDICTS.different}</Button>
       <Button look="primary" keys={['S']} onclick={() => judge('same')}>{VERDICTS.same}</Button>
@@ -93,3 +109,15 @@
 {/if}
 
 {#if editing !== undefined}<CropEditor images={[editing]} start={0} onclose={() => (editing = undefined)} />{/if}
+
+<style>
+  .note {
+    display: grid;
+    flex: 0 1 220px;
+  }
+  @media (width < 700px) {
+    .note {
+      flex: 1 1 50px;
+    }
+  }
+</style>
