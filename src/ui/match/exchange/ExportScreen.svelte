@@ -41,7 +41,7 @@
     <p>A zip of the photos, with a folder for each individual.</p>
     <Download name="verdicts.csv" disabled={verdicts === 0} make={commands.exportVerdicts}>Verdict log</Download>
     <div class="row">
-      <p class="muted">Who said what of each pair, and when. You are</p>
+      <p class="muted">Who said what of each pair, and when. Your name:</p>
       <NameField
         value={session.overview.settings.person ?? ''}
         label="Your name"
@@ -55,3 +55,9 @@
     <p>Baleen’s own pairs and scores, best first, in the LifeCLEF format.</p>
   </div>
 </Panel>
+
+<style>
+  .offers :global(input) {
+    width: 9em;
+  }
+</style>

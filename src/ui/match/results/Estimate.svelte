@@ -58,8 +58,8 @@
   </p>
   {#if abundance && unidentified > 0}
     <p class="caution">
-      This is too low while {count(unidentified, 'photo')} with no individual {unidentified === 1 ? 'is' : 'are'} left out,
-      because most of those are animals seen only once. Identify them, or count them with the box above.
+      The estimate is probably too low. It leaves out {count(unidentified, 'photo')} with no individual, which may show animals
+      that were seen only once. Identify them, or count them with the box above.
     </p>
   {/if}
   <p class="muted">

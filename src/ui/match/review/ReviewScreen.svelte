@@ -85,7 +85,10 @@
       <Button look="quiet" keys={['B']} aria-pressed={blink} onclick={() => (blink = !blink)}>Blink</Button>
       <Button look="quiet" keys={['M']} aria-pressed={marks} onclick={() => (marks = !marks)}>Marks</Button>
       <Lighting />
-      {#if !isVolunteer}<ReviewModes />{/if}
+      {#if !isVolunteer}
+        <ReviewModes />
+        <span class="note"><NameField bind:value={note} label="Note on this pair" placeholder="Note" shortcut /></span>
+      {/if}
     {/snippet}
     {#key [view, blink]}<PairViewer
         {view}
@@ -96,9 +99,6 @@
       />{/key}
     {#snippet actions()}
       <Button look="quiet" keys={['U']} repeats disabled={!session.overview.undo} onclick={onundo}>Undo</Button>
-      {#if !isVolunteer}
-        <span class="note"><NameField bind:value={note} label="Note on this pair" placeholder="Note" shortcut /></span>
-      {/if}
       <Button keys={['C']} onclick={() => judge('unsure')}>{VERDICTS.unsure}</Button>
       <Button look="danger" keys={['D']} onclick={() => judge('different')}>{VERDICTS.different}</Button>
       <Button look="primary" keys={['S']} onclick={() => judge('same')}>{VERDICTS.same}</Button>
@@ -113,11 +113,11 @@
 <style>
   .note {
     display: grid;
-    flex: 0 1 220px;
+    width: 170px;
   }
   @media (width < 700px) {
     .note {
-      flex: 1 1 50px;
+      width: 56px;
     }
   }
 </style>
