@@ -1,5 +1,18 @@
 import { drawnFlukes, shownPair, whaleOf } from './flukes.ts';
-import { ask, button, expect, heading, press, settled, start, step, test } from './harness.ts';
+import {
+  ask,
+  button,
+  drop,
+  expect,
+  expectAccessible,
+  heading,
+  press,
+  settled,
+  start,
+  step,
+  test,
+  writeFolder,
+} from './harness.ts';
 import { expectNoKeyHints, LAPTOP, PHONES, twice, visit, wholeInView } from './rooms.ts';
 
 const dialogTitle = (page) => page.getByRole('dialog').getByRole('heading', { level: 2 }).innerText();
@@ -79,7 +92,37 @@ async function notes(page) {
   await expect(field).toHaveValue('Scar on the right');
 }
 
-test('the matching screens decide only what the person did', async ({ page }) => {
+async function identify(page, { name, buffer }, testInfo) {
+  const folder = await writeFolder(testInfo.outputPath('asked'), { [name]: buffer });
+  const before = await ask(page, 'overview');
+  await page.setViewportSize(LAPTOP);
+  await visit(page, 'identify');
+  await drop(page, [`${folder}/${name}`]);
+  await expect(page.getByText('This photo is not in the project.')).toBeVisible();
+  await settled(page);
+  expect(await ask(page, 'overview')).toMatchObject({ images: before.images, time: before.time });
+  await press(page, 'a');
+  await expect(button(page, 'New animal')).toBeEnabled();
+  await expectAccessible(page);
+
+  const shown = () => page.locator('[data-asked] img').evaluateAll((images) => images.map(({ alt }) => alt));
+  await expect.poll(async () => (await shown()).map(whaleOf)).toEqual(['g', 'g']);
+  const [, best] = await shown();
+  await press(page, 'c');
+  await page.getByRole('dialog').getByRole('button', { name: '2 photos' }).click();
+  await expect.poll(async () => whaleOf((await shown()).at(-1))).not.toBe('g');
+  const [, unflipped] = await shown();
+  await press(page, 'ArrowRight');
+  await expect.poll(shown).toEqual([name, expect.not.stringContaining(unflipped)]);
+  const pair = await shown();
+  const crop = page.url().split('/').at(-1);
+  await press(page, 's');
+  expect((await ask(page, 'openCrop', crop)).verdicts).toMatchObject([{ other: { path: pair[1] }, verdict: 'same' }]);
+  await press(page, 'u');
+  await expect.poll(shown).toEqual([name, best]);
+}
+
+test('the matching screens decide only what the person did', async ({ page }, testInfo) => {
   const all = (await drawnFlukes(page)).map(([name, buffer]) => ({ name, buffer, mimeType: '' }));
   const of = (whale) => all.filter(({ name }) => whaleOf(name) === whale).slice(0, 2);
   const [known, resighting] = of('f');
@@ -93,4 +136,6 @@ test('the matching screens decide only what the person did', async ({ page }) =>
     newPhoto(page, resighting));
   await test.step('a dialog’s keys work at once, and after a slider', () => dialogKeys(page));
   await test.step('notes outlast a reload and leaving the screen', () => notes(page));
+  await test.step('a dropped photo is only asked about, and Same is a verdict on the two that are shown', () =>
+    identify(page, of('g')[1], testInfo));
 });

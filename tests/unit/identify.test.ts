@@ -1,6 +1,6 @@
 import { range } from 'd3-array';
 import { expect, test } from 'vitest';
-import { cautionFrom, rankAnimals, withProbabilities } from '../../src/matching/identify/strength.ts';
+import { calibrate, rankAnimals, withProbabilities } from '../../src/matching/identify/strength.ts';
 import { boundProject, tableOf } from './bound-project.ts';
 import { drawingMachine, judge, photos } from './toy-whales.ts';
 
@@ -113,8 +113,8 @@ test('an animal counts once in the background, by its best crop', () => {
     ...range(10).map((crop) => ({ crop, score: 1 + crop / 10 })),
     ...others.map((crop) => ({ crop, score: 0.1 })),
   ];
-  const [many] = rankAnimals([range(10), ...others.map((crop) => [crop])], marks, []);
-  const [one] = rankAnimals([[9], ...others.map((crop) => [crop])], marks, []);
+  const [many] = rankAnimals([range(10), ...others.map((crop) => [crop])], marks, [], 'flukes');
+  const [one] = rankAnimals([[9], ...others.map((crop) => [crop])], marks, [], 'flukes');
   expect(many).toEqual({ animal: 0, place: 9, logOdds: one.logOdds });
 });
 
@@ -122,11 +122,17 @@ test('individuals share their probability, and look-alike catalogues get less of
   const probabilities = (isIndividual, caution) =>
     withProbabilities(
       [6, 3].map((odds) => ({ logOdds: Math.log(odds), isIndividual })),
-      caution,
+      { caution, ceiling: 1 },
     ).map(({ probability }) => +probability.toFixed(3));
   expect(probabilities(true, 0)).toEqual([0.6, 0.3]);
   expect(probabilities(false, 0)).toEqual([0.857, 0.75]);
   expect(probabilities(true, Math.log(3))).toEqual([0.5, 0.25]);
-  expect(cautionFrom([9, 9, 8, 8, -2, -3])).toBe(0);
-  expect(cautionFrom([9, 9, 8, 8, 5, -3])).toBe(5);
+  const alone = (...strangers) => strangers.map((stranger) => ({ own: -Infinity, stranger }));
+  expect(calibrate(alone(9, 9, 8, 8, -2, -3), 'flukes')).toEqual({ caution: 0, ceiling: 99 / 104 });
+  expect(calibrate(alone(9, 9, 8, 8, 5, -3), 'flukes').caution).toBe(5);
+});
+
+test('under the general preset, only the catalogue’s own pairs can make a match surer than 0.9', () => {
+  expect(calibrate([], 'general').ceiling).toBe(0.8);
+  expect(calibrate(Array(30).fill({ own: 9, stranger: -2 }), 'general').ceiling).toBe(46 / 50);
 });

@@ -2,7 +2,9 @@ import { isForField } from './fields.ts';
 
 /** Whether a key press is meant for this element: not typing, and not behind a dialog. */
 export function reaches(event: KeyboardEvent, element: Element): boolean {
-  const dialog = [...document.querySelectorAll('dialog[open]')].at(-1);
+  // One dialog may open over another. The top one has the focus, unless a click has just dropped it.
+  const open = [...document.querySelectorAll('dialog[open]')];
+  const dialog = open.findLast((one) => one.contains(document.activeElement)) ?? open.at(-1);
   return !event.defaultPrevented && !isForField(event) && (!dialog || dialog.contains(element));
 }
 

@@ -12,6 +12,7 @@
     grow: 'Growing offers pages of images like those of an approved cluster, so one key can sort a whole page.',
     name: 'Here clusters get their names, and can be merged or arranged in a tree.',
     photos: 'Only what is inside each box is matched, so check that the boxes sit on the animals.',
+    identify: 'Each percentage is the chance that the photo is that animal. Drop any photo here to ask about it.',
     review: 'Baleen only suggests pairs: two photos become one animal when you say so.',
     catalogue: 'The catalogue follows from your verdicts, and any of them can be changed.',
   };

@@ -1,5 +1,6 @@
 import pLimit from 'p-limit';
 import type { QueryIndex } from '../../../matching/identify/query-index.ts';
+import type { Calibration } from '../../../matching/identify/strength.ts';
 import type { Preset } from '../../../matching/presets.ts';
 import type { Model } from '../../core/machine.ts';
 
@@ -8,8 +9,8 @@ export interface OpenIndex {
   preset: Preset;
   /** The number of each crop in the index, by its signature. A crop that has changed since stays in it, unused. */
   numbers: Map<string, number>;
-  /** What is taken off every log-odds, and how many known animals there were when that was measured. */
-  caution?: { logOdds: number; animals: number };
+  /** With how many crops of known animals there were when it was measured. */
+  calibration?: Calibration & { crops: number };
 }
 
 /** What stays in memory between one question and the next, for as long as the person is identifying. */

@@ -10,7 +10,7 @@ import { animalOf, comparedWith, type Animal } from './animals.ts';
 import type { OpenIndex } from './desk.ts';
 import { featuresOf, withIndex, type IndexingParts } from './indexing.ts';
 import { findAnimal, openFinder, readPhoto } from './outside-photo.ts';
-import { cautionOf, rank } from './ranking.ts';
+import { calibrationOf, rank } from './ranking.ts';
 
 export type IdentifyParts = IndexingParts & CardParts;
 
@@ -34,12 +34,12 @@ export interface Answer {
 const CANDIDATES = 10;
 
 async function candidatesFor(parts: IdentifyParts, open: OpenIndex, query: Features, asked?: string) {
-  const caution = await cautionOf(parts, open);
+  const calibration = await calibrationOf(parts, open);
   const ranked = await rank(open, query, comparedWith(parts, asked));
   const cardOf = await cardMaker(parts);
   const present = ranked.filter(({ crop }) => parts.crops.has(crop.id));
   const rivals = present.map((one) => ({ ...one, isIndividual: !!parts.identities.graph.individualOf(one.crop.id) }));
-  return withProbabilities(rivals, caution)
+  return withProbabilities(rivals, calibration)
     .slice(0, CANDIDATES)
     .map(({ crop, probability }): Candidate => ({ ...animalOf(parts, cardOf, crop.id), probability }));
 }
@@ -47,7 +47,7 @@ async function candidatesFor(parts: IdentifyParts, open: OpenIndex, query: Featu
 /** Does beforehand what would make the first question slow. */
 export function startIdentifying(parts: IdentifyParts): Promise<void> {
   return withIndex(parts, async (open) => {
-    await cautionOf(parts, open);
+    await calibrationOf(parts, open);
     await openFinder(parts);
   });
 }

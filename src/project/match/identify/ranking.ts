@@ -1,50 +1,49 @@
+import { group } from 'd3-array';
 import type { Features } from '../../../matching/features.ts';
-import { cautionFrom, rankAnimals } from '../../../matching/identify/strength.ts';
+import { calibrate, rankAnimals, type Calibration, type Trial } from '../../../matching/identify/strength.ts';
 import type { Crop } from '../crops/crop.ts';
 import type { Match } from '../parts.ts';
-import { comparedWith } from './animals.ts';
 import type { OpenIndex } from './desk.ts';
 import { featuresOf, type IndexingParts } from './indexing.ts';
+import { isLikeView } from './views.ts';
 
-/** How many of the catalogue's animals are tried as strangers. */
-const MOST_STRANGERS = 40;
+const MOST_TRIALS = 40;
 
 /** Each of these animals' best crop, likeliest first. */
-export async function rank({ index, numbers }: OpenIndex, query: Features, animals: Crop[][]) {
+export async function rank({ index, numbers, preset }: OpenIndex, query: Features, animals: Crop[][]) {
   const numbered = animals.map((crops) => crops.map(({ signature }) => numbers.get(signature) ?? -1));
   const counted = new Set(numbered.flat());
   const counts = (crop: number) => counted.has(crop);
-  const ranked = rankAnimals(numbered, await index.matchMarks(query, counts), index.matchEdges(query, counts));
+  const ranked = rankAnimals(numbered, await index.matchMarks(query, counts), index.matchEdges(query, counts), preset);
   return ranked.map(({ animal, place, logOdds }) => ({ crop: animals[animal][place], logOdds }));
 }
 
 /**
- * Asks about some of the catalogue's own photos as if their animal were not in it, to see how often a wrong one would
- * look right. Only the curator's ids are known to be different animals. It is measured again when those have doubled.
+ * Asks about some of the catalogue's own photos, to see how often a wrong animal looks right. Only the curator's ids are
+ * known to be different animals. It is measured again when their photos have doubled.
  */
-export async function cautionOf(parts: IndexingParts & Match<'identities'>, open: OpenIndex): Promise<number> {
+export async function calibrationOf(parts: IndexingParts & Match<'identities'>, open: OpenIndex): Promise<Calibration> {
   const { graph } = parts.identities;
-  const isKnown = ({ id }: Crop) => (graph.individualOf(id)?.known ?? []).length > 0;
-  const known = [
-    ...new Map(
-      parts.crops
-        .active()
-        .filter(isKnown)
-        .map((crop) => [graph.of(crop.id), crop]),
-    ).values(),
-  ];
-  if (known.length < 2) return 0;
-  if (open.caution && known.length < 2 * open.caution.animals) return open.caution.logOdds;
+  const known = parts.crops.active().filter(({ id }) => graph.individualOf(id)?.known.length);
+  if (known.length < 2) return calibrate([], open.preset);
+  if (open.calibration && known.length < 2 * open.calibration.crops) return open.calibration;
 
-  const strangers: number[] = [];
+  const byAnimal = (crops: Crop[]) => [...group(crops, ({ id }) => graph.of(id)).values()];
+  async function trialOf([asked]: Crop[]): Promise<Trial> {
+    const others = known.filter(({ id, photo }) => photo !== asked.photo && isLikeView(parts, id, asked.id));
+    const ranked = await rank(open, await featuresOf(parts, open, asked), byAnimal(others));
+    const best = (isOwn: boolean) => ranked.find(({ crop }) => isOwn === (graph.of(crop.id) === graph.of(asked.id)));
+    return { own: best(true)?.logOdds ?? -Infinity, stranger: best(false)?.logOdds ?? -Infinity };
+  }
+  const trials: Trial[] = [];
   await parts.jobs.run('index', (job) => {
     job.describe('Seeing how alike the known animals are');
-    return job.each(known.slice(0, MOST_STRANGERS), 1, async (crop) => {
-      const others = comparedWith(parts, crop.id).filter(([first]) => isKnown(first));
-      const ranked = await rank(open, await featuresOf(parts, open, crop), others);
-      strangers.push(ranked.at(0)?.logOdds ?? -Infinity);
-    });
+    return job.each(
+      byAnimal(known).slice(0, MOST_TRIALS),
+      1,
+      async (animal) => void trials.push(await trialOf(animal)),
+    );
   });
-  open.caution = { logOdds: cautionFrom(strangers), animals: known.length };
-  return open.caution.logOdds;
+  open.calibration = { ...calibrate(trials, open.preset), crops: known.length };
+  return open.calibration;
 }

@@ -33,15 +33,18 @@
   let shown = $state(0);
   let place = $state(0);
   let dialog = $state<'assign' | 'compare' | 'look' | 'crop'>();
-  const candidates = $derived(chosen ? [chosen, ...answer.candidates] : answer.candidates);
+  const candidates: (Animal & { probability?: number })[] = $derived(
+    chosen ? [chosen, ...answer.candidates] : answer.candidates,
+  );
   const animal = $derived(candidates.at(shown));
   const other = $derived(animal?.crops[place]);
+  const isLikely = $derived((animal?.probability ?? 0) >= 0.5);
   const busy = $derived(session.busy || question.query.loading || session.gathered !== undefined);
   const hint = $derived.by(() => {
     if (!crop)
       return answer.isInProject ? 'This photo is already in the project.' : 'This photo is not in the project.';
     if (crop.individual) return `It is ${individualName(crop.individual)}. These are the others that it is most like.`;
-    return `${count(session.overview.unidentified, 'photo')} to identify. A percentage is the chance that it is that animal.`;
+    return `${count(session.overview.unidentified, 'photo')} to identify`;
   });
 
   function show(index: number) {
@@ -100,7 +103,12 @@
           New animal
         </Button>{/if}
       {#if other}
-        <Button look="primary" keys={['S']} disabled={busy} onclick={() => confirm(crop.id, other.id)}>
+        <Button
+          look={isLikely ? 'primary' : undefined}
+          keys={['S']}
+          disabled={busy}
+          onclick={() => confirm(crop.id, other.id)}
+        >
           {crop.individual && other.individual ? 'Same…' : 'Same'}
         </Button>
       {/if}

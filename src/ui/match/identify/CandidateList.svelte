@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Candidate } from '../../../project/match/identify/identifying.ts';
+  import type { Animal } from '../../../project/match/identify/animals.ts';
   import { reaches } from '../../components/keys.ts';
   import { count } from '../../core/wording.ts';
   import CropPicture from '../crops/CropPicture.svelte';
@@ -7,7 +7,7 @@
 
   interface Props {
     /** One that the person chose to compare with has no probability. */
-    candidates: (Omit<Candidate, 'probability'> & Partial<Candidate>)[];
+    candidates: (Animal & { probability?: number })[];
     shown: number;
     onshow: (index: number) => void;
   }

@@ -13,7 +13,7 @@
   /** `chosen` is a crop's id; without it, the next unidentified crop is shown. */
   let { chosen, onundo }: { chosen?: string; onundo: () => void } = $props();
   const session = getSession<'match'>();
-  const { crops, unidentified, searched, settings, undo } = $derived(session.overview);
+  const { crops, unidentified, searched, verdicts, settings, undo } = $derived(session.overview);
   const wanted = $derived(chosen);
   const question = new Question(session, () => wanted);
   const { query } = question;
@@ -27,8 +27,8 @@
 </script>
 
 {#snippet asking()}
-  <!-- Once the photos have been matched, the Match screen has this choice. -->
-  {#if !searched}
+  <!-- Once work has begun, only the Match screen has this choice. -->
+  {#if !searched && verdicts === 0}
     <select aria-label="The photos show" bind:value={() => settings.options.preset, setPreset}>
       {#each Object.entries(PRESETS) as [value, { name }] (value)}<option {value}>{name}</option>{/each}
     </select>

@@ -2,7 +2,7 @@
   import type { Snippet } from 'svelte';
   import type { Box } from '../../../math/box.ts';
   import type { Source } from '../../../project/core/machine.ts';
-  import { photoToPane } from '../crops/framing.ts';
+  import { fitted, photoToPane } from '../crops/framing.ts';
   import PhotoLayers from '../crops/PhotoLayers.svelte';
 
   interface Props {
@@ -16,13 +16,16 @@
   let { source, box, alt, children }: Props = $props();
   let width = $state(0);
   let height = $state(0);
+  const margin = $derived(0.02 * width);
+  const framed = $derived(fitted(box, { width: width - 2 * margin, height: height - 2 * margin }));
 </script>
 
 <figure>
   <div bind:clientWidth={width} bind:clientHeight={height}>
     {#await source then found}
       {#if found && width > 0}
-        <PhotoLayers sources={[found]} transform={photoToPane(box, { width, height }, 0.02 * width)} {alt} />
+        <PhotoLayers sources={[found]} transform={photoToPane(box, { width, height }, margin)} {alt} />
+        <span style:width="{framed.width}px" style:height="{framed.height}px"></span>
       {/if}
     {/await}
   </div>
@@ -42,6 +45,13 @@
     overflow: clip;
     border-radius: var(--radius);
     background: var(--backdrop);
+  }
+  /* What is around the box fades, since another animal may be there. */
+  span {
+    position: absolute;
+    inset: 0;
+    margin: auto;
+    box-shadow: 0 0 0 100vmax color-mix(in srgb, var(--backdrop) 55%, transparent);
   }
   figcaption {
     display: flex;
