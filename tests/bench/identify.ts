@@ -13,27 +13,27 @@ async function queriesIn(folder) {
   return names.map((name) => join(folder, name));
 }
 
-/** Runs in the page. Times the next photo that is picked, until it and all its candidates' pictures are drawn. */
+/**
+ * Runs in the page. Times the next photo that is picked, until it and all its candidates' pictures are drawn. It names
+ * no inner function, since tsx would wrap that in a helper that the page lacks.
+ */
 function watchNextQuestion() {
   const former = document.querySelector('[data-asked]');
-  const formerProblem = document.querySelector('[popover][role=alert] span');
-  const frame = () => new Promise(requestAnimationFrame);
-  const isDrawn = (holder) => [...holder.querySelectorAll('img')].some((image) => image.complete && image.naturalWidth);
-  window.answered = (async () => {
-    const { timeStamp } = await new Promise((picked) =>
-      addEventListener('change', picked, { capture: true, once: true }),
-    );
+  const picking = new Promise((picked) => addEventListener('change', picked, { capture: true, once: true }));
+  window.answered = picking.then(async ({ timeStamp }) => {
     for (;;) {
-      await frame();
+      await new Promise(requestAnimationFrame);
       const problem = document.querySelector('[popover][role=alert] span');
-      if (problem && problem !== formerProblem) return { problem: problem.innerText };
+      if (problem) return { problem: problem.innerText };
       const pair = document.querySelector('[data-asked]');
+      if (!pair || pair === former) continue;
       const items = [...document.querySelectorAll('[data-probability]')];
-      if (!pair || pair === former || ![...pair.querySelectorAll('figure'), ...items].every(isDrawn)) continue;
-      await frame();
+      const images = [...pair.querySelectorAll('figure'), ...items].map((holder) => holder.querySelector('img'));
+      if (!images.every((image) => image?.complete)) continue;
+      await new Promise(requestAnimationFrame);
       return { ms: performance.now() - timeStamp, candidates: items.map(({ dataset }) => ({ ...dataset })) };
     }
-  })();
+  });
 }
 
 /** Read only once the candidates are written. Top-1 and top-10 are of the queries whose animal is in the catalogue. */

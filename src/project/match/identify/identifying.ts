@@ -73,8 +73,8 @@ export function identifyCrop(parts: IdentifyParts, id: string): Promise<Answer |
 /** Asks about a photo without adding it to the project. */
 export function identifyPhoto(parts: IdentifyParts, file: File): Promise<Answer> {
   return withIndex(parts, async (open) => {
-    const { photo, ...picture } = await readPhoto(parts, file);
-    const { box, mask } = await findAnimal(parts, picture);
+    const { photo, preview, ...picture } = await readPhoto(parts, file);
+    const { box, mask } = await findAnimal(parts, { ...picture, blob: preview ?? picture.blob });
     const source = { blob: picture.blob, covers: wholeBox(picture) };
     const [features] = await extractFrom(parts, open.preset, ROUND_SIFT, { source, box, mask });
     const isInProject = parts.crops.list().some((crop) => crop.photo === photo);

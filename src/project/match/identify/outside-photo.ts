@@ -15,17 +15,25 @@ import type { Match } from '../parts.ts';
 
 export type OutsideParts = Match<'machine' | 'settings' | 'finder' | 'desk'>;
 
-/** The file as a browser can show it, and the name that it has or would have as a photo of the project. */
-export async function readPhoto(parts: OutsideParts, file: File): Promise<Picture & { photo: string }> {
+interface OutsidePhoto extends Picture {
+  /** The name that it has, or would have, as a photo of the project. */
+  photo: string;
+  /** For a large photo. The finder decodes it once for each look. */
+  preview?: Blob;
+}
+
+/** The file as a browser can show it. */
+export async function readPhoto(parts: OutsideParts, file: File): Promise<OutsidePhoto> {
   const read = async () => new Uint8Array(await file.arrayBuffer());
   try {
     const [reading] = await readFiles([{ source: '', path: file.name, size: file.size, read }]);
     if ('reason' in reading) throw new Error(reading.reason);
     const bytes = await showable(parts, reading.bytes, reading.header);
-    const inspection = await parts.machine.inspect(bytes, readHeader(bytes), false);
+    const inspection = await parts.machine.inspect(bytes, readHeader(bytes), true);
     if ('reason' in inspection) throw new Error(inspection.reason);
     const { width, height } = inspection;
-    return { blob: new Blob([bytes]), width, height, photo: reading.hash.toString(16) };
+    const preview = inspection.preview && new Blob([inspection.preview]);
+    return { blob: new Blob([bytes]), preview, width, height, photo: reading.hash.toString(16) };
   } catch (error) {
     throw new Error(`“${file.name}” cannot be read as a photo. ${messageOf(error)}.`, { cause: error });
   }

@@ -25,7 +25,7 @@ export class Question {
     const preset = $derived(session.overview.settings.options.preset);
     const hasWork = $derived(session.overview.unidentified > 0);
     this.query = new Query(
-      () => (this.file ? this.askAbout(this.file) : this.next(chosen(), new Set(this.passed))),
+      () => (this.file ? this.askAbout(this.file) : this.next(chosen(), [...this.passed])),
       () => [session.time, preset, hasWork],
     );
     $effect(() => () => void commands.stopIdentifying().catch(() => undefined));
@@ -45,11 +45,11 @@ export class Question {
     }
   }
 
-  private async next(chosen: string | undefined, passed: Set<string>): Promise<Answer | undefined> {
+  private async next(chosen: string | undefined, passed: string[]): Promise<Answer | undefined> {
     const { commands } = this.session;
     const wanted = chosen && (await commands.identifyCrop(chosen));
     if (wanted) return wanted;
-    const waiting = (await commands.listUnidentified()).filter((crop) => !passed.has(crop));
+    const waiting = (await commands.listUnidentified()).filter((crop) => !passed.includes(crop));
     const crop = this.decided.findLast((id) => waiting.includes(id)) ?? waiting.at(0);
     if (crop) return commands.identifyCrop(crop);
     await commands.startIdentifying();
