@@ -2,7 +2,7 @@ import { drawFlukes } from '../../images/drawn-flukes.ts';
 import { METHODS, type Method } from '../../matching/methods.ts';
 import { importDrawn } from '../import/importing.ts';
 import type { ImportParts } from '../import/parts.ts';
-import { cropSource, listCatalogue, openCrop, openIndividual } from './catalogue/catalogue.ts';
+import { cropSource, listCatalogue, listIndividuals, openCrop, openIndividual } from './catalogue/catalogue.ts';
 import {
   assignToIndividual,
   declareNew,
@@ -73,6 +73,7 @@ export const matchCommands = {
   acceptAgreed,
 
   listCatalogue,
+  listIndividuals,
   openIndividual,
   openCrop,
   cropSource,

@@ -1,6 +1,7 @@
 import { group } from 'd3-array';
 import { pickBy } from 'es-toolkit';
-import type { Facts, Grades } from '../../../matching/decisions.ts';
+import { bestOfEachView } from '../../../matching/best-photo.ts';
+import { photoOf, type Facts, type Grades } from '../../../matching/decisions.ts';
 import type { Individual } from '../../../matching/record/individual.ts';
 import type { Box, Size } from '../../../math/box.ts';
 import type { Crop } from '../crops/crop.ts';
@@ -23,7 +24,10 @@ export interface CropCard extends Facts, Grades {
 }
 
 export interface IndividualCard extends Omit<Individual, 'crops'> {
+  /** Earliest first. */
   crops: CropCard[];
+  /** Its best crop of each view, the best of all first. */
+  portraits: CropCard[];
 }
 
 export async function cardMaker(parts: CardParts): Promise<(crop: Crop) => CropCard> {
@@ -69,7 +73,7 @@ export async function cardMaker(parts: CardParts): Promise<(crop: Crop) => CropC
 }
 
 export function individualCard(
-  parts: Match<'crops'>,
+  parts: Match<'crops' | 'journal'>,
   individual: Individual,
   cardOf: (crop: Crop) => CropCard,
 ): IndividualCard {
@@ -79,6 +83,7 @@ export function individualCard(
   return {
     ...individual,
     crops: crops.sort((a, b) => when(a).localeCompare(when(b)) || a.image - b.image),
+    portraits: bestOfEachView(crops, individual.best, ({ id }) => parts.journal.state.aside.has(photoOf(id))),
   };
 }
 
@@ -94,8 +99,4 @@ export async function animalsOf(parts: CardParts) {
   });
 }
 
-/** One day's photos of an animal are one encounter. Without a day, each photo is its own. */
-export function encountersOf(crops: CropCard[]): CropCard[][] {
-  const days = group(crops, ({ date, id }) => (date?.length === 'YYYY-MM-DD'.length ? date : id));
-  return [...days.values()];
-}
+export { encountersOf } from '../../../matching/encounters.ts';

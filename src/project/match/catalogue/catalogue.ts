@@ -1,4 +1,5 @@
 import type { Source } from '../../core/machine.ts';
+import type { Crop } from '../crops/crop.ts';
 import type { Match } from '../parts.ts';
 import { matchProbabilities } from '../review/open-pairs.ts';
 import { storedRoundFeatures } from '../search/extracting.ts';
@@ -23,6 +24,17 @@ export function cropSource({ pixels, crops }: Match<'pixels' | 'crops'>, id: str
   return pixels.sourceOf(crops.get(id));
 }
 
+export function individualCards(parts: CardParts, cardOf: (crop: Crop) => CropCard): IndividualCard[] {
+  const { compare } = new Intl.Collator('en', { numeric: true });
+  const individuals = parts.identities.graph.individuals.map((individual) => individualCard(parts, individual, cardOf));
+  return individuals.sort((a, b) => compare(a.id, b.id));
+}
+
+/** In the order of their ids. */
+export async function listIndividuals(parts: CardParts): Promise<IndividualCard[]> {
+  return individualCards(parts, await cardMaker(parts));
+}
+
 export async function listCatalogue(parts: CardParts): Promise<Catalogue> {
   const cardOf = await cardMaker(parts);
   const { openPairs } = await matchProbabilities(parts);
@@ -33,11 +45,9 @@ export async function listCatalogue(parts: CardParts): Promise<Catalogue> {
     if (probability < 0.5) break;
     if (isCatalogued(a.id) && isCatalogued(b.id)) duplicates.push({ a: cardOf(a), b: cardOf(b) });
   }
-  const { compare } = new Intl.Collator('en', { numeric: true });
-  const individuals = graph.individuals.map((individual) => individualCard(parts, individual, cardOf));
   const unmatched = parts.crops.list().filter(({ id }) => !graph.individualOf(id));
   return {
-    individuals: individuals.sort((a, b) => compare(a.id, b.id)),
+    individuals: individualCards(parts, cardOf),
     unmatched: unmatched.sort((a, b) => a.image - b.image).map(cardOf),
     duplicates,
   };

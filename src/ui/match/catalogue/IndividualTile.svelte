@@ -1,0 +1,66 @@
+<script lang="ts">
+  import type { CropCard, IndividualCard } from '../../../project/match/catalogue/cards.ts';
+  import { count, individualName } from '../../core/wording.ts';
+  import Portrait from './Portrait.svelte';
+  import { dotted, spanOfYears } from './wording.ts';
+
+  interface Props {
+    individual: IndividualCard;
+    /** By default its best photo. */
+    crop?: CropCard;
+    /** Takes the place of its count of photos and its years. */
+    caption?: string;
+    /** Without it, the tile fills its place. */
+    width?: number;
+    href?: string;
+    onclick?: () => void;
+  }
+
+  let { individual, crop, caption, width, href, onclick }: Props = $props();
+  const { id, name, sex, status, crops, portraits } = $derived(individual);
+  const summary = $derived(
+    dotted(count(crops.length, 'photo'), spanOfYears(individual), sex, status !== 'alive' && status),
+  );
+</script>
+
+{#snippet content()}
+  <span class="picture" aria-hidden="true"><Portrait crop={crop ?? portraits[0]} /></span>
+  <span class="clip">
+    <strong>{individualName(individual)}</strong>
+    {#if name}<span class="muted">{id}</span>{/if}
+  </span>
+  <span class="clip muted about">{caption ?? summary}</span>
+{/snippet}
+
+{#if href}
+  <a class="tile" {href} style:width={width && `${width}px`}>{@render content()}</a>
+{:else}
+  <button class="tile plain" type="button" {onclick} style:width={width && `${width}px`}>{@render content()}</button>
+{/if}
+
+<style>
+  .tile {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    align-content: start;
+    padding-bottom: 6px;
+    border-radius: 6px;
+    color: inherit;
+    line-height: 1.3;
+    text-decoration: none;
+  }
+  .picture {
+    margin-bottom: 5px;
+    border-radius: 6px;
+  }
+  .tile:hover .picture {
+    outline: 2px solid var(--accent);
+  }
+  strong {
+    margin-right: 2px;
+    font-weight: 600;
+  }
+  .about {
+    font-size: 0.82rem;
+  }
+</style>
