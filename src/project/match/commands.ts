@@ -2,10 +2,12 @@ import { drawFlukes } from '../../images/drawn-flukes.ts';
 import { METHODS, type Method } from '../../matching/methods.ts';
 import { importDrawn } from '../import/importing.ts';
 import type { ImportParts } from '../import/parts.ts';
-import { cropSource, listCatalogue, listIndividuals, openCrop, openIndividual } from './catalogue/catalogue.ts';
+import { cropSource, listCatalogue, listIndividuals, openCrop } from './catalogue/catalogue.ts';
 import {
+  addIndividualAlias,
   assignToIndividual,
   declareNew,
+  describeEncounter,
   describeIndividual,
   describePhoto,
   mergeIndividuals,
@@ -13,6 +15,10 @@ import {
   setIndividualId,
   splitIndividual,
 } from './catalogue/editing.ts';
+import { previewIdPrefix, setIdPrefix } from './catalogue/id-prefix.ts';
+import { openIndividual } from './catalogue/individual-page.ts';
+import { previewMerge } from './catalogue/merge-preview.ts';
+import { exportHtmlCatalogue } from './catalogue/printing.ts';
 import { adoptFolders, importCatalogue, listFolders } from './catalogue/known-animals.ts';
 import { findAgain, setFinding } from './crops/finding.ts';
 import { listPhotos, openPhoto, setAside, setCrops } from './crops/photos.ts';
@@ -81,6 +87,12 @@ export const matchCommands = {
   describePhoto,
   declareNew,
   setIndividualId,
+  addIndividualAlias,
+  describeEncounter,
+  previewIdPrefix,
+  setIdPrefix,
+  exportHtmlCatalogue,
+  previewMerge,
   assignToIndividual,
   mergeIndividuals,
   previewSplit,

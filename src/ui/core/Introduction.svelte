@@ -13,7 +13,7 @@
     name: 'Here clusters get their names, and can be merged or arranged in a tree.',
     photos: 'Only what is inside each box is matched, so check that the boxes sit on the animals.',
     review: 'Baleen only suggests pairs: two photos become one animal when you say so.',
-    catalogue: 'The catalogue follows from your verdicts, and any of them can be changed.',
+    catalogue: 'Every animal that you have identified, by its best photo. Open one for its page.',
   };
 
   const key = `baleen/introduced/${untrack(() => step)}`;

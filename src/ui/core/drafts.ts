@@ -6,7 +6,8 @@ import { messages } from './messages.svelte.ts';
 import type { Session } from './session.svelte.ts';
 
 type AllCommands = Commands<'sort'> & Commands<'match'>;
-type Saver = 'configure' | 'renameCluster' | 'renameBranch' | 'describeIndividual' | 'describePhoto';
+type Saver =
+  'configure' | 'renameCluster' | 'renameBranch' | 'describeIndividual' | 'describeEncounter' | 'describePhoto';
 
 type DraftsOf<Table> = {
   [Name in Saver & keyof Table]: Table[Name] extends (...values: infer Values) => unknown ? [Name, ...Values] : never;
@@ -19,11 +20,17 @@ type Project = Pick<Session, 'id' | 'commands'>;
 
 const keyOf = ({ id }: Project) => `baleen/draft/${id}`;
 
-/** Not through `session.run`, which would drop a name typed while the last is being saved. */
-async function save(project: Project, stored: string): Promise<void> {
-  const [name, ...values] = JSON.parse(stored) as Draft;
+/** Resolves to whether it was saved. Not through `session.run`, which would drop it while the last is being saved. */
+export function saveDraft(project: Project, [name, ...values]: Draft): Promise<boolean> {
   const command = (project.commands as AllCommands)[name] as (...values: unknown[]) => Promise<unknown>;
-  await command(...values).catch(messages.problem);
+  return command(...values).then(
+    () => true,
+    (error: unknown) => messages.problem(error) ?? false,
+  );
+}
+
+async function save(project: Project, stored: string): Promise<void> {
+  await saveDraft(project, JSON.parse(stored) as Draft);
   // By now the person may be typing in the next field.
   if (localStorage.getItem(keyOf(project)) === stored) localStorage.removeItem(keyOf(project));
 }

@@ -74,7 +74,7 @@
   {:else if step === 'review' && (item === 'grid' || item === 'bursts')}
     {#key item}<PairGridScreen queue={item === 'grid' ? 'best' : 'bursts'} />{/key}
   {:else if step === 'review'}<ReviewScreen chosen={item} onundo={() => reverse('undo')} />
-  {:else if step === 'catalogue' && item}{#key item}<IndividualScreen crop={item} />{/key}
+  {:else if step === 'catalogue' && item}{#key item}<IndividualScreen which={item} />{/key}
   {:else if step === 'catalogue'}<CatalogueScreen />
   {:else if step === 'team'}<TeamScreen />
   {:else if step === 'export' && settings.pack}<ReturnScreen />

@@ -7,13 +7,16 @@ import type { Match } from '../parts.ts';
 export type AmendParts = Match<'journal' | 'crops' | 'settings'>;
 
 /** Edits of it take effect only if they are decided, so it also serves to show what an edit would do. */
-export function newDraft({ journal, crops, settings }: AmendParts): Draft {
+export function newDraft(
+  { journal, crops, settings }: AmendParts,
+  { idPrefix }: { idPrefix?: string } = settings.current,
+): Draft {
   const present = crops.byId();
   return new Draft({
     state: journal.state,
     exists: (crop) => present.has(crop),
     everDecided: journal.history.all(),
-    idPrefix: settings.current.idPrefix,
+    idPrefix,
     // The prefix tells a key from a crop's id.
     newKey: () => `i-${nanoid(10)}`,
   });

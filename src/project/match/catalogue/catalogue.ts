@@ -1,22 +1,15 @@
 import type { Source } from '../../core/machine.ts';
 import type { Crop } from '../crops/crop.ts';
 import type { Match } from '../parts.ts';
-import { matchProbabilities } from '../review/open-pairs.ts';
 import { storedRoundFeatures } from '../search/extracting.ts';
 import { candidatesFor } from './candidates.ts';
-import {
-  cardMaker,
-  encountersOf,
-  individualCard,
-  type CardParts,
-  type CropCard,
-  type IndividualCard,
-} from './cards.ts';
+import { cardMaker, individualCard, type CardParts, type CropCard, type IndividualCard } from './cards.ts';
+import { duplicateIds } from './duplicates.ts';
 
 export interface Catalogue {
   individuals: IndividualCard[];
   unmatched: CropCard[];
-  /** Likely pairs between two ids of an existing catalogue. */
+  /** A pair of photos for each two of the curator's ids that may be one animal. */
   duplicates: { a: CropCard; b: CropCard }[];
 }
 
@@ -37,33 +30,13 @@ export async function listIndividuals(parts: CardParts): Promise<IndividualCard[
 
 export async function listCatalogue(parts: CardParts): Promise<Catalogue> {
   const cardOf = await cardMaker(parts);
-  const { openPairs } = await matchProbabilities(parts);
   const { graph } = parts.identities;
-  const isCatalogued = (crop: string) => (graph.individualOf(crop)?.known ?? []).length > 0;
-  const duplicates = [];
-  for (const { a, b, probability } of openPairs()) {
-    if (probability < 0.5) break;
-    if (isCatalogued(a.id) && isCatalogued(b.id)) duplicates.push({ a: cardOf(a), b: cardOf(b) });
-  }
+  const duplicates = (await duplicateIds(parts)).map(({ a, b }) => ({ a: cardOf(a), b: cardOf(b) }));
   const unmatched = parts.crops.list().filter(({ id }) => !graph.individualOf(id));
   return {
     individuals: individualCards(parts, cardOf),
     unmatched: unmatched.sort((a, b) => a.image - b.image).map(cardOf),
     duplicates,
-  };
-}
-
-/** An individual's page, by its key or by any of its crops. */
-export async function openIndividual(parts: CardParts, which: string) {
-  const individual = parts.identities.graph.find(which);
-  if (!individual) return;
-  const card = individualCard(parts, individual, await cardMaker(parts));
-  const merges = parts.identities.graph.linksOf(individual.crops[0]).filter(({ times }) => times > 0);
-  const cardWith = (id: string) => card.crops.find((other) => other.id === id)!;
-  return {
-    ...card,
-    encounters: encountersOf(card.crops),
-    merges: merges.map(({ a, b }) => [cardWith(a), cardWith(b)]),
   };
 }
 

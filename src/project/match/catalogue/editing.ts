@@ -1,6 +1,6 @@
 import { dateReader } from '../../../formats/dates.ts';
 import type { Facts, Grades, MatchChange } from '../../../matching/decisions.ts';
-import { changeId, describe } from '../../../matching/record/describing.ts';
+import { addAlias, changeId, describe } from '../../../matching/record/describing.ts';
 import type { Draft } from '../../../matching/record/draft.ts';
 import type { Individual } from '../../../matching/record/individual.ts';
 import { assignDirectly, found, merge, split } from '../../../matching/record/membership.ts';
@@ -25,6 +25,17 @@ export function setIndividualId(parts: AmendParts, which: string, typed: string)
   return amend(parts, 'renumber', (draft) => {
     const { key, id } = individualAt(draft, which);
     if (checkedName(typed) !== id) changeId(draft, key, checkedName(typed));
+  });
+}
+
+export function addIndividualAlias(parts: AmendParts, which: string, typed: string): Promise<void> {
+  return amend(parts, 'renumber', (draft) => addAlias(draft, individualAt(draft, which).key, checkedName(typed)));
+}
+
+/** Sets some of the curator's columns on all the crops of an encounter. An empty cell takes one away. */
+export function describeEncounter(parts: AmendParts, crops: string[], columns: Record<string, string>): Promise<void> {
+  return amend(parts, 'describe', (draft) => {
+    for (const id of crops) draft.add({ kind: 'columns', crop: parts.crops.get(id).id, columns });
   });
 }
 

@@ -1,19 +1,24 @@
 <script lang="ts">
-  import { VList } from 'virtua/svelte';
-  import type { CropCard } from '../../../project/match/catalogue/cards.ts';
   import Banner from '../../components/Banner.svelte';
+  import Button from '../../components/Button.svelte';
   import CardGrid from '../../components/CardGrid.svelte';
-  import NameField from '../../components/NameField.svelte';
   import Panel from '../../components/Panel.svelte';
   import PathText from '../../components/PathText.svelte';
   import Screen from '../../components/Screen.svelte';
   import { Query } from '../../core/query.svelte.ts';
   import { getSession } from '../../core/session.svelte.ts';
   import FolderLabels from '../../import/FolderLabels.svelte';
-  import { count, individualName, number } from '../../core/wording.ts';
+  import { count, number } from '../../core/wording.ts';
   import CropPicture from '../crops/CropPicture.svelte';
   import NextButton from '../NextButton.svelte';
+  import { browsingIn } from './browsing.svelte.ts';
+  import FilterBar from './FilterBar.svelte';
+  import { fieldsOf, filtered, ORDERS, portraitFor } from './filters.ts';
+  import IndividualTile from './IndividualTile.svelte';
   import PhotoDialog from './PhotoDialog.svelte';
+  import PrefixDialog from './PrefixDialog.svelte';
+  import PrintButton from './PrintButton.svelte';
+  import { folded, searchIndividuals } from './searching.ts';
   import TableButton from '../exchange/TableButton.svelte';
 
   const session = getSession<'match'>();
@@ -27,44 +32,43 @@
     'not searched': 'Not searched',
     'too poor': 'Too poor to match',
   };
-  const SHOWN_PHOTOS = 8;
 
-  let showing = $state('individuals');
-  let search = $state('');
+  const browsing = browsingIn(session);
+  const { showing, search, filter, order } = $derived(browsing);
   let opened = $state.raw<{ crops: string[]; start: number }>();
+  let setsPrefix = $state(false);
 
-  const found = (...texts: string[]) => texts.some((text) => text.toLowerCase().includes(search.trim().toLowerCase()));
   const {
     individuals: all,
     unmatched,
     duplicates,
   } = $derived(listed.value ?? { individuals: [], unmatched: [], duplicates: [] });
-  const individuals = $derived(
-    all.filter((one) => found(individualName(one), one.id, ...one.aliases, ...one.crops.map(({ path }) => path))),
-  );
+  const fields = $derived(fieldsOf(all));
+  const found = $derived(searchIndividuals(all.toSorted(ORDERS[order]), search));
+  const individuals = $derived(filtered(found, fields, filter));
+  const keys = $derived(individuals.map(({ key }) => key));
   const having = (wanted: string) => unmatched.filter(({ status }) => status === wanted);
-  const photos = $derived(having(showing).filter(({ path }) => found(path)));
-  const title = $derived(
-    all.length > resighted
-      ? `${count(all.length, 'individual')}, ${number(resighted)} seen more than once`
-      : `${count(resighted, 'individual')} seen more than once`,
-  );
-</script>
+  const photos = $derived(having(showing).filter(({ path }) => folded(path).includes(folded(search.trim()))));
+  const title = $derived.by(() => {
+    if (showing !== 'individuals') return `${count(photos.length, 'photo')} with no individual`;
+    if (individuals.length < all.length) return `${number(individuals.length)} of ${count(all.length, 'individual')}`;
+    if (all.length > resighted) return `${count(all.length, 'individual')}, ${number(resighted)} seen more than once`;
+    return `${count(resighted, 'individual')} seen more than once`;
+  });
+  const hint = $derived(showing === 'individuals' ? '' : 'Click a photo for its candidates, grades and verdicts.');
 
-{#snippet picture(crop: CropCard, width: number, among: CropCard[])}
-  <button
-    class="plain"
-    style:width="{width}px"
-    onclick={() => (opened = { crops: among.map(({ id }) => id), start: among.indexOf(crop) })}
-  >
-    <CropPicture {crop} {width} height={Math.round(width / 2)} />
-    <span class="path muted"><PathText path={crop.path} /></span>
-  </button>
-{/snippet}
+  const choice = $derived(JSON.stringify([search, filter, order]));
+  $effect.pre(() => browsing.follow(choice));
+  $effect(() => {
+    if (listed.value) browsing.keys = keys;
+  });
+</script>
 
 {#if duplicates.length > 0}
   {const [{ a, b }] = $derived(duplicates)}
-  {const others = $derived(duplicates.length > 1 ? `, and so may ${count(duplicates.length - 1, 'more pair')}` : '')}
+  {const others = $derived(
+    duplicates.length > 1 ? `, and so may ${count(duplicates.length - 1, 'more pair')} of ids` : '',
+  )}
   <Banner>
     <span class="grow">
       The known ids {a.individual?.id} and {b.individual?.id} may be one animal{others}.
@@ -74,10 +78,15 @@
 {/if}
 
 {#if listed.value}
-  <Screen {title} hint="Confirmed pairs make individuals. Click a photo for its candidates, grades and verdicts.">
+  <Screen {title} {hint}>
     {#snippet tools()}
-      <input type="search" aria-label="Find a name or photo" placeholder="Find a name or photo" bind:value={search} />
-      <select aria-label="Show" bind:value={showing}>
+      <input
+        type="search"
+        aria-label="Find a name or photo"
+        placeholder="Find an id, name or photo"
+        bind:value={browsing.search}
+      />
+      <select aria-label="Show" bind:value={browsing.showing}>
         <option value="individuals">Individuals</option>
         {#each Object.entries(OTHERS) as [value, name] (value)}<option {value}>
             {name} ({number(having(value).length)})
@@ -86,71 +95,59 @@
     {/snippet}
 
     {#if showing !== 'individuals'}
-      <CardGrid items={photos}>{#snippet card(crop, width)}{@render picture(crop, width, photos)}{/snippet}</CardGrid>
+      <CardGrid items={photos}>
+        {#snippet card(crop, width)}
+          <button
+            class="plain"
+            style:width="{width}px"
+            onclick={() => (opened = { crops: photos.map(({ id }) => id), start: photos.indexOf(crop) })}
+          >
+            <CropPicture {crop} {width} height={Math.round(width / 2)} />
+            <span class="path muted"><PathText path={crop.path} /></span>
+          </button>
+        {/snippet}
+      </CardGrid>
     {:else if all.length === 0}
-      <Panel title="No pair has been confirmed yet"><div class="row"><NextButton /></div></Panel>
+      <Panel title="No animal has been identified yet"><div class="row"><NextButton /></div></Panel>
     {:else}
-      <div class="list">
-        <VList data={individuals} getKey={({ id }) => id}>
-          {#snippet children({ key, id, name, aliases, known, crops })}
-            <section>
-              <div class="words">
-                <NameField
-                  value={name}
-                  label="Name of individual {id}"
-                  placeholder="Name"
-                  draftOf={(name) => ['describeIndividual', key, { name }]}
-                />
-                <a class="path" href="#{session.path('catalogue', crops[0]?.id ?? key)}">
-                  {individualName({ id, name: '' })} · {count(crops.length, 'photo')}
-                </a>
-                {#if aliases.length > 0}
-                  <span class="path muted">
-                    {known.length > 1 ? 'Catalogued twice: also' : 'Was also'}
-                    {aliases.join(', ')}
-                  </span>
-                {/if}
-              </div>
-              <div class="row crops">
-                {#each crops.slice(0, SHOWN_PHOTOS) as crop (crop.id)}{@render picture(crop, 250, crops)}{/each}
-              </div>
-            </section>
+      <FilterBar individuals={found} {fields} {browsing} />
+      {#if individuals.length === 0}<p class="none muted">No individual fits that.</p>{/if}
+      {#key choice}
+        <CardGrid items={individuals} bind:first={browsing.first}>
+          {#snippet card(individual, width)}
+            {const href = $derived(`#${session.path('catalogue', individual.key)}`)}
+            <IndividualTile {individual} crop={portraitFor(individual, filter)} {width} {href} />
           {/snippet}
-        </VList>
-      </div>
+        </CardGrid>
+      {/key}
     {/if}
 
     {#snippet actions()}
-      <TableButton table="catalogue" />
-      <FolderLabels kind="match" />
+      <div class="sideways">
+        <TableButton table="catalogue" />
+        <FolderLabels kind="match" />
+        <Button onclick={() => (setsPrefix = true)}>Id prefix…</Button>
+        {#if showing === 'individuals'}<PrintButton {keys} />{/if}
+      </div>
     {/snippet}
   </Screen>
 {/if}
 
 {#if opened}<PhotoDialog {...opened} onclose={() => (opened = undefined)} />{/if}
+{#if setsPrefix}<PrefixDialog onclose={() => (setsPrefix = false)} />{/if}
 
 <style>
-  .list {
-    flex: 1;
-    min-height: 0;
-  }
-  section {
-    display: flex;
-    flex-wrap: wrap;
-    align-items: start;
-    gap: 8px 16px;
-    padding: 10px var(--gutter);
-    border-top: 1px solid var(--line);
-  }
-  .words {
-    display: grid;
-    gap: 4px;
-  }
-  .crops {
-    flex: 1 1 260px;
-  }
   .path {
     display: block;
     font-size: 0.82rem;
+  }
+  .none {
+    margin-top: 15vh;
+    text-align: center;
+  }
+  .sideways {
+    gap: 8px;
+    margin-block: -4px;
+    padding: 4px;
   }
 </style>

@@ -1,154 +1,155 @@
 <script lang="ts">
+  import ChevronLeft from '@lucide/svelte/icons/chevron-left';
+  import ChevronRight from '@lucide/svelte/icons/chevron-right';
+  import { replace } from 'svelte-spa-router';
   import { SvelteSet } from 'svelte/reactivity';
-  import type { Details } from '../../../matching/record/register.ts';
   import Button from '../../components/Button.svelte';
-  import NameField from '../../components/NameField.svelte';
   import Panel from '../../components/Panel.svelte';
   import Screen from '../../components/Screen.svelte';
-  import { toggleMember } from '../../components/sets.ts';
-  import { savedOnLeaving } from '../../core/drafts.ts';
   import { messages } from '../../core/messages.svelte.ts';
   import { Query } from '../../core/query.svelte.ts';
   import { getSession } from '../../core/session.svelte.ts';
   import { count, individualName } from '../../core/wording.ts';
-  import CropPicture from '../crops/CropPicture.svelte';
+  import MergeDialog from '../review/MergeDialog.svelte';
+  import { browsingIn } from './browsing.svelte.ts';
+  import Company from './Company.svelte';
+  import DetailsForm from './DetailsForm.svelte';
+  import Encounters from './Encounters.svelte';
+  import IndividualPicker from './IndividualPicker.svelte';
+  import LargePhoto from './LargePhoto.svelte';
   import PhotoDialog from './PhotoDialog.svelte';
+  import SplitDialog from './SplitDialog.svelte';
+  import { dotted, spanOfYears } from './wording.ts';
 
-  /** Any crop of the individual. */
-  let { crop }: { crop: string } = $props();
+  /** The individual's key, or any of its crops. */
+  let { which }: { which: string } = $props();
   const session = getSession<'match'>();
   const opened = new Query(
-    () => session.commands.openIndividual(crop),
+    () => session.commands.openIndividual(which),
     () => session.time,
   );
-  const leaving = new SvelteSet<string>();
-  let photo = $state<string>();
+  const ticked = new SvelteSet<string>();
+  /** A ticked photo may since have left, by an undo or a verdict. */
+  const leaving = $derived(opened.value?.crops.filter(({ id }) => ticked.has(id)) ?? []);
+  let photo = $state.raw<{ crops: string[]; start: number }>();
+  let dialog = $state<'pick' | 'split'>();
+  let partner = $state<string>();
 
-  const describe = (about: Details) => session.commands.describeIndividual(crop, about).catch(messages.problem);
+  const { keys } = browsingIn(session);
+  const place = $derived(keys.indexOf(opened.value?.key ?? ''));
+  const step = (by: number) => replace(session.path('catalogue', keys.at((place + by) % keys.length)));
+
+  function openPhoto(id: string) {
+    const crops = opened.value!.crops.map((crop) => crop.id);
+    photo = { crops, start: crops.indexOf(id) };
+  }
+
+  function pick(key: string) {
+    dialog = undefined;
+    partner = key;
+  }
+
+  async function merge(kept: string, other: string) {
+    if (!(await session.run((commands) => commands.mergeIndividuals(kept, other)))) return;
+    partner = undefined;
+    messages.note('Merged the two individuals');
+  }
 
   async function split() {
-    if (!(await session.run((commands) => commands.splitIndividual([...leaving])))) return;
-    messages.note(`Split off ${count(leaving.size, 'photo')}`);
-    leaving.clear();
+    const crops = leaving.map(({ id }) => id);
+    const done = await session.run((commands) => commands.splitIndividual(crops));
+    if (!done) return;
+    dialog = undefined;
+    ticked.clear();
+    messages.note(`Split off ${count(crops.length, 'photo')}`);
+    await replace(session.path('catalogue', done.result.staying.key));
   }
 </script>
 
 {#if opened.value}
-  {const { id, name, aliases, sex, notes, crops, encounters, merges } = $derived(opened.value)}
-  {const idBesideName = $derived(name ? `${individualName({ id, name: '' })} · ` : '')}
-  {const sightings = $derived(`${count(crops.length, 'photo')} in ${count(encounters.length, 'encounter')}`)}
-  {const formerIds = $derived(aliases.length > 0 ? ` · was also ${aliases.join(', ')}` : '')}
-  <Screen title={individualName({ id, name })} hint="{idBesideName}{sightings}{formerIds}">
+  {const page = $derived(opened.value)}
+  {const { key, id, name, crops, encounters } = $derived(page)}
+  {const seen = $derived(`${count(crops.length, 'photo')} in ${count(encounters.length, 'encounter')}`)}
+  <Screen title={individualName(page)} hint={dotted(name && id, crops.length > 0 && seen, spanOfYears(page))}>
     {#snippet tools()}
-      <NameField value={name} placeholder="Name" shortcut draftOf={(name) => ['describeIndividual', crop, { name }]} />
-      <select aria-label="Sex" bind:value={() => sex, (sex) => describe({ sex })}>
-        <option value="">Sex unknown</option>
-        <option value="female">Female</option>
-        <option value="male">Male</option>
-      </select>
-    {/snippet}
-    <div class="page stack">
-      <textarea
-        aria-label="Notes"
-        placeholder="Notes"
-        rows="2"
-        value={notes}
-        {@attach savedOnLeaving(session, (notes) => ['describeIndividual', crop, { notes }])}></textarea>
-      <ol aria-label="Sightings">
-        {#each encounters as photos (photos[0].id)}
-          <li>
-            <h2>{photos[0].date ?? 'No date'} <span class="muted">{photos.find(({ place }) => place)?.place}</span></h2>
-            <div class="row">
-              {#each photos as one (one.id)}
-                <div class="photo">
-                  <button class="plain" onclick={() => (photo = one.id)}>
-                    <CropPicture crop={one} width={280} height={140} />
-                  </button>
-                  <label class="clip muted">
-                    <input
-                      type="checkbox"
-                      checked={leaving.has(one.id)}
-                      onchange={() => toggleMember(leaving, one.id)}
-                    />
-                    {one.path}{one.credit ? ` · ${one.credit}` : ''}
-                  </label>
-                </div>
-              {/each}
-            </div>
-          </li>
-        {/each}
-      </ol>
-      {#if merges.length > 0}
-        <details>
-          <summary>Joined by {count(merges.length, 'verdict')}</summary>
-          {#each merges as [a, b] (a.id + b.id)}
-            <p class="row">
-              <a href="#{session.path('review', `${a.id},${b.id}`)}">{a.path} and {b.path}</a>
-              <Button
-                look="quiet"
-                onclick={() => session.run((commands) => commands.judge([{ a: a.id, b: b.id, verdict: 'unsure' }]))}
-              >
-                Take back
-              </Button>
-            </p>
-          {/each}
-        </details>
+      {#if place >= 0 && keys.length > 1}
+        <Button look="icon" keys={['ArrowLeft']} repeats aria-label="Previous individual" onclick={() => step(-1)}>
+          <ChevronLeft size={20} />
+        </Button>
+        <Button look="icon" keys={['ArrowRight']} repeats aria-label="Next individual" onclick={() => step(1)}>
+          <ChevronRight size={20} />
+        </Button>
       {/if}
+    {/snippet}
+    <div class="scroller">
+      <div class="page">
+        <div class="photo"><LargePhoto individual={page} onopen={openPhoto} /></div>
+        <div class="about stack"><DetailsForm {page} /><Company {page} /></div>
+        <div class="encounters"><Encounters {page} {ticked} onopen={openPhoto} /></div>
+      </div>
     </div>
     {#snippet actions()}
-      <Button look="quiet" keys={['B']} onclick={() => session.go('catalogue')}>Back to the catalogue</Button>
-      <Button keys={['S']} disabled={leaving.size === 0} onclick={split}>Split off the ticked photos</Button>
+      <Button look="quiet" keys={['B']} aria-label="Back to the catalogue" onclick={() => session.go('catalogue')}>
+        Back
+      </Button>
+      <Button keys={['M']} onclick={() => (dialog = 'pick')}>Merge with…</Button>
+      {#if crops.length > 1}
+        <Button
+          keys={['S']}
+          disabled={leaving.length === 0 || leaving.length === crops.length}
+          title="Tick the photos that are of another animal, and leave at least one"
+          onclick={() => (dialog = 'split')}
+        >
+          Split off {leaving.length > 0 ? count(leaving.length, 'photo') : 'ticked photos'}…
+        </Button>
+      {/if}
     {/snippet}
   </Screen>
-  {#if photo}<PhotoDialog crops={[photo]} start={0} onclose={() => (photo = undefined)} />{/if}
+  {#if photo}<PhotoDialog {...photo} onclose={() => (photo = undefined)} />{/if}
+  {#if dialog === 'pick'}
+    <IndividualPicker
+      title="Merge {individualName(page)} with…"
+      exclude={[key]}
+      onpick={pick}
+      onclose={() => (dialog = undefined)}
+    />
+  {:else if dialog === 'split'}
+    <SplitDialog {crops} {leaving} onsplit={split} onclose={() => (dialog = undefined)} />
+  {/if}
+  {#if partner}<MergeDialog first={which} second={partner} onmerge={merge} onclose={() => (partner = undefined)} />{/if}
 {:else if opened.answered}
-  <Panel title="This photo no longer belongs to an individual">
+  <Panel title="This individual is no longer in the catalogue">
     <a href="#{session.path('catalogue')}">Back to the catalogue</a>
   </Panel>
 {/if}
 
 <style>
-  .page {
+  .scroller {
     flex: 1;
-    grid-auto-rows: max-content;
-    align-content: start;
-    padding: 4px var(--gutter) 14px;
+    min-height: 0;
     overflow-y: auto;
   }
-  textarea {
-    padding: 8px 10px;
-    border: 1px solid var(--line);
-    border-radius: var(--radius);
-    background: var(--surface);
-    min-height: 4.2em;
-    field-sizing: content;
-    resize: vertical;
-  }
-  ol {
-    margin: 0 0 0 6px;
-    padding: 0;
-    border-left: 2px solid var(--line);
-    list-style: none;
-  }
-  li {
-    padding: 0 0 14px 18px;
-  }
-  h2::before {
-    content: '';
-    display: inline-block;
-    width: 12px;
-    height: 12px;
-    margin: 0 13px 0 -25px;
-    border-radius: 50%;
-    background: var(--accent);
-  }
-  h2 span {
-    font-weight: 400;
+  .page {
+    display: grid;
+    grid-template: 'photo about' auto 'encounters about' 1fr / minmax(0, 1fr) clamp(320px, 29%, 440px);
+    align-items: start;
+    gap: 18px 24px;
+    padding: 2px var(--gutter) 20px;
   }
   .photo {
-    display: grid;
-    grid-template-columns: 280px;
-    margin-top: 4px;
-    font-size: 0.85rem;
+    grid-area: photo;
+  }
+  .about {
+    grid-area: about;
+    grid-template-columns: minmax(0, 1fr);
+  }
+  .encounters {
+    grid-area: encounters;
+  }
+  @media (width < 800px) {
+    .page {
+      grid-template: 'photo' 'about' 'encounters' / minmax(0, 1fr);
+      gap: 12px;
+    }
   }
 </style>

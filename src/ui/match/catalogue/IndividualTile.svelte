@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { CropCard, IndividualCard } from '../../../project/match/catalogue/cards.ts';
-  import { count, individualName } from '../../core/wording.ts';
+  import { individualName } from '../../core/wording.ts';
   import Portrait from './Portrait.svelte';
-  import { dotted, spanOfYears } from './wording.ts';
+  import { summaryOf } from './wording.ts';
 
   interface Props {
     individual: IndividualCard;
@@ -17,10 +17,7 @@
   }
 
   let { individual, crop, caption, width, href, onclick }: Props = $props();
-  const { id, name, sex, status, crops, portraits } = $derived(individual);
-  const summary = $derived(
-    dotted(count(crops.length, 'photo'), spanOfYears(individual), sex, status !== 'alive' && status),
-  );
+  const { id, name, portraits } = $derived(individual);
 </script>
 
 {#snippet content()}
@@ -29,7 +26,7 @@
     <strong>{individualName(individual)}</strong>
     {#if name}<span class="muted">{id}</span>{/if}
   </span>
-  <span class="clip muted about">{caption ?? summary}</span>
+  <span class="clip muted about">{caption ?? summaryOf(individual)}</span>
 {/snippet}
 
 {#if href}

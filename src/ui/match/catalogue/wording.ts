@@ -1,4 +1,5 @@
 import type { IndividualCard } from '../../../project/match/catalogue/cards.ts';
+import { count } from '../../core/wording.ts';
 
 export const yearsSeen = ({ crops }: Pick<IndividualCard, 'crops'>): string[] =>
   crops.flatMap(({ date }) => date?.slice(0, 'YYYY'.length) ?? []);
@@ -11,3 +12,12 @@ export function spanOfYears(individual: Pick<IndividualCard, 'crops'>): string {
 
 /** The parts that are not empty, with dots between. */
 export const dotted = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join(' · ');
+
+export function summaryOf(individual: IndividualCard): string {
+  const { crops, sex, status } = individual;
+  return dotted(count(crops.length, 'photo'), spanOfYears(individual), sex, status !== 'alive' && status);
+}
+
+export const DETAILS = { sex: 'Sex', birthYear: 'Birth year', status: 'Status', mother: 'Mother' };
+export const VIEW_NAMES = { fluke: 'Fluke', left: 'Left side', right: 'Right side', other: 'Other view' };
+export const PIGMENTS = ['1: white', '2: mostly white', '3: half and half', '4: mostly black', '5: black'];

@@ -1,36 +1,90 @@
 <script lang="ts">
-  import type { PairView } from '../../../project/match/review/pair-view.ts';
   import Button from '../../components/Button.svelte';
   import Dialog from '../../components/Dialog.svelte';
-  import { count, individualName } from '../../core/wording.ts';
-  import CropPicture from '../crops/CropPicture.svelte';
+  import { Query } from '../../core/query.svelte.ts';
+  import { getSession } from '../../core/session.svelte.ts';
+  import PhotoSet from '../catalogue/PhotoSet.svelte';
+  import { DETAILS, dotted, summaryOf } from '../catalogue/wording.ts';
 
-  let { sides, onmerge, onclose }: { sides: PairView['sides']; onmerge: () => void; onclose: () => void } = $props();
-  const SHOWN = 12;
+  interface Props {
+    /** Each individual by its key or by any of its crops. */
+    first: string;
+    second: string;
+    /** It is given their keys: the one whose id stays, and the other. */
+    onmerge: (kept: string, other: string) => void;
+    onclose: () => void;
+  }
+
+  let { first, second, onmerge, onclose }: Props = $props();
+  const session = getSession<'match'>();
+  const preview = new Query(() => session.commands.previewMerge(first, second));
+  const OBJECTIONS = {
+    'one photo': 'Both are in one photo, so they should be two animals.',
+    'judged different': 'You have judged a photo of each to be different animals.',
+    'mother and calf': 'One is recorded as the mother of the other.',
+  };
+  let staying = $state(0);
 </script>
 
-<Dialog title="Merge these two individuals?" size="wide" {onclose}>
-  <div class="both stack">
-    {#each sides as { id, individual, animal } (id)}
-      <h3>{individualName(individual!)}, {count(animal.length, 'photo')}</h3>
-      <div class="row">
-        {#each animal.slice(0, SHOWN) as crop (crop.id)}<CropPicture {crop} width={230} height={115} />{/each}
-      </div>
-    {/each}
-  </div>
-  <p class="muted">
-    The older id stays, and the other becomes an alias. The individual’s page can take a merge back at any time.
-  </p>
-  {#snippet actions()}<Button look="primary" keys={['S', 'Enter']} onclick={onmerge}>Merge</Button>{/snippet}
-</Dialog>
+{#if preview.value}
+  {const { sides, disputed, objections } = $derived(preview.value)}
+  {const kept = $derived(sides[staying])}
+  {const other = $derived(sides[1 - staying])}
+  <Dialog title="Merge these two individuals?" size="wide" {onclose}>
+    <div class="sides">
+      {#each sides as side, place (place)}
+        <label class={{ kept: place === staying }}>
+          <span>
+            <input type="radio" name="kept" aria-label="Keep the id {side.id}" value={place} bind:group={staying} />
+            <strong>{dotted(side.id, side.name)}</strong>
+          </span>
+          <span class="muted">{summaryOf(side)}</span>
+          <PhotoSet crops={[...new Set([...side.portraits, ...side.crops])]} />
+        </label>
+      {/each}
+    </div>
+    {#each objections as objection (objection)}<p class="objection">{OBJECTIONS[objection]}</p>{/each}
+    <p>
+      The id <strong>{kept.id}</strong> stays, and <strong>{other.id}</strong> becomes its alias.
+      {#if disputed.length > 0}
+        They differ in {new Intl.ListFormat('en').format(disputed.map((detail) => DETAILS[detail].toLowerCase()))},
+        which you can settle on its page.
+      {/if}
+    </p>
+    {#snippet actions()}
+      <Button keys={['O']} onclick={() => (staying = 1 - staying)}>Keep the other id</Button>
+      <Button look="primary" keys={['S', 'Enter']} onclick={() => onmerge(kept.key, other.key)}>
+        <span class="clip">Merge as {kept.id}</span>
+      </Button>
+    {/snippet}
+  </Dialog>
+{/if}
 
 <style>
-  .both {
-    gap: 6px;
+  .sides {
+    display: grid;
+    grid-template-columns: repeat(2, minmax(0, 1fr));
+    gap: clamp(6px, 1.2vw, 14px);
     overflow-y: auto;
   }
-  h3 {
-    margin: 0;
-    font-size: 1rem;
+  label {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    align-content: start;
+    gap: 4px;
+    padding: var(--inset);
+    border: 2px solid var(--line);
+    border-radius: 12px;
+    overflow-wrap: anywhere;
+    cursor: pointer;
+  }
+  .kept {
+    border-color: var(--accent);
+  }
+  .muted {
+    font-size: 0.85rem;
+  }
+  .objection {
+    color: var(--danger);
   }
 </style>

@@ -50,7 +50,7 @@
     return 'The likeliest pair comes first. Scroll or pinch to zoom both photos, and drag to move them.';
   });
 
-  async function judge(verdict: Verdict) {
+  async function judge(verdict: Verdict, keep?: string) {
     if (!view || query.loading) return;
     const [a, b] = view.sides.map(({ id }) => id);
     const [first, second] = view.sides.map(({ individual }) => individual?.id);
@@ -59,7 +59,7 @@
     merging = joinsIndividuals && !isVolunteer && !merging;
     if (merging) return;
     await session.run(async () => {
-      await commands.judge([{ a, b, verdict, merge: joinsIndividuals ? {} : undefined }]);
+      await commands.judge([{ a, b, verdict, merge: joinsIndividuals ? { keep } : undefined }]);
       if (wanted) await replace(session.path('review'));
     });
   }
@@ -73,7 +73,12 @@
 
 {#if view}
   {#if !isVolunteer}<PairNotes {view} {queue} isChosen={!!wanted} />{/if}
-  {#if merging}<MergeDialog sides={view.sides} onmerge={() => judge('same')} onclose={() => (merging = false)} />{/if}
+  {#if merging}<MergeDialog
+      first={view.sides[0].id}
+      second={view.sides[1].id}
+      onmerge={(keep) => judge('same', keep)}
+      onclose={() => (merging = false)}
+    />{/if}
   <Screen title="Same {animal}?" {hint} busy={session.busy || query.loading}>
     {#snippet tools()}
       <Button look="quiet" keys={['B']} aria-pressed={blink} onclick={() => (blink = !blink)}>Blink</Button>

@@ -1,0 +1,39 @@
+import { fitCalibration } from './calibration.ts';
+import { pairKey, type Verdict } from './decisions.ts';
+
+/** A ranked pair of crops, as the catalogue sees it. */
+export interface CataloguedPair {
+  /** The curator's ids of its two animals, if both have one. */
+  ids?: [string, string];
+  /** What the person said of it, or what follows from the catalogue. */
+  answer?: Verdict;
+}
+
+const LIKELY = 0.5;
+
+/**
+ * The ranks of the pairs that suggest one animal under two ids, one for each pair of ids. `pairs` come best first, and
+ * `crops` is how many were ranked. Two ids are suspected only if each is the other's closest.
+ *
+ * Verdicts alone calibrate badly here, since a person who has answered only Same makes every pair look likely. So the
+ * catalogue's own word counts too: any other pair between two of its ids is taken to be of different animals.
+ */
+export function likelyDuplicates(pairs: Iterable<CataloguedPair>, crops: number): number[] {
+  const judged: { rank: number; same: boolean }[] = [];
+  const suspects: number[] = [];
+  const met = new Set<string>();
+  const suspected = new Set<string>();
+  let rank = -1;
+  for (const { ids, answer } of pairs) {
+    rank++;
+    if (answer === 'same' || answer === 'different') judged.push({ rank, same: answer === 'same' });
+    else if (ids && !ids.some((id) => met.has(id))) {
+      suspected.add(pairKey(...ids));
+      if (!answer) suspects.push(rank);
+    } else if (ids && !suspected.has(pairKey(...ids))) judged.push({ rank, same: false });
+    if (ids && answer !== 'same' && answer !== 'different') for (const id of ids) met.add(id);
+  }
+  if (suspects.length === 0) return [];
+  const probabilityAt = fitCalibration(judged, crops);
+  return suspects.filter((suspect) => probabilityAt(suspect) >= LIKELY);
+}
