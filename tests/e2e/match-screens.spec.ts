@@ -44,7 +44,10 @@ async function newPhoto(page, photo) {
 async function dialogKeys(page) {
   const before = await time(page);
   await visit(page, 'catalogue');
-  await page.locator('button.plain').first().click();
+  await page.getByRole('link', { name: /^Individual 1 / }).click();
+  await button(page, /^Open /)
+    .first()
+    .click();
   const photo = await dialogTitle(page);
   await press(page, 'ArrowRight');
   await expect.poll(() => dialogTitle(page)).not.toBe(photo);

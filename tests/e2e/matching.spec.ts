@@ -76,8 +76,10 @@ test('dropped photos are matched, reviewed and exported, with a reload in the mi
   await step(page, 'Catalogue');
   await expect(heading(page, '10 individuals seen more than once')).toBeVisible();
   await expectAccessible(page);
-  await page.getByLabel('Name of individual 1', { exact: true }).fill('Salt');
+  await page.getByRole('link', { name: /^Individual 1 / }).click();
+  await page.getByLabel('Name', { exact: true }).fill('Salt');
   await page.keyboard.press('Enter');
+  await heading(page, 'Salt').waitFor();
 
   await step(page, 'Export');
   const rows = Papa.parse(await download(page, 'Download the catalogue'), { header: true, skipEmptyLines: true }).data;

@@ -99,8 +99,10 @@ const MATCH = {
     await press(page, 'o');
     await confirmPairs(page, 12);
     await step(page, 'Catalogue');
-    await page.getByLabel('Name of individual 1', { exact: true }).fill('Notch');
+    await page.getByRole('link', { name: /^Individual 1 / }).click();
+    await page.getByLabel('Name', { exact: true }).fill('Notch');
     await press(page, 'Enter');
+    await step(page, 'Catalogue');
   },
 };
 

@@ -59,7 +59,7 @@ test('one day is one encounter, and a split keeps each part whole', async () => 
   await judge(toy, '1-1-0', '1-3-0', 'same');
   const [first, second, third] = await Promise.all(['1-1-0', '1-2-0', '1-3-0'].map((name) => cardOf(toy, name)));
   const { encounters, sex } = await toy.openIndividual(first.id);
-  expect(encounters.map((crops) => crops.map(({ date }) => date))).toEqual([
+  expect(encounters.map(({ crops }) => crops.map(({ date }) => date))).toEqual([
     ['2014-07-25'],
     ['2015-08-03', '2015-08-03'],
   ]);
