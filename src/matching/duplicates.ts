@@ -9,7 +9,8 @@ export interface CataloguedPair {
   answer?: Verdict;
 }
 
-const LIKELY = 0.5;
+/** Well over even odds, since a curator has already taken the two to be different. */
+const LIKELY = 0.8;
 
 /**
  * The ranks of the pairs that suggest one animal under two ids, one for each pair of ids. `pairs` come best first, and

@@ -1,5 +1,6 @@
 <script lang="ts">
   import Pencil from '@lucide/svelte/icons/pencil';
+  import { upperFirst } from 'es-toolkit';
   import type { SingleDetail } from '../../../matching/record/individual.ts';
   import type { Details } from '../../../matching/record/register.ts';
   import type { IndividualPage } from '../../../project/match/catalogue/individual-page.ts';
@@ -33,7 +34,7 @@
 
   function wordFor(detail: SingleDetail, value: string): string {
     const mother = detail === 'mother' && mothers.find((one) => one.key === value);
-    return mother ? individualName(mother) : value;
+    return mother ? individualName(mother) : upperFirst(value);
   }
 </script>
 
@@ -53,7 +54,7 @@
 
 {#if disputes.length > 0}
   <section class="disputes" aria-label="Disputed details">
-    <p><strong>The merged records disagree.</strong> Which is right?</p>
+    <p><strong>Merged records disagree.</strong> Choose one.</p>
     {#each disputes as [detail, values] (detail)}
       <div class="line" role="group" aria-label="Settle the {DETAILS[detail].toLowerCase()}">
         <span>{DETAILS[detail]}</span>

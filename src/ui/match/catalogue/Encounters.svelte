@@ -22,41 +22,43 @@
 
   const degrees = (value: number, sides: string) => `${Math.abs(value).toFixed(3)}° ${sides[Number(value < 0)]}`;
 
-  function aboutOf({ time, latitude, longitude, credit }: EncounterCard): string {
-    const hasPosition = latitude !== undefined && longitude !== undefined;
-    return dotted(time, hasPosition && `${degrees(latitude, 'NS')}, ${degrees(longitude, 'EW')}`, credit);
+  function positionOf({ latitude, longitude }: EncounterCard): string {
+    if (latitude === undefined || longitude === undefined) return '';
+    return `${degrees(latitude, 'NS')} ${degrees(longitude, 'EW')}`;
   }
 
   const takeBack = (a: string, b: string) => session.run((commands) => commands.judge([{ a, b, verdict: 'unsure' }]));
 </script>
 
-<h2>Encounters</h2>
+<header class="row">
+  <h2>Encounters</h2>
+  {#if page.crops.length > 1}<p class="muted">Tick a photo if it is of another animal.</p>{/if}
+</header>
 <ol aria-label="Encounters">
   {#each encounters as encounter (encounter.crops[0].id)}
-    {const { date, place, crops, columns } = $derived(encounter)}
+    {const { date, time, place, credit, crops, columns } = $derived(encounter)}
     {const ids = $derived(crops.map(({ id }) => id))}
     <li>
       <div class="when">
         <h3>{date ?? 'No date'}</h3>
         {#if place}<p>{place}</p>{/if}
-        <p class="muted">{aboutOf(encounter)}</p>
+        <p class="muted">{positionOf(encounter)}</p>
+        <p class="muted">{dotted(time, credit)}</p>
       </div>
       <div class="what">
-        <div class="photos">
-          {#each crops as crop (crop.id)}
-            <div class="photo">
-              <button class="plain" aria-label="Open {crop.path}" onclick={() => onopen(crop.id)}>
-                <Portrait {crop} />
-              </button>
-              <label class="clip muted">
-                {#if page.crops.length > 1}
-                  <input type="checkbox" checked={ticked.has(crop.id)} onchange={() => toggleMember(ticked, crop.id)} />
-                {/if}
-                {crop.path}
-              </label>
-            </div>
-          {/each}
-        </div>
+        {#each crops as crop (crop.id)}
+          <div class="photo">
+            <button class="plain" aria-label="Open {crop.path}" onclick={() => onopen(crop.id)}>
+              <Portrait {crop} />
+            </button>
+            <label class="clip muted">
+              {#if page.crops.length > 1}
+                <input type="checkbox" checked={ticked.has(crop.id)} onchange={() => toggleMember(ticked, crop.id)} />
+              {/if}
+              {crop.path}
+            </label>
+          </div>
+        {/each}
         <OwnColumns {columns} headings={headings.encounter} draftOf={(cells) => ['describeEncounter', ids, cells]} />
       </div>
     </li>
@@ -76,6 +78,10 @@
 {/if}
 
 <style>
+  header {
+    justify-content: space-between;
+    row-gap: 0;
+  }
   ol {
     margin: 10px 0 0 5px;
     padding: 0;
@@ -105,9 +111,10 @@
     font-weight: 600;
   }
   .when {
-    flex: 1 1 150px;
+    flex: 1 1 160px;
     min-width: 0;
   }
+  header p,
   .when .muted,
   label {
     font-size: 0.82rem;
@@ -115,9 +122,8 @@
   .what {
     flex: 1000 1 400px;
     min-width: 0;
-  }
-  .photos {
     display: grid;
+    align-items: start;
     grid-template-columns: repeat(auto-fill, minmax(min(100%, 260px), 1fr));
     gap: 4px 10px;
   }

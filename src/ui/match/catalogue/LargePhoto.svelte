@@ -17,7 +17,7 @@
   /** The frame has the best photo's shape, within limits, and keeps it while the others are looked through. */
   const ratio = $derived.by(() => {
     const { width, height } = portraits[0] ? sizeOf(portraits[0].box) : { width: 4, height: 1 };
-    return clamp(width / height, 1.9, 3);
+    return clamp(width / height, 1.9, 3.6);
   });
 
   function toggleBest(id: string) {

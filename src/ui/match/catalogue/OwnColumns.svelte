@@ -89,8 +89,8 @@
 <style>
   .columns {
     display: grid;
-    grid-template-columns: repeat(auto-fill, minmax(min(100%, 290px), 1fr));
-    gap: 6px 18px;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 6px;
   }
   .column {
     display: grid;
@@ -105,11 +105,9 @@
     display: flex;
   }
   form {
-    grid-column: 1 / -1;
     display: grid;
     grid-template-columns: minmax(0, 1fr) minmax(0, 1fr) auto auto;
     gap: 4px;
-    max-width: 560px;
   }
   .add {
     display: flex;

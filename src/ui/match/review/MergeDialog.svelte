@@ -24,41 +24,39 @@
     'mother and calf': 'One is recorded as the mother of the other.',
   };
   let staying = $state(0);
+  const kept = $derived(preview.value?.sides[staying]);
+  const other = $derived(preview.value?.sides[1 - staying]);
 </script>
 
-{#if preview.value}
-  {const { sides, disputed, objections } = $derived(preview.value)}
-  {const kept = $derived(sides[staying])}
-  {const other = $derived(sides[1 - staying])}
-  <Dialog title="Merge these two individuals?" size="wide" {onclose}>
-    <div class="sides">
-      {#each sides as side, place (place)}
-        <label class={{ kept: place === staying }}>
-          <span>
-            <input type="radio" name="kept" aria-label="Keep the id {side.id}" value={place} bind:group={staying} />
-            <strong>{dotted(side.id, side.name)}</strong>
-          </span>
-          <span class="muted">{summaryOf(side)}</span>
-          <PhotoSet crops={[...new Set([...side.portraits, ...side.crops])]} />
-        </label>
-      {/each}
-    </div>
+<Dialog title="Merge these two individuals?" size="wide" {onclose}>
+  <div class="sides" aria-busy={preview.loading}>
+    {#each preview.value?.sides ?? [] as side, place (place)}
+      <label class={{ kept: place === staying }}>
+        <span>
+          <input type="radio" name="kept" aria-label="Keep the id {side.id}" value={place} bind:group={staying} />
+          <strong>{dotted(side.id, side.name)}</strong>
+        </span>
+        <span class="muted">{summaryOf(side)}</span>
+        <PhotoSet crops={[...new Set([...side.portraits, ...side.crops])]} />
+      </label>
+    {/each}
+  </div>
+  {#if preview.value}
+    {const { disputed, objections } = $derived(preview.value)}
+    {const details = $derived(new Intl.ListFormat('en').format(disputed.map((one) => DETAILS[one].toLowerCase())))}
     {#each objections as objection (objection)}<p class="objection">{OBJECTIONS[objection]}</p>{/each}
     <p>
-      The id <strong>{kept.id}</strong> stays, and <strong>{other.id}</strong> becomes its alias.
-      {#if disputed.length > 0}
-        They differ in {new Intl.ListFormat('en').format(disputed.map((detail) => DETAILS[detail].toLowerCase()))},
-        which you can settle on its page.
-      {/if}
+      The id <strong>{kept!.id}</strong> stays, and <strong>{other!.id}</strong> becomes its alias.
+      {#if details}They differ in {details}, which you can settle on its page.{/if}
     </p>
-    {#snippet actions()}
-      <Button keys={['O']} onclick={() => (staying = 1 - staying)}>Keep the other id</Button>
-      <Button look="primary" keys={['S', 'Enter']} onclick={() => onmerge(kept.key, other.key)}>
-        <span class="clip">Merge as {kept.id}</span>
-      </Button>
-    {/snippet}
-  </Dialog>
-{/if}
+  {/if}
+  {#snippet actions()}
+    <Button keys={['O']} onclick={() => (staying = 1 - staying)}>Keep the other id</Button>
+    <Button look="primary" keys={['S', 'Enter']} disabled={!kept} onclick={() => onmerge(kept!.key, other!.key)}>
+      <span class="clip">Merge{kept && ` as ${kept.id}`}</span>
+    </Button>
+  {/snippet}
+</Dialog>
 
 <style>
   .sides {

@@ -55,8 +55,8 @@
     const [a, b] = view.sides.map(({ id }) => id);
     const [first, second] = view.sides.map(({ individual }) => individual?.id);
     const joinsIndividuals = verdict === 'same' && !!first && !!second && first !== second;
-    // The first "Same" opens the dialog that shows both individuals, and the second one confirms it.
-    merging = joinsIndividuals && !isVolunteer && !merging;
+    // The first "Same" opens the dialog that shows both individuals, which then says whose id to keep.
+    merging = joinsIndividuals && !isVolunteer && !keep;
     if (merging) return;
     await session.run(async () => {
       await commands.judge([{ a, b, verdict, merge: joinsIndividuals ? { keep } : undefined }]);
