@@ -82,6 +82,25 @@ async function notes(page) {
   await expect(field).toHaveValue('Scar on the right');
 }
 
+async function mergeAndSplit(page) {
+  const listed = async () => (await ask(page, 'listIndividuals')).map(({ id, aliases }) => [id, ...aliases].join());
+  const { unmatched } = await ask(page, 'listCatalogue');
+  await ask(page, 'declareNew', unmatched[0].id, true);
+  await page.setViewportSize(LAPTOP);
+  await button(page, 'Merge with…').click();
+  await button(page, /^Individual 2/).click();
+  await expect(page.getByRole('dialog')).toContainText('The id 1 stays');
+  await press(page, 'o');
+  await press(page, 's');
+  await expect.poll(listed).toEqual(['2,1']);
+
+  await page.getByRole('checkbox', { name: unmatched[0].path }).check();
+  await press(page, 's');
+  await expect(page.getByRole('dialog')).toContainText(/Staying as 1.*with notes.*Leaving as 2/s);
+  await press(page, 's');
+  await expect.poll(listed).toEqual(['1', '2']);
+}
+
 test('the matching screens decide only what the person did', async ({ page }) => {
   const all = (await drawnFlukes(page)).map(([name, buffer]) => ({ name, buffer, mimeType: '' }));
   const of = (whale) => all.filter(({ name }) => whaleOf(name) === whale).slice(0, 2);
@@ -96,4 +115,5 @@ test('the matching screens decide only what the person did', async ({ page }) =>
     newPhoto(page, resighting));
   await test.step('a dialog’s keys work at once, and after a slider', () => dialogKeys(page));
   await test.step('notes outlast a reload and leaving the screen', () => notes(page));
+  await test.step('a merge keeps the chosen id, and a split gives both back', () => mergeAndSplit(page));
 });
