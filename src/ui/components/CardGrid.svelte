@@ -10,13 +10,16 @@
     card: Snippet<[Item, number]>;
     /** The first item in view, which is where the grid starts. */
     first?: number;
+    /** On a phone, two cards to a row. */
+    compact?: boolean;
   }
 
-  let { items, card, first = $bindable(0) }: Props = $props();
+  let { items, card, first = $bindable(0), compact = false }: Props = $props();
   let list = $state<VListHandle>();
   const GAP = 10;
   const MARGIN = 40;
-  const narrowest = $derived(isSmallScreen() ? 180 : 230);
+  const narrowestOnPhone = $derived(compact ? 140 : 180);
+  const narrowest = $derived(isSmallScreen() ? narrowestOnPhone : 230);
   let width = $state(0);
   const columns = $derived(Math.max(1, Math.floor((width - MARGIN + GAP) / (narrowest + GAP))));
   const each = $derived(Math.floor((width - MARGIN + GAP) / columns) - GAP);

@@ -83,7 +83,7 @@
       <input
         type="search"
         aria-label="Find a name or photo"
-        placeholder="Find an id, name or photo"
+        placeholder="Find an id or name"
         bind:value={browsing.search}
       />
       <select aria-label="Show" bind:value={browsing.showing}>
@@ -113,7 +113,7 @@
       <FilterBar individuals={found} {fields} {browsing} />
       {#if individuals.length === 0}<p class="none muted">No individual fits that.</p>{/if}
       {#key choice}
-        <CardGrid items={individuals} bind:first={browsing.first}>
+        <CardGrid compact items={individuals} bind:first={browsing.first}>
           {#snippet card(individual, width)}
             {const href = $derived(`#${session.path('catalogue', individual.key)}`)}
             <IndividualTile {individual} crop={portraitFor(individual, filter)} {width} {href} />
@@ -124,10 +124,10 @@
 
     {#snippet actions()}
       <div class="sideways">
+        {#if showing === 'individuals'}<PrintButton {keys} />{/if}
         <TableButton table="catalogue" />
         <FolderLabels kind="match" />
         <Button onclick={() => (setsPrefix = true)}>Id prefix…</Button>
-        {#if showing === 'individuals'}<PrintButton {keys} />{/if}
       </div>
     {/snippet}
   </Screen>

@@ -40,7 +40,7 @@
   />
   {#if found.length > 0}
     <div class="found">
-      <CardGrid items={found}>
+      <CardGrid compact items={found}>
         {#snippet card(individual, width)}
           <IndividualTile {individual} {width} onclick={() => onpick(individual.key)} />
         {/snippet}

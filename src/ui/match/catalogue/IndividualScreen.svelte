@@ -4,6 +4,7 @@
   import { replace } from 'svelte-spa-router';
   import { SvelteSet } from 'svelte/reactivity';
   import Button from '../../components/Button.svelte';
+  import { isSmallScreen } from '../../components/device.ts';
   import Panel from '../../components/Panel.svelte';
   import Screen from '../../components/Screen.svelte';
   import { messages } from '../../core/messages.svelte.ts';
@@ -72,7 +73,7 @@
   {const seen = $derived(`${count(crops.length, 'photo')} in ${count(encounters.length, 'encounter')}`)}
   <Screen title={individualName(page)} hint={dotted(name && id, crops.length > 0 && seen, spanOfYears(page))}>
     {#snippet tools()}
-      {#if place >= 0 && keys.length > 1}
+      {#if place >= 0 && keys.length > 1 && !isSmallScreen()}
         <Button look="icon" keys={['ArrowLeft']} repeats aria-label="Previous individual" onclick={() => step(-1)}>
           <ChevronLeft size={20} />
         </Button>

@@ -85,4 +85,13 @@
   .objection {
     color: var(--danger);
   }
+  @media (width < 700px), (height < 500px) {
+    label,
+    p {
+      font-size: 0.82rem;
+    }
+    .muted {
+      font-size: 0.75rem;
+    }
+  }
 </style>
