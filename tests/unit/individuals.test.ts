@@ -37,6 +37,16 @@ test('a page has an encounter for each place, associates, family, and the best p
   expect((await toy.openIndividual(keys[0])).portraits[0].path).toBe('1-1-0.gif');
 });
 
+test('an individual that has lost its last photo keeps its page, and is printed', async () => {
+  const { toy, keys } = await catalogued();
+  const [{ id, image }] = (await toy.openIndividual(keys[2])).crops;
+  const box = (x0) => ({ x0, y0: 0, x1: x0 + 50, y1: 50, rotate: 0 });
+  await toy.setCrops(image, [{ id, box: box(0) }]);
+  await toy.setCrops(image, [{ box: box(100) }]);
+  expect(await toy.openIndividual(keys[2])).toMatchObject({ id: 'A3', portraits: [], encounters: [], matches: [] });
+  expect(await (await toy.exportHtmlCatalogue()).text()).toContain('<article><h2>A3');
+});
+
 test('each view has its best photo, and one that was set aside is the last resort', () => {
   const crop = (id, view, quality, x1 = 10) => ({ id, view, quality, box: { x0: 0, y0: 0, x1, y1: 10 } });
   const crops = [crop('a', 'fluke', 5), crop('b', 'fluke', 4), crop('c', 'fluke', 4, 20), crop('d', 'left', 2)];

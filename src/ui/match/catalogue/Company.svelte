@@ -67,7 +67,7 @@
   </header>
   <div class="tiles">
     {#each showsAll ? associates : associates.slice(0, FIRST_ASSOCIATES) as { individual, encounters, last } (individual.key)}
-      {@render tile(individual, dotted(count(encounters, 'sighting'), last?.slice(0, 'YYYY'.length)))}
+      {@render tile(individual, dotted(count(encounters, 'sighting'), last && `last ${last.slice(0, 'YYYY'.length)}`))}
     {/each}
   </div>
   {#if associates.length === 0}
