@@ -63,6 +63,7 @@ const OPTIONS = {
   peers: v.optional(v.boolean()),
   objects: v.optional(whole(1000, 3e6), '100000'),
   decisions: v.optional(whole(0, 1e6), '0'),
+  labels: v.optional(whole(1, 2000), '200'),
   plain: v.optional(v.boolean()),
   clicks: v.optional(whole(0, 1e9)),
   train: v.optional(file),

@@ -1,106 +1,112 @@
-import { quantile } from 'd3-array';
+import { quantile, range } from 'd3-array';
+import { stopwatchOn, timed } from './stopwatch.ts';
 
-const DECISIONS = 100;
+const APPROVALS = 25;
+const PAGES = 75;
+const UNDOS = 40;
+const UNDO = 'Control+z';
 
-/** Runs in the page, before the app. */
-function instrument() {
-  window.longestTask = 0;
-  new PerformanceObserver((list) => {
-    for (const { duration } of list.getEntries()) window.longestTask = Math.max(window.longestTask, duration);
-  }).observe({ type: 'longtask' });
-
-  const frame = () => new Promise(requestAnimationFrame);
-  /** Resolves at the first frame that has nothing left to save and every image in place. */
-  window.drawn = async () => {
-    const isDrawn = (tiles) => tiles.length > 0 && tiles.every((tile) => tile.querySelector('img')?.complete);
-    do await frame();
-    while (document.querySelector('[aria-busy=true]') || !isDrawn([...document.querySelectorAll('[data-image]')]));
-    return performance.now();
-  };
-  addEventListener('keydown', ({ timeStamp }) => (window.answered = window.drawn().then((now) => now - timeStamp)));
-}
-
-async function timed(work) {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
-}
-
-/** The slowest frame in twenty, while the map is dragged about. */
-async function panMap(page) {
-  await page.evaluate(
-    `window.frameTimes = []; (function next(now) { frameTimes.push(now); requestAnimationFrame(next); })(performance.now())`,
-  );
-  await page.mouse.move(500, 400);
-  await page.mouse.down();
-  for (const x of [700, 400, 650]) await page.mouse.move(x, 380, { steps: 40 });
-  await page.mouse.up();
-  return quantile(await page.evaluate('frameTimes.slice(2).map((time, i) => time - frameTimes[i + 1])'), 0.95);
-}
-
-export async function scale({ page, call }, { objects, decisions: earlierDecisions }) {
-  await call('generateObjects', objects);
-  if (earlierDecisions > 0) await call('generateDecisions', earlierDecisions);
-  const start = performance.now();
-  const go = (step) =>
-    page.evaluate((step) => void (location.hash = `${location.hash.split('/', 3).join('/')}/${step}`), step);
-  // The TypeScript loader wraps named functions in a helper that the page lacks.
-  await page.addInitScript(`((__name) => (${instrument})())((named) => named)`);
-  async function reopen() {
-    const longest = await page.evaluate('window.longestTask ?? 0');
-    await page.reload();
-    await page.evaluate(
-      `longestTask = Math.max(longestTask, ${longest}); window.commands = baleen.benchmarkCommandsOf(location.hash.split('/')[2]); 0`,
-    );
-    return page.evaluate('drawn()');
-  }
-
-  const openings = [await reopen()];
-  const clusterSeconds = (await timed(() => call('cluster'))) / 1000;
-
-  // A quarter of the keys approve a cluster. The others accept two pages for each one that they refuse.
-  const decisions = [];
-  async function pressAll(step, count, keyAt) {
-    await go(step);
-    await page.getByRole('heading', { name: step === 'grow' ? /^Do these belong with/ : /belong together/ }).waitFor();
-    await page.evaluate('drawn()');
-    for (let i = 0; i < count; i++) {
-      await page.keyboard.press(keyAt(i));
-      decisions.push(await page.evaluate('answered'));
-      // Nobody judges a page faster than this.
-      await page.waitForTimeout(100);
-    }
-  }
-  await pressAll('validate', DECISIONS / 4, () => 'a');
-  await call('learned');
-  await pressAll('grow', DECISIONS * 0.75, (i) => (i % 3 === 2 ? 'j' : 'f'));
-  await go('images');
-  const undos = [];
-  for (let i = 0; i < 10; i++) undos.push(await timed(() => call('reverse', 'undo')));
+/** Approves clusters, accepts two pages for each one that it refuses, and takes many of those back. */
+async function sort({ page, call }, { stage, go, press, reopen }) {
+  const growing = page.getByRole('heading', { name: /^Do these belong with/ });
+  const clusterSeconds = (await stage('clustering', () => timed(() => call('cluster')))) / 1000;
+  const approvals = await stage('validating', async () => {
+    await go('validate', page.getByRole('heading', { name: /belong together/ }));
+    return press(range(APPROVALS).map(() => 'a'));
+  });
+  await stage('learning', () => call('learned'));
+  const pages = await stage('growing', async () => {
+    await go('grow', growing);
+    return press(range(PAGES).map((i) => (i % 3 === 2 ? 'j' : 'f')));
+  });
+  const undos = await stage('undoing', () => press(range(UNDOS).map(() => UNDO)));
   const ranks = [];
-  for (const { id } of (await call('listClusters')).slice(-10)) {
-    await call('rankAgain', id);
-    ranks.push(await timed(() => call('growPage', id)));
-  }
-  openings.push(await reopen());
-
-  const mapSeconds =
-    (await timed(() => go('images/map').then(() => page.getByRole('img').getByText('Unsorted').waitFor()))) / 1000;
-  const mapFrameP95Ms = await panMap(page);
-  const exportSeconds = (await timed(() => call('exportLabels'))) / 1000;
+  await stage('ranking', async () => {
+    await go('images', page.getByRole('button', { name: 'Map', exact: true }));
+    for (const { id } of (await call('listClusters')).slice(-10)) {
+      await call('rankAgain', id);
+      ranks.push(await timed(() => call('growPage', id)));
+    }
+  });
+  const openMs = await stage('opening', reopen);
+  const decisions = [...approvals, ...pages];
   return {
-    seconds: (performance.now() - start) / 1000,
-    objects,
-    sorted: (await call('overview')).sorted,
-    openMs: Math.max(...openings),
+    openMs,
     decisionP95Ms: quantile(decisions, 0.95),
     decisionMedianMs: quantile(decisions, 0.5),
+    undoP95Ms: quantile(undos, 0.95),
     undoMs: Math.max(...undos),
     rankMs: Math.max(...ranks),
     clusterSeconds,
-    mapSeconds,
-    mapFrameP95Ms,
-    exportSeconds,
-    longestTaskMs: await page.evaluate('longestTask'),
   };
+}
+
+async function panMap({ page }, { go, framesOf }) {
+  const mapSeconds = (await go('images/map', page.getByRole('img').getByText('Unsorted'))) / 1000;
+  const mapFrameP95Ms = await framesOf(async () => {
+    await page.mouse.move(500, 400);
+    await page.mouse.down();
+    for (const x of [700, 400, 650]) await page.mouse.move(x, 380, { steps: 40 });
+    await page.mouse.up();
+  });
+  return { mapSeconds, mapFrameP95Ms };
+}
+
+async function scroll(page) {
+  await page.mouse.move(600, 400);
+  for (let notch = 0; notch < 60; notch++) await page.mouse.wheel(0, 120);
+  await page.evaluate('drawn()');
+}
+
+/** Opens the similarity tree, scrolls it, widens the choice to its root, and names a cluster. */
+export async function nameClusters({ page }, { go, framesOf, press }) {
+  const treeMs = await go('name', page.locator('div[data-node]').first());
+  const treeFrameP95Ms = await framesOf(() => scroll(page));
+  await press(['ArrowDown', ...range(20).map(() => 'ArrowLeft'), 'ArrowDown']);
+  await page.locator('div[data-node] input').last().fill('Renamed');
+  const [renameMs] = await press(['Enter']);
+  return { treeMs, treeFrameP95Ms, renameMs };
+}
+
+/** Opens the labels, scrolls them, and searches them. */
+export async function browseLabels({ page }, { go, framesOf, press }) {
+  const search = page.getByRole('searchbox', { name: 'Find a label' });
+  const labelsMs = await go('labels', search);
+  const labelsFrameP95Ms = await framesOf(() => scroll(page));
+  await search.focus();
+  await press([...'re']);
+  return { labelsMs, labelsFrameP95Ms };
+}
+
+/** Everything that is timed, on a project that is open on its Images screen. */
+export async function useProject(app) {
+  const start = performance.now();
+  const stopwatch = await stopwatchOn(app.page);
+  const { stage, reopen, longestTasks } = stopwatch;
+  const firstOpenMs = await stage('opening', reopen);
+  const sorting = await sort(app, stopwatch);
+  const times = {
+    ...sorting,
+    openMs: Math.max(firstOpenMs, sorting.openMs),
+    ...(await stage('map', () => panMap(app, stopwatch))),
+    ...(await stage('tree', () => nameClusters(app, stopwatch))),
+    ...(await stage('labels', () => browseLabels(app, stopwatch))),
+    exportSeconds: (await stage('exporting', () => timed(() => app.call('exportLabels')))) / 1000,
+  };
+  return {
+    seconds: (performance.now() - start) / 1000,
+    sorted: (await app.call('overview')).sorted,
+    ...times,
+    longestTaskMs: Math.max(...Object.values(longestTasks)),
+    longestTasks,
+  };
+}
+
+export async function scale(app, { objects, decisions, labels }) {
+  const setupMs = await timed(async () => {
+    await app.call('generateObjects', objects);
+    if (decisions > 0) await app.call('generateDecisions', decisions, labels);
+  });
+  console.error(`generating: ${(setupMs / 1000).toFixed(1)} s`);
+  return { objects, setupSeconds: setupMs / 1000, ...(await useProject(app)) };
 }

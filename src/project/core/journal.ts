@@ -63,15 +63,12 @@ export class Journal<State extends { apply(decision: Decision): void }, Decision
   /** `make` runs in turn with every other decision, so it sees their results. */
   decide(make: (state: State) => Decision | Promise<Decision>): Promise<void> {
     this.ledger.deciding?.();
-    return this.inTurn(async () => {
-      const decision = await make(this.state);
-      const [{ id, device, time, at }] = await this.append([this.ledger.store(decision)]);
-      const made = { ...decision, id, device, time, at };
-      this.history.add(made);
-      this.state.apply(made);
-      this.advance();
-      if (this.log && this.time % SNAPSHOT_EVERY === 0) this.snapshot.follow(this.history.standing());
-    });
+    return this.inTurn(async () => this.commit([await make(this.state)]));
+  }
+
+  /** For decisions that need not see each other's results. They are stored together, and undone one by one. */
+  decideAll(decisions: Decision[]): Promise<void> {
+    return this.inTurn(() => this.commit(decisions));
   }
 
   /** Undoes or redoes the latest decision that can be, and returns it. */
@@ -109,6 +106,17 @@ export class Journal<State extends { apply(decision: Decision): void }, Decision
       await this.appendAndFold([...reversals, { ...this.ledger.store(this.ledger.reset), reversals }]);
       return true;
     });
+  }
+
+  private async commit(decisions: Decision[]): Promise<void> {
+    const entries = await this.append(decisions.map((decision) => this.ledger.store(decision)));
+    for (const [i, { id, device, time, at }] of entries.entries()) {
+      const made = { ...decisions[i], id, device, time, at };
+      this.history.add(made);
+      this.state.apply(made);
+    }
+    this.advance(entries.length);
+    if (this.log && this.time % SNAPSHOT_EVERY === 0) this.snapshot.follow(this.history.standing());
   }
 
   private async appendAndFold(bodies: Body[]): Promise<void> {

@@ -18,7 +18,8 @@ import { waitingCandidates } from '../loop/validating.ts';
 import type { Sort } from '../parts.ts';
 import { truthFrom } from './comparing.ts';
 import { cacheFiles, offerCache } from './feature-cache.ts';
-import { generateDecisions, generateObjects } from './generated.ts';
+import { generateDecisions } from './generated-decisions.ts';
+import { generateObjects } from './generated.ts';
 import { findPlantedMistakes } from './label-noise.ts';
 import { simulate, type SimulationOptions } from './simulated-user.ts';
 
