@@ -1,12 +1,16 @@
+import { max } from 'd3-array';
 import { meansByLabel, type Matrix } from '../math/matrix.ts';
 import type { Cluster, SortState } from './state.ts';
 
 /** Every cluster, with the mean and the number of its embedded members. `labels` gives each image's index among them. */
 export function centroidsOf(state: SortState, vectors: Matrix, embedded: Uint8Array) {
   const clusters = [...state.clusters.values()];
-  const indexByNumber: number[] = [];
+  const indexByNumber = new Int32Array((max(clusters, ({ number }) => number) ?? 0) + 1).fill(-1);
   for (const [index, { number }] of clusters.entries()) indexByNumber[number] = index;
-  const labels = Int32Array.from(state.owners, (owner, image) => (embedded[image] ? (indexByNumber[owner] ?? -1) : -1));
+  const { owners } = state;
+  const labels = new Int32Array(owners.length);
+  for (let image = 0; image < owners.length; image++)
+    labels[image] = embedded[image] ? indexByNumber[owners[image]] : -1;
   return { clusters, labels, ...meansByLabel(vectors, labels, clusters.length) };
 }
 

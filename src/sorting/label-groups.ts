@@ -9,7 +9,7 @@ export interface LabelGroup {
 
 export function labelGroups(state: SortState): LabelGroup[] {
   const bySize = [...state.clusters.values()].sort((a, b) => b.size - a.size);
-  const byTitle = group(bySize, (cluster) => state.titleOf(cluster));
+  const byTitle = group(bySize, (cluster) => state.labels.of(cluster) || state.titleOf(cluster));
   return Array.from(byTitle, ([label, clusters]) => ({ label, clusters }));
 }
 

@@ -1,4 +1,4 @@
-import { row, squaredDistance, type Matrix } from '../math/matrix.ts';
+import { distanceBetween, type Matrix } from '../math/matrix.ts';
 
 /** A row's number, or two subtrees and the mean distance between their rows. */
 export type Dendrogram = number | { children: [Dendrogram, Dendrogram]; height: number };
@@ -6,11 +6,10 @@ export type Dendrogram = number | { children: [Dendrogram, Dendrogram]; height: 
 /** The n by n Euclidean distances, row by row. */
 function pairwiseDistances(points: Matrix): Float32Array {
   const n = points.rows;
-  const rows = Array.from({ length: n }, (_, i) => row(points, i));
   const distances = new Float32Array(n * n);
   for (let a = 0; a < n; a++) {
     for (let b = 0; b < a; b++) {
-      const distance = Math.sqrt(squaredDistance(rows[a], rows[b]));
+      const distance = Math.sqrt(distanceBetween(points, a, points, b));
       distances[a * n + b] = distance;
       distances[b * n + a] = distance;
     }

@@ -56,7 +56,7 @@ export class SortState {
   readonly assignments: Assignments;
   readonly checks = new Checks();
   /** Images that were kept from a page on which others were rejected. */
-  readonly borderline = new Set<number>();
+  readonly borderline: Readonly<{ images: Uint32Array }>[] = [];
   /** An image and a label that someone else proposed for it in vain, with a space between. */
   readonly overruled = new Set<string>();
   /** The latest round. */
@@ -201,7 +201,8 @@ export class SortState {
     if (verb !== 'grow' || !cluster) return;
     cluster.growingClicks += clicks;
     if (!changes.some(({ kind }) => kind === 'reject')) return;
-    for (const image of changes.find((change) => change.kind === 'accept')?.images ?? []) this.borderline.add(image);
+    const kept = changes.find((change) => change.kind === 'accept');
+    if (kept) this.borderline.push(Object.freeze({ images: kept.images }));
   }
 
   private change(change: Change, decision: Decision): void {
@@ -221,7 +222,7 @@ export class SortState {
       case 'place':
       case 'unbranch':
         this.branches.apply(change);
-        return this.labels.renamed();
+        return this.labels.renamed(change.kind === 'place' ? change.node : undefined);
       case 'rename':
         return this.rename(this.everMade.get(change.cluster), change.name);
       case 'audit':
@@ -288,7 +289,7 @@ export class SortState {
     if (!cluster) return;
     if (cluster.name) cluster.formerLabels.add(this.branches.labelOf(cluster));
     cluster.name = name;
-    this.labels.renamed();
+    this.labels.renamed(cluster.id);
   }
 
   private changeCluster(change: Extract<Change, { cluster: string }>, decision: Decision): void {

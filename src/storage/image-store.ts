@@ -63,6 +63,9 @@ export class ImageStore {
   /** By source, for the import that is under way. */
   readonly dropped = new Map<string, WasDropped>();
 
+  /** Changes whenever a path is added. */
+  additions = 0;
+
   private constructor(private readonly database: Database<'images'>) {
     this.fileStore = new FileStore(database, this.bundles, this.keys, (image) => this.bundleOf[image]);
   }
@@ -195,6 +198,11 @@ export class ImageStore {
     }
   }
 
+  /** The same paths without their ids, which take long to make unique. */
+  paths(): AsyncGenerator<Pick<StoredFile, 'image' | 'path'>[]> {
+    return this.fileStore.files();
+  }
+
   async allFiles(): Promise<ImportedFile[]> {
     const bundles = [];
     for await (const files of this.files()) bundles.push(files);
@@ -242,5 +250,6 @@ export class ImageStore {
     ]);
     if (images.length > 0) this.remember(index);
     if (images.length + copies.length > 0) this.fileStore.noteAdded(copies);
+    this.additions += images.length + copies.length;
   }
 }

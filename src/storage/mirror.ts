@@ -80,6 +80,13 @@ export class Mirror {
     return store === 'log' && this.latest ? IDBKeyRange.lowerBound(this.latest, true) : undefined;
   }
 
+  /** The key up to which the file has the whole log, so that opening need not read those entries a second time. */
+  private async lastHeldIn(reading: Promise<IDBValidKey[]>): Promise<IDBValidKey | undefined> {
+    const keys = await reading;
+    const missing = keys.findIndex((key) => !this.held?.has(`log${JSON.stringify(key)}`));
+    return keys[(missing < 0 ? keys.length : missing) - 1];
+  }
+
   private async append(database: IDBPDatabase, stores: string[]): Promise<void> {
     if (!this.held) {
       const file = await (await folder()).getFileHandle(`${this.project}.${database.version}`, { create: true });
@@ -96,6 +103,7 @@ export class Mirror {
     let added = '';
     for (const name of MIRRORED.filter((store) => stores.includes(store))) {
       const { store } = database.transaction(name);
+      if (name === 'log' && !this.latest) this.latest = await this.lastHeldIn(store.getAllKeys());
       const range = this.rangeIn(name);
       const [keys, values] = await Promise.all([store.getAllKeys(range), store.getAll(range) as Promise<unknown[]>]);
       for (const [i, key] of keys.entries()) {

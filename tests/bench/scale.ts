@@ -60,11 +60,16 @@ async function scroll(page) {
 
 /** Opens the similarity tree, scrolls it, widens the choice to its root, and names a cluster. */
 export async function nameClusters({ page }, { go, framesOf, press }) {
+  const name = `Renamed ${Date.now()}`;
   const treeMs = await go('name', page.locator('div[data-node]').first());
   const treeFrameP95Ms = await framesOf(() => scroll(page));
   await press(['ArrowDown', ...range(20).map(() => 'ArrowLeft'), 'ArrowDown']);
-  await page.locator('div[data-node] input').last().fill('Renamed');
-  const [renameMs] = await press(['Enter']);
+  await page.locator('div[data-node] input').last().fill(name);
+  const renameMs = await timed(async () => {
+    await page.keyboard.press('Enter');
+    await page.locator(`#names [value="${name}"]`).waitFor({ state: 'attached' });
+    await page.evaluate('drawn()');
+  });
   return { treeMs, treeFrameP95Ms, renameMs };
 }
 

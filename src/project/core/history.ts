@@ -3,11 +3,17 @@ import type { Entry, Reversal, Stamp } from '../../storage/schema.ts';
 /** A decision in the log. A reset changes nothing itself: it stands for the reversals that came with it. */
 export type Made<Decision> = Stamp & Decision & { reversals?: Reversal[] };
 
+/** It looks from the end, where the id nearly always is, so that a long log with many undos is quick to read. */
+function remove(ids: string[], id: string): void {
+  const at = ids.lastIndexOf(id);
+  if (at >= 0) ids.splice(at, 1);
+}
+
 /** Reads undo and redo out of the append-only log. */
 export class History<Decision extends { changes: unknown[] }> {
   private readonly decisions = new Map<string, Made<Decision>>();
   private readonly undone = new Set<string>();
-  private undoable: string[] = [];
+  private readonly undoable: string[] = [];
   private redoable: string[] = [];
 
   add(entry: Entry<Decision>): void {
@@ -16,13 +22,14 @@ export class History<Decision extends { changes: unknown[] }> {
       this.undoable.push(entry.id);
       this.redoable = [];
     } else if (entry.verb === 'undo') {
+      if (this.undone.has(entry.target)) return;
       this.undone.add(entry.target);
-      this.undoable = this.undoable.filter((id) => id !== entry.target);
+      remove(this.undoable, entry.target);
       if (!entry.inReset) this.redoable.push(entry.target);
     } else {
-      this.undone.delete(entry.target);
-      this.redoable = this.redoable.filter((id) => id !== entry.target);
-      this.undoable.push(entry.target);
+      const wasUndone = this.undone.delete(entry.target);
+      remove(this.redoable, entry.target);
+      if (wasUndone) this.undoable.push(entry.target);
     }
   }
 

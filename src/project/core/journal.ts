@@ -18,7 +18,7 @@ export interface Ledger<State, Decision> {
   revive(stored: StoredDecision): Decision;
   /** A decision that changes nothing, which marks a reset in the log. */
   reset: Decision;
-  /** Called as each decision begins. */
+  /** Called as each decision, undo or redo begins. */
   deciding?(): void;
   /** The one number that the home screen shows. */
   tally(state: State): number;
@@ -73,6 +73,7 @@ export class Journal<State extends { apply(decision: Decision): void }, Decision
 
   /** Undoes or redoes the latest decision that can be, and returns it. */
   reverse(verb: Reversal['verb']): Promise<Decision | undefined> {
+    this.ledger.deciding?.();
     return this.inTurn(async () => {
       const target = this.history.next(verb);
       if (!target) return;

@@ -25,6 +25,16 @@ export interface TrainingInput {
   isLearnable: boolean[];
 }
 
+function borderlineOf({ borderline }: SortState): Uint32Array {
+  const all = new Uint32Array(sum(borderline, ({ images }) => images.length));
+  let end = 0;
+  for (const { images } of borderline) {
+    all.set(images, end);
+    end += images.length;
+  }
+  return all;
+}
+
 export function trainingInputOf(state: SortState): TrainingInput {
   const groups = labelGroups(state);
   const union = (clusters: Cluster[], list: 'rejected' | 'doubted') =>
@@ -35,7 +45,7 @@ export function trainingInputOf(state: SortState): TrainingInput {
       members: groupIndices(state, groups),
       rejected: groups.map(({ clusters }) => union(clusters, 'rejected')),
       doubted: groups.map(({ clusters }) => union(clusters, 'doubted')),
-      borderline: Uint32Array.from(state.borderline),
+      borderline: borderlineOf(state),
     },
     isLearnable: groups.map(({ clusters }) => sum(clusters, ({ size }) => size) >= POLICY.fewestMembers),
   };
@@ -47,11 +57,14 @@ function leadingProbability({ probabilities }: Prediction): number {
 
 /** The latest training's predictions, calibrated by the pages judged so far. A label is given as its clusters. */
 export class Predictions {
+  /** Changes whenever they do. */
+  version = 0;
   private readonly calibration = new Calibration();
   private byCluster = new Map<string, Prediction>();
 
   /** Takes a training's shortlists, one for each label of its input. */
   update({ feedback, isLearnable }: TrainingInput, shortlists: Shortlist[]): void {
+    this.version++;
     this.byCluster = new Map();
     for (const [label, ids] of feedback.labels.entries()) {
       if (!isLearnable[label]) continue;
@@ -83,6 +96,7 @@ export class Predictions {
 
   /** Tells the calibration how pure a page was, against what was expected. */
   observe(clusters: Cluster[], expected: number, found: number): void {
+    this.version++;
     const prediction = this.of(clusters);
     if (prediction) this.calibration.observe(clusters[0].id, leadingProbability(prediction), found - expected);
   }

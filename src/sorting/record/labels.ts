@@ -17,20 +17,37 @@ export class Labels<Cluster extends Bearer> {
 
   constructor(private readonly branches: Branches) {}
 
+  /** The cluster that was made last, and so comes last in the index. */
+  private newest?: Cluster;
+
   add(cluster: Cluster): void {
     this.bearers.add(cluster);
-    this.renamed();
+    this.newest = cluster;
+    this.renamed(cluster.id);
   }
 
   /** For a cluster that was merged into another, which takes over all that it stood for. */
   remove(cluster: Cluster): void {
     this.bearers.delete(cluster);
+    this.newest = undefined;
     this.renamed();
   }
 
-  /** Call it when a name or a branch has changed. */
-  renamed(): void {
-    this.index = undefined;
+  /** Call it when a name or a branch has changed, with the node's id if only one has. */
+  renamed(node?: string): void {
+    const { index, newest } = this;
+    if (!index || !newest || newest.id !== node || newest.formerLabels.size > 0) {
+      this.index = undefined;
+      return;
+    }
+    // Most names are given to a cluster that was just made. Indexing all anew for each would slow opening a long log.
+    const before = this.of(newest);
+    const others = this.clustersOf(before).filter((cluster) => cluster !== newest);
+    if (others.length > 0) index.byLabel.set(before, others);
+    else index.byLabel.delete(before);
+    const label = this.branches.labelOf(newest);
+    index.byCluster.set(newest.id, label);
+    if (label) index.byLabel.set(label, [...this.clustersOf(label), newest]);
   }
 
   private get indexed() {

@@ -41,7 +41,10 @@
     if (value && input && document.activeElement !== input) input.scrollLeft = input.scrollWidth;
   }
 
-  $effect(showEnd);
+  // Measuring each field of a long list as it is made would lay the page out once for each.
+  $effect(() => {
+    if (value) requestAnimationFrame(showEnd);
+  });
 </script>
 
 <svelte:window onkeydown={jump} />

@@ -3,6 +3,7 @@
   import BlobImage from '../components/BlobImage.svelte';
   import { Query } from '../core/query.svelte.ts';
   import { getSession } from '../core/session.svelte.ts';
+  import { afterPaint } from './after-paint.ts';
   import { appearanceOf } from './appearance.svelte.ts';
   import { knownSpeck, searchForSpeck } from './speck-search.ts';
 
@@ -52,11 +53,10 @@
     if (!drawn || !mayEnlarge) return;
     const element = drawn;
     // The page is drawn first, since most images hold no speck.
-    const timer = setTimeout(() => {
+    return afterPaint(() => {
       const footer = session.overview.settings.cleanings?.get(thumbnail.source)?.footer ?? 0;
       speck = searchForSpeck(thumbnail, element, footer);
     });
-    return () => clearTimeout(timer);
   });
 
   function noteDrawn({ currentTarget }: Event) {

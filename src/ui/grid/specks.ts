@@ -1,5 +1,3 @@
-import { median, range } from 'd3-array';
-
 /** Differences from the background up to this, of 255, are sensor and compression noise. */
 const NOISE = 12;
 /** An object that spans more of its frame than this is no speck. */
@@ -12,13 +10,25 @@ export interface Speck {
   side: number;
 }
 
+type Pixels = Pick<ImageData, 'data' | 'width' | 'height'>;
+
+/** The median of one channel along the top and bottom rows. */
+function backgroundOf({ data, width, height }: Pixels, channel: number): number {
+  const values = new Uint8Array(2 * width);
+  for (let x = 0; x < width; x++) {
+    values[x] = data[4 * x + channel];
+    values[width + x] = data[4 * ((height - 1) * width + x) + channel];
+  }
+  values.sort();
+  return (values[width - 1] + values[width]) / 2;
+}
+
 /**
  * Finds the one small patch of an RGBA image outside which all is background. Any mark counts, however faint or far
  * off, so that enlarging the patch hides nothing.
  */
-export function findSpeck({ data, width, height }: Pick<ImageData, 'data' | 'width' | 'height'>): Speck | undefined {
-  const edges = range(width).flatMap((x) => [x, (height - 1) * width + x]);
-  const [red, green, blue] = range(3).map((channel) => median(edges, (pixel) => data[4 * pixel + channel])!);
+export function findSpeck({ data, width, height }: Pixels): Speck | undefined {
+  const [red, green, blue] = [0, 1, 2].map((channel) => backgroundOf({ data, width, height }, channel));
   const largest = LARGEST_SHARE * Math.max(width, height);
   let left = width;
   let right = 0;

@@ -2,7 +2,7 @@ import { range, shuffler } from 'd3-array';
 import { seededRandom } from '../../../math/random.ts';
 import type { Change, Decision } from '../../../sorting/decisions.ts';
 import { startSearch } from '../../../sorting/page-search.ts';
-import { folderOf } from '../../core/folders.ts';
+import { foldersOf } from '../../core/folders.ts';
 import { naming, verdict } from '../labels/judgement.ts';
 import type { Sort } from '../parts.ts';
 
@@ -14,12 +14,10 @@ const MOST_CROSSED_OUT = 6;
 const COMMITTED_TOGETHER = 500;
 
 /** The images with the most alike together, as their folders say. */
-async function alikeTogether({ images }: Sort<'images'>): Promise<Uint32Array> {
-  const forms = new Uint16Array(images.count);
-  for await (const files of images.files()) {
-    for (const { image, path } of files) forms[image] = Number(folderOf(path));
-  }
-  return images.inKeyOrder().sort((a, b) => forms[a] - forms[b]);
+async function alikeTogether(parts: Sort<'images'>): Promise<Uint32Array> {
+  const { names, indices } = await foldersOf(parts);
+  const forms = names.map(Number);
+  return parts.images.inKeyOrder().sort((a, b) => forms[indices[a]] - forms[indices[b]]);
 }
 
 /**

@@ -1,8 +1,10 @@
-import { group, index, sum } from 'd3-array';
+import { group, sum } from 'd3-array';
 import { matrix, row, stackRows, type Matrix } from '../../../math/matrix.ts';
 import { centroidsOf } from '../../../sorting/centroids.ts';
-import { overlappingPairs } from '../../../sorting/duplicates.ts';
+import { isKnownToDiffer, overlappingPairs } from '../../../sorting/duplicates.ts';
 import { averageLinkage, type Dendrogram } from '../../../sorting/linkage.ts';
+import type { SortState } from '../../../sorting/state.ts';
+import { remembering } from '../../core/remembering.ts';
 import type { Sort } from '../parts.ts';
 import { summariseAll, type ClusterSummary } from './summaries.ts';
 
@@ -29,10 +31,21 @@ async function vectorsOf({ images, features: { space } }: Parts): Promise<Matrix
   return space.count > 0 ? space.vectors() : matrix(images.count, 1);
 }
 
+// Naming a cluster moves no image, so what follows from the vectors is not worked out again after each name.
+const rememberedCentroids = remembering<Omit<ReturnType<typeof centroidsOf>, 'clusters'>>();
+const rememberedLinkage = remembering<Dendrogram>();
+const rememberedPairs = remembering<number[][]>();
+
+/** A row for each of the state's clusters, in their order. */
+function centroidsIn(state: SortState, vectors: Matrix, embedded: Uint8Array) {
+  const numbers = Uint32Array.from(state.clusters.values(), ({ number }) => number);
+  return rememberedCentroids(vectors, [state.owners, numbers], () => centroidsOf(state, vectors, embedded));
+}
+
 const firstIdIn = (node: TreeNode): string => (node.kind === 'fork' ? firstIdIn(node.children[0]) : node.id);
 
-/** Joins siblings under forks, by average linkage. */
-function join(siblings: Placed[]): Placed {
+/** Joins the children of a branch, or of the whole state, under forks by average linkage. */
+function join(siblings: Placed[], parent: object): Placed {
   function nodeOf(dendrogram: Dendrogram): TreeNode {
     if (typeof dendrogram === 'number') return siblings[dendrogram].node;
     const children = dendrogram.children.map(nodeOf);
@@ -41,7 +54,7 @@ function join(siblings: Placed[]): Placed {
     return { id, kind: 'fork', name: '', size: sum(children, ({ size }) => size), children };
   }
   const centroids = stackRows(siblings.map(({ centroid }) => centroid));
-  const node = nodeOf(averageLinkage(centroids));
+  const node = nodeOf(rememberedLinkage(parent, [centroids.rows, centroids.values], () => averageLinkage(centroids)));
   const pooled = new Float32Array(centroids.columns).map(
     (_, column) => sum(siblings, (sibling) => sibling.node.size * sibling.centroid.values[column]) / node.size,
   );
@@ -53,7 +66,7 @@ export async function clusterTree(parts: Parts): Promise<TreeNode | undefined> {
   const vectors = await vectorsOf(parts);
   const { state } = parts.journal;
   const { branches } = state;
-  const { means } = centroidsOf(state, vectors, parts.features.space.embedded);
+  const { means } = centroidsIn(state, vectors, parts.features.space.embedded);
   const leaves = new Map<string, Placed>();
   for (const [i, cluster] of summariseAll(state).entries()) {
     const node: TreeNode = { ...cluster, kind: 'cluster', children: [], cluster };
@@ -72,7 +85,7 @@ export async function clusterTree(parts: Parts): Promise<TreeNode | undefined> {
 
   function arrange(parent: string | undefined): Placed | undefined {
     const siblings = (childrenOf.get(parent) ?? []).flatMap((id) => leaves.get(id) ?? placeBranch(id) ?? []);
-    return siblings.length > 0 ? join(siblings) : undefined;
+    return siblings.length > 0 ? join(siblings, branches.all.get(parent ?? '') ?? state) : undefined;
   }
   return arrange(undefined)?.node;
 }
@@ -81,7 +94,11 @@ export async function clusterTree(parts: Parts): Promise<TreeNode | undefined> {
 export async function likelyDuplicates(parts: Parts): Promise<ClusterSummary[][]> {
   const vectors = await vectorsOf(parts);
   const { state } = parts.journal;
-  const summaries = index(summariseAll(state), ({ id }) => id);
-  const pairs = overlappingPairs(state, vectors, parts.features.space.embedded).slice(0, MOST_DUPLICATES);
-  return pairs.map((pair) => pair.map(({ id }) => summaries.get(id)!));
+  const centroids = centroidsIn(state, vectors, parts.features.space.embedded);
+  const clusters = [...state.clusters.values()];
+  const summaries = summariseAll(state);
+  return rememberedPairs(centroids, [], () => overlappingPairs(centroids, vectors))
+    .filter(([a, b]) => !isKnownToDiffer(clusters[a], clusters[b]))
+    .slice(0, MOST_DUPLICATES)
+    .map((pair) => pair.map((index) => summaries[index]));
 }

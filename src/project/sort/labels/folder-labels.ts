@@ -1,15 +1,18 @@
-import { group } from 'd3-array';
 import { UNSORTED } from '../../../sorting/state.ts';
-import { foldersByImage } from '../../core/folders.ts';
+import { foldersOf } from '../../core/folders.ts';
 import type { Sort } from '../parts.ts';
 import { assignLabels } from './assigning.ts';
 
 type Parts = Sort<'images' | 'journal'>;
 
 async function unsortedByFolder(parts: Parts): Promise<Map<string, number[]>> {
-  const folders = await foldersByImage(parts);
-  const unsorted = parts.journal.state.imagesOf(UNSORTED).filter((image) => folders[image]);
-  return group(unsorted, (image) => folders[image]!);
+  const { names, indices } = await foldersOf(parts);
+  const { owners } = parts.journal.state;
+  const lists = names.map((): number[] => []);
+  for (let image = 0; image < indices.length; image++) {
+    if (owners[image] === UNSORTED) lists[indices[image]].push(image);
+  }
+  return new Map(names.flatMap((name, index) => (name && lists[index].length > 0 ? [[name, lists[index]]] : [])));
 }
 
 export async function listFolders(parts: Parts): Promise<{ name: string; images: number }[]> {

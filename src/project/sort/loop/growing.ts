@@ -12,6 +12,7 @@ import { groupOf, type Situation } from '../../../sorting/growing/situation.ts';
 import { offerableTo } from '../../../sorting/label-groups.ts';
 import { isFinished, setStepwise, startSearch } from '../../../sorting/page-search.ts';
 import type { Cluster } from '../../../sorting/state.ts';
+import { remembering } from '../../core/remembering.ts';
 import { verdict, type Judgement } from '../labels/judgement.ts';
 import { summarise, type ClusterSummary } from '../labels/summaries.ts';
 import type { Loop } from './parts.ts';
@@ -44,10 +45,16 @@ function situationOf({ journal, learning, rounds }: Growing): Situation {
 /** Changes whenever something is decided or embedded. */
 const stampOf = ({ journal, features }: Growing) => `${journal.time} ${features.space.count}`;
 
+/** The overview and the next page both ask after each decision, and it takes a look at every label's candidates. */
+const rememberedQueue = remembering<GrowingQueue>();
+
 export function whatToGrow(parts: Growing, toValidate: number): GrowingQueue {
   const unsorted = countClusterable(parts);
   const counts = { images: parts.images.count, embedded: parts.features.space.count, unsorted, toValidate };
-  return growingQueue(situationOf(parts), counts);
+  const situation = situationOf(parts);
+  const { state, isLearning, predictions } = situation;
+  const inputs = [parts.journal.time, isLearning, predictions, predictions?.version, ...Object.values(counts)];
+  return rememberedQueue(state, inputs, () => growingQueue(situation, counts));
 }
 
 /** The images still on offer from page `first` to the bookmark's. */

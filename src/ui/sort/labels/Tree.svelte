@@ -1,7 +1,7 @@
 <script lang="ts">
   import { tick } from 'svelte';
   import { reaches } from '../../components/keys.ts';
-  import type { layOut, Placed } from './tree-layout.ts';
+  import { crossing, within, type layOut, type Placed } from './tree-layout.ts';
   import TreeLines from './TreeLines.svelte';
   import TreeRow from './TreeRow.svelte';
 
@@ -26,17 +26,8 @@
   const gutter = $derived(Math.min(40 + 22 * layout.nodes[0].height, 300, width / 4));
   const lit = $derived(new Set([...(chosen?.descendants() ?? []), ...(drag?.target?.descendants() ?? [])]));
 
-  const drawn = $derived(
-    layout.rows.filter(({ down }) => down > offset - OVERSCAN && down < offset + height + OVERSCAN),
-  );
-
-  /** The nodes whose dot, or whose line to their parent, crosses the drawn stretch. */
-  const linked = $derived(
-    layout.nodes.filter(({ down, parent }) => {
-      const ends = [down, parent?.down ?? down];
-      return Math.max(...ends) > offset - OVERSCAN && Math.min(...ends) < offset + height + OVERSCAN;
-    }),
-  );
+  const drawn = $derived(within(layout.rows, offset - OVERSCAN, offset + height + OVERSCAN));
+  const linked = $derived(crossing(layout.nodes, offset - OVERSCAN, offset + height + OVERSCAN));
 
   function nodeAt(target: Element | null) {
     const id = target?.closest<HTMLElement>('[data-node]')?.dataset.node;

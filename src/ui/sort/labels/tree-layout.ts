@@ -25,6 +25,17 @@ export function layOut(tree: TreeNode): { nodes: Placed[]; rows: Placed[]; heigh
   return { nodes, rows: nodes.filter(({ data }) => data.kind !== 'fork'), height };
 }
 
+export const within = (nodes: Placed[], top: number, bottom: number): Placed[] =>
+  nodes.filter(({ down }) => down > top && down < bottom);
+
+/** The nodes whose dot, or whose line to their parent, crosses that stretch. */
+export function crossing(nodes: Placed[], top: number, bottom: number): Placed[] {
+  return nodes.filter(({ down, parent }) => {
+    const end = parent?.down ?? down;
+    return Math.max(down, end) > top && Math.min(down, end) < bottom;
+  });
+}
+
 export function handleOf(node: TreeNode): Handle {
   return node.kind === 'fork' ? node.children.flatMap(handleOf) : [node.id];
 }
