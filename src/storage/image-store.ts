@@ -1,4 +1,5 @@
 import { cumsum } from 'd3-array';
+import { BundleBlobs } from './bundle-blobs.ts';
 import type { Database } from './database.ts';
 import { copyKey, FileStore, type StoredFile } from './file-store.ts';
 import { KeyIndex } from './key-index.ts';
@@ -56,10 +57,11 @@ export function pictureIn(
 export class ImageStore {
   private readonly keys = new KeyIndex();
   private bundleOf = new Uint32Array(1024);
-  private readonly bundles: { index: BundleIndex; start: number; blob?: () => Promise<Blob | undefined> }[] = [];
+  private readonly bundles: { index: BundleIndex; start: number }[] = [];
   private hashes?: KeyIndex;
   private lastBytes?: { bundle: number; bytes: Promise<ArrayBuffer> };
   private readonly fileStore: FileStore;
+  private readonly blobs: BundleBlobs;
   /** By source, for the import that is under way. */
   readonly dropped = new Map<string, WasDropped>();
 
@@ -68,6 +70,7 @@ export class ImageStore {
 
   private constructor(private readonly database: Database<'images'>) {
     this.fileStore = new FileStore(database, this.bundles, this.keys, (image) => this.bundleOf[image]);
+    this.blobs = new BundleBlobs(database, this.bundles);
   }
 
   static async open(database: Database<'images'>): Promise<ImageStore> {
@@ -146,30 +149,16 @@ export class ImageStore {
     };
   }
 
-  private async bundleBlob(number: number): Promise<Blob> {
-    if (!this.bundles[number].blob) {
-      // All at once, since a page of a large project draws on as many bundles as it has images.
-      const missing = [...this.bundles.keys()].filter((other) => !this.bundles[other].blob);
-      const blobs = this.database.getMany('packs', missing);
-      missing.forEach((other, i) => (this.bundles[other].blob = async () => (await blobs)[i]));
-      // A cut connection comes back, so the next call asks again.
-      blobs.catch(() => missing.forEach((other) => delete this.bundles[other].blob));
-    }
-    const blob = await this.bundles[number].blob!();
-    if (!blob) throw new Error('The browser has lost some of this project’s images.');
-    return blob;
-  }
-
   async picture(image: number, thumbnail = false): Promise<Picture> {
     const { index, start } = this.bundles[this.bundleOf[image]];
-    return pictureIn(await this.bundleBlob(this.bundleOf[image]), index, image - start, thumbnail);
+    return pictureIn(await this.blobs.get(this.bundleOf[image]), index, image - start, thumbnail);
   }
 
   /** For reading many images in import order: a whole bundle comes at once. */
   async bytes(image: number): Promise<Uint8Array<ArrayBuffer>> {
     const bundle = this.bundleOf[image];
     if (this.lastBytes?.bundle !== bundle)
-      this.lastBytes = { bundle, bytes: this.bundleBlob(bundle).then((blob) => blob.arrayBuffer()) };
+      this.lastBytes = { bundle, bytes: this.blobs.get(bundle).then((blob) => blob.arrayBuffer()) };
     const { index, start } = this.bundles[bundle];
     return new Uint8Array(await this.lastBytes.bytes).subarray(
       index.ends[2 * (image - start) - 1] ?? 0,

@@ -39,6 +39,12 @@ export class KeyIndex {
     const positions = new Uint32Array(keys.length);
     let found = 0;
     for (let at = 0; at < asked.length; at += 2) {
+      // Stored features list their images in import order, and a look at the next position costs no cache miss.
+      const next = found > 0 ? positions[found - 1] + 1 : this.count;
+      if (next < this.count && words[2 * next] === asked[at] && words[2 * next + 1] === asked[at + 1]) {
+        positions[found++] = next;
+        continue;
+      }
       for (let slot = asked[at] & (slots.length - 1); slots[slot]; slot = (slot + 1) & (slots.length - 1)) {
         const position = slots[slot] - 1;
         if (words[2 * position] !== asked[at] || words[2 * position + 1] !== asked[at + 1]) continue;

@@ -65,3 +65,19 @@ test('duplicates are suggested until merged, kept apart or named differently', a
   await toy.renameCluster(ids[3], 'y');
   expect(await suggested()).toEqual([]);
 });
+
+test('the tree and the duplicates follow images that change places while every cluster keeps its size', async () => {
+  const { toy, ids } = await fourClusters();
+  const pairs = async () => (await toy.likelyDuplicates()).map((pair) => pair.map(({ number }) => number).join(''));
+  const move = (first, count, into) =>
+    toy.moveImages({ selected: Array.from({ length: count }, (_, i) => first + i), seen: [], clicks: 1 }, into);
+  expect(shape(await toy.clusterTree())).toBe('((1,3),(2,4))');
+  expect((await pairs()).sort()).toEqual(['13', '24']);
+  await move(60, 29, ids[2]);
+  await move(30, 30, ids[1]);
+  await move(89, 1, ids[2]);
+  expect(shape(await toy.clusterTree())).toBe('((1,2),(3,4))');
+  expect((await pairs()).sort()).toEqual(['12', '34']);
+  for (let step = 0; step < 3; step++) await toy.reverse('undo');
+  expect(shape(await toy.clusterTree())).toBe('((1,3),(2,4))');
+});

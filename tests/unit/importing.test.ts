@@ -130,6 +130,13 @@ test('folders label only when asked, and never an image that lies in two of them
   expect((await toy.rows()).filter((row) => row[2])).toEqual([['kind0/1.gif', '1', 'kind0', 'false', 'drop']]);
 });
 
+test('the folders follow a later drop, even one that brings only a copy', async () => {
+  const toy = await (await toyProject()).drop(toyFiles([2]));
+  expect(await toy.listFolders()).toEqual([{ name: 'kind0', images: 2 }]);
+  await toy.drop({ 'other/copy.gif': toyImage(0, 0) });
+  expect(await toy.listFolders()).toEqual([{ name: 'kind0', images: 1 }]);
+});
+
 test('a table whose reading never ended is not read again until the person asks', async () => {
   const toy = await (await toyProject()).drop(toyFiles([1]));
   const reached = new Promise((resolve) => (toy.project.importTarget.attach = () => new Promise(resolve)));

@@ -22,14 +22,14 @@ export class History<Decision extends { changes: unknown[] }> {
       this.undoable.push(entry.id);
       this.redoable = [];
     } else if (entry.verb === 'undo') {
-      if (this.undone.has(entry.target)) return;
       this.undone.add(entry.target);
       remove(this.undoable, entry.target);
       if (!entry.inReset) this.redoable.push(entry.target);
     } else {
-      const wasUndone = this.undone.delete(entry.target);
-      remove(this.redoable, entry.target);
-      if (wasUndone) this.undoable.push(entry.target);
+      // No id is listed twice, whatever a log holds.
+      if (!this.undone.delete(entry.target)) remove(this.undoable, entry.target);
+      this.redoable = this.redoable.filter((id) => id !== entry.target);
+      this.undoable.push(entry.target);
     }
   }
 
