@@ -73,6 +73,15 @@ test('an EcoTaxa export is shown first, filtered, counted and sent back', async 
 
   await step(page, 'Export');
   await button(page, 'Counts…').click();
+  await expect(page.getByText('s0, s1 have no concentration. The subsample is missing')).toBeVisible();
+  await page.getByRole('link', { name: 'Edit the samples' }).click();
+  await page.getByLabel('All samples').check();
+  await button(page, 'Edit 2 samples').click();
+  await page.getByLabel('Group').fill('Cruise');
+  await page.getByLabel('Subsample').fill('1');
+  await page.keyboard.press('Enter');
+  await expect(heading(page, '2 samples in 1 group')).toBeVisible();
+  await button(page, 'Counts').click();
   await expect(page.getByRole('row', { name: 's0 Crux 3 0% 1.5' })).toBeVisible();
   await expect(page.getByRole('img', { name: 'Size spectrum' })).toBeVisible();
   await expectAccessible(page);
@@ -108,6 +117,15 @@ test('HDF5 features and an xlsx table, dropped later, are confirmed and applied'
     { path: 'labels.xlsx', reason: expect.stringContaining('The sheet “Sheet” was left out') },
   ]);
   expect((await exportedRows(page)).map(({ label }) => label)).toEqual(['Copepoda', '', '']);
+
+  await ask(page, 'moveImages', { selected: [1], seen: [1], clicks: 1 }, undefined, 'mine');
+  await step(page, 'Images');
+  await page.setInputFiles('input[name=files]', file('edited.csv', Buffer.from('id,label\nring-1,edited\nlost,x')));
+  await expect(page.getByText('1 of 2 rows finds an image.')).toBeVisible();
+  await page.getByRole('dialog').getByRole('button', { name: 'Import' }).click();
+  await button(page, 'Take its 1 label').click();
+  await expect(page.getByText('Took 1 label')).toBeVisible();
+  expect((await exportedRows(page)).map(({ label }) => label)).toEqual(['Copepoda', 'edited', '']);
 });
 
 test('deep images share one stretch', async ({ page }) => {

@@ -12,6 +12,7 @@ import {
   exportLabels,
   exportRecord,
 } from './exchange/exporting.ts';
+import { fileProposals, takeProposals } from './exchange/file-proposals.ts';
 import { countColumns } from './exchange/measures.ts';
 import { exportTree } from './exchange/tree-export.ts';
 import { addOwnModel, chooseRecipe, setCleaning } from './features/choosing-models.ts';
@@ -35,6 +36,7 @@ import {
   renameCluster,
   splitCluster,
 } from './labels/editing.ts';
+import { describeLabel, labelDetails } from './labels/describing.ts';
 import { captions, evidence } from './labels/evidence.ts';
 import { listColumns, listImages } from './labels/filtering.ts';
 import { labelChoices, labelImages } from './labels/label-as.ts';
@@ -55,6 +57,8 @@ import { countHints, prelabel, proposeHints, sortRemainder } from './loop/sugges
 import { approve, nextCandidate, passOver } from './loop/validating.ts';
 import { overview, progressCurve } from './overview.ts';
 import type { Sort } from './parts.ts';
+import { describeSamples } from './samples/editing.ts';
+import { listSamples } from './samples/listing.ts';
 
 /** The settings that can be set as they are. The others have commands that check them or start work. */
 type Configurable = Pick<SortSettings, 'name' | 'seed' | 'dimensions' | 'clickLearning' | 'countColumns'>;
@@ -114,6 +118,8 @@ export const sortCommands = {
   labelTree,
   openLabel,
   renameLabel,
+  labelDetails,
+  describeLabel,
   removeImages,
   renameCluster,
   flagCluster,
@@ -143,7 +149,13 @@ export const sortCommands = {
   nextDispute,
   settleDispute,
 
+  // Samples
+  listSamples,
+  describeSamples,
+
   // Exchange
+  fileProposals,
+  takeProposals,
   exportLabels,
   exportRecord,
   exportFlatLabels,

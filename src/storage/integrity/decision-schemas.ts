@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import type { MatchChange, MatchDecision } from '../../matching/decisions.ts';
 import type { Change, Verb } from '../../sorting/decisions.ts';
+import { SOURCE_KINDS } from '../../sorting/record/source-kinds.ts';
 import { box, count, finite, keys, text } from '../../formats/value-schemas.ts';
 
 // What an entry of the decision log may be. The tables are keyed by the code's own types, so a new kind of change
@@ -26,10 +27,27 @@ const bookmark = v.object({
   passes: count,
 });
 
+const labelDetails = v.partial(v.object({ ecotaxaId: text, aphiaId: text, isLiving: v.boolean() }));
+
+const sampleDetails = v.partial(
+  v.object({
+    group: v.nullable(text),
+    date: v.nullable(text),
+    latitude: v.nullable(finite),
+    longitude: v.nullable(finite),
+    minDepth: v.nullable(finite),
+    maxDepth: v.nullable(finite),
+    volume: v.nullable(finite),
+    subsample: v.nullable(finite),
+  }),
+);
+
 const SORT_CHANGES: Shapes<Change['kind']> = {
   branch: { branch: text, name: text },
   place: { node: text, parent: optionalText },
   unbranch: { branch: text },
+  describe: { label: text, details: v.optional(labelDetails), from: optionalText },
+  sample: { samples: v.array(text), details: sampleDetails },
   audit: { images: keys, truth: optionalText },
   confirm: { images: keys },
   overrule: { images: keys, label: text },
@@ -73,6 +91,8 @@ const SORT_VERBS: Verb[] = [
   'table',
   'label',
   'relabel',
+  'describe',
+  'sample',
   'settle',
   'reset',
 ];
@@ -128,11 +148,11 @@ function entryOf(verbs: string[], decision: v.ObjectEntries) {
 export const LOG_ENTRIES = {
   sort: entryOf(SORT_VERBS, {
     clicks: count,
+    leftOut: v.optional(count),
     changes: changesOf(SORT_CHANGES),
     source: optionalText,
-    isTentative: v.optional(v.boolean()),
-    hasNoStatus: v.optional(v.boolean()),
-    isFromEcotaxa: v.optional(v.boolean()),
+    sourceKind: v.optional(v.picklist(SOURCE_KINDS)),
+    step: optionalText,
   }),
   match: entryOf(MATCH_VERBS, { changes: changesOf(MATCH_CHANGES) }),
 };
