@@ -17,7 +17,9 @@ export async function writeCsv(
 ): Promise<Blob> {
   const escapeFormulae = reader === 'spreadsheet' && FORMULA;
   const lines = (rows: Cell[][]) => `${Papa.unparse(rows, { escapeFormulae, delimiter, newline })}${newline}`;
-  const parts = [mark ? Papa.BYTE_ORDER_MARK : '', lines([header])];
-  for await (const rows of batches) if (rows.length > 0) parts.push(lines(rows));
+  const parts: BlobPart[] = [mark ? Papa.BYTE_ORDER_MARK : '', lines([header])];
+  // As a string, a batch stays a chain of its cells, which for a million rows takes hundreds of megabytes.
+  const encoder = new TextEncoder();
+  for await (const rows of batches) if (rows.length > 0) parts.push(encoder.encode(lines(rows)));
   return new Blob(parts, { type: 'text/csv' });
 }

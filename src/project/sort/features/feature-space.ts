@@ -66,12 +66,20 @@ export class FeatureSpace extends FeatureStore {
 
   /** Squared distances from every image to a centroid, which is made from the very vectors that are measured. */
   distancesTo(centroid: (vectors: Matrix) => Matrix): Promise<Float32Array> {
+    return this.withResident(async (resident, vectors) => (await resident.assign(centroid(vectors))).distances);
+  }
+
+  /** Copies the vectors to where distances are computed, ahead of need. A failure shows when they are needed. */
+  prepareDistances(): void {
+    this.withResident(() => Promise.resolve()).catch(() => undefined);
+  }
+
+  private withResident<Result>(use: (resident: Resident, vectors: Matrix) => Promise<Result>): Promise<Result> {
     return this.inTurn(async () => {
       const reduced = await this.update();
       try {
         reduced.resident ??= this.machine.compute().then((compute) => compute.load(reduced.vectors));
-        const resident = await reduced.resident;
-        return (await resident.assign(centroid(reduced.vectors))).distances;
+        return await use(await reduced.resident, reduced.vectors);
       } catch (error) {
         this.release();
         throw error;

@@ -100,6 +100,9 @@ export async function growPage(parts: Growing, id?: string): Promise<GrowPage | 
   const resumed = bookmark && (await pageAt(parts, cluster, bookmark));
   const page = resumed?.images.length ? resumed : await pageAt(parts, cluster, await startPass(parts, cluster));
   rounds.show(stamp, { cluster: cluster.id, bookmark: page.bookmark, isDue: !id });
+  // While the person looks at this page, so that the first ranking by distance does not hold up a later one.
+  const { space } = parts.features;
+  if (space.count === parts.images.count) space.prepareDistances();
   return page;
 }
 
