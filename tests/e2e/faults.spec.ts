@@ -15,6 +15,8 @@ import {
 } from './harness.ts';
 import { shapesZip, sortFew } from './shapes.ts';
 
+test.use({ serviceWorkers: 'allow' });
+
 test('a backup restores in another profile, a truncated one says so, and a lesson resets', async ({
   page,
   openProfile,

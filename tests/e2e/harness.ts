@@ -15,19 +15,21 @@ export { expect };
  */
 export const test = base.extend({
   hasTouch: false,
+  // Storing the whole app takes seconds in each new profile, so only the tests that are about that allow it.
+  serviceWorkers: 'block',
   // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern
   server: async ({}, use) => {
     const server = await serve(0);
     await use(server);
     server.close();
   },
-  openProfile: async ({ server, hasTouch, viewport }, use, testInfo) => {
+  openProfile: async ({ server, hasTouch, viewport, serviceWorkers }, use, testInfo) => {
     const baseURL = `http://localhost:${server.address().port}/`;
     const ports = [server.address().port, PORT];
     const contexts = [];
     const errors = [];
     await use(async (name, extra) => {
-      const options = { ...launchOptions, baseURL, hasTouch, viewport, ...extra };
+      const options = { ...launchOptions, baseURL, hasTouch, viewport, serviceWorkers, ...extra };
       const context = await chromium.launchPersistentContext(testInfo.outputPath(name), options);
       context.setDefaultTimeout(30_000);
       context.on('weberror', (error) => {

@@ -8,6 +8,8 @@ import { matchFew } from './flukes.ts';
 import { ask, button, expect, heading, press, test } from './harness.ts';
 import { sortFew } from './shapes.ts';
 
+test.use({ serviceWorkers: 'allow' });
+
 /** A static host that sends no headers, with the app in a sub-folder. `changed` replaces files. */
 const hosted = test.extend({
   // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern

@@ -11,7 +11,7 @@ const random = seededRandom(50);
 
 /** Ends every process of this test's own browser at once, as a power cut would, and opens the page again in a new one. */
 async function killer(openProfile) {
-  const open = async () => (await openProfile('killed', { serviceWorkers: 'block' })).newPage();
+  const open = async () => (await openProfile('killed')).newPage();
   let page = await open();
   async function killAfter(milliseconds) {
     const context = page.context();

@@ -21,7 +21,7 @@ test('a curator deals packs, two volunteers disagree offline, and the curator se
     { person: 'Second', key: 'd' },
   ];
   for (const [i, { person, key }] of volunteers.entries()) {
-    const context = await openProfile(person);
+    const context = await openProfile(person, { serviceWorkers: 'allow' });
     const own = await context.newPage();
     await own.goto('/');
     await expect(own.getByText('Ready to work offline')).toBeVisible();

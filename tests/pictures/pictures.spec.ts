@@ -104,6 +104,8 @@ const MATCH = {
   },
 };
 
+test.use({ serviceWorkers: 'allow' });
+
 for (const [job, pictures] of Object.entries({ Sort: SORT, Match: MATCH })) {
   test(`the screens of ${job}`, async ({ page }) => {
     await page.goto('/');
