@@ -37,7 +37,7 @@ const plain = (heading: string) => heading.toLowerCase().replace(/\(.*\)|\[.*\]|
 export const tidyCell = (cell = ''): string => cell.replaceAll('\u00a0', ' ').trim().normalize('NFC');
 
 /** Takes off the apostrophe that keeps a spreadsheet from running a cell. */
-const unescaped = (cell?: string) => tidyCell(cell).replace(/^'(?='*\s*[=+\-@])/, '');
+export const unescaped = (cell?: string) => tidyCell(cell).replace(/^'(?='*\s*[=+\-@])/, '');
 
 const isEmpty = (row: string[]) => row.every((cell) => !cell.trim());
 

@@ -1,14 +1,19 @@
 import { max, range } from 'd3-array';
 import type { Facts } from '../matching/decisions.ts';
+import { writeIds } from './catalogue-columns.ts';
 import { safeNames } from './file-names.ts';
+import { plain } from './table.ts';
 
 export interface Encounter extends Facts {
   photos: string[];
   state: 'approved' | 'unapproved' | 'unidentifiable';
   individual?: string;
   aliases?: string[];
+  name?: string;
   sex?: string;
   pigment?: number;
+  /** The curator's own. */
+  columns?: Record<string, string>;
 }
 
 export interface WildbookOptions {
@@ -20,6 +25,24 @@ export interface WildbookOptions {
 /** What a Wildbook takes in one import, unless its administrator has allowed more. */
 export const MOST_PHOTOS = 200;
 export const LARGEST_PHOTO_BYTES = 3e6;
+
+/** Wildbook's fields that Baleen has none for. A column of the curator's with such a heading goes out under it. */
+const FREE_FIELDS = [
+  'behavior',
+  'lifeStage',
+  'livingStatus',
+  'distinguishingScar',
+  'groupRole',
+  'identificationRemarks',
+];
+
+function curatorsCell({ columns = {} }: Encounter, field: string): string | undefined {
+  const fits = (heading: string) =>
+    plain(heading)
+      .replace(/^encounter/, '')
+      .replace('behaviour', 'behavior') === plain(field);
+  return Object.entries(columns).find(([heading]) => fits(heading))?.[1];
+}
 
 /** Parts that one import can take each. An encounter is never divided, so one with too many photos is a part alone. */
 export function inParts<Item extends { photos: unknown[] }>(encounters: Item[]): Item[][] {
@@ -41,8 +64,8 @@ export function photoNamer(): (stem: string, ending: string) => string {
   const nameFor = safeNames();
   return (stem, ending) => {
     const withoutAccents = stem.normalize('NFD').replace(/\p{M}/gu, '');
-    const plain = withoutAccents.replace(/[^a-z0-9]+/gi, ' ').trim() || 'photo';
-    return nameFor(plain, ending).replace(/ \((\d+)\)/, '.$1');
+    const bare = withoutAccents.replace(/[^a-z0-9]+/gi, ' ').trim() || 'photo';
+    return nameFor(bare, ending).replace(/ \((\d+)\)/, '.$1');
   };
 }
 
@@ -74,10 +97,14 @@ export async function writeWildbook(
     'Encounter.decimalLongitude': ({ longitude }) => longitude,
     'Encounter.submitterID': () => submitter,
     'MarkedIndividual.individualID': ({ individual }) => individual,
-    'Encounter.otherCatalogNumbers': ({ aliases }) => aliases?.join(' '),
+    'MarkedIndividual.nickname': ({ name }) => name,
+    'Encounter.otherCatalogNumbers': ({ aliases }) => aliases && writeIds(aliases),
     'Encounter.sex': ({ sex }) => sex,
     'Encounter.patterningCode': ({ pigment }) => pigment,
     'Encounter.researcherComments': ({ credit }) => credit && `Photo: ${credit}`,
+    ...Object.fromEntries(
+      FREE_FIELDS.map((field) => [`Encounter.${field}`, (one: Encounter) => curatorsCell(one, field)]),
+    ),
     'Encounter.state': ({ state }) => state,
   };
   const used = Object.entries(columns).filter(([, cell]) =>

@@ -72,6 +72,8 @@ export interface MatchDecision {
     | 'accept'
     | 'reset';
   changes: MatchChange[];
+  /** The tables of one drop share it, and are undone together. */
+  step?: string;
 }
 
 export const photoOf = (crop: string): string => crop.split('~')[0];

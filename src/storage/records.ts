@@ -39,7 +39,12 @@ function batchSizeOf(store: string): number {
 }
 
 /** Each participant signs their own files, and has ids of their own. */
-const forLesson = (settings: Settings) => ({ ...settings, person: undefined, wildbookPrefix: undefined });
+const forLesson = (settings: Settings) => ({
+  ...settings,
+  person: undefined,
+  wildbookPrefix: undefined,
+  wildbookIds: undefined,
+});
 
 /** The keys are listed in one transaction, so that what arrives later is left out whole. */
 async function listBatches(database: Database<Part>, part: Part, holds: Manifest['holds']): Promise<RecordReaders> {

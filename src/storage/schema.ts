@@ -72,6 +72,8 @@ export interface MatchSettings extends SharedSettings {
   pack?: Pack;
   /** What the last export to Wildbook put before the ids that Baleen gave. */
   wildbookPrefix?: string;
+  /** The ids of Baleen's that went to Wildbook, folded, and whether each had that prefix. */
+  wildbookIds?: [id: string, isPrefixed: boolean][];
   /** What the ids of new individuals begin with. Without it, they continue the catalogue's. */
   idPrefix?: string;
 }

@@ -56,11 +56,11 @@ function checkId(draft: Draft, id: string, key?: string): void {
     throw new Error(`${id} was once given to another animal, and may have been exported. Choose another id.`);
 }
 
-/** A new individual with no crops yet, under an id of the curator's. Returns its key. */
-export function enrol(draft: Draft, id: string): string {
+/** A new individual with no crops yet, under an id that is the curator's if `isKnown`. Returns its key. */
+export function enrol(draft: Draft, id: string, isKnown = true): string {
   checkId(draft, id);
   const key = draft.newKey();
-  draft.set(key, { id, known: [id] });
+  draft.set(key, isKnown ? { id, known: [id] } : { id });
   draft.ids.reserve(id);
   return key;
 }
@@ -85,11 +85,12 @@ export function changeId(draft: Draft, key: string, id: string, isKnown = true):
   draft.ids.reserve(id);
 }
 
-/** An id of the curator's that the individual also goes by. */
-export function addAlias(draft: Draft, key: string, alias: string): void {
+/** An id that the individual also goes by. Unless `isKnown`, it is one of Baleen's. */
+export function addAlias(draft: Draft, key: string, alias: string, isKnown = true): void {
   const head = draft.register.head(key);
   checkId(draft, alias, head.key);
   if (draft.entryWithId(alias)) return;
-  draft.set(head.key, { formerIds: [...(head.formerIds ?? []), alias], known: [...(head.known ?? []), alias] });
+  const known = isKnown ? [...(head.known ?? []), alias] : head.known;
+  draft.set(head.key, { formerIds: [...(head.formerIds ?? []), alias], known });
   draft.ids.reserve(alias);
 }

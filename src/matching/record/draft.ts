@@ -1,4 +1,4 @@
-import { pairKey, type Judged, type MatchChange, type MatchState } from '../decisions.ts';
+import { pairKey, photoOf, type CropBox, type Judged, type MatchChange, type MatchState } from '../decisions.ts';
 import { foldedId, IdHistory } from './ids.ts';
 import { individualIn, type Individual } from './individual.ts';
 import { idsOf, Register, type Assignment, type Entry, type RecordChange } from './register.ts';
@@ -20,19 +20,24 @@ const isRecordChange = (change: MatchChange): change is RecordChange =>
 export class Draft {
   readonly changes: MatchChange[] = [];
   readonly register: Register;
-  readonly exists: (crop: string) => boolean;
+  private readonly crops = new Map<string, CropBox[]>();
   private readonly verdicts = new Map<string, Judged>();
   private history?: IdHistory;
   private keysById?: Map<string, string>;
 
   constructor(private readonly surroundings: Surroundings) {
     this.register = new Register(surroundings.state.register);
-    this.exists = surroundings.exists;
   }
+
+  readonly exists = (crop: string): boolean => {
+    const drawn = this.crops.get(photoOf(crop));
+    return drawn?.length ? drawn.some(({ id }) => id === crop) : this.surroundings.exists(crop);
+  };
 
   add(change: MatchChange): void {
     this.changes.push(change);
     if (isRecordChange(change)) this.register.apply(change);
+    if (change.kind === 'crops') this.crops.set(change.photo, change.crops);
     if (change.kind === 'verdict') this.verdicts.set(pairKey(change.a, change.b), change);
   }
 

@@ -65,6 +65,7 @@ function adopt(id: string, { holds, at }: Manifest, isCopy: boolean): Promise<vo
     if (holds === 'lesson') return { settings: { ...settings, lesson: latest?.time ?? 0, revised: undefined } };
     // The prefix follows from the device, and the whales must go out under the ids that they had.
     if (stored.kind === 'match') Object.assign(settings, { wildbookPrefix: prefixIn(stored) });
+    if (stored.kind === 'match' && !stored.wildbookPrefix) Object.assign(settings, { wildbookIds: [] });
     if (isCopy) settings.name += ' (restored)';
     // A file from before backups stated their time is at least as late as its last decision.
     return { settings, backup: { holds, at: at ?? latest?.at ?? settings.created } };

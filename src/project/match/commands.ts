@@ -13,12 +13,15 @@ import {
   setIndividualId,
   splitIndividual,
 } from './catalogue/editing.ts';
-import { adoptFolders, importCatalogue, listFolders } from './catalogue/known-animals.ts';
+import { adoptFolders, listFolders } from './catalogue/known-animals.ts';
 import { findAgain, setFinding } from './crops/finding.ts';
 import { listPhotos, openPhoto, setAside, setCrops } from './crops/photos.ts';
 import { exportHistories, previewHistories, usualOccasions } from './exchange/capture-histories.ts';
-import { exportCatalogue, exportIndividualFolders, exportVerdicts } from './exchange/exporting.ts';
-import { importBoxes, importTruth } from './exchange/tables.ts';
+import { exportCatalogue } from './exchange/catalogue-csv.ts';
+import { exportIndividualFolders, exportVerdicts } from './exchange/exporting.ts';
+import { countPreviews } from './exchange/photo-files.ts';
+import { importBoxes, importCatalogue } from './exchange/tables/importing.ts';
+import { importTruth } from './exchange/tables/truth.ts';
 import { exportWildbook, wildbookPrefix } from './exchange/wildbook-export.ts';
 import { overview } from './overview.ts';
 import type { Match } from './parts.ts';
@@ -92,6 +95,7 @@ export const matchCommands = {
   importCatalogue,
   exportCatalogue,
   exportIndividualFolders,
+  countPreviews,
   exportVerdicts,
   exportRun,
   exportWildbook,

@@ -3,7 +3,6 @@ import type { ProjectStorage } from '../../storage/project-storage.ts';
 import type { MatchSettings } from '../../storage/schema.ts';
 import type { CoreParts } from '../core/parts.ts';
 import { ProjectSettings } from '../core/settings.ts';
-import { mayOverrule } from '../import/attaching.ts';
 import type { ImportTarget } from '../import/parts.ts';
 import { emptyQueue, type ImportQueue } from '../import/queue.ts';
 import { CurrentIdentities } from './catalogue/current-identities.ts';
@@ -14,7 +13,7 @@ import { keepDetails } from './crops/details.ts';
 import { FinderState } from './crops/finder-state.ts';
 import { startFinding } from './crops/finding.ts';
 import { Pixels } from './crops/pixels.ts';
-import { takeTable } from './exchange/tables.ts';
+import { takeTable } from './exchange/tables/importing.ts';
 import { openJournal } from './journal.ts';
 import type { Match, MatchParts } from './parts.ts';
 import { startMatching } from './search/matching.ts';
@@ -39,9 +38,9 @@ function countAwaited({ journal, images }: Match<'journal' | 'images'>): number 
 function importTargetOf(parts: MatchParts): ImportTarget {
   return {
     takesIds: false,
-    async attach(attachment) {
+    async attach(attachment, step) {
       if (attachment.kind !== 'table') throw new Error('Features and trees are for sorting, and this project matches.');
-      return { problems: await takeTable(parts, attachment.files[0], mayOverrule(attachment)) };
+      return takeTable(parts, attachment, step);
     },
     carryOn() {
       keepDetails(parts);

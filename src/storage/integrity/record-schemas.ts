@@ -80,6 +80,7 @@ const matchSettings = v.object({
   findings: v.optional(count),
   pack: v.optional(packSchema),
   wildbookPrefix: v.optional(text),
+  wildbookIds: v.optional(v.array(v.tuple([text, v.boolean()]))),
   idPrefix: v.optional(text),
 });
 

@@ -8,14 +8,12 @@ import {
 } from '../../../formats/wildbook.ts';
 import { writeZip, type ZipInput } from '../../../formats/zip-writer.ts';
 import { readHeader } from '../../../images/header.ts';
-import type { Individual } from '../../../matching/record/individual.ts';
-import { wholeBox } from '../../../math/box.ts';
 import { IMAGE } from '../../core/image-files.ts';
 import type { Job } from '../../core/jobs.ts';
 import { animalsOf, encountersOf, type CardParts, type CropCard } from '../catalogue/cards.ts';
-import { prefixIn } from './wildbook-prefix.ts';
+import { OutsideIds, prefixIn } from './wildbook-prefix.ts';
 import type { Match } from '../parts.ts';
-import { photoFile } from './exporting.ts';
+import { photoFile, type PhotoFileParts } from './photo-files.ts';
 
 export interface WildbookChoices extends WildbookOptions {
   gps: boolean;
@@ -31,12 +29,6 @@ type Planned = Omit<Encounter, 'photos'> & { photos: CropCard[] };
 const FIRST_YEAR = 1900;
 export const wildbookPrefix = ({ settings }: Match<'settings'>): string => prefixIn(settings.current);
 
-/** Wildbook looks an id up across its whole server, where one that Baleen gave may be another whale's. */
-function outsideIds({ id, aliases, known }: Individual, prefix: string): Pick<Encounter, 'individual' | 'aliases'> {
-  const outside = (own: string) => (known.includes(own) ? own : prefix + own);
-  return { individual: outside(id), aliases: aliases.map(outside) };
-}
-
 function encounterOf(photos: CropCard[], choices: WildbookChoices): Planned {
   const first = <Key extends keyof CropCard>(key: Key) => photos.find((photo) => (photo[key] ?? '') !== '')?.[key];
   const located = photos.find(({ latitude, longitude }) => latitude !== undefined && longitude !== undefined);
@@ -49,6 +41,7 @@ function encounterOf(photos: CropCard[], choices: WildbookChoices): Planned {
     longitude: choices.gps ? located?.longitude : undefined,
     credit: first('credit'),
     pigment: first('pigment'),
+    columns: Object.fromEntries(photos.toReversed().flatMap(({ columns }) => Object.entries(columns))),
     state: photos[0].status === 'too poor' ? 'unidentifiable' : 'unapproved',
   };
 }
@@ -83,23 +76,15 @@ function checkEncounters(encounters: Planned[]): void {
 }
 
 /** Drawn smaller, if need be, until Wildbook takes it. */
-async function acceptedPhoto(
-  parts: Match<'images' | 'machine'>,
-  image: number,
-  gps: boolean,
-): Promise<Uint8Array<ArrayBuffer>> {
+async function acceptedPhoto(parts: PhotoFileParts, image: number, gps: boolean): Promise<Uint8Array<ArrayBuffer>> {
   let bytes = await photoFile(parts, image, gps);
-  for (let scale = 1; bytes.length > LARGEST_PHOTO_BYTES; scale *= 0.8) {
-    const picture = await parts.images.picture(image);
-    const whole = wholeBox(picture);
-    const side = scale * Math.max(picture.width, picture.height);
-    const smaller = await parts.machine.cutOut({ blob: picture.blob, covers: whole }, whole, side);
-    bytes = new Uint8Array(await smaller.arrayBuffer());
-  }
+  const { width, height } = parts.images.describe(image);
+  for (let scale = 1; bytes.length > LARGEST_PHOTO_BYTES; scale *= 0.8)
+    bytes = await photoFile(parts, image, gps, scale * Math.max(width, height));
   return bytes;
 }
 
-async function* filesOf(parts: Match<'images' | 'machine'>, all: Planned[], choices: WildbookChoices, job: Job) {
+async function* filesOf(parts: PhotoFileParts, all: Planned[], choices: WildbookChoices, job: Job) {
   const uploads = inParts(all);
   const nameFor = photoNamer();
   const names = new Map<number, string>();
@@ -122,19 +107,24 @@ async function* filesOf(parts: Match<'images' | 'machine'>, all: Planned[], choi
 
 /** A zip of the table and its photos, in as many parts as Wildbook needs. */
 export async function exportWildbook(
-  parts: CardParts & Match<'jobs' | 'machine'>,
+  parts: CardParts & PhotoFileParts & Match<'jobs'>,
   typed: WildbookChoices,
 ): Promise<Blob> {
   const choices = { ...typed, genus: typed.genus.trim(), epithet: typed.epithet.trim() };
   const prefix = typed.prefix?.trim() ?? wildbookPrefix(parts);
   checkChoices(choices, prefix);
+  const outside = new OutsideIds(parts.settings.current, prefix);
   const encounters = (await animalsOf(parts)).flatMap(({ individual, crops, sex }) =>
     encountersOf(crops).map((photos): Planned => {
       const encounter = encounterOf(photos, choices);
-      return individual ? { ...encounter, ...outsideIds(individual, prefix), sex, state: 'approved' } : encounter;
+      return individual
+        ? { ...encounter, ...outside.of(individual), name: individual.name, sex, state: 'approved' }
+        : encounter;
     }),
   );
   checkEncounters(encounters);
-  if (prefix !== parts.settings.current.wildbookPrefix) await parts.settings.revise({ wildbookPrefix: prefix });
+  const sent = { wildbookPrefix: prefix, wildbookIds: outside.sent() };
+  const { wildbookPrefix: prefixBefore, wildbookIds } = parts.settings.current;
+  if (prefix !== prefixBefore || sent.wildbookIds.length !== wildbookIds?.length) await parts.settings.revise(sent);
   return parts.jobs.run('export', (job) => writeZip(filesOf(parts, encounters, choices, job)));
 }

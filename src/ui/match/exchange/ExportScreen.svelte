@@ -6,6 +6,7 @@
   import { getSession } from '../../core/session.svelte.ts';
   import { number } from '../../core/wording.ts';
   import Cautions from './Cautions.svelte';
+  import PreviewCaution from './PreviewCaution.svelte';
 
   const session = getSession<'match'>();
   const { commands } = session;
@@ -37,7 +38,7 @@
     <Download name="folders.zip" disabled={images === 0} make={() => commands.exportIndividualFolders(gps)}>
       Folders
     </Download>
-    <p>A zip of the photos, with a folder for each individual.</p>
+    <p>A zip of the photos, with a folder for each individual. <PreviewCaution /></p>
     <Download name="verdicts.csv" disabled={verdicts === 0} make={commands.exportVerdicts}>Verdict log</Download>
     <p>Who said what of each pair, and when.</p>
     <Download name="run.txt" keys={['R']} disabled={!searched} make={commands.exportRun}>

@@ -3,7 +3,7 @@
   import type { TableFile } from '../../../formats/table-rows.ts';
   import type { Encodings } from '../../../project/import/queue.ts';
   import type { Undecoded } from '../../../project/import/undecoded.ts';
-  import type { TableReport } from '../../../project/match/exchange/tables.ts';
+  import type { TableReport } from '../../../project/match/exchange/tables/report.ts';
   import Button from '../../components/Button.svelte';
   import FileButton from '../../components/FileButton.svelte';
   import Dialog from '../../components/Dialog.svelte';
@@ -54,8 +54,16 @@
     const done = await session.run(() => command(table));
     if (!done) return;
     onimport?.();
-    if (done.result.problems.length > 0) report = done.result;
+    if (done.result.problems.length > 0 || done.result.notes) report = done.result;
     else messages.note(`${outcome} ${count(done.result.photos, 'photo')}`);
+  }
+
+  function linesOf({ notes = [], problems }: TableReport) {
+    const heading = problems.length > 0 ? [`${count(problems.length, 'row')} could not be used:`] : [];
+    return [
+      ...[...notes, ...heading].map((text) => ({ text, isRow: false })),
+      ...problems.map((text) => ({ text, isRow: true })),
+    ];
   }
 </script>
 
@@ -76,9 +84,15 @@
 
 {#if report}
   <Dialog title="{outcome} {count(report.photos, 'photo')}" size="large" onclose={() => (report = undefined)}>
-    <p>{count(report.problems.length, 'row')} could not be used:</p>
-    <VList data={report.problems} tabindex={0}>
-      {#snippet children(problem)}<p class="muted">{problem}</p>{/snippet}
+    <VList data={linesOf(report)} tabindex={0}>
+      {#snippet children({ text, isRow })}<p class:muted={isRow}>{text}</p>{/snippet}
     </VList>
   </Dialog>
 {/if}
+
+<style>
+  p {
+    padding-block: 4px;
+    overflow-wrap: anywhere;
+  }
+</style>

@@ -4,6 +4,7 @@
   import { messages } from '../../core/messages.svelte.ts';
   import { getSession } from '../../core/session.svelte.ts';
   import Cautions from './Cautions.svelte';
+  import PreviewCaution from './PreviewCaution.svelte';
 
   const session = getSession<'match'>();
   const isFlukes = session.overview.settings.options.preset === 'flukes';
@@ -25,9 +26,11 @@
 <Panel title="Export to Wildbook">
   <Cautions />
   <p>
-    One day’s photos of an animal are one encounter. Those with an individual go out approved, and the rest unapproved.
-    More than 200 photos come in parts, to import one at a time.
+    An animal’s photos from one day and place are one encounter. Those with an individual go out approved, and the rest
+    unapproved. More than 200 photos come in parts, to import one at a time. A photo over Wildbook’s limit of 3 MB is
+    scaled down to fit.
   </p>
+  <PreviewCaution />
   <div class="fields">
     <label class="field">Genus <input bind:value={choices.genus} /></label>
     <label class="field">Specific epithet <input bind:value={choices.epithet} /></label>
@@ -42,7 +45,8 @@
   </div>
   <p class="muted">
     Wildbook joins an id to any animal of that name on its server, so individual 7 goes out as {choices.prefix.trim()}7.
-    Keep the prefix for later exports. Ids from your own catalogue go out as they are.
+    Keep the prefix for later exports. Ids from your own catalogue, or with the project’s own prefix, go out as they
+    are.
   </p>
   <label><input type="checkbox" bind:checked={choices.gps} /> Include GPS positions</label>
   <div class="row">
