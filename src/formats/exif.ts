@@ -5,7 +5,7 @@ import { readCoordinate } from './coordinates.ts';
 import { dateReader } from './dates.ts';
 
 /** A worker has no XML parser of its own, and XMP needs one. */
-const domParser = new DOMParser({ onError: onErrorStopParsing });
+const domParser = new DOMParser({ onError: onErrorStopParsing }) as unknown as globalThis.DOMParser;
 
 /** A photo is still a photo without its records, and one that is damaged does not cost the others. */
 function unlessDamaged<Value>(read: () => Value): Value | undefined {

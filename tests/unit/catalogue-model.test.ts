@@ -36,6 +36,7 @@ const ACTIONS = fc.oneof(
   action('renumber', photo, fc.constantFrom('MN0300', 'mn0300', 'MN0007', '1', '2')),
   action('recrop', photo, fc.nat(20)),
   action('redo'),
+  action('importAgain'),
   fc.oneof(action('dropAgain'), action('reload'), action('restore')),
 );
 
@@ -247,6 +248,29 @@ class Curator {
 
   dropAgain = () => this.toy.drop(photos(...NAMES.toReversed()));
 
+  async exported() {
+    return { path: 'catalogue.csv', blob: await this.toy.exportCatalogue(true) };
+  }
+
+  /** The project's own export changes nothing in it. */
+  async importAgain() {
+    const { time } = this.toy.project.journal;
+    expect(await this.toy.importCatalogue(await this.exported())).toEqual({ photos: PATHS.length, problems: [] });
+    expect(this.toy.project.journal.time).toBe(time);
+  }
+
+  /** It gives a fresh project the same record. A detail that a merge left in dispute goes out empty. */
+  async checkRoundTrip() {
+    const fresh = new Curator(await (await opened()).drop(photos(...NAMES)));
+    const table = await this.exported();
+    await fresh.toy.importCatalogue(table);
+    const settled = (record) =>
+      record.map((animal) => ({ ...animal, disputed: {} })).sort((a, b) => a.id.localeCompare(b.id));
+    expect(settled(await recordOf(fresh.toy))).toEqual(settled(this.record));
+    expect(await (await fresh.exported()).blob.text()).toBe(await table.blob.text());
+    await fresh.close();
+  }
+
   async reload() {
     this.toy.project.close();
     this.toy = await opened(this.toy.id);
@@ -288,6 +312,7 @@ test('a catalogue stays true through any sequence of edits', { timeout: 600_000 
           await curator.check();
         }
         await curator.checkExports();
+        await curator.checkRoundTrip();
       } finally {
         await curator.close();
       }

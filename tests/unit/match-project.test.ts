@@ -130,7 +130,7 @@ test('a table dropped with the photos crops them, and one that is neither kind i
   });
   expect((await toy.listPhotos())[0].crops).toMatchObject([{ box: { x0: 1, y1: 150 } }]);
   expect((await toy.importReport()).skipped).toMatchObject([
-    { path: 'log.csv', reason: expect.stringMatching(/Neither boxes/) },
+    { path: 'log.csv', reason: expect.stringMatching(/needs a header row with image/) },
   ]);
   await expect(toy.match()).rejects.toThrow(/at least two photos/);
 });

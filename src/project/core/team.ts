@@ -1,5 +1,6 @@
 import { group, sort } from 'd3-array';
 import type { Answers } from '../../formats/team-files.ts';
+import type { StoredAnswers } from '../../storage/schema.ts';
 import type { Table } from '../../storage/table.ts';
 
 /** For each subject, what each person says of it. */
@@ -7,6 +8,8 @@ type Votes = Map<string, Map<string, string>>;
 
 /** How many answers were the same, and how many were compared. */
 export type Agreement = readonly [agreed: number, compared: number];
+
+const TAG_LENGTH = 4;
 
 /** Files of one moment are ordered by their content, so that the order of merging never matters. */
 function isLater(file: Answers, held: Answers): boolean {
@@ -23,12 +26,12 @@ function agreementOf(pairs: [string, string | undefined][], counts: (answer: str
 export class Team {
   /** Changes with every merge. */
   version = 0;
-  private readonly files: Map<string, Answers>;
+  private readonly files: Map<string, StoredAnswers>;
   private cachedVotes?: Votes;
 
   constructor(
-    files: Answers[] = [],
-    private readonly store?: Table<string, Answers>,
+    files: StoredAnswers[] = [],
+    private readonly store?: Table<string, StoredAnswers>,
   ) {
     this.files = new Map(files.map((file) => [file.device, file]));
   }
@@ -41,11 +44,11 @@ export class Team {
     return true;
   }
 
-  answersFrom(device: string): Answers['answers'] {
-    return this.files.get(device)?.answers ?? [];
+  get held(): StoredAnswers[] {
+    return [...this.files.values()];
   }
 
-  async replace(file: Answers): Promise<void> {
+  async replace(file: StoredAnswers): Promise<void> {
     await this.store?.put(file.device, file);
     this.files.set(file.device, file);
     this.cachedVotes = undefined;
@@ -60,7 +63,11 @@ export class Team {
   private countVotes(): Votes {
     const votes: Votes = new Map();
     const oldestFirst = sort(this.files.values(), (a, b) => a.at - b.at || a.device.localeCompare(b.device));
-    for (const { person, answers } of oldestFirst) {
+    const byName = group(oldestFirst, ({ person }) => person.toLowerCase());
+    for (const { person: name, device, answers, dropped } of oldestFirst) {
+      // Two people may type one name, so each project's answers stay its own.
+      const hasNamesake = !dropped && byName.get(name.toLowerCase())!.length > 1;
+      const person = hasNamesake ? `${name} (${device.slice(0, TAG_LENGTH)})` : name;
       for (const [subject, answer] of answers) {
         const byPerson = votes.get(subject) ?? new Map<string, string>();
         votes.set(subject, byPerson.set(person, answer));

@@ -16,7 +16,6 @@ import {
 import { adoptFolders, listFolders } from './catalogue/known-animals.ts';
 import { findAgain, setFinding } from './crops/finding.ts';
 import { listPhotos, openPhoto, setAside, setCrops } from './crops/photos.ts';
-import { exportHistories, previewHistories, usualOccasions } from './exchange/capture-histories.ts';
 import { exportCatalogue } from './exchange/catalogue-csv.ts';
 import { exportIndividualFolders, exportVerdicts } from './exchange/exporting.ts';
 import { countPreviews } from './exchange/photo-files.ts';
@@ -25,6 +24,14 @@ import { importTruth } from './exchange/tables/truth.ts';
 import { exportWildbook, wildbookPrefix } from './exchange/wildbook-export.ts';
 import { overview } from './overview.ts';
 import type { Match } from './parts.ts';
+import {
+  estimateAbundance,
+  exportHistories,
+  previewHistories,
+  setCensus,
+  usualOccasions,
+} from './results/capture-histories.ts';
+import { exportDiscovery, exportYears, summariseResults } from './results/summary.ts';
 import { exportAnswers, mergeAnswers } from './review/answers.ts';
 import { dealPacks, openPack } from './review/packs.ts';
 import { viewPair } from './review/pair-view.ts';
@@ -100,6 +107,12 @@ export const matchCommands = {
   exportRun,
   exportWildbook,
   wildbookPrefix,
+
+  setCensus,
+  summariseResults,
+  estimateAbundance,
+  exportDiscovery,
+  exportYears,
   usualOccasions,
   previewHistories,
   exportHistories,

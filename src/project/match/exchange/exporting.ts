@@ -6,7 +6,9 @@ import { cardMaker, type CardParts } from '../catalogue/cards.ts';
 import type { Match } from '../parts.ts';
 import { photoFile, type PhotoFileParts } from './photo-files.ts';
 
-const VERDICT_COLUMNS = 'verdict_id image_a image_b crop_a crop_b decision reviewer time_utc supersedes'.split(' ');
+const VERDICT_COLUMNS = 'verdict_id image_a image_b crop_a crop_b decision reviewer time_utc supersedes note'.split(
+  ' ',
+);
 const WBIA_WORDS = { same: 'match', different: 'nomatch', unsure: 'notcomp' };
 
 /** A folder for each individual. Other photos go in a folder named for their status, such as "(no match yet)". */
@@ -33,12 +35,12 @@ export async function exportVerdicts(parts: Match<'origins' | 'crops' | 'setting
   for (const { id, at, changes } of journal.history.standing()) {
     for (const [place, change] of changes.entries()) {
       if (change.kind !== 'verdict') continue;
-      const { a, b, verdict, by } = change;
+      const { a, b, verdict, by, note = '' } = change;
       const verdictId = `v${id}.${place}`;
-      const reviewer = by ?? settings.current.person ?? '';
+      const reviewer = by ?? (settings.current.person || 'curator');
       const time = new Date(at).toISOString();
       const supersedes = latest.get(pairKey(a, b)) ?? '';
-      rows.push([verdictId, pathOf(a), pathOf(b), a, b, WBIA_WORDS[verdict], reviewer, time, supersedes]);
+      rows.push([verdictId, pathOf(a), pathOf(b), a, b, WBIA_WORDS[verdict], reviewer, time, supersedes, note]);
       latest.set(pairKey(a, b), verdictId);
     }
   }

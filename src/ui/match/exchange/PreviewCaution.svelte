@@ -10,7 +10,7 @@
 {#if previews.value}
   <strong role="status">
     {count(previews.value, 'large photo')} will go out at only 2,048 px. For full size, add the originals again under
-    <a href="#{session.path('images')}">Photos</a>, then download without reloading.
+    <a href="#{session.path('photos')}">Photos</a>, then download without reloading.
   </strong>
 {/if}
 
