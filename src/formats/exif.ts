@@ -29,7 +29,7 @@ function positionIn({ gps, xmp }: ExpandedTags): Facts | undefined {
 
 /** Whatever of the date, position and photographer a photo's own file holds. The camera's Exif goes before XMP. */
 export function readExif(bytes: Uint8Array<ArrayBuffer>): Facts {
-  const includeTags = { exif: true, gps: true, xmp: true };
+  const includeTags = { exif: true, gps: true, xmp: true } as const;
   const tags = unlessDamaged(() => load(bytes.slice().buffer, { expanded: true, includeTags, domParser })) ?? {};
   const { exif, xmp }: ExpandedTags = tags;
   const credit = [exif?.Artist, xmp?.creator, exif?.Copyright].map((tag) => tag?.description.trim()).find(Boolean);

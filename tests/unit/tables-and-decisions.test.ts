@@ -1,6 +1,6 @@
 import { mapValues } from 'es-toolkit';
 import { readFileSync } from 'node:fs';
-import { unzipSync } from 'fflate';
+import { unzipSync, zipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import { backUp } from '../../src/project/library/backups.ts';
 import { restore } from '../../src/project/library/restoring.ts';
