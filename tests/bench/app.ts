@@ -95,7 +95,7 @@ export async function openApp(compute, kind = 'sort') {
     /** Opens the first step afresh, and waits for its import report. */
     async showImages() {
       const steps = page.getByRole('navigation').getByRole('link');
-      await steps.and(page.locator('[href$="/export"]')).click();
+      await steps.and(page.locator('[href$="/export"], [href$="/results"]')).first().click();
       await page.locator('[data-import-report]').waitFor({ state: 'detached' });
       await steps.first().click();
       await page.locator('[data-import-report][aria-busy=false]').waitFor({ state: 'attached' });
