@@ -4,8 +4,8 @@ const AXES = {
   latitude: { most: 90, hemispheres: 'NS' },
   longitude: { most: 180, hemispheres: 'EW' },
 };
-const NUMBER = /\d+(?:[.,]\d+)?(?:e-\d+)?/gi;
-const HEMISPHERE = /north|south|east|west|(?<![a-z])[nsew](?![a-z]|-\d)/gi;
+const NUMBER = /\d+(?:[.,]\d+)?(?:e[+-]\d+)?/gi;
+const HEMISPHERE = /north|south|east|west|(?<![a-z])[nsew](?![a-z]|[+-]\d)/gi;
 const MARKS = /deg(rees?)?|min|sec|[\s°ºo˚'’′`´"”″:]/gi;
 
 /**

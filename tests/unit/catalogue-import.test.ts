@@ -99,6 +99,17 @@ test('a typed detail outlasts the table that it corrected, until that is chosen 
   expect((await rowOf(toy, '1-1-0')).sex).toBe('male');
 });
 
+test('an old export does not bring back the camera’s date over a typed one', async () => {
+  const toy = await boundProject('match', drawingMachine);
+  toy.project.importTarget.readFacts = async () => ({ date: '2001-01-01' });
+  await toy.drop(photos('1-1-0'));
+  const old = await csv(toy);
+  await toy.describePhoto(await cropOf(toy, '1-1-0'), {}, { date: '2019-08-03' });
+  await dropAlone(toy, old);
+  expect(old).toContain('2001-01-01');
+  expect((await rowOf(toy, '1-1-0')).date).toBe('2019-08-03');
+});
+
 test('a photo that was split off stays off', async () => {
   const toy = await fresh();
   const table = ['image,individual', '1-1-0.gif,A', '1-2-0.gif,A'];

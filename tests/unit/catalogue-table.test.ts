@@ -15,6 +15,7 @@ test.each([
   ['42.510 south', -42.51],
   ['42,510', 42.51],
   ['5e-7', 5e-7],
+  ['4.251E+01', 42.51],
 ])('the latitude %s', (cell, degrees) => expect(readCoordinate(cell, 'latitude')).toBeCloseTo(degrees, 9));
 
 test.each([

@@ -18,6 +18,8 @@ export interface Claim {
   subject: string;
   field?: string;
   value: unknown;
+  /** What held before any decision, such as the date in the photo's own file. */
+  original?: unknown;
 }
 
 /** A table has boxes to the pixel or finer, and in any order. */
@@ -66,7 +68,7 @@ export class Precedence {
   constructor(
     decisions: Iterable<MatchDecision>,
     register: Register,
-    private readonly arrival: Arrival,
+    readonly arrival: Arrival,
   ) {
     for (const { verb, changes } of decisions) {
       for (const claim of changes.flatMap((change) => claimsIn(change, register))) {
@@ -84,7 +86,7 @@ export class Precedence {
     if (!past) return true;
     if (this.arrival === 'along' || tentative) return false;
     // A value that the person has since replaced is no correction: the table is older than their work.
-    const isOutdated = past.isPersons && past.values.includes(claim.value);
+    const isOutdated = past.isPersons && [claim.original, ...past.values].includes(claim.value);
     return this.arrival === 'chosen' || !isOutdated;
   }
 }

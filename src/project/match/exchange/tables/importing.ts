@@ -69,12 +69,13 @@ async function locate({ images }: Match<'images'>, sheets: Sheet[], table: Origi
   return { rows, unread, absent };
 }
 
-function notesOn({ kept, replacing, notes }: Plan): string[] {
+function notesOn({ kept, replacing, notes, precedence }: Plan): string[] {
   const rows = ({ size }: { size: number }) => `${size.toLocaleString('en')} ${size === 1 ? 'row' : 'rows'}`;
   const values = [...new Set([...kept.values()].flatMap((own) => [...own]))].join(', ');
-  const remedy = 'To take the table’s values, choose it with “Import a catalogue table…” or “Import boxes…”.';
+  const buttons = '“Import a catalogue table…” or “Import boxes…”';
+  const remedy = precedence.arrival === 'chosen' ? '' : ` To take the table’s values, choose it with ${buttons}.`;
   return [
-    ...(kept.size > 0 ? [`What you had was kept against ${rows(kept)} (${values}). ${remedy}`] : []),
+    ...(kept.size > 0 ? [`What you had was kept against ${rows(kept)} (${values}).${remedy}`] : []),
     ...notes,
     ...(replacing.size > 0
       ? [`Values that the project had were replaced by ${rows(replacing)}. Undo brings them back.`]

@@ -5,7 +5,7 @@ import type { Origin } from '../../../../storage/schema.ts';
 import type { Match } from '../../parts.ts';
 import type { Mention, Plan } from './plan.ts';
 
-/** The facts that are taken or kept together, under the person's word for them. The first stands for the rest. */
+/** The facts that are taken or kept together, under the person's word for them. */
 const FACTS: Record<string, (keyof Facts)[]> = {
   date: ['date'],
   time: ['time'],
@@ -40,7 +40,8 @@ export function planPhotoDetails(
       if (earlier) return;
       stated.set(property, { value: values, line: row.line });
       const field = fields.find((field) => valueIn(values, field) !== valueIn(now, field)) ?? fields[0];
-      const claim = { kind: change.kind, subject, field, value: valueIn(values, field) };
+      const original = change.kind === 'facts' ? valueIn(origins[image].facts, field) : undefined;
+      const claim = { kind: change.kind, subject, field, value: valueIn(values, field), original };
       plan.propose([row], what, claim, valueIn(now, field), () => plan.draft.add(change));
     }
 
