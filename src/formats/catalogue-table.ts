@@ -117,6 +117,8 @@ class RowReader {
   readonly placeholders = new Set<string>();
   /** By heading, the cells that were kept as they were written. */
   readonly unread = new Map<string, Set<string>>();
+  /** The headings of an individual's details that a row with no individual has. */
+  readonly ownerless = new Set<string>();
   private readonly readDate;
   private readonly readBox;
 
@@ -142,12 +144,13 @@ class RowReader {
 
     const valueOf = <Value>(column: Column, read: (cell: string) => Value | undefined, cell = cells[column]) => {
       if (isOwn ? !cell : isBlank(cell)) return undefined;
-      const isOfIndividual = OF_INDIVIDUALS.includes(column);
-      const value = isOfIndividual && !individual ? undefined : read(cell);
+      const isOwnerless = !individual && OF_INDIVIDUALS.includes(column);
+      const value = isOwnerless ? undefined : read(cell);
       if (value !== undefined) return value;
       const heading = header[places[column] ?? places.hour!];
       own[layout.images.length > 0 ? 'encounter' : 'individual'].set(heading, cell);
-      this.unread.set(heading, (this.unread.get(heading) ?? new Set<string>()).add(cell));
+      if (isOwnerless) this.ownerless.add(heading);
+      else this.unread.set(heading, (this.unread.get(heading) ?? new Set<string>()).add(cell));
     };
     const text = (column: Column) => valueOf(column, (cell) => cell);
     const isSpaced = isOwn || /other/i.test(header[places.aliases ?? -1] ?? '');
@@ -205,6 +208,10 @@ function notesOn(header: string[], layout: Layout, rows: Row<Column>[], reader: 
   );
   if (reader.placeholders.size > 0)
     notes.push(`${quoted(reader.placeholders)} was taken to mean that the animal is not identified.`);
+  if (reader.ownerless.size > 0)
+    notes.push(
+      `Where a row has no individual, ${quoted(reader.ownerless)} was kept with the photo, as your own column.`,
+    );
   if (kept.length > 0) notes.push(`Kept as your own columns: ${quoted(kept.map(({ heading }) => heading))}.`);
   for (const place of unheaded) notes.push(`Column ${place} has no heading, and was left out.`);
   return notes;

@@ -75,5 +75,7 @@ test('what Baleen cannot read as its own is kept as the curator’s, and the rep
   const { rows, notes } = await read('id,image,quality,sex,Boat,', '1,a.jpg,3,F?,Ann,x', '2,b.jpg,9,,,', '3,c.jpg,,,,');
   expect(rows[0]).toMatchObject({ individual: '', columns: { id: '1', quality: '3', sex: 'F?', Boat: 'Ann' } });
   expect(rows[0].grades).toEqual({});
-  expect(notes.join(' ')).toMatch(/“quality” has “9”.*“id” only numbers.*“F\?”.*“Boat”.*Column 6 has no heading/);
+  expect(notes.join(' ')).toMatch(
+    /“quality” has “9”.*“id” only numbers.*“sex” was kept.*“Boat”.*Column 6 has no heading/,
+  );
 });

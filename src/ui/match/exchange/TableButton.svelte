@@ -92,7 +92,7 @@
 
 <style>
   p {
-    padding-block: 4px;
+    padding: 4px 8px;
     overflow-wrap: anywhere;
   }
 </style>
