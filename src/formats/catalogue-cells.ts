@@ -1,4 +1,5 @@
-import { VIEWS, type Facts, type View } from '../matching/decisions.ts';
+import { findKey } from 'es-toolkit';
+import type { Facts, View } from '../matching/decisions.ts';
 import type { Details } from '../matching/record/register.ts';
 import { isBlank } from './blanks.ts';
 import type { Column } from './catalogue-columns.ts';
@@ -20,10 +21,14 @@ export const statusIn = (cell: string): Details['status'] =>
 
 export const yearIn = (cell: string): string | undefined => cell.match(/^([12]\d{3})([.,]0+)?$/)?.[1];
 
-export function viewIn(cell: string): View | undefined {
-  const word = cell.toLowerCase().replace(/ (side|flank)$|s$/, '');
-  return VIEWS.find((view) => view === word) ?? (word === 'l' ? 'left' : word === 'r' ? 'right' : undefined);
-}
+const VIEW_WORDS: Record<View, RegExp> = {
+  fluke: /^(flukes?|tail)$/i,
+  left: /^(l|left( side| flank)?)$/i,
+  right: /^(r|right( side| flank)?)$/i,
+  other: /^other$/i,
+};
+
+export const viewIn = (cell: string): View | undefined => findKey(VIEW_WORDS, (words) => words.test(cell));
 
 export const gradeIn = (cell: string): number | undefined =>
   /^([1-4]([.,]\d+)?|5([.,]0+)?)$/.test(cell) ? Number(cell.replace(',', '.')) : undefined;

@@ -1,7 +1,6 @@
 import { group } from 'd3-array';
 import { mapValues, pickBy } from 'es-toolkit';
 import type { Facts, Grades } from '../matching/decisions.ts';
-import { foldedId } from '../matching/record/ids.ts';
 import type { Details } from '../matching/record/register.ts';
 import type { Box } from '../math/box.ts';
 import { isBlank, isPlaceholder } from './blanks.ts';
@@ -103,7 +102,7 @@ function misleadingColumns(header: string[], rows: Row<Column>[]): Map<Column, s
   if (isCounting && plain(header[layout.places.individual!]) === 'id')
     reasons.set('individual', 'only numbers the rows. If those are animals, call it “individual”');
   const noted = all.filter(({ notes, individual }) => notes && !isPlaceholder(individual));
-  const byIndividual = [...group(noted, ({ individual }) => foldedId(individual)).values()];
+  const byIndividual = [...group(noted, ({ individual }) => individual.toLowerCase()).values()];
   if (layout.images.length > 0 && byIndividual.some((own) => own.some(({ notes }) => notes !== own[0].notes)))
     reasons.set('notes', 'differs between the photos of one individual');
   return reasons;

@@ -149,6 +149,13 @@ test('an id that Baleen gave to other photos is refused, even after an undo, and
   expect(await members(toy)).toEqual(['1 1-1-0', '1 1-2-0', '1 3-1-0']);
 });
 
+test('a folder is not adopted under an id that Baleen gave', async () => {
+  const toy = await fresh(['1-1-0', '1-2-0']);
+  await judge(toy, '1-1-0', '1-2-0', 'same');
+  await toy.drop({ '1/a.gif': photos('2-1-0')['2-1-0.gif'], '2/b.gif': photos('3-1-0')['3-1-0.gif'] });
+  await expect(toy.adoptFolders(['1'])).rejects.toThrow(/Baleen gave the id 1/);
+});
+
 test('ids that differ in case are one, and rows that disagree are reported', async () => {
   const toy = await fresh();
   const { notes } = await choose(toy, 'image,individual,sex,name', '1-1-0.gif,MN1,F,Notch', '1-2-0.gif,mn1,M,');

@@ -1,4 +1,4 @@
-import { uniq } from 'es-toolkit';
+import { pick, uniq } from 'es-toolkit';
 import { OWNERS, writeIds } from '../../../formats/catalogue-columns.ts';
 import { writeCsv, type Cell } from '../../../formats/csv.ts';
 import { swapIfOnItsSide } from '../../../formats/photo-tables.ts';
@@ -36,14 +36,13 @@ function individualCells({ identities }: CardParts, individual: Individual) {
 }
 
 function cropCells({ journal }: CardParts, crop: Crop, card: CropCard, individual?: Individual) {
-  const { date, time, place, credit, latitude, longitude, quality, pigment, view } = card;
   const isMatched = individual && individual.crops.length > 1;
   return {
     ...swapIfOnItsSide(crop.box),
-    ...{ date, time, place, latitude, longitude, quality, pigment, view },
+    ...pick(card, ['date', 'time', 'place', 'latitude', 'longitude', 'quality', 'pigment', 'view']),
     status: isMatched ? 'matched' : crop.aside ? 'set aside' : 'unmatched',
     state: card.status,
-    photographer: credit,
+    photographer: card.credit,
     best_photo: yes(individual?.best === crop.id),
     set_aside: yes(crop.aside),
     box_drawn: yes(journal.state.crops.has(crop.photo)),
