@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { readCatalogue } from '../../src/formats/catalogue-table.ts';
 import { writeMatrix } from '../../src/formats/npy.ts';
-import { readBoxes, readTruth } from '../../src/formats/photo-tables.ts';
+import { readTruth } from '../../src/formats/photo-tables.ts';
 import { matrix } from '../../src/math/matrix.ts';
 import { toyImage, toyProject } from './toy-project.ts';
 
@@ -59,10 +59,10 @@ test.each(Object.keys(DROPS))('damage to %s is explained, and costs no image', {
   ),
 );
 
-const readEntries = async (file) => (await readCatalogue(file)).map(({ read }) => read());
+const readEntries = async (file) => (await readCatalogue(file)).rows;
 
 test.each([
-  ['boxes', readBoxes, 'image,x0,y0,x1,y1,rotate\na.jpg,1.5,2,1050,40,0\nb.jpg,0,0,9,9,90'],
+  ['boxes', readEntries, 'image,x0,y0,x1,y1,rotate\na.jpg,1.5,2,1050,40,0\nb.jpg,0,0,9,9,90'],
   ['the truth', readTruth, 'image;individual\na.jpg;1\nb.jpg;2'],
   ['a catalogue', readEntries, 'image,individual,date,latitude,longitude,sex\na.jpg,7,25/03/2014 10:30,1.5,-20,f'],
 ])('damage to a table of %s is explained', (_, read, clean) =>
