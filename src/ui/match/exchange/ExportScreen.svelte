@@ -6,6 +6,7 @@
   import Panel from '../../components/Panel.svelte';
   import { getSession } from '../../core/session.svelte.ts';
   import { number } from '../../core/wording.ts';
+  import PrintButton from '../catalogue/PrintButton.svelte';
   import Cautions from './Cautions.svelte';
   import PreviewCaution from './PreviewCaution.svelte';
 
@@ -32,6 +33,8 @@
     <label><input type="checkbox" bind:checked={gps} /> Include GPS positions, here and in the folders</label>
   </div>
   <div class="offers">
+    <PrintButton />
+    <p>One page of every individual, with photos and credits.</p>
     <Button disabled={images === 0} onclick={() => session.go('export', 'wildbook')}>Wildbook…</Button>
     <p>A bulk import, with its photos.</p>
     <Button disabled={images === 0} onclick={() => session.go('export', 'histories')}>MARK and RMark…</Button>
