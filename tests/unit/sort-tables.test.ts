@@ -134,6 +134,19 @@ test.each([
   expect(await toy.project.features.space.features(Uint32Array.of(0, 1, 2))).toEqual(VECTORS);
 });
 
+test.for([
+  ['another folder too', 'a/1.gif\nb/1.gif\nb/2.gif', [0], 2],
+  ['the other folder first', 'b/2.gif\nb/1.gif\na/1.gif', [2], 2],
+  ['one folder, which was renamed', 'c/2.gif\nc/1.gif\nc/9.gif', [1, 0], 1],
+])('features that name %s go only to their own images', async ([, ids, rows, waiting]) => {
+  const toy = await (await toyProject()).drop({ '1.gif': toyImage(0, 1), '2.gif': toyImage(0, 2) }, 'a/');
+  await toy.drop({ 'features.npy': await npy(VECTORS), 'ids.txt': ids }, '');
+  expect(await toy.overview()).toMatchObject({ recipe: 'imported', embedded: rows.length });
+  const { values } = await toy.project.features.space.features(Uint32Array.from(rows.keys()));
+  expect(rows.map((_, i) => values[4 * i])).toEqual(rows.map((row) => 2 * row));
+  expect((await toy.importReport()).unmatched).toMatchObject([{ objects: waiting }]);
+});
+
 test.each([
   [async () => ({ 'f.npy': await npy(VECTORS) }), /needs its ids/],
   [async () => ({ 'f.npy': await npy(VECTORS), 'ids.txt': '007' }), /3 vectors, but ids.txt has 1/],
