@@ -49,6 +49,26 @@ async function update(toy, options) {
   return Buffer.from(files['ecotaxa_baleen.tsv']).toString().split('\n');
 }
 
+test('the EcoTaxa update sends a typed id, but not one that a renaming only carried along', async () => {
+  const toy = await ecotaxaProject();
+  const sent = async (id) =>
+    (await update(toy))
+      .find((row) => row.startsWith(id))
+      ?.split('\t')
+      .slice(2, 4);
+  await toy.describeLabel(['Mystery'], { ecotaxaId: '99' });
+  expect(await sent('06')).toEqual(['Mystery', '99']);
+  await toy.renameLabel('Mystery', 'Riddle/small');
+  await toy.describeLabel(['Riddle', 'small'], {});
+  await toy.describeLabel(['Riddle'], { ecotaxaId: '45074' });
+  expect(await sent('06')).toEqual(['Calanoida', '45074']);
+
+  await toy.renameLabel('calanoida', 'fibre');
+  expect(await sent('02')).toBeUndefined();
+  await toy.describeLabel(['fibre'], { ecotaxaId: '5' });
+  expect(await sent('02')).toEqual(['fibre', '5']);
+});
+
 test('the EcoTaxa update has only changes, no blank label, and spares what came in validated', async () => {
   const toy = await ecotaxaProject();
   const [header, types, ...rows] = await update(toy);

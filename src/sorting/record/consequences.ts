@@ -53,7 +53,10 @@ function followingDetails(state: SortState, { clusters, branches }: Relabelling,
     const keepsName = lastName(from) === lastName(to);
     if (!keepsName && (inUse.has(from) || imported(to))) continue;
     // A taxonomy finds a label by its name, so what it says must be written down when the name goes.
-    const details = knownDetails({ ...(keepsName ? {} : imported(from)), ...state.labelDetails.get(from) });
+    const former = keepsName ? undefined : imported(from);
+    const typed = state.labelDetails.get(from);
+    const isCarried = former?.ecotaxaId && !typed?.ecotaxaId ? true : undefined;
+    const details = knownDetails({ isCarried, ...former, ...typed });
     if (!details) continue;
     taken.add(to);
     changes.push({ kind: 'describe', label: to, details, from });

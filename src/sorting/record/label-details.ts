@@ -4,6 +4,8 @@ export interface LabelDetails {
   /** Its id in the World Register of Marine Species. */
   aphiaId?: string;
   isLiving?: boolean;
+  /** Its EcoTaxa id is that of the taxon that it was named after before. The new name may mean something else. */
+  isCarried?: boolean;
 }
 
 /** What imported taxonomies say of a label. It gives nothing for a label whose name they do not have. */

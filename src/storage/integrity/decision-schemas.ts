@@ -27,7 +27,9 @@ const bookmark = v.object({
   passes: count,
 });
 
-const labelDetails = v.partial(v.object({ ecotaxaId: text, aphiaId: text, isLiving: v.boolean() }));
+const labelDetails = v.partial(
+  v.object({ ecotaxaId: text, aphiaId: text, isLiving: v.boolean(), isCarried: v.boolean() }),
+);
 
 const sampleDetails = v.partial(
   v.object({

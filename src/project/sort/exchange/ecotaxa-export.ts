@@ -1,11 +1,11 @@
 import { max, min } from 'd3-array';
 import { ANNOTATION_DATE, annotationDay, writeEcotaxaUpdate, type Annotation } from '../../../formats/ecotaxa.ts';
-import type { Taxon } from '../../../formats/taxonomy.ts';
+import { taxonId, type Taxon } from '../../../formats/taxonomy.ts';
 import { byClusterNumber } from '../../../sorting/label-groups.ts';
 import type { Attribution } from '../../../sorting/record/assignments.ts';
 import { hasNoStatus } from '../../../sorting/record/source-kinds.ts';
 import { objectId, outsideId } from '../labels/objects.ts';
-import { CATEGORY, STATUS } from '../labels/taxa.ts';
+import { CATEGORY, CATEGORY_ID, STATUS } from '../labels/taxa.ts';
 import type { Sort } from '../parts.ts';
 
 type Parts = Sort<'images' | 'journal' | 'metadata' | 'taxonomy'>;
@@ -38,14 +38,28 @@ export interface LabelUpdate {
 /** EcoTaxa's file is no place for an apostrophe, so such a name goes out only if it is one of its own. */
 const isFormula = (name: string) => /^[=+\-@]/.test(name);
 
+/** The deepest name of a label that has a typed id or is a known taxon. An id that a renaming only carried is not sent. */
+function nearestTaxon(parts: Parts, names: string[]): Taxon | undefined {
+  if (names.length === 0) return;
+  const { journal, taxonomy } = parts;
+  const known = taxonomy.taxonOf(names);
+  const { ecotaxaId: id, isCarried } = journal.state.labelDetails.get(names.join('/')) ?? {};
+  if (id && !isCarried) {
+    const name = taxonomy.nameOf(id) ?? known?.name;
+    if (name || !isFormula(names.at(-1))) return { name: name ?? names.at(-1), id };
+  }
+  return known ?? nearestTaxon(parts, names.slice(0, -1));
+}
+
 /** An empty tally for each cluster's number. Clusters with one label share theirs. */
-function updatesByCluster({ journal: { state }, taxonomy }: Parts, { asTyped }: EcotaxaOptions): LabelUpdate[] {
+function updatesByCluster(parts: Parts, { asTyped }: EcotaxaOptions): LabelUpdate[] {
+  const { state } = parts.journal;
   const byLabel = new Map<string, LabelUpdate>();
   return byClusterNumber(state, (cluster) => {
     const label = state.titleOf(cluster);
     const names = state.branches.namesOf(cluster);
     const canGoAsTyped = asTyped && names.length > 0 && !isFormula(names.at(-1));
-    const taxon = taxonomy.nearest(names) ?? (canGoAsTyped ? { name: names.at(-1), id: '' } : undefined);
+    const taxon = nearestTaxon(parts, names) ?? (canGoAsTyped ? { name: names.at(-1), id: '' } : undefined);
     if (!byLabel.has(label))
       byLabel.set(label, {
         label,
@@ -93,6 +107,7 @@ function outcomeOf(
 
 async function planUpdate(parts: Parts, options: EcotaxaOptions) {
   const categories = await parts.metadata.column(CATEGORY);
+  const categoryIds = await parts.metadata.column(CATEGORY_ID);
   const statuses = await parts.metadata.column(STATUS);
   const files = await parts.images.allFiles();
   const hasIds = files.some(({ id }) => id);
@@ -116,9 +131,11 @@ async function planUpdate(parts: Parts, options: EcotaxaOptions) {
     const given = assignments.of(file.image);
     const isFromTable = !seen[file.image] && hasNoStatus(given?.sourceKind);
     if (isFromTable) fromTables++;
+    const idThere = taxonId(categoryIds.get(id) ?? '');
+    const hasSameName = categories.get(id)?.toLowerCase() === taxon.name.toLowerCase();
     const standing = {
       was: statuses.get(id)?.toLowerCase(),
-      isSameTaxon: categories.get(id)?.toLowerCase() === taxon.name.toLowerCase(),
+      isSameTaxon: idThere && taxon.id ? idThere === taxon.id : hasSameName,
       isValidated: seen[file.image] === 1 || (isFromTable && options.trustTables !== false),
       label: update.label,
       given,

@@ -5,6 +5,7 @@ import type { Taxa } from '../../../storage/schema.ts';
 import type { Single } from '../../../storage/table.ts';
 
 export const CATEGORY = 'object_annotation_category';
+export const CATEGORY_ID = 'object_annotation_category_id';
 export const STATUS = 'object_annotation_status';
 
 /** The roots of EcoTaxa's tree. */
@@ -51,6 +52,11 @@ export class Taxonomy {
     return { ecotaxaId: onlyOne(known?.ids), aphiaId: onlyOne(known?.aphiaIds), isLiving };
   }
 
+  /** The name of the taxon that came with this EcoTaxa id. */
+  nameOf(id: string): string | undefined {
+    return [...this.taxa.values()].find(({ ids }) => ids.includes(id))?.name;
+  }
+
   async add(taxa: Taxon[]): Promise<void> {
     if (taxa.length === 0) return;
     const known = new Map(this.taxa);
@@ -70,14 +76,12 @@ export class Taxonomy {
   }
 
   /**
-   * The deepest name of a label that is a known taxon, alone or in EcoTaxa's spelling `child<parent`. A name that came
-   * with two ids gets neither, and EcoTaxa then asks.
+   * The taxon of the last of these names, alone or in EcoTaxa's spelling `child<parent`. A name that came with two ids
+   * gets neither, and EcoTaxa then asks.
    */
-  nearest(names: string[]): Taxon | undefined {
-    for (let depth = names.length - 1; depth >= 0; depth--) {
-      const name = names[depth].toLowerCase();
-      const known = this.taxa.get(`${name}<${names[depth - 1]?.toLowerCase()}`) ?? this.taxa.get(name);
-      if (known) return { name: known.name, id: known.ids.length === 1 ? known.ids[0] : '' };
-    }
+  taxonOf(names: string[]): Taxon | undefined {
+    const [name, parent] = names.map((text) => text.toLowerCase()).reverse();
+    const known = this.taxa.get(`${name}<${parent}`) ?? this.taxa.get(name);
+    return known && { name: known.name, id: onlyOne(known.ids) ?? '' };
   }
 }

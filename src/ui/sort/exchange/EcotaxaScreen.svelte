@@ -20,6 +20,8 @@
     sum(labels, (label) => label[part]);
   const withoutTaxon = $derived(sum(labels, ({ taxon, objects }) => (taxon ? 0 : objects)));
 
+  const nameAndId = ({ name, id }: { name: string; id: string }) => (id ? `${name} (${id})` : name);
+
   const DAY = 86_400_000;
   const age = $derived.by(() => {
     const { day, isExact } = preview.value?.exported ?? {};
@@ -49,7 +51,7 @@
         rows={labels.map((row) => ({
           name: row.label,
           cells: row.taxon
-            ? [row.taxon.name, ...[row.validated, row.predicted, row.unchanged, row.protected].map(number)]
+            ? [nameAndId(row.taxon), ...[row.validated, row.predicted, row.unchanged, row.protected].map(number)]
             : [`no taxon (${number(row.objects)})`, '', '', '', ''],
         }))}
       />
@@ -64,7 +66,8 @@
   {/if}
   {#if withoutTaxon > 0 || options.asTyped}
     <p class="muted">
-      For a taxon, rename the label, put it on a branch that is one, or drop a table with the columns id and name.
+      For a taxon, type the label’s EcoTaxa id under Labels, rename it, put it on a branch that is a taxon, or drop a
+      table with the columns id and name.
     </p>
     <label>
       <input type="checkbox" bind:checked={options.asTyped} /> Send unknown names as typed; EcoTaxa will ask about them

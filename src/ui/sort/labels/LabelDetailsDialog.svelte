@@ -17,12 +17,20 @@
   let aphiaId = $state(before.aphiaId);
   let isLiving = $state(before.isLiving ?? null);
   const inherited = $derived(otherwise.isLiving ? 'Yes, inherited' : 'No, inherited');
+  const hint = $derived(
+    typed.isCarried
+      ? 'This EcoTaxa id is that of the label’s former name. It goes into the EcoTaxa update only once you save it here.'
+      : 'Ids in grey come from the imported taxonomy. Labels under this one inherit whether it is living, but not its ids.',
+  );
 </script>
 
 <DetailsDialog
   title="Details of {path.at(-1)}"
-  hint="Ids in grey come from the imported taxonomy. Labels under this one inherit whether it is living, but not its ids."
-  isChanged={ecotaxaId !== before.ecotaxaId || aphiaId !== before.aphiaId || isLiving !== (before.isLiving ?? null)}
+  {hint}
+  isChanged={!!typed.isCarried ||
+    ecotaxaId !== before.ecotaxaId ||
+    aphiaId !== before.aphiaId ||
+    isLiving !== (before.isLiving ?? null)}
   save={(commands) => commands.describeLabel(path, { ecotaxaId, aphiaId, isLiving: isLiving ?? undefined })}
   {onclose}
 >
