@@ -10,6 +10,7 @@ import { objectId, repeatSpotter, type FindObject } from '../labels/objects.ts';
 import type { Sort } from '../parts.ts';
 import { earlierExports } from './earlier-exports.ts';
 import { recorder } from './table-columns.ts';
+import { detailsReader } from './table-details.ts';
 import { joinedRows, type JoinedRow } from './table-join.ts';
 import type { Stated } from './table-labels.ts';
 
@@ -47,6 +48,7 @@ export async function readObjects(
   const exactlyNamed = new Set<number>();
   const looseClaims: Claim[] = [];
   const records = await recorder(parts.metadata, table);
+  const detailsIn = detailsReader(table);
   const hasOwnIds = givesIds(table);
   const awaited = new Set(attachment.missing?.map(([name]) => name));
   const taxonRows = new Map<string, ObjectRow['cells']>();
@@ -87,7 +89,7 @@ export async function readObjects(
 
     if (isClaim) {
       const seen = table.places.status >= 0 || /^true$/i.test(cells.seen);
-      const stated = { label, cluster, seen, ...history };
+      const stated = { label, cluster, seen, details: detailsIn(all), ...history };
       (isExact ? ledger.claims : looseClaims).push({
         ...place,
         image,
