@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { backUp } from '../../src/project/library/backups.ts';
 import { restore } from '../../src/project/library/restoring.ts';
+import { propose } from '../../src/project/sort/loop/validating.ts';
 import { toyFiles, toyProject } from './toy-project.ts';
 
 const choose = (...selected) => ({ selected, seen: [], clicks: 1 });
@@ -120,4 +121,50 @@ test('an answer in the audit can be a typed label, new or not', async () => {
     { given: { title: 'egg' }, truth: { title: 'Fish/larva' } },
     { given: { title: 'egg' }, truth: { title: 'egg' } },
   ]);
+});
+
+async function described() {
+  const toy = await project({ 'taxa.csv': 'id,name,lineage\n84963,detritus,not-living>detritus' });
+  await toy.labelImages(choose(0, 1), 'Copepoda/Oncaea');
+  await toy.labelImages(choose(2, 3), 'detritus');
+  await toy.describeLabel(['Copepoda'], { isLiving: true });
+  await toy.describeLabel(['Copepoda', 'Oncaea'], { ecotaxaId: '78418', aphiaId: '128586' });
+  return toy;
+}
+
+test.for(['exportLabels', 'exportRecord'])('what %s writes gives the details back, once', async (command) => {
+  const file = { 'labels.csv': await (await (await described())[command]()).text() };
+  const other = await (await project()).drop(file, '');
+  await other.drop(file, '');
+  expect(await details(other)).toEqual({ 'Copepoda/Oncaea': '78418,128586,true', detritus: '84963,,false' });
+  await other.reverse('undo');
+  expect(other.project.journal.state.labelDetails.size).toBe(0);
+  await other.reverse('redo');
+  await other.describeLabel(['detritus'], { ecotaxaId: '7' });
+  await other.drop(file, '');
+  expect((await details(other)).detritus).toBe('7,,');
+});
+
+test.for(['exportLabels', 'exportRecord'])('a label edited in what %s writes gets no other’s ids', async (command) => {
+  const text = await (await (await described())[command]()).text();
+  const fresh = await (await project()).drop({ 'labels.csv': text.replace(',detritus,', ',egg,') }, '');
+  expect((await details(fresh)).egg).toBe(',,');
+  const filled = await (await project()).drop({ 'labels.csv': text }, '');
+  await filled.drop({ 'labels.csv': text.replaceAll(',detritus,', ',egg,') }, '');
+  expect(await details(filled)).toEqual({ 'Copepoda/Oncaea': '78418,128586,true', egg: ',,' });
+});
+
+test('a name typed for a cluster joins the label that it stands for', async () => {
+  const toy = await project();
+  await toy.labelImages(choose(0, 1), 'Copepoda/Calanus');
+  await toy.labelImages(choose(2), 'Egg');
+  await toy.renameCluster(await toy.moveImages(choose(3)), 'egg');
+  await propose(toy.project, 'cluster', [{ images: Uint32Array.of(4) }, { images: Uint32Array.of(5) }]);
+  for (const name of ['calanus', 'EGG']) {
+    const { id } = await toy.nextCandidate();
+    await toy.approve({ ...choose(), candidate: id, selection: 'remove', name, flagged: false });
+  }
+  expect((await labels(toy)).slice(2, 6)).toEqual(['Egg', 'Egg', 'Copepoda/Calanus', 'Egg']);
+  await toy.renameCluster(clusterOf(toy, 2), 'egg');
+  expect((await labels(toy))[2]).toBe('egg');
 });

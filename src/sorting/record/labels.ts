@@ -1,5 +1,6 @@
 import { greatest, sum } from 'd3-array';
 import type { Branch, Branches } from '../branches.ts';
+import { tidyPath } from './paths.ts';
 
 /** What a label needs to know of a cluster. */
 interface Bearer extends Branch {
@@ -110,6 +111,19 @@ export class Labels<Cluster extends Bearer> {
     const ending = `/${name.toLowerCase()}`;
     const found = this.all.filter((label) => label.toLowerCase().endsWith(ending) && this.isInUse(label));
     return found.length === 1 ? found[0] : undefined;
+  }
+
+  /** The label that is written so, or else the first that differs only in letter case. */
+  spelledLike(text: string): string | undefined {
+    if (this.indexed.byLabel.has(text)) return text;
+    const lower = text.toLowerCase();
+    return this.all.find((label) => label.toLowerCase() === lower);
+  }
+
+  /** The label that typed text stands for. Letter case, and the branches above a name that is unique, may be left out. */
+  meantBy(typed: string): string | undefined {
+    if (this.indexed.byLabel.has(typed.trim())) return typed.trim();
+    return this.spelledLike(tidyPath(typed)) ?? this.endingWith(tidyPath(typed));
   }
 
   /** The images that were taken out of the cluster or of its label. */

@@ -14,6 +14,14 @@ export function labelsDownTo(label: string): string[] {
   return names.map((_, depth) => names.slice(0, depth + 1).join('/'));
 }
 
+/** Typed text without the spaces around its names. */
+export function tidyPath(typed: string): string {
+  return typed
+    .trim()
+    .normalize('NFC')
+    .replace(/\s*\/\s*/g, '/');
+}
+
 export const lastName = (label: string): string => splitLabel(label).at(-1);
 
 /** A typed path, less the start that the branches above it already say. Its last name always stays. */

@@ -107,9 +107,18 @@ function edit(
   });
 }
 
+/** A name as another label has it, if only letter case would part them. The cluster's own label may be respelled. */
+function respelled(state: SortState, id: string, typed: string): string {
+  const name = typed.trim();
+  const label = state.branches.labelOf({ id, name });
+  const other = name && state.labels.spelledLike(label);
+  const isAnother = other && other !== state.labels.of(state.existingCluster(id)) && state.labels.isInUse(other);
+  return isAnother && other !== label ? other.slice(-name.length) : typed;
+}
+
 export function renameCluster(parts: Editing, cluster: string, name: string): Promise<void> {
   return edit(parts, 'rename', [cluster], (state) =>
-    withoutDoubling(state.branches, state.clusters.values(), [naming(cluster, name)]),
+    withoutDoubling(state.branches, state.clusters.values(), [naming(cluster, respelled(state, cluster, name))]),
   );
 }
 

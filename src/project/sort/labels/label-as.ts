@@ -1,5 +1,5 @@
 import type { Bookmark, Change } from '../../../sorting/decisions.ts';
-import { lastName } from '../../../sorting/record/paths.ts';
+import { lastName, tidyPath } from '../../../sorting/record/paths.ts';
 import type { Sort } from '../parts.ts';
 import { assignLabels, confirming, namesIn } from './assigning.ts';
 import { checkSelection, leftInPlace, takeOut } from './editing.ts';
@@ -20,17 +20,10 @@ export interface LabelChoice {
   examples: number[];
 }
 
-/** The label that typed text stands for. Letter case, and the branches above a name that is unique, may be left out. */
+/** The label that typed text stands for: one of the project's, a known taxon, or a new one. */
 export function resolveLabel({ journal, taxonomy }: Known, typed: string): string {
-  const text = typed
-    .trim()
-    .normalize('NFC')
-    .replace(/\s*\/\s*/g, '/');
-  const { all } = journal.state.labels;
-  if (all.includes(typed.trim())) return typed.trim();
-  const lower = text.toLowerCase();
-  const whole = all.filter((label) => label.toLowerCase() === lower);
-  return whole.at(0) ?? journal.state.labels.endingWith(text) ?? taxonomy.spellingOf(text) ?? text;
+  const text = tidyPath(typed);
+  return journal.state.labels.meantBy(typed) ?? taxonomy.spellingOf(text) ?? text;
 }
 
 /** What the typed text stands for, then the labels and taxa that hold it. Those in most use come first. */

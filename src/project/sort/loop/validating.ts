@@ -93,14 +93,28 @@ function labelLike(state: SortState, cluster: string, like: string): Change[] {
   return [naming(cluster, name), { kind: 'place', node: cluster, parent: state.branches.parentOf(like) }];
 }
 
-/** Returns the cluster that the images are now in, and how many stay out since they were removed from its label before. */
-export async function approve(parts: Validating, approval: Approval): Promise<{ cluster: string; leftOut: number }> {
-  const { candidate, selected, selection, seen, name, like, flagged, clicks } = approval;
+/** A cluster with the label that a name stands for, if that is written otherwise. Two spellings would split its counts. */
+function meantCluster({ labels }: SortState, name: string): string | undefined {
+  const meant = name.trim() && labels.meantBy(name);
+  return meant && meant !== name.trim() ? labels.largestOf(meant)?.id : undefined;
+}
+
+interface Approved {
+  /** The cluster that the images are now in. */
+  cluster: string;
+  label: string;
+  /** How many stay out, since they were removed from that label before. */
+  leftOut: number;
+}
+
+export async function approve(parts: Validating, approval: Approval): Promise<Approved> {
+  const { candidate, selected, selection, seen, name, flagged, clicks } = approval;
   let cluster = nanoid(10);
   let leftOut = 0;
   await parts.journal.decide(async (state) => {
     const { images, into } = await stillWaiting(parts, candidate);
     const { kept: wanted, removed } = divide(images, selected, selection);
+    const like = approval.like ?? meantCluster(state, name);
     const label = like ? state.labels.of(state.existingCluster(like)) : name.trim();
     const kept = wanted.filter((image) => into || !state.labels.rejects(label, image));
     leftOut = wanted.length - kept.length;
@@ -120,7 +134,8 @@ export async function approve(parts: Validating, approval: Approval): Promise<{ 
     }
     return { verb: 'approve', clicks, changes };
   });
-  return { cluster, leftOut };
+  const { labels, clusters } = parts.journal.state;
+  return { cluster, label: labels.of(clusters.get(cluster)), leftOut };
 }
 
 /** Skipping sends a candidate to the back of the queue; dismissing dissolves it. */

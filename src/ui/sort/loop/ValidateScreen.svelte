@@ -24,8 +24,10 @@
   const selection = $derived(new Selection(candidate?.images));
   const marked = $derived(selection.size);
   const allMarked = $derived(marked === selection.images.length);
-  /** Typing overrides this until the next cluster comes. */
-  let name = $derived(candidate?.hint ?? '');
+  const id = $derived(candidate?.id);
+  const hint = $derived(candidate?.hint);
+  /** Typing overrides this until the next cluster comes. Labelling some of its images leaves it the same cluster. */
+  let name = $derived(id ? (hint ?? '') : '');
   const typed = $derived(name === candidate?.hint ? '' : name.trim());
   /** What the person types comes before what Baleen suggests. */
   const suggested = $derived(typed ? undefined : candidate?.likely);
@@ -44,7 +46,10 @@
     if (selection.hasMoreToShow) return showRest(selection);
     const decision = { ...selection.judgement(), candidate: candidate.id, selection: keep, name, like, flagged };
     const done = await session.run((commands) => commands.approve(decision));
-    const leftOut = done?.result.leftOut;
+    if (!done) return;
+    const { leftOut, label } = done.result;
+    const wanted = decision.name.trim();
+    if (wanted && !like && label !== wanted) messages.note(`Approved as ${label}`);
     if (leftOut) messages.note(`Left out ${count(leftOut, 'image')} that you had removed from that label before.`);
   }
 
