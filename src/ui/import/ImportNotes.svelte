@@ -45,7 +45,7 @@
     if (tables.length === 0) return false;
     const counts = addCounts(tables);
     const subject = tables.length === 1 ? `“${tables[0].path}” has` : `${number(tables.length)} tables have`;
-    const notes = tables.flatMap(({ note }) => note ?? []);
+    const notes = tables.flatMap(({ path, note }) => (note && tables.length > 1 ? `“${path}”: ${note}` : (note ?? [])));
     return [`${subject} ${count(totalOf(counts), 'row')}: ${describeCounts(counts)}.`, ...notes.slice(0, 1)].join(' ');
   }
 

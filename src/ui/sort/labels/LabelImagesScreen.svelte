@@ -38,6 +38,11 @@
     if (await session.run((commands) => commands.removeImages(judgement)))
       messages.note(`Removed ${count(judgement.selected.length, 'image')}`);
   }
+
+  function statuses(predicted: number, all: number): string {
+    if (predicted === 0) return ', validated.';
+    return predicted === all ? ', predicted.' : `: first the ${number(predicted)} predicted, then the validated.`;
+  }
 </script>
 
 {#if opened.value}
@@ -45,7 +50,7 @@
   {const spread = $derived(labels > 1 ? ` under ${number(labels)} labels` : '')}
   <Screen
     title={label ?? path.at(-1)}
-    hint="{count(images.length, 'image')}{spread}: first the {number(predicted)} predicted, then the validated."
+    hint="{count(images.length, 'image')}{spread}{statuses(predicted, images.length)}"
     busy={session.busy || opened.loading}
   >
     {#snippet tools()}<TrueSizeButton />{/snippet}
