@@ -112,3 +112,13 @@ test('a PlanktoScope’s imaged volume is summed over its acquisitions', async (
     /D has no concentration. sample_concentrated.*A has .*none is applied/,
   );
 });
+
+test('the counts say so when two cruises use one name for their samples', async () => {
+  const toy = await toyProject();
+  for (const [i, name] of ['spring', 'autumn'].entries()) {
+    const table = `path,sample_id\nkind0/${2 * i}.gif,st1\nkind0/${2 * i + 1}.gif,${name} 2`;
+    await toy.drop({ ...toyFiles([2], 2 * i), 'objects.csv': table }, `${name}/`);
+  }
+  const notes = (await toy.previewCounts()).notes.filter((note) => note.includes('several sources'));
+  expect(notes).toEqual([expect.stringMatching(/^st1 has .* autumn and spring are added up/)]);
+});

@@ -13,6 +13,16 @@ function samplesWithSharedIds(files: ImportedFile[], sampleOf: (file: ImportedFi
   return bySample.filter(([, byId]) => byId.some(([, same]) => same.length > 1)).map(([sample]) => sample);
 }
 
+/** Two cruises may both have a `st1`. But one sample may also come in parts, so only the person can tell. */
+function notesOnMergedSamples({ files, samples }: Members): string[] {
+  const sources = new Map<string, Set<string>>();
+  files.forEach(({ source }, i) => sources.set(samples[i], (sources.get(samples[i]) ?? new Set<string>()).add(source)));
+  const merged = [...sources].filter(([, own]) => own.size > 1);
+  const reason = (own: Set<string>) =>
+    `The objects of ${[...own].sort().join(' and ')} are added up. If they are different samples, choose another column for the sample.`;
+  return sharedNotes(new Map(merged.map(([sample, own]) => [sample, reason(own)])), 'several sources');
+}
+
 /** An instrument's object is its bin or run, and a number. */
 const runOf = (id: string) => id.replace(/_\d+$/, '');
 
@@ -41,6 +51,7 @@ export async function importFaults(parts: Sort<'imports' | 'metadata'>, members:
   });
   for (const sample of samplesWithSharedIds(files, sampleOf))
     notes.add(`${sample} has different images with the same id. Each is counted as an object.`);
+  for (const note of notesOnMergedSamples(members)) notes.add(note);
   for (const half of halves) notes.add(`${sampleOf(half)} has second halves of objects, which are not counted.`);
   return { notes: [...notes].sort(), incomplete };
 }
