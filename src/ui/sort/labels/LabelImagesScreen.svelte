@@ -40,6 +40,7 @@
   }
 
   function statuses(predicted: number, all: number): string {
+    if (all === 0) return '.';
     if (predicted === 0) return ', validated.';
     return predicted === all ? ', predicted.' : `: first the ${number(predicted)} predicted, then the validated.`;
   }
