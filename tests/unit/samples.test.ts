@@ -122,3 +122,16 @@ test('the counts say so when two cruises use one name for their samples', async 
   const notes = (await toy.previewCounts()).notes.filter((note) => note.includes('several sources'));
   expect(notes).toEqual([expect.stringMatching(/^st1 has .* autumn and spring are added up/)]);
 });
+
+test('one name on two dates is two samples, and the parts of one haul stay together', async () => {
+  const toy = await toyProject();
+  const dates = { spring: '20240501', 'spring, fine': '2024-05-01', autumn: '20241001' };
+  for (const [i, [name, date]] of Object.entries(dates).entries()) {
+    const table = `path,sample_id,object_date\nkind0/${i}.gif,st1,${date}`;
+    await toy.drop({ ...toyFiles([1], i), 'objects.csv': table }, `${name}/`);
+  }
+  expect(await toy.listSamples()).toMatchObject([
+    { name: 'autumn/st1', objects: 1, date: '2024-10-01' },
+    { name: 'spring/st1', objects: 2, date: '2024-05-01' },
+  ]);
+});

@@ -13,7 +13,7 @@ function samplesWithSharedIds(files: ImportedFile[], sampleOf: (file: ImportedFi
   return bySample.filter(([, byId]) => byId.some(([, same]) => same.length > 1)).map(([sample]) => sample);
 }
 
-/** Two cruises may both have a `st1`. But one sample may also come in parts, so only the person can tell. */
+/** With no cruise or date to tell them apart, these may be the parts of one sample or two samples of one name. */
 function notesOnMergedSamples({ files, samples }: Members): string[] {
   const sources = new Map<string, Set<string>>();
   files.forEach(({ source }, i) => sources.set(samples[i], (sources.get(samples[i]) ?? new Set<string>()).add(source)));

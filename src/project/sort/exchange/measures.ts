@@ -14,6 +14,8 @@ const EITHER_UNIT = 'mm or µm';
 const LARGEST_PIXEL_MM = 0.25;
 const IS_TRUE = /^(true|1([.,]0*)?)$/i;
 
+export const SAMPLE_NAMES = ['sample_id', 'sample'];
+
 /** The millilitres that a PlanktoScope imaged in one acquisition. */
 export const IMAGED_VOLUME = 'acq_imaged_volume';
 /** A PlanktoScope's is in litres. In any other table, its unit would be a guess. */
@@ -48,7 +50,7 @@ export async function countColumns({ metadata, settings }: Sort<'metadata' | 'se
   const usual = (quantity: Quantity): Measure =>
     USUAL[quantity].find(({ column }) => names.includes(column)) ?? { column: '', unit: USUAL[quantity][0].unit };
   return {
-    sample: ['sample_id', 'sample'].find((name) => names.includes(name)) ?? '',
+    sample: SAMPLE_NAMES.find((name) => names.includes(name)) ?? '',
     volume: usual('volume'),
     fraction: usual('fraction'),
     pixel: usual('pixel'),

@@ -2,8 +2,10 @@ import type { ImportedFile } from '../../../storage/image-store.ts';
 import { isSamePlace } from '../../import/identity.ts';
 import { STITCHED_WITH } from '../../import/instruments.ts';
 import { topOf } from '../../import/queue.ts';
+import { SAMPLE_NAMES } from '../exchange/measures.ts';
 import { objectId } from '../labels/objects.ts';
 import type { Sort } from '../parts.ts';
+import { namesakes } from './namesakes.ts';
 
 /** Older projects have no source for folders that were dropped together, but their paths start with the folder. */
 const sourceOf = ({ source, path }: ImportedFile) => source || (path.includes('/') ? topOf(path) : '');
@@ -33,7 +35,12 @@ export async function membersOf({ images, metadata }: Sort<'images' | 'metadata'
   const all = withoutRepeats(await images.allFiles());
   const files = all.filter((file) => !halves.has(objectId(file)));
   const cells = column ? await metadata.column(column) : undefined;
-  const sampleOf = (file: ImportedFile) => cells?.get(objectId(file)) || sourceOf(file);
+  const nameOf = (file: ImportedFile) => cells?.get(objectId(file)) || sourceOf(file);
+  // Any other column is a grouping that the person chose, such as a station over several years.
+  const named = SAMPLE_NAMES.includes(column) ? files : [];
+  const sampled = named.map((file) => ({ id: objectId(file), sample: nameOf(file), source: file.source }));
+  const renamed = await namesakes({ metadata }, sampled);
+  const sampleOf = (file: ImportedFile) => renamed.get(nameOf(file))?.get(file.source) ?? nameOf(file);
   return {
     files,
     ids: files.map(objectId),
