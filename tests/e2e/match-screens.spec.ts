@@ -57,7 +57,10 @@ async function newPhoto(page, photo) {
 async function dialogKeys(page) {
   const before = await time(page);
   await visit(page, 'catalogue');
-  await page.locator('button.plain').first().click();
+  await page.getByRole('link', { name: /^Individual 1 / }).click();
+  await button(page, /^Open /)
+    .first()
+    .click();
   const photo = await dialogTitle(page);
   await press(page, 'ArrowRight');
   await expect.poll(() => dialogTitle(page)).not.toBe(photo);
@@ -90,6 +93,25 @@ async function notes(page) {
   await page.goBack();
   await page.goForward();
   await expect(field).toHaveValue('Scar on the right');
+}
+
+async function mergeAndSplit(page) {
+  const listed = async () => (await ask(page, 'listIndividuals')).map(({ id, aliases }) => [id, ...aliases].join());
+  const { unmatched } = await ask(page, 'listCatalogue');
+  await ask(page, 'declareNew', unmatched[0].id, true);
+  await page.setViewportSize(LAPTOP);
+  await button(page, 'Merge with…').click();
+  await button(page, /^Individual 2/).click();
+  await expect(page.getByRole('dialog')).toContainText('The id 1 stays');
+  await press(page, 'o');
+  await press(page, 's');
+  await expect.poll(listed).toEqual(['2,1']);
+
+  await page.getByRole('checkbox', { name: unmatched[0].path }).check();
+  await press(page, 's');
+  await expect(page.getByRole('dialog')).toContainText(/Staying as 1.*with notes.*Leaving as 2/s);
+  await press(page, 's');
+  await expect.poll(listed).toEqual(['1', '2']);
 }
 
 async function identify(page, { name, buffer }, testInfo) {
@@ -136,6 +158,7 @@ test('the matching screens decide only what the person did', async ({ page }, te
     newPhoto(page, resighting));
   await test.step('a dialog’s keys work at once, and after a slider', () => dialogKeys(page));
   await test.step('notes outlast a reload and leaving the screen', () => notes(page));
+  await test.step('a merge keeps the chosen id, and a split gives both back', () => mergeAndSplit(page));
   await test.step('a dropped photo is only asked about, and Same is a verdict on the two that are shown', () =>
     identify(page, of('g')[1], testInfo));
 });

@@ -1,9 +1,10 @@
 import { expect, test } from 'vitest';
-import { readBoxes, readTruth } from '../../src/formats/photo-tables.ts';
+import { readCatalogue } from '../../src/formats/catalogue-table.ts';
+import { readTruth } from '../../src/formats/photo-tables.ts';
 
 const table = (content) => ({ path: 'table.csv', blob: new Blob([content]) });
 const read = async (text) =>
-  (await readBoxes(table(text))).map(({ image, box, problem }) => problem ?? [image, ...Object.values(box)]);
+  (await readCatalogue(table(text))).rows.map(({ name, box, problem }) => problem ?? [name, ...Object.values(box)]);
 
 test.each([
   ['clean', 'image,x0,y0,x1,y1,rotate\né.jpg,1.5,2,1050,40,0\n'],
@@ -43,7 +44,7 @@ test.each([
 );
 
 test('ids stay text', async () => {
-  expect(await readTruth(table('Image,Id\n1.jpg,007\n2.jpg,\n'))).toEqual([
+  expect(await readTruth(table('Image,Id\n1.jpg,007\n2.jpg,\n3.jpg,new_whale\n'))).toEqual([
     { line: 2, image: '1.jpg', individual: '007' },
   ]);
 });

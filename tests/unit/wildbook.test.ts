@@ -75,6 +75,27 @@ test('ids that Baleen gave carry a prefix that is the project’s own, and that 
   ]);
 });
 
+test('an id with the project’s own prefix gets no second one, unless it went out with one before', async () => {
+  const toy = await withPhotos('1-1-0', '1-2-0', '2-1-0', '2-2-0', '3-1-0', '3-2-0', '4-1-0');
+  const ids = async (project) => new Set((await exported(project, { prefix: 'ICE-' })).rows.map((row) => row[ID]));
+  await toy.importCatalogue(tableOf('image,individual,name,Behaviour', '4-1-0.gif,MN0300,Notch,Feeding'));
+  await judge(toy, '1-1-0', '1-2-0', 'same');
+  expect(await ids(toy)).toEqual(new Set(['MN0300', 'ICE-MN0301', null]));
+
+  await toy.project.settings.revise({ idPrefix: 'MN' });
+  await judge(toy, '2-1-0', '2-2-0', 'same');
+  expect(await ids(toy)).toEqual(new Set(['MN0300', 'ICE-MN0301', 'MN0302', null]));
+
+  await toy.project.settings.revise({ idPrefix: 'HW' });
+  await judge(toy, '3-1-0', '3-2-0', 'same');
+  const restored = await boundProject('match', drawingMachine, await restore(await backUp(toy.id, 'whole')));
+  expect(await ids(restored)).toEqual(new Set(['MN0300', 'ICE-MN0301', 'MN0302', 'HW0001']));
+  expect((await exported(toy)).rows.at(-1)).toMatchObject({
+    'MarkedIndividual.nickname': 'Notch',
+    'Encounter.behavior': 'Feeding',
+  });
+});
+
 test.each([
   [{ year: 24 }, /from 1900 to this year.*not 24/],
   [{ year: 2020.5 }, /from 1900 to this year/],

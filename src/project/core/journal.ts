@@ -18,7 +18,7 @@ export interface Ledger<State, Decision> {
   revive(stored: StoredDecision): Decision;
   /** A decision that changes nothing, which marks a reset in the log. */
   reset: Decision;
-  /** Called as each decision begins. */
+  /** Called as each decision, undo or redo begins. */
   deciding?(): void;
   /** The one number that the home screen shows. */
   tally(state: State): number;
@@ -65,18 +65,18 @@ export class Journal<State extends { apply(decision: Decision): void }, Decision
     this.ledger.deciding?.();
     return this.inTurn(async () => {
       const decision = await make(this.state);
-      if (!decision) return;
-      const [{ id, device, time, at }] = await this.append([this.ledger.store(decision)]);
-      const made = { ...decision, id, device, time, at };
-      this.history.add(made);
-      this.state.apply(made);
-      this.advance();
-      if (this.log && this.time % SNAPSHOT_EVERY === 0) this.snapshot.follow(this.history.standing());
+      if (decision) await this.commit([decision]);
     });
+  }
+
+  /** For decisions that need not see each other's results. They are stored together, and undone one by one. */
+  decideAll(decisions: Decision[]): Promise<void> {
+    return this.inTurn(() => this.commit(decisions));
   }
 
   /** Undoes or redoes the latest decision that can be, and returns it. */
   reverse(verb: Reversal['verb']): Promise<Decision | undefined> {
+    this.ledger.deciding?.();
     return this.inTurn(async () => {
       const target = this.history.next(verb);
       if (!target) return;
@@ -111,6 +111,17 @@ export class Journal<State extends { apply(decision: Decision): void }, Decision
       await this.appendAndFold([...reversals, { ...this.ledger.store(this.ledger.reset), reversals }]);
       return true;
     });
+  }
+
+  private async commit(decisions: Decision[]): Promise<void> {
+    const entries = await this.append(decisions.map((decision) => this.ledger.store(decision)));
+    for (const [i, { id, device, time, at }] of entries.entries()) {
+      const made = { ...decisions[i], id, device, time, at };
+      this.history.add(made);
+      this.state.apply(made);
+    }
+    this.advance(entries.length);
+    if (this.log && this.time % SNAPSHOT_EVERY === 0) this.snapshot.follow(this.history.standing());
   }
 
   private async appendAndFold(bodies: Body[]): Promise<void> {

@@ -2,10 +2,12 @@ import { drawFlukes } from '../../images/drawn-flukes.ts';
 import { METHODS, type Method } from '../../matching/methods.ts';
 import { importDrawn } from '../import/importing.ts';
 import type { ImportParts } from '../import/parts.ts';
-import { cropSource, listCatalogue, openCrop, openIndividual } from './catalogue/catalogue.ts';
+import { cropSource, listCatalogue, listIndividuals, openCrop } from './catalogue/catalogue.ts';
 import {
+  addIndividualAlias,
   assignToIndividual,
   declareNew,
+  describeEncounter,
   describeIndividual,
   describePhoto,
   mergeIndividuals,
@@ -13,11 +15,18 @@ import {
   setIndividualId,
   splitIndividual,
 } from './catalogue/editing.ts';
-import { adoptFolders, importCatalogue, listFolders } from './catalogue/known-animals.ts';
+import { previewIdPrefix, setIdPrefix } from './catalogue/id-prefix.ts';
+import { openIndividual } from './catalogue/individual-page.ts';
+import { previewMerge } from './catalogue/merge-preview.ts';
+import { exportHtmlCatalogue } from './catalogue/printing.ts';
+import { adoptFolders, listFolders } from './catalogue/known-animals.ts';
 import { findAgain, setFinding } from './crops/finding.ts';
 import { listPhotos, openPhoto, setAside, setCrops } from './crops/photos.ts';
-import { exportCatalogue, exportIndividualFolders, exportVerdicts } from './exchange/exporting.ts';
-import { importBoxes, importTruth } from './exchange/tables.ts';
+import { exportCatalogue } from './exchange/catalogue-csv.ts';
+import { exportIndividualFolders, exportVerdicts } from './exchange/exporting.ts';
+import { countPreviews } from './exchange/photo-files.ts';
+import { importBoxes, importCatalogue } from './exchange/tables/importing.ts';
+import { importTruth } from './exchange/tables/truth.ts';
 import { exportWildbook, wildbookPrefix } from './exchange/wildbook-export.ts';
 import { identifyCommands } from './identify/commands.ts';
 import { overview } from './overview.ts';
@@ -83,6 +92,7 @@ export const matchCommands = {
   acceptAgreed,
 
   listCatalogue,
+  listIndividuals,
   openIndividual,
   openCrop,
   cropSource,
@@ -90,6 +100,12 @@ export const matchCommands = {
   describePhoto,
   declareNew,
   setIndividualId,
+  addIndividualAlias,
+  describeEncounter,
+  previewIdPrefix,
+  setIdPrefix,
+  exportHtmlCatalogue,
+  previewMerge,
   assignToIndividual,
   mergeIndividuals,
   previewSplit,
@@ -102,6 +118,7 @@ export const matchCommands = {
   importCatalogue,
   exportCatalogue,
   exportIndividualFolders,
+  countPreviews,
   exportVerdicts,
   exportRun,
   exportWildbook,

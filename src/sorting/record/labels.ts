@@ -1,5 +1,6 @@
 import { greatest, sum } from 'd3-array';
 import type { Branch, Branches } from '../branches.ts';
+import { tidyPath } from './paths.ts';
 
 /** What a label needs to know of a cluster. */
 interface Bearer extends Branch {
@@ -30,20 +31,37 @@ export class Labels<Cluster extends Bearer> {
 
   constructor(private readonly branches: Branches) {}
 
+  /** The cluster that was made last, and so comes last in the index. */
+  private newest?: Cluster;
+
   add(cluster: Cluster): void {
     this.bearers.add(cluster);
-    this.renamed();
+    this.newest = cluster;
+    this.renamed(cluster.id);
   }
 
   /** For a cluster that was merged into another, which takes over all that it stood for. */
   remove(cluster: Cluster): void {
     this.bearers.delete(cluster);
+    this.newest = undefined;
     this.renamed();
   }
 
-  /** Call it when a name or a branch has changed. */
-  renamed(): void {
-    this.index = undefined;
+  /** Call it when a name or a branch has changed, with the node's id if only one has. */
+  renamed(node?: string): void {
+    const { index, newest } = this;
+    if (!index || !newest || newest.id !== node || newest.formerLabels.size > 0) {
+      this.index = undefined;
+      return;
+    }
+    // Most names are given to a cluster that was just made. Indexing all anew for each would slow opening a long log.
+    const before = this.of(newest);
+    const others = this.clustersOf(before).filter((cluster) => cluster !== newest);
+    if (others.length > 0) index.byLabel.set(before, others);
+    else index.byLabel.delete(before);
+    const label = this.branches.labelOf(newest);
+    index.byCluster.set(newest.id, label);
+    if (label) index.byLabel.set(label, [...this.clustersOf(label), newest]);
   }
 
   private get indexed() {
@@ -110,6 +128,19 @@ export class Labels<Cluster extends Bearer> {
     const ending = `/${name.toLowerCase()}`;
     const found = this.all.filter((label) => label.toLowerCase().endsWith(ending) && this.isInUse(label));
     return found.length === 1 ? found[0] : undefined;
+  }
+
+  /** The label that is written so, or else the first that differs only in letter case. */
+  spelledLike(text: string): string | undefined {
+    if (this.indexed.byLabel.has(text)) return text;
+    const lower = text.toLowerCase();
+    return this.all.find((label) => label.toLowerCase() === lower);
+  }
+
+  /** The label that typed text stands for. Letter case, and the branches above a name that is unique, may be left out. */
+  meantBy(typed: string): string | undefined {
+    if (this.indexed.byLabel.has(typed.trim())) return typed.trim();
+    return this.spelledLike(tidyPath(typed)) ?? this.endingWith(tidyPath(typed));
   }
 
   /** The images that were taken out of the cluster or of its label. */

@@ -68,7 +68,7 @@ export const VERBS: Record<Verb | MatchDecision['verb'], string> = {
   aside: 'setting a photo aside',
   verdict: 'a verdict',
   settle: 'settling proposed labels',
-  catalogue: 'importing a catalogue',
+  catalogue: 'importing a table',
   new: 'calling an animal new',
   describe: 'a change of details',
   split: 'splitting an individual',

@@ -6,7 +6,9 @@
   import Panel from '../../components/Panel.svelte';
   import { getSession } from '../../core/session.svelte.ts';
   import { number } from '../../core/wording.ts';
+  import PrintButton from '../catalogue/PrintButton.svelte';
   import Cautions from './Cautions.svelte';
+  import PreviewCaution from './PreviewCaution.svelte';
 
   const session = getSession<'match'>();
   const { commands } = session;
@@ -31,6 +33,8 @@
     <label><input type="checkbox" bind:checked={gps} /> Include GPS positions, here and in the folders</label>
   </div>
   <div class="offers">
+    <PrintButton />
+    <p>One page of every individual, with photos and credits.</p>
     <Button disabled={images === 0} onclick={() => session.go('export', 'wildbook')}>Wildbook…</Button>
     <p>A bulk import, with its photos.</p>
     <Button disabled={images === 0} onclick={() => session.go('export', 'histories')}>MARK and RMark…</Button>
@@ -38,7 +42,7 @@
     <Download name="folders.zip" disabled={images === 0} make={() => commands.exportIndividualFolders(gps)}>
       Folders
     </Download>
-    <p>A zip of the photos, with a folder for each individual.</p>
+    <p>A zip of the photos, with a folder for each individual. <PreviewCaution /></p>
     <Download name="verdicts.csv" disabled={verdicts === 0} make={commands.exportVerdicts}>Verdict log</Download>
     <div class="row">
       <p class="muted">Who said what of each pair, and when. Your name:</p>
