@@ -55,7 +55,7 @@
     if (all.length > resighted) return `${count(all.length, 'individual')}, ${number(resighted)} seen more than once`;
     return `${count(resighted, 'individual')} seen more than once`;
   });
-  const hint = $derived(showing === 'individuals' ? '' : 'Click a photo for its candidates, grades and verdicts.');
+  const hint = $derived(showing === 'individuals' ? '' : 'Click a photo to grade it, identify it or see its verdicts.');
 
   const choice = $derived(JSON.stringify([search, filter, order]));
   $effect.pre(() => browsing.follow(choice));
