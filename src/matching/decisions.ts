@@ -88,7 +88,7 @@ export class MatchState {
   readonly crops = new Map<string, CropBox[]>();
   /** By photo, every crop that it has had, as last drawn. */
   readonly everDrawn = new Map<string, Map<string, Box>>();
-  /** A token for caches to compare. It is replaced whenever the crops, or what is set aside, change. */
+  /** A token for caches to compare. It is replaced whenever the crops, their views or what is set aside change. */
   framing = {};
   readonly aside = new Set<string>();
   /** The latest verdict on each pair, oldest first, and how many times in a row it was given. */
@@ -135,6 +135,7 @@ export class MatchState {
         this.columns.set(change.crop, { ...this.columns.get(change.crop), ...change.columns });
         break;
       case 'grade':
+        if ('view' in change.grades) this.framing = {};
         this.grades.set(change.crop, { ...this.grades.get(change.crop), ...change.grades });
         break;
       case 'facts':

@@ -1,3 +1,4 @@
+import type { View } from '../../../matching/decisions.ts';
 import type { Box } from '../../../math/box.ts';
 import type { Plane } from '../../../math/simd.ts';
 import type { ImageStore } from '../../../storage/image-store.ts';
@@ -16,6 +17,8 @@ export interface Crop {
   aside: boolean;
   /** The box is the finder's, and not the person's. */
   proposed: boolean;
+  /** As `viewOf` gives it. */
+  view?: View;
   mask?: Plane;
 }
 

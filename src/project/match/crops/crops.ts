@@ -1,5 +1,7 @@
 import { group } from 'd3-array';
 import { findsAnimals, type MatchOptions } from '../../../matching/methods.ts';
+import type { Preset } from '../../../matching/presets.ts';
+import { areComparable, isSearchable, viewOf } from '../../../matching/views.ts';
 import { wholeBox } from '../../../math/box.ts';
 import type { ImageStore } from '../../../storage/image-store.ts';
 import type { MatchSettings } from '../../../storage/schema.ts';
@@ -19,8 +21,8 @@ interface Inputs {
 
 /** The crops that follow from the photos, the drawn boxes and the finder. Their order does not depend on file names. */
 export class Crops {
-  /** One entry with the finder's boxes and masks, and one without. */
-  private readonly cache = new Map<boolean, { stamp: string; framing: object; crops: Map<string, Crop> }>();
+  /** For each preset, one entry with the finder's boxes and masks, and one without. */
+  private readonly cache = new Map<string, { stamp: string; framing: object; crops: Map<string, Crop> }>();
 
   constructor(private readonly inputs: Inputs) {}
 
@@ -33,14 +35,15 @@ export class Crops {
     const useFinder = findsAnimals(options);
     const { framing } = journal.state;
     const stamp = [images.count, pixels.detailCount, finder.findings.size, settings.current.findings].join();
-    const cached = this.cache.get(useFinder);
+    const key = `${options.preset} ${useFinder}`;
+    const cached = this.cache.get(key);
     if (cached?.stamp === stamp && cached.framing === framing) return cached.crops;
 
     const crops = new Map<string, Crop>();
     for (const image of images.inKeyOrder()) {
-      for (const crop of this.cropsOf(image, useFinder)) crops.set(crop.id, crop);
+      for (const crop of this.cropsOf(image, useFinder, options.preset)) crops.set(crop.id, crop);
     }
-    this.cache.set(useFinder, { stamp, framing, crops });
+    this.cache.set(key, { stamp, framing, crops });
     return crops;
   }
 
@@ -53,12 +56,22 @@ export class Crops {
     return this.list(options).filter(({ aside }) => !aside);
   }
 
+  /** The active crops that a search with these options covers. */
+  searchable(options: MatchOptions = this.inputs.settings.current.options): Crop[] {
+    return this.active(options).filter(({ view }) => isSearchable(view, options.preset));
+  }
+
   byImage(): Map<number, Crop[]> {
     return group(this.list(), ({ image }) => image);
   }
 
   has(id: string): boolean {
     return this.byId().has(id);
+  }
+
+  /** Whether both crops exist, and may show the same part of an animal. */
+  canCompare(a: string, b: string): boolean {
+    return this.has(a) && this.has(b) && areComparable(this.get(a).view, this.get(b).view);
   }
 
   /** Throws if the crop is gone. */
@@ -68,7 +81,7 @@ export class Crops {
     return crop;
   }
 
-  private cropsOf(image: number, useFinder: boolean): Crop[] {
+  private cropsOf(image: number, useFinder: boolean, preset: Preset): Crop[] {
     const { images, settings, journal, pixels, finder } = this.inputs;
     const findingOf = (key: string) => (useFinder ? finder.findings.get(key) : undefined);
     const photo = photoName(images, image);
@@ -84,7 +97,8 @@ export class Crops {
       let signature = boxKey;
       if (detailed) signature += ' full';
       if (mask) signature += ` masked ${settings.current.findings ?? 0}`;
-      return { id, image, photo, box, mask, signature, detailed, proposed: proposal !== undefined, aside };
+      const view = viewOf(journal.state.grades.get(id)?.view, preset);
+      return { id, image, photo, box, mask, signature, detailed, proposed: proposal !== undefined, aside, view };
     });
   }
 }

@@ -75,7 +75,7 @@ async function bestUnanswered(parts: ProbabilityParts & Match<'team'>, most: num
 }
 
 function knownPairs({ journal, crops }: Match<'journal' | 'crops'>): Pair[] {
-  const own = [...journal.state.verdicts.values()].filter(({ a, b, by }) => !by && crops.has(a) && crops.has(b));
+  const own = [...journal.state.verdicts.values()].filter(({ a, b, by }) => !by && crops.canCompare(a, b));
   return ['same', 'different'].flatMap((answer) => own.filter(({ verdict }) => verdict === answer).slice(-KNOWN_EACH));
 }
 

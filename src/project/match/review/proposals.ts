@@ -18,7 +18,7 @@ export function proposals({ team, crops, journal, identities }: ProposalParts): 
   for (const [key, votes] of [...team.votes].sort(([a], [b]) => a.localeCompare(b))) {
     const [a, b] = key.split(' ');
     const sure = [...votes].filter(([, answer]) => isSure(answer)).sort();
-    if (!crops.has(a) || !crops.has(b) || sure.length === 0 || journal.state.verdicts.has(key)) continue;
+    if (!crops.canCompare(a, b) || sure.length === 0 || journal.state.verdicts.has(key)) continue;
     const people = sure.map(([person]) => person);
     const answers = sure.map(([, answer]) => answer as Judged['verdict']);
     const implied = graph.known(a, b);

@@ -93,7 +93,7 @@ function layerSearches(parts: Match<'stores'>, options: MatchOptions, crops: Cro
 async function prepareSearch(parts: SearchParts, options: MatchOptions, job: Job): Promise<Crop[]> {
   const { preset, method } = options;
   const summaryOf = summaryReader(parts, preset);
-  const all = parts.crops.active();
+  const all = parts.crops.searchable(options);
   await extractMissing(parts, preset, ROUND_SIFT, all, job);
   await runPass(parts, burstSearch(preset, all, summaryOf), job);
 
@@ -144,7 +144,9 @@ export async function match(
 ): Promise<void> {
   const { crops, jobs, settings, finder } = parts;
   checkTuning(options);
-  const { length } = crops.active();
+  const { length } = crops.searchable(options);
+  if (length < 2 && crops.active().length > length)
+    throw new Error('Matching flukes needs at least two crops of flukes.');
   if (length < 2) throw new Error('Matching needs at least two photos.');
   if (length > MOST_CROPS)
     throw new Error(`Baleen matches up to ${MOST_CROPS} crops in a project, and this has ${length}.`);

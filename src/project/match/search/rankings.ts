@@ -3,6 +3,7 @@ import { pairKey } from '../../../matching/decisions.ts';
 import { Identities } from '../../../matching/identities.ts';
 import { BURST_SHARE, rankPairs, type MatchOptions } from '../../../matching/methods.ts';
 import { symmetrise, type Pair, type Search } from '../../../matching/pairs.ts';
+import { areComparable } from '../../../matching/views.ts';
 import { sizeOf } from '../../../math/box.ts';
 import type { Crop } from '../crops/crop.ts';
 import type { Crops } from '../crops/crops.ts';
@@ -25,13 +26,15 @@ interface Ranking {
 /** More than any crop's area, so that a group keeps the first crop that it was searched with. */
 const SEARCHED_BONUS = 1e12;
 
+/** Only matches between like views are kept. */
 function searchesAmong(crops: Crop[], stored: PassSearches): Search[] {
   const numbers = new Map(crops.map(({ signature }, number) => [signature, number]));
-  return crops.flatMap(({ signature }, crop) => {
+  return crops.flatMap(({ signature, view }, crop) => {
     const search = stored.get(signature);
     if (!search) return [];
     const matches = search.others.map((other, i) => ({ crop: numbers.get(other) ?? -1, score: search.scores[i] }));
-    return [{ crop, among: search.among, matches: matches.filter((match) => match.crop >= 0) }];
+    const kept = matches.filter((match) => match.crop >= 0 && areComparable(view, crops[match.crop].view));
+    return [{ crop, among: search.among, matches: kept }];
   });
 }
 
@@ -63,17 +66,19 @@ export class Rankings {
     private readonly journal: MatchJournal,
   ) {}
 
-  /** Every active crop, in groups of copies and bursts. The first of each group is matched for all of it. */
+  /** Every searchable crop, in groups of copies and bursts. The first of each group is matched for all of it. */
   async burstGroups(options: MatchOptions): Promise<Crop[][]> {
     const burstSearches = await this.searches.of(burstPass(options.preset));
     const searched = await this.searches.of(layerPasses(options)[0]);
-    const crops = this.crops.active(options);
+    const crops = this.crops.searchable(options);
     const ids = crops.map(({ id }) => id);
     const { verdicts } = this.journal.state;
     // A person's "different" parts a group; their "same" makes none, since a resighting must be searched for itself.
     const parted = [...verdicts.values()].filter(({ verdict }) => verdict === 'different');
     const bursts = new Identities(ids, parted);
     for (const { a, b, score } of asCropPairs(crops, symmetrise(searchesAmong(crops, burstSearches)))) {
+      // An unknown view is not enough here: a group's first crop stands for all of it, and could join left to right.
+      if (a.view !== b.view) continue;
       if (score >= BURST_SHARE && verdicts.get(pairKey(a.id, b.id))?.verdict !== 'unsure')
         bursts.add(a.id, b.id, 'same');
     }
@@ -110,7 +115,8 @@ export class Rankings {
     const crops = groups.map(([first]) => first);
     const passes = await Promise.all(rankedPasses(options).map((pass) => this.searches.of(pass)));
     const burstSearches = await this.searches.of(burstPass(options.preset));
-    const stamp = [runKey(options), this.searches.version, ...crops.map(({ id, signature }) => id + signature)].join();
+    const states = crops.map(({ id, signature, view }) => [id, signature, view].join());
+    const stamp = [runKey(options), this.searches.version, ...states].join();
     if (this.latest?.stamp !== stamp) {
       const mirrored = mirroredPairs(burstSearches, groups);
       const searches = passes.map((stored) => searchesAmong(crops, stored));
