@@ -21,6 +21,26 @@ function unmasked(record: unknown) {
   return { ...rest, options: { ...options, mask: false } };
 }
 
+/** Any table could store its labels in EcoTaxa's column, where they passed for what EcoTaxa holds. */
+const keepEcotaxaApart: Step = async (_, transaction) => {
+  const columns = transaction.objectStore('columns');
+  const category = 'object_annotation_category';
+  const keys = await columns.getAllKeys(IDBKeyRange.bound([category, 0], [category, Infinity]));
+  for (const [, chunk] of keys as [string, number][]) {
+    if (await columns.getKey(['object_annotation_status', chunk])) continue;
+    const name = (await columns.getKey(['label', chunk])) ? `${category} (table)` : 'label';
+    await columns.put(await columns.get([category, chunk]), [name, chunk]);
+    await columns.delete([category, chunk]);
+  }
+};
+
+async function stateIndividuals(transaction: Parameters<Step>[1]): Promise<void> {
+  const log = transaction.objectStore('log');
+  const keys = await log.getAllKeys();
+  const entries = upgradeMatchLog((await log.getAll()) as OldEntry[]);
+  await Promise.all(entries.map((entry, i) => log.put(entry, keys[i])));
+}
+
 /** Entry n takes format version n to n + 1. Never edit a released one: add the next, with a fixture. */
 export const MIGRATIONS: readonly Migration[] = [
   {
@@ -70,14 +90,15 @@ export const MIGRATIONS: readonly Migration[] = [
     },
   },
   {
-    async decisions(_database, transaction) {
-      const settings = (await transaction.objectStore('settings').get('project')) as { kind: string } | undefined;
-      if (settings?.kind !== 'match') return;
-      const log = transaction.objectStore('log');
-      const keys = await log.getAllKeys();
-      const entries = upgradeMatchLog((await log.getAll()) as OldEntry[]);
-      await Promise.all(entries.map((entry, i) => log.put(entry, keys[i])));
+    async decisions(_, transaction) {
+      const settings = transaction.objectStore('settings');
+      const stored = (await settings.get('project')) as { kind: string } | undefined;
+      if (stored?.kind === 'sort') await settings.put({ ...stored, hasUntypedSources: true }, 'project');
+      if (stored?.kind === 'match') await stateIndividuals(transaction);
     },
-    images: createStores(['reports', 'reportDetails']),
+    async images(database, transaction) {
+      createStores(['reports', 'reportDetails'])(database, transaction);
+      await keepEcotaxaApart(database, transaction);
+    },
   },
 ];
