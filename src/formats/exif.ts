@@ -12,6 +12,8 @@ export function readExif(bytes: Uint8Array<ArrayBuffer>): Facts {
     // A camera with no fix may write zeros.
     if (gps?.Latitude && gps.Longitude) Object.assign(facts, { latitude: gps.Latitude, longitude: gps.Longitude });
     if (exif?.DateTimeOriginal) Object.assign(facts, dateReader([])(exif.DateTimeOriginal.description));
+    const second = exif?.DateTimeOriginal?.description.match(/\d\d:\d\d:(\d\d)$/)?.[1];
+    if (facts.time && second) facts.second = Number(second);
   } catch {
     // A photo is still a photo without them.
   }

@@ -17,6 +17,8 @@ export interface Facts {
   /** `2014`, `2014-08` or `2014-08-03`, by the clock on the spot. */
   date?: string;
   time?: string;
+  /** Of that minute, by the camera. It tells the frames of a burst. */
+  second?: number;
   place?: string;
   latitude?: number;
   longitude?: number;

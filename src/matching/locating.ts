@@ -47,7 +47,7 @@ const COMPANION = 0.1;
 type Component = Box & { strength: number };
 
 /** The connected components of the pixels above `floor`, strongest first. */
-function componentsAbove({ width, values }: Plane, floor: number): Component[] {
+export function componentsAbove({ width, values }: Plane, floor: number): Component[] {
   const sets = new DisjointSets(values.length);
   function connect(neighbour: number, at: number): void {
     if (values[neighbour] > floor && sets.find(neighbour) !== sets.find(at))

@@ -69,6 +69,7 @@ export function matchStores(database: Database<'images'>) {
   return {
     details: tableOf(database, 'details'),
     finder: new FinderStore(database),
+    sharpness: tableOf(database, 'sharpness'),
     localFeatures: new LocalFeatureStore(database),
     searches: tableOf(database, 'searches'),
     runs: tableOf(database, 'runs'),

@@ -364,6 +364,8 @@ export interface ImagesSchema extends Guarded {
   rankings: { key: string; value: Uint32Array<ArrayBuffer> };
   finder: { key: 'project'; value: Finder & { corrections: number; photos: number } };
   findings: { key: string; value: Finding };
+  /** By a crop's signature. */
+  sharpness: { key: string; value: number };
   localFeatures: { key: [kind: string, signature: string]; value: Features };
   searches: { key: [pass: string, signature: string]; value: StoredSearch };
   runs: { key: string; value: Run };

@@ -10,7 +10,8 @@ import { cutOut, decode, inspect } from '../images/decode.ts';
 import type { Header } from '../images/header.ts';
 import { cropFeatures } from '../matching/crop-features.ts';
 import type { Features, SiftOptions } from '../matching/features.ts';
-import type { Box, Size } from '../math/box.ts';
+import { measuringSize, sharpnessOf } from '../matching/sharpness.ts';
+import { sizeOf, type Box, type Size } from '../math/box.ts';
 import { seededRandom } from '../math/random.ts';
 import type { Source } from '../project/core/machine.ts';
 import { answer } from './spawn.ts';
@@ -35,6 +36,10 @@ const api = {
     const view = cropPlanes(simd, await decode(blob), covers, box, size);
     standardise(view);
     return view;
+  },
+  async sharpness({ blob, covers }: Source, box: Box) {
+    const size = measuringSize(sizeOf(box));
+    return sharpnessOf(toGrey(cropPlanes(simd, await decode(blob), covers, box, size), size));
   },
   cutOut,
 };

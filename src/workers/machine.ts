@@ -62,6 +62,7 @@ export function workerMachine({ models, forced }: MachineOptions): Machine {
     prepare: ({ blob, width, height }, ...rest) => pool(width * height, (worker) => worker.prepare(blob, ...rest)),
     localFeatures: (source, ...rest) => pool(pixelsOf(source), (worker) => worker.localFeatures(source, ...rest)),
     view: (source, ...rest) => pool(pixelsOf(source), (worker) => worker.view(source, ...rest)),
+    sharpness: (source, box) => pool(pixelsOf(source), (worker) => worker.sharpness(source, box)),
     cutOut: (source, ...rest) => pool(pixelsOf(source), (worker) => worker.cutOut(source.blob, source.covers, ...rest)),
     examiners: examinerPool,
     threads: THREADS,

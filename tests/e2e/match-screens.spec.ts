@@ -51,7 +51,7 @@ async function dialogKeys(page) {
   await press(page, 'Escape');
 
   await visit(page, 'photos');
-  await page.locator('button:has(.name)').first().click();
+  await page.getByRole('listbox').getByRole('option').first().click();
   const cropped = await dialogTitle(page);
   await press(page, 'ArrowRight');
   await expect.poll(() => dialogTitle(page)).not.toBe(cropped);

@@ -79,7 +79,7 @@ const MATCH = {
     await ask(page, 'finished', 'import', 'find', 'crop');
   },
   async 'match-crop'(page) {
-    await page.locator('button:has(.name)').first().click();
+    await page.getByRole('listbox').getByRole('option').first().click();
     await button(page, 'Remove crop').waitFor();
   },
   async 'match-review'(page) {

@@ -56,6 +56,7 @@ export interface Machine {
   localFeatures(source: Source, box: Box, size: Size, options: SiftOptions): Promise<Features>;
   /** The box at that size, ready for the network. */
   view(source: Source, box: Box, size: Size): Promise<Float32Array>;
+  sharpness(source: Source, box: Box): Promise<number>;
   cutOut(source: Source, box: Box, side?: number, quality?: number): Promise<Blob>;
   examiners: Tools['examiners'];
   /** How many tasks are worth having under way at once. */

@@ -1,7 +1,18 @@
 import { sum } from 'd3-array';
 
 export type JobKind =
-  'import' | 'embed' | 'cluster' | 'map' | 'compare' | 'train' | 'doubt' | 'export' | 'find' | 'crop' | 'match';
+  | 'import'
+  | 'embed'
+  | 'cluster'
+  | 'map'
+  | 'compare'
+  | 'train'
+  | 'doubt'
+  | 'export'
+  | 'find'
+  | 'crop'
+  | 'measure'
+  | 'match';
 
 export interface JobStatus {
   kind: JobKind;

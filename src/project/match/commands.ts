@@ -7,15 +7,17 @@ import {
   assignToIndividual,
   declareNew,
   describeIndividual,
-  describePhoto,
   mergeIndividuals,
   previewSplit,
   setIndividualId,
   splitIndividual,
 } from './catalogue/editing.ts';
 import { adoptFolders, importCatalogue, listFolders } from './catalogue/known-animals.ts';
+import { listBursts } from './crops/bursts.ts';
+import { describePhoto, describePhotos, setAside } from './crops/describing.ts';
 import { findAgain, setFinding } from './crops/finding.ts';
-import { listPhotos, openPhoto, setAside, setCrops } from './crops/photos.ts';
+import { measureSharpness } from './crops/measuring.ts';
+import { listPhotos, openPhoto, setCrops } from './crops/photos.ts';
 import { exportHistories, previewHistories, usualOccasions } from './exchange/capture-histories.ts';
 import { exportCatalogue, exportIndividualFolders, exportVerdicts } from './exchange/exporting.ts';
 import { importBoxes, importTruth } from './exchange/tables.ts';
@@ -54,6 +56,9 @@ export const matchCommands = {
   openPhoto,
   setCrops,
   setAside,
+  describePhotos,
+  listBursts,
+  measureSharpness,
   findAgain,
   setFinding,
 

@@ -14,6 +14,7 @@ import { keepDetails } from './crops/details.ts';
 import { FinderState } from './crops/finder-state.ts';
 import { startFinding } from './crops/finding.ts';
 import { Pixels } from './crops/pixels.ts';
+import { Sharpness } from './crops/sharpness.ts';
 import { takeTable } from './exchange/tables.ts';
 import { openJournal } from './journal.ts';
 import type { Match, MatchParts } from './parts.ts';
@@ -65,13 +66,27 @@ async function openParts(core: CoreParts, stored: MatchSettings, storage: Projec
   const pixels = await Pixels.open(images, stores.details);
   const finder = await FinderState.open(stores.finder);
   const crops = new Crops({ images, settings, journal, pixels, finder });
+  const sharpness = await Sharpness.open(stores.sharpness);
   const searches = new SearchLog(stores.searches);
   // The finder asks which crops this pass has searched, and cannot wait for it to load.
   await searches.of(burstPass(stored.options.preset));
   const origins = new Origins(images);
   const rankings = new Rankings(crops, searches, journal);
   const identities = new CurrentIdentities(crops, journal);
-  return { ...core, settings, journal, stores, origins, pixels, finder, crops, searches, rankings, identities };
+  return {
+    ...core,
+    settings,
+    journal,
+    stores,
+    origins,
+    pixels,
+    finder,
+    crops,
+    sharpness,
+    searches,
+    rankings,
+    identities,
+  };
 }
 
 export async function openMatchProject(

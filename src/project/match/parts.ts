@@ -7,6 +7,7 @@ import type { Origins } from './catalogue/origins.ts';
 import type { Crops } from './crops/crops.ts';
 import type { FinderState } from './crops/finder-state.ts';
 import type { Pixels } from './crops/pixels.ts';
+import type { Sharpness } from './crops/sharpness.ts';
 import type { MatchJournal } from './journal.ts';
 import type { Rankings } from './search/rankings.ts';
 import type { SearchLog } from './search/search-log.ts';
@@ -21,6 +22,7 @@ export interface MatchParts extends CoreParts {
   readonly pixels: Pixels;
   readonly finder: FinderState;
   readonly crops: Crops;
+  readonly sharpness: Sharpness;
   readonly searches: SearchLog;
   readonly rankings: Rankings;
   readonly identities: CurrentIdentities;

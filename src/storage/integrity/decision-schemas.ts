@@ -101,7 +101,7 @@ const photo = v.pipe(text, v.regex(/^[0-9a-f]{1,16}$/));
 const crop = v.pipe(text, v.regex(/^[0-9a-f]{1,16}(~.+)?$/));
 
 export const facts = v.partial(
-  v.object({ date: text, time: text, place: text, latitude: finite, longitude: finite, credit: text }),
+  v.object({ date: text, time: text, second: finite, place: text, latitude: finite, longitude: finite, credit: text }),
 );
 
 const texts = v.array(text);

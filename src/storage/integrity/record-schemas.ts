@@ -235,6 +235,7 @@ export const IMAGE_RECORDS: Record<StoreNames<ImagesSchema>, RecordSchema> = {
   rankings: [text, positions],
   finder: [only, v.object({ teacher: probe, student: probe, fillsFrame: flag, corrections: count, photos: count })],
   findings: [text, v.object({ box, mask: v.object({ width: count, height: count, values: floats }) })],
+  sharpness: [text, finite],
   localFeatures: [textPair, v.object({ ...localFeatures.entries, spread: v.optional(localFeatures) })],
   searches: [textPair, search],
   runs: [text, v.object({ options: matchOptions, seconds: finite, tried: count, passed: count })],

@@ -19,6 +19,7 @@
       export: 'Exporting',
       find: 'Finding the animals',
       crop: 'Storing crops',
+      measure: 'Measuring sharpness',
       match: 'Matching',
     }[job.kind],
   );

@@ -65,7 +65,7 @@ export const VERBS: Record<Verb | MatchDecision['verb'], string> = {
   audit: 'an answer in the audit',
   review: 'an answer about a doubtful label',
   crop: 'cropping',
-  aside: 'setting a photo aside',
+  aside: 'setting photos aside or bringing them back',
   verdict: 'a verdict',
   settle: 'settling proposed labels',
   catalogue: 'importing a catalogue',

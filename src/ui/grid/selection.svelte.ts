@@ -97,6 +97,17 @@ export class Selection {
     this.cursor = position;
   }
 
+  /** The same selection on another list, without the images that are not in it. */
+  over(images: Uint32Array): Selection {
+    if (images.length === this.images.length && images.every((image, at) => image === this.images[at])) return this;
+    const moved = new Selection(images);
+    const kept = images.filter((image) => this.selected.has(image));
+    moved.set(kept, true);
+    moved.cursor = Math.max(0, images.indexOf(this.images[this.cursor]));
+    moved.anchor = Math.max(0, images.indexOf(this.images[this.anchor]));
+    return moved;
+  }
+
   reset(): void {
     this.selected.clear();
     this.clicks = 0;

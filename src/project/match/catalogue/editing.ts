@@ -1,12 +1,9 @@
-import { dateReader } from '../../../formats/dates.ts';
-import type { Facts, Grades, MatchChange } from '../../../matching/decisions.ts';
 import { changeId, describe } from '../../../matching/record/describing.ts';
 import type { Draft } from '../../../matching/record/draft.ts';
 import type { Individual } from '../../../matching/record/individual.ts';
 import { assignDirectly, found, merge, split } from '../../../matching/record/membership.ts';
 import type { Details } from '../../../matching/record/register.ts';
 import { checkedName } from '../../core/names.ts';
-import type { Match } from '../parts.ts';
 import { amend, individualAt, newDraft, type AmendParts } from './amending.ts';
 import { cardMaker, type CardParts } from './cards.ts';
 
@@ -26,23 +23,6 @@ export function setIndividualId(parts: AmendParts, which: string, typed: string)
     const { key, id } = individualAt(draft, which);
     if (checkedName(typed) !== id) changeId(draft, key, checkedName(typed));
   });
-}
-
-/** An empty date takes the photo's date away, and a missing one leaves it as it is. */
-export function describePhoto(
-  { journal, crops }: Match<'journal' | 'crops'>,
-  id: string,
-  grades: Grades,
-  { date, ...rest }: Facts = {},
-): Promise<void> {
-  const facts: Facts = rest;
-  if (date) Object.assign(facts, dateReader([])(date));
-  else if (date !== undefined) facts.date = undefined;
-  const changes: MatchChange[] = [
-    { kind: 'grade', crop: id, grades },
-    { kind: 'facts', photo: crops.get(id).photo, facts },
-  ];
-  return journal.decide(() => ({ verb: 'describe', changes }));
 }
 
 export async function declareNew(parts: CardParts, crop: string, isNew: boolean): Promise<void> {

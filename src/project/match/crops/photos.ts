@@ -1,39 +1,60 @@
 import { nanoid } from 'nanoid';
-import { photoOf, type CropBox, type MatchChange } from '../../../matching/decisions.ts';
+import { photoOf, type CropBox, type Facts, type Grades, type MatchChange } from '../../../matching/decisions.ts';
 import { boundsOf, sizeOf, wholeBox, type Box, type Size } from '../../../math/box.ts';
+import type { Origin } from '../../../storage/schema.ts';
 import type { Match } from '../parts.ts';
-import { photoName } from './crop.ts';
+import { photoName, type Crop } from './crop.ts';
 import { keepDetails, type DetailParts } from './details.ts';
+
+export interface GradedCrop {
+  id: string;
+  grades: Grades;
+  sharpness?: number;
+}
 
 export interface Photo extends Size {
   image: number;
   path: string;
+  facts: Facts;
   /** Empty while the whole photo is used. */
   crops: CropBox[];
-  /** Its box is the finder's. */
+  /** One for each crop, or one for the whole photo. */
+  graded: GradedCrop[];
+  /** Its boxes are the finder's. */
   proposed: boolean;
   aside: boolean;
 }
 
 const SMALLEST_CROP = 16;
 
-type PhotoParts = Match<'images' | 'journal' | 'crops'>;
+type PhotoParts = Match<'images' | 'journal' | 'crops' | 'origins' | 'sharpness'>;
 
-function describe({ images, journal, crops }: PhotoParts, image: number, path: string): Photo {
+function describe({ images, journal, sharpness }: PhotoParts, crops: Crop[], origin: Origin): Photo {
+  const [{ image, photo, proposed, aside }] = crops;
   const { width, height } = images.describe(image);
-  const photo = photoName(images, image);
-  const first = crops.byId().get(photo);
-  const proposed = first?.proposed === true;
-  const boxes = proposed ? [{ id: photo, box: first.box }] : (journal.state.crops.get(photo) ?? []);
-  return { image, path, width, height, proposed, crops: boxes, aside: journal.state.aside.has(photo) };
+  const { state } = journal;
+  return {
+    image,
+    path: origin.path,
+    width,
+    height,
+    facts: { ...origin.facts, ...state.facts.get(photo) },
+    crops: proposed ? crops.map(({ id, box }) => ({ id, box })) : (state.crops.get(photo) ?? []),
+    graded: crops.map((crop) => ({
+      id: crop.id,
+      grades: state.grades.get(crop.id) ?? {},
+      sharpness: sharpness.of(crop),
+    })),
+    proposed,
+    aside,
+  };
 }
 
 /** In the order of their names. */
 export async function listPhotos(parts: PhotoParts): Promise<Photo[]> {
-  const photos: Photo[] = [];
-  for await (const files of parts.images.files()) {
-    for (const { image, path } of files) photos[image] ??= describe(parts, image, path);
-  }
+  const origins = await parts.origins.all();
+  const crops = parts.crops.byImage();
+  const photos = origins.map((origin, image) => describe(parts, crops.get(image)!, origin));
   const { compare } = new Intl.Collator('en', { numeric: true });
   return photos.sort((a, b) => compare(a.path, b.path));
 }
@@ -44,9 +65,9 @@ export async function openPhoto(
 ): Promise<Photo & { blob: Blob; isPreview: boolean }> {
   const { images, pixels } = parts;
   const original = await pixels.originalOf({ image, photo: photoName(images, image) });
-  const { path } = await images.origin(image);
+  const origin = await images.origin(image);
   return {
-    ...describe(parts, image, path),
+    ...describe(parts, parts.crops.byImage().get(image)!, origin),
     blob: original ?? (await images.picture(image)).blob,
     isPreview: !original && images.describe(image).isPreview,
   };
@@ -110,16 +131,4 @@ export async function setCrops(parts: DetailParts, image: number, crops: { id?: 
   for (const { box } of crops) checkBox(box, parts.images.describe(image));
   await parts.journal.decide(() => ({ verb: 'crop', changes: [recrop(parts, image, crops, false)] }));
   keepDetails(parts);
-}
-
-/** A photo that is set aside is neither matched nor reviewed, and keeps its verdicts. */
-export function setAside(
-  { journal, images }: Match<'journal' | 'images'>,
-  image: number,
-  aside: boolean,
-): Promise<void> {
-  return journal.decide(() => ({
-    verb: 'aside',
-    changes: [{ kind: 'aside', photo: photoName(images, image), aside }],
-  }));
 }

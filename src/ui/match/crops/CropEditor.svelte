@@ -2,6 +2,7 @@
   import ChevronLeft from '@lucide/svelte/icons/chevron-left';
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
   import { untrack } from 'svelte';
+  import type { View } from '../../../matching/decisions.ts';
   import { wholeBox, type Box } from '../../../math/box.ts';
   import Button from '../../components/Button.svelte';
   import Dialog from '../../components/Dialog.svelte';
@@ -9,6 +10,8 @@
   import { getSession } from '../../core/session.svelte.ts';
   import { quarterTurned } from './box-dragging.ts';
   import CropCanvas from './CropCanvas.svelte';
+  import { VIEW_NAMES } from './grade-names.ts';
+  import ViewNote from './ViewNote.svelte';
 
   let { images, start, onclose }: { images: number[]; start: number; onclose: () => void } = $props();
   const session = getSession<'match'>();
@@ -20,7 +23,12 @@
   );
   const photo = $derived(opened.value);
   let crops: { id?: string; box: Box }[] = $derived(photo?.crops ?? []);
-  let active = $derived(Math.max(0, (photo?.crops.length ?? 0) - 1));
+  /** A string, so that saving the photo does not move on to another of its crops. */
+  const shown = $derived(`${photo?.image} ${photo?.crops.length}`);
+  let active = $derived(shown ? untrack(() => Math.max(0, (photo?.crops.length ?? 0) - 1)) : 0);
+  const view = $derived(
+    (crops.length > 0 ? photo?.graded.find(({ id }) => id === crops[active]?.id) : photo?.graded[0])?.grades.view,
+  );
   const box = $derived(crops[active]?.box ?? (photo && wholeBox(photo)));
 
   function adjust(change: Partial<Box>) {
@@ -50,6 +58,17 @@
     await next();
   }
 
+  /** A new crop has an id only once it is saved. */
+  function setView(image: number, chosen: View | '') {
+    const index = active;
+    void saveThen(() =>
+      session.run(async (commands) => {
+        const { graded } = await commands.openPhoto(image);
+        await commands.describePhotos([graded[index].id], { grades: { view: chosen || undefined } });
+      }),
+    );
+  }
+
   function step(by: number) {
     const move = () => (place = (place + by + images.length) % images.length);
     // With nothing to save, a quick run of steps need not wait for each photo.
@@ -64,11 +83,19 @@
     <p class="muted">
       Drag a box around each animal; for a fluke, from tip to tip and down to the water. The arrow shows which way is
       up.
+      {#if view && view !== 'fluke'}<strong><ViewNote /></strong>{/if}
       {#if photo.isPreview}This is a preview: drop the original again, now or later, to keep its crops at full
         resolution.{/if}
     </p>
     <CropCanvas {photo} bind:crops bind:active />
     <div class="row fields">
+      <label>
+        View
+        <select bind:value={() => view ?? '', (chosen) => setView(image, chosen)}>
+          <option value="">Not given</option>
+          {#each Object.entries(VIEW_NAMES) as [value, name] (value)}<option {value}>{name}</option>{/each}
+        </select>
+      </label>
       <label class="turn">
         Rotate
         <input

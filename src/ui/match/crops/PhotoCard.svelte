@@ -1,66 +1,45 @@
 <script lang="ts">
-  import type { Point } from '../../../math/affine.ts';
-  import { boxToPhoto, type Box } from '../../../math/box.ts';
+  import Check from '@lucide/svelte/icons/check';
+  import { compact, uniq } from 'es-toolkit';
   import type { Photo } from '../../../project/match/crops/photos.ts';
   import { messages } from '../../core/messages.svelte.ts';
   import { getSession } from '../../core/session.svelte.ts';
-  import { spanning, UNIT } from './box-dragging.ts';
-  import { cssMatrix } from './framing.ts';
+  import type { Selection } from '../../grid/selection.svelte.ts';
+  import { QUALITY_NAMES, VIEW_NAMES } from './grade-names.ts';
+  import type { Frame } from './photo-lists.ts';
+  import PhotoBoxes from './PhotoBoxes.svelte';
 
-  let { photo, width, onclick }: { photo: Photo; width: number; onclick: () => void } = $props();
+  interface Props {
+    photo: Photo;
+    width: number;
+    position: number;
+    selection: Selection;
+    selects: (event: MouseEvent) => boolean;
+    frame?: Frame;
+    note: string;
+  }
+
+  let { photo, width, position, selection, selects, frame, note }: Props = $props();
   const session = getSession<'match'>();
   const image = $derived(photo.image);
-
-  /** A shorter drag, in screen pixels, is a click. */
-  const SHORTEST_DRAG = 12;
-
-  let surface: SVGSVGElement;
-  let press: PointerEvent | undefined;
-  let drawn = $state.raw<Box>();
-
-  function pointOf({ clientX, clientY }: PointerEvent): Point {
-    const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(surface.getScreenCTM()!.inverse());
-    return [Math.max(0, Math.min(photo.width, x)), Math.max(0, Math.min(photo.height, y))];
-  }
-
-  function onpointerdown(event: PointerEvent) {
-    // A photo with several crops takes no drag, since it would not be clear which one to replace.
-    press = event.button === 0 && photo.crops.length < 2 ? event : undefined;
-    (event.currentTarget as Element).setPointerCapture(event.pointerId);
-  }
-
-  function onpointermove(event: PointerEvent) {
-    if (!press) return;
-    const distance = Math.hypot(event.clientX - press.clientX, event.clientY - press.clientY);
-    if (drawn || distance > SHORTEST_DRAG) drawn = spanning(pointOf(press), pointOf(event), 0);
-  }
-
-  async function onpointerup() {
-    const box = drawn;
-    press = undefined;
-    if (box) await session.run((commands) => commands.setCrops(image, [{ id: photo.crops[0]?.id, box }]));
-    drawn = undefined;
-  }
-
-  function onpointercancel() {
-    press = undefined;
-    drawn = undefined;
-  }
-
-  /** The end of a drag is a click too. */
-  function openUnlessDragged() {
-    if (!drawn) onclick();
-  }
+  const selected = $derived(selection.selected.has(image));
+  const isBest = $derived(frame?.burst.best === image);
+  const tags = $derived(
+    compact([
+      photo.aside && 'Set aside',
+      ...uniq(photo.graded.map(({ grades: { view } }) => view && VIEW_NAMES[view])),
+      ...uniq(photo.graded.map(({ grades: { quality } }) => quality && `${quality}: ${QUALITY_NAMES[quality - 1]}`)),
+    ]),
+  );
 </script>
 
-<button
-  class={['plain', { aside: photo.aside }]}
+<div
+  id="photo-{position}"
+  role="option"
+  aria-selected={selected}
+  data-position={position}
+  class={{ selected, aside: photo.aside, cursor: selection.cursor === position, selecting: selection.size > 0 }}
   style:width="{width}px"
-  onclick={openUnlessDragged}
-  {onpointerdown}
-  {onpointermove}
-  {onpointerup}
-  {onpointercancel}
 >
   <span class="picture" style:height="{Math.round(0.56 * width)}px">
     {#await session.thumbnails.get(image).catch(messages.problem) then thumbnail}<img
@@ -68,35 +47,45 @@
         alt=""
         draggable="false"
       />{/await}
-    <svg bind:this={surface} viewBox="0 0 {photo.width} {photo.height}" aria-hidden="true">
-      {#each drawn ? [drawn] : photo.crops.map(({ box }) => box) as box, index (index)}
-        <rect
-          class={{ proposed: photo.proposed && !drawn }}
-          width="1"
-          height="1"
-          transform={cssMatrix(boxToPhoto(box, UNIT))}
-        />
-      {/each}
-    </svg>
+    <PhotoBoxes {photo} {selects} />
+    <span class="tags">
+      {#if frame}<span class={{ best: isBest }}>{isBest ? 'Best of burst' : 'Burst'} {frame.number}</span>{/if}
+      {#each tags as tag (tag)}<span>{tag}</span>{/each}
+    </span>
+    <span class="tick" data-tick title="Select"><Check size={16} strokeWidth={3} /></span>
   </span>
-  <span class="name clip muted">{photo.aside ? 'Set aside: ' : ''}{photo.path}</span>
-</button>
+  <span class="caption muted"><span class="name clip">{photo.path}</span>{note}</span>
+</div>
 
 <style>
-  span {
-    display: block;
+  div {
+    cursor: pointer;
+    touch-action: pan-y pinch-zoom;
+    user-select: none;
   }
   .picture {
+    display: block;
     position: relative;
     overflow: hidden;
     border-radius: 6px;
     background: var(--backdrop);
   }
-  button:hover .picture {
+  div:hover .picture {
     outline: 2px solid var(--accent);
   }
-  img,
-  svg {
+  :global(.keyboard) .cursor .picture {
+    outline: 3px solid var(--accent);
+  }
+  .selected .picture::after {
+    content: '';
+    position: absolute;
+    inset: 0;
+    border: 4px solid var(--mark);
+    border-radius: 6px;
+    background: color-mix(in srgb, var(--mark) 22%, transparent);
+    pointer-events: none;
+  }
+  img {
     position: absolute;
     width: 100%;
     height: 100%;
@@ -105,20 +94,53 @@
   .aside img {
     opacity: 0.25;
   }
-  rect {
-    fill: none;
-    stroke: var(--mark);
-    stroke-width: 2;
-    vector-effect: non-scaling-stroke;
+  .tick {
+    position: absolute;
+    z-index: 1;
+    display: grid;
+    place-items: center;
+    width: 38px;
+    height: 38px;
+    /* An unseen rim, for fingers. */
+    border: 7px solid transparent;
+    border-radius: 50%;
+    background: rgb(20 34 38 / 0.5) padding-box;
+    box-shadow: inset 0 0 0 1.5px white;
+    color: transparent;
+    opacity: 0.55;
   }
-  .proposed {
-    stroke-dasharray: 6 3;
+  :is(div:hover, .selecting) .tick {
+    opacity: 1;
   }
-  button {
-    touch-action: pan-y pinch-zoom;
-    user-select: none;
+  .selected .tick {
+    background-color: var(--mark);
+    color: white;
   }
-  .name {
+  .tags {
+    position: absolute;
+    inset: auto 6px 6px;
+    display: flex;
+    flex-wrap: wrap;
+    gap: 3px;
+    font-size: 0.75rem;
+    pointer-events: none;
+  }
+  .tags > * {
+    padding: 0 6px;
+    border-radius: 4px;
+    background: rgb(20 34 38 / 0.8);
+    color: white;
+  }
+  .tags > .best {
+    background: var(--accent);
+    color: var(--on-accent);
+    font-weight: 600;
+  }
+  .caption {
+    display: flex;
+    justify-content: space-between;
+    gap: 8px;
     font-size: 0.8rem;
+    white-space: nowrap;
   }
 </style>
