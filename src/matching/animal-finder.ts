@@ -3,6 +3,7 @@ import { CholeskyDecomposition, Matrix as Dense } from 'ml-matrix';
 import { dot, matrix, meanRow, meansByLabel, row, stackRows, transpose, type Matrix } from '../math/matrix.ts';
 import type { Simd } from '../math/simd.ts';
 import { subtractRow } from '../math/slabs.ts';
+import type { UsualLayout } from './layout.ts';
 
 /** Scores a patch token: about 1 on the animal, and -1 off it. */
 export interface Probe {
@@ -15,6 +16,8 @@ export interface Finder {
   teacher: Probe;
   student: Probe;
   fillsFrame: boolean;
+  /** In the teacher's tokens. Without it, no photo gets a second box. */
+  layout?: UsualLayout;
 }
 
 export function scoresOf({ weights, bias }: Probe, tokens: Matrix): Float32Array<ArrayBuffer> {

@@ -14,6 +14,8 @@ const ENLARGEMENT = 6;
 export interface Finding {
   box: Box;
   mask: Plane;
+  /** If the photo seems to hold two animals, each of them, from left to right. */
+  animals?: Finding[];
 }
 
 export function widened(box: Box, share: number): Box {
@@ -47,7 +49,7 @@ const COMPANION = 0.1;
 type Component = Box & { strength: number };
 
 /** The connected components of the pixels above `floor`, strongest first. */
-export function componentsAbove({ width, values }: Plane, floor: number): Component[] {
+function componentsAbove({ width, values }: Plane, floor: number): Component[] {
   const sets = new DisjointSets(values.length);
   function connect(neighbour: number, at: number): void {
     if (values[neighbour] > floor && sets.find(neighbour) !== sets.find(at))

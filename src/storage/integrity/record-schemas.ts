@@ -179,6 +179,7 @@ const comparison = v.object({
   heads: v.optional(v.array(v.object({ name: text, f1: roundScores, scores: roundScores }))),
 });
 
+const finding = v.object({ box, mask: v.object({ width: count, height: count, values: floats }) });
 const probe = v.object({ weights: floats, bias: score });
 
 const localFeatures = v.object({
@@ -233,8 +234,8 @@ export const IMAGE_RECORDS: Record<StoreNames<ImagesSchema>, RecordSchema> = {
   candidates: [text, v.array(v.object({ images: positions, into: v.optional(text), hint: v.optional(text) }))],
   comparisons: [v.literal('latest'), comparison],
   rankings: [text, positions],
-  finder: [only, v.object({ teacher: probe, student: probe, fillsFrame: flag, corrections: count, photos: count })],
-  findings: [text, v.object({ box, mask: v.object({ width: count, height: count, values: floats }) })],
+  finder: [only, v.object({ teacher: probe, student: probe, fillsFrame: flag, layout: v.optional(v.object({ direction: floats, typical: finite })), corrections: count, photos: count })],
+  findings: [text, v.object({ ...finding.entries, animals: v.optional(v.array(finding)) })],
   sharpness: [text, finite],
   localFeatures: [textPair, v.object({ ...localFeatures.entries, spread: v.optional(localFeatures) })],
   searches: [textPair, search],

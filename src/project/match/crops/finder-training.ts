@@ -7,6 +7,7 @@ import {
   type Glimpse,
   type Probe,
 } from '../../../matching/animal-finder.ts';
+import { fitLayout } from '../../../matching/layout.ts';
 import { isWellSeen, PATCHES, patchesOutside, strongestPart, windowAround } from '../../../matching/locating.ts';
 import { boundsOf, sizeOf, wholeBox, type Box } from '../../../math/box.ts';
 import { stackRows, type Matrix } from '../../../math/matrix.ts';
@@ -81,10 +82,12 @@ function fitFinder(examples: Example[], photos: number): Finder {
   );
   const studentTokens = stackRows(examples.map((example) => example.studentTokens));
   const filled = examples.slice(0, photos).filter((example) => isWellSeen(animalIn(example, teacher), example.window));
+  const sights = examples.map((example) => ({ ...example, box: animalIn(example, teacher) }));
   return {
     teacher,
     student: fitStudent(simd, studentTokens, Float32Array.from(targets)),
     fillsFrame: filled.length > 0.75 * photos,
+    layout: fitLayout(sights.filter(({ box, window }) => isWellSeen(box, window))),
   };
 }
 

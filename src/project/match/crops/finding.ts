@@ -1,8 +1,11 @@
-import { scoresOf, type Finder } from '../../../matching/animal-finder.ts';
-import { CONTEXT, isWellSeen, locate, maskOf, PATCHES, widened, type Finding } from '../../../matching/locating.ts';
+import { scoresOf, type Finder, type Probe } from '../../../matching/animal-finder.ts';
+import { CONTEXT, maskOf, PATCHES, widened, type Finding } from '../../../matching/locating.ts';
 import { findsAnimals } from '../../../matching/methods.ts';
-import { wholeBox, type Box } from '../../../math/box.ts';
+import { proposeFor } from '../../../matching/proposing.ts';
+import type { Looker } from '../../../matching/two-animals.ts';
+import type { Box } from '../../../math/box.ts';
 import type { Job } from '../../core/jobs.ts';
+import type { Model } from '../../core/machine.ts';
 import type { Match } from '../parts.ts';
 import { burstPass } from '../search/passes.ts';
 import { boxSignature, type Crop } from './crop.ts';
@@ -46,7 +49,13 @@ function openTasks(parts: TaskParts): Task[] {
     );
 }
 
-/** The student knows textures and not shapes, so an animal that is small in its frame is left to the teacher. */
+function lookerAt(parts: Match<'images' | 'machine'>, image: number, model: Model, probe: Probe): Looker {
+  return async (window) => {
+    const [tokens] = await mapsOf(parts, model, image, window, ['patches']);
+    return { window, tokens, scores: { ...PATCHES, values: scoresOf(probe, tokens) } };
+  };
+}
+
 async function findIn(
   parts: Match<'images' | 'machine'>,
   networks: Networks,
@@ -54,19 +63,12 @@ async function findIn(
   { image, box }: Task,
   checked: boolean,
 ): Promise<Finding> {
-  const scorer = (network: keyof Networks) => async (window: Box) => {
-    const [tokens] = await mapsOf(parts, networks[network], image, window, ['patches']);
-    return { ...PATCHES, values: scoresOf(finder[network], tokens) };
-  };
-  if (box) {
-    const window = widened(box, CONTEXT);
-    const score = scorer(finder.fillsFrame && !checked ? 'student' : 'teacher');
-    return { box, mask: maskOf(await score(window), window, box) };
-  }
-  const photo = parts.images.describe(image);
-  const quick = finder.fillsFrame ? await locate(photo, scorer('student')) : undefined;
-  if (!quick || !isWellSeen(quick.box, wholeBox(photo))) return locate(photo, scorer('teacher'));
-  return checked ? locate(photo, scorer('teacher'), quick.box) : quick;
+  const teacher = lookerAt(parts, image, networks.teacher, finder.teacher);
+  const student = lookerAt(parts, image, networks.student, finder.student);
+  if (!box) return proposeFor(parts.images.describe(image), finder, { teacher, student }, checked);
+  const look = finder.fillsFrame && !checked ? student : teacher;
+  const { scores, window } = await look(widened(box, CONTEXT));
+  return { box, mask: maskOf(scores, window, box) };
 }
 
 /** Trains again if there are new corrections or a fuller sample, but only for new boxes: masks alone are not worth it. */
