@@ -49,6 +49,8 @@ export interface Judged {
 export type MatchChange =
   /** All of a photo's crops. With none, the whole photo is its one crop. */
   | { kind: 'crops'; photo: string; crops: CropBox[] }
+  /** Where the finder's boxes were when something was first decided about one of them. */
+  | { kind: 'seen'; photo: string; crops: CropBox[] }
   | { kind: 'aside'; photo: string; aside: boolean }
   | ({ kind: 'verdict' } & Judged)
   | RecordChange
@@ -72,6 +74,7 @@ export interface MatchDecision {
     | 'merge'
     | 'split'
     | 'accept'
+    | 'deal'
     | 'reset';
   changes: MatchChange[];
 }
@@ -85,11 +88,21 @@ export function photosIn(change: MatchChange): string[] {
   return ['photo' in change ? change.photo : photoOf(change.crop)];
 }
 
+/** The crops whose animal a change says something about. */
+export function cropsIn(change: MatchChange): string[] {
+  if (change.kind === 'verdict') return [change.a, change.b];
+  if (change.kind === 'grade' && Object.keys(change.grades).length === 0) return [];
+  return 'crop' in change ? [change.crop] : [];
+}
+
 /** Everything that follows from a list of decisions. */
 export class MatchState {
   readonly crops = new Map<string, CropBox[]>();
-  /** By photo, every crop that it has had, as last drawn. */
+  /** By photo, every crop that it has had, as last drawn or seen. */
   readonly everDrawn = new Map<string, Map<string, Box>>();
+  readonly seen = new Map<string, CropBox[]>();
+  /** The photos with a crop that something has been decided about. */
+  readonly decided = new Set<string>();
   /** A token for caches to compare. It is replaced whenever the crops, their views or what is set aside change. */
   framing = {};
   readonly aside = new Set<string>();
@@ -109,10 +122,15 @@ export class MatchState {
   }
 
   private change(change: MatchChange): void {
+    for (const photo of cropsIn(change).map(photoOf)) {
+      if (!this.decided.has(photo)) this.framing = {};
+      this.decided.add(photo);
+    }
     switch (change.kind) {
+      case 'seen':
       case 'crops': {
         this.framing = {};
-        this.crops.set(change.photo, change.crops);
+        this[change.kind].set(change.photo, change.crops);
         const drawn = this.everDrawn.get(change.photo) ?? new Map<string, Box>();
         for (const { id, box } of change.crops) drawn.set(id, box);
         this.everDrawn.set(change.photo, drawn);

@@ -47,7 +47,8 @@ function likelyCut(look: Look, usual: UsualLayout): number | undefined {
   if (worse === -Infinity) return;
   // Distant animals are too small to show their layout, but there is plain water between them.
   const isApart = right.x0 - left.x1 > sizeOf(window).width / PATCHES.width;
-  if (isApart || worse > wholeness(usual, look, strongestPart(scores, window))) return Math.round((left.x1 + right.x0) / 2);
+  if (isApart || worse > wholeness(usual, look, strongestPart(scores, window)))
+    return Math.round((left.x1 + right.x0) / 2);
 }
 
 async function locateBetween(from: number, to: number, { height }: Size, looker: Looker) {
@@ -77,7 +78,6 @@ export async function findTwo(
     y1: Math.max(left.box.y1, right.box.y1),
   };
   const least = Math.max(LEAST_SHARE * usual.typical, wholeness(usual, wide, both));
-  globalThis.dbg?.([left, right].map(({ last, box }) => wholeness(usual, last, box)), wholeness(usual, wide, both), usual.typical);
   if ([left, right].some(({ last, box }) => wholeness(usual, last, box) <= least)) return;
   return [left, right].map(({ box, mask }) => ({ box, mask }));
 }

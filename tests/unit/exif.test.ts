@@ -8,6 +8,7 @@ test('a photo gives the date, position and photographer that Pillow wrote into i
   expect(factsOf('with-position.jpg')).toEqual({
     date: '2014-08-03',
     time: '14:25',
+    second: 59,
     latitude: -17.5,
     longitude: -149.75,
     credit: 'Survey boat',

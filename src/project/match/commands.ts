@@ -18,12 +18,19 @@ import { describePhoto, describePhotos, setAside } from './crops/describing.ts';
 import { findAgain, setFinding } from './crops/finding.ts';
 import { measureSharpness } from './crops/measuring.ts';
 import { listPhotos, openPhoto, setCrops } from './crops/photos.ts';
-import { exportHistories, previewHistories, usualOccasions } from './exchange/capture-histories.ts';
 import { exportCatalogue, exportIndividualFolders, exportVerdicts } from './exchange/exporting.ts';
 import { importBoxes, importTruth } from './exchange/tables.ts';
 import { exportWildbook, wildbookPrefix } from './exchange/wildbook-export.ts';
 import { overview } from './overview.ts';
 import type { Match } from './parts.ts';
+import {
+  estimateAbundance,
+  exportHistories,
+  previewHistories,
+  setCensus,
+  usualOccasions,
+} from './results/capture-histories.ts';
+import { exportDiscovery, exportYears, summariseResults } from './results/summary.ts';
 import { exportAnswers, mergeAnswers } from './review/answers.ts';
 import { dealPacks, openPack } from './review/packs.ts';
 import { viewPair } from './review/pair-view.ts';
@@ -101,6 +108,12 @@ export const matchCommands = {
   exportRun,
   exportWildbook,
   wildbookPrefix,
+
+  setCensus,
+  summariseResults,
+  estimateAbundance,
+  exportDiscovery,
+  exportYears,
   usualOccasions,
   previewHistories,
   exportHistories,

@@ -1,4 +1,4 @@
-import { photosIn } from '../../matching/decisions.ts';
+import { cropsIn, photosIn } from '../../matching/decisions.ts';
 import type { ProjectStorage } from '../../storage/project-storage.ts';
 import type { MatchSettings } from '../../storage/schema.ts';
 import type { CoreParts } from '../core/parts.ts';
@@ -14,6 +14,7 @@ import { keepDetails } from './crops/details.ts';
 import { FinderState } from './crops/finder-state.ts';
 import { startFinding } from './crops/finding.ts';
 import { Pixels } from './crops/pixels.ts';
+import { seenBoxes } from './crops/seen-boxes.ts';
 import { Sharpness } from './crops/sharpness.ts';
 import { takeTable } from './exchange/tables.ts';
 import { openJournal } from './journal.ts';
@@ -66,6 +67,7 @@ async function openParts(core: CoreParts, stored: MatchSettings, storage: Projec
   const pixels = await Pixels.open(images, stores.details);
   const finder = await FinderState.open(stores.finder);
   const crops = new Crops({ images, settings, journal, pixels, finder });
+  journal.prerequisites = (changes) => seenBoxes({ journal, crops }, changes.flatMap(cropsIn));
   const sharpness = await Sharpness.open(stores.sharpness);
   const searches = new SearchLog(stores.searches);
   // The finder asks which crops this pass has searched, and cannot wait for it to load.

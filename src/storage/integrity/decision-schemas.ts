@@ -127,6 +127,7 @@ const entryFields = v.partial(
 
 const MATCH_CHANGES: Shapes<MatchChange['kind']> = {
   crops: { photo, crops: v.array(v.object({ id: crop, box })) },
+  seen: { photo, crops: v.array(v.object({ id: crop, box })) },
   aside: { photo, aside: v.boolean() },
   verdict: {
     a: crop,
@@ -161,6 +162,7 @@ const MATCH_VERBS: MatchDecision['verb'][] = [
   'merge',
   'split',
   'accept',
+  'deal',
   'reset',
 ];
 

@@ -83,6 +83,17 @@ const matchSettings = v.object({
   pack: v.optional(packSchema),
   wildbookPrefix: v.optional(text),
   idPrefix: v.optional(text),
+  census: v.optional(
+    v.partial(
+      v.object({
+        occasions: v.array(v.object({ from: text, to: text })),
+        quality: finite,
+        singles: v.boolean(),
+        view: text,
+        compared: v.array(text),
+      }),
+    ),
+  ),
 });
 
 export const settingsSchema = v.pipe(
@@ -234,7 +245,17 @@ export const IMAGE_RECORDS: Record<StoreNames<ImagesSchema>, RecordSchema> = {
   candidates: [text, v.array(v.object({ images: positions, into: v.optional(text), hint: v.optional(text) }))],
   comparisons: [v.literal('latest'), comparison],
   rankings: [text, positions],
-  finder: [only, v.object({ teacher: probe, student: probe, fillsFrame: flag, layout: v.optional(v.object({ direction: floats, typical: finite })), corrections: count, photos: count })],
+  finder: [
+    only,
+    v.object({
+      teacher: probe,
+      student: probe,
+      fillsFrame: flag,
+      layout: v.optional(v.object({ direction: floats, typical: finite })),
+      corrections: count,
+      photos: count,
+    }),
+  ],
   findings: [text, v.object({ ...finding.entries, animals: v.optional(v.array(finding)) })],
   sharpness: [text, finite],
   localFeatures: [textPair, v.object({ ...localFeatures.entries, spread: v.optional(localFeatures) })],

@@ -77,6 +77,7 @@ export const VERBS: Record<Verb | MatchDecision['verb'], string> = {
   name: 'naming an individual',
   renumber: 'a change of id',
   assign: 'assigning photos to an individual',
+  deal: 'recording which animals went into the packs',
   reset: 'resetting the lesson',
 };
 

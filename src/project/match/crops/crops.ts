@@ -1,6 +1,7 @@
 import { group } from 'd3-array';
 import { findsAnimals, type MatchOptions } from '../../../matching/methods.ts';
 import type { Preset } from '../../../matching/presets.ts';
+import { proposedCrops, type ProposedCrop } from '../../../matching/proposed-crops.ts';
 import { areComparable, isSearchable, viewOf } from '../../../matching/views.ts';
 import { wholeBox } from '../../../math/box.ts';
 import type { ImageStore } from '../../../storage/image-store.ts';
@@ -87,18 +88,21 @@ export class Crops {
     const photo = photoName(images, image);
     const aside = journal.state.aside.has(photo);
     const drawn = journal.state.crops.get(photo);
-    const proposal = drawn ? undefined : findingOf(photo);
-    const boxes = drawn?.length ? drawn : [{ id: photo, box: proposal?.box ?? wholeBox(images.describe(image)) }];
+    const found = drawn ? [] : proposedCrops(journal.state, photo, findingOf(photo));
+    // With the finder off, a photo is whole again, unless that would make one crop of two animals that are on record.
+    const proposed = found.length > (useFinder ? 0 : 1);
+    const given: ProposedCrop[] = proposed ? found : (drawn ?? []);
+    const boxes = given.length > 0 ? given : [{ id: photo, box: wholeBox(images.describe(image)) }];
 
-    return boxes.map(({ id, box }) => {
+    return boxes.map(({ id, box, mask: ownMask }) => {
       const boxKey = boxSignature(photo, box);
       const detailed = pixels.hasDetail(boxKey);
-      const mask = (proposal ?? findingOf(boxKey))?.mask;
+      const mask = ownMask ?? findingOf(boxKey)?.mask;
       let signature = boxKey;
       if (detailed) signature += ' full';
       if (mask) signature += ` masked ${settings.current.findings ?? 0}`;
       const view = viewOf(journal.state.grades.get(id)?.view, preset);
-      return { id, image, photo, box, mask, signature, detailed, proposed: proposal !== undefined, aside, view };
+      return { id, image, photo, box, mask, signature, detailed, proposed, aside, view };
     });
   }
 }

@@ -1,3 +1,4 @@
+import { uniqBy } from 'es-toolkit';
 import { scoresOf, type Finder, type Probe } from '../../../matching/animal-finder.ts';
 import { CONTEXT, maskOf, PATCHES, widened, type Finding } from '../../../matching/locating.ts';
 import { findsAnimals } from '../../../matching/methods.ts';
@@ -20,7 +21,7 @@ const FILES = { teacher: 'dinov2-int8.onnx', student: 'dinov2-early-int8.onnx' }
 /** The teacher checks the student's work when at most this many photos wait. It takes a tenth of a second for each. */
 const MOST_CHECKED = 1000;
 
-/** A photo that needs a box, keyed by its name, or a drawn box that needs a mask, keyed by its signature. */
+/** A photo that needs a box, keyed by its name, or a box that needs a mask, keyed by its signature. */
 interface Task {
   key: string;
   image: number;
@@ -41,12 +42,13 @@ export function countHeldBack(parts: Match<'crops' | 'settings' | 'finder' | 'se
 }
 
 function openTasks(parts: TaskParts): Task[] {
-  const drawn = parts.journal.state.crops;
-  return unmasked(parts)
+  const hasBoxes = (photo: string) => parts.journal.state.crops.has(photo) || parts.finder.findings.has(photo);
+  const tasks = unmasked(parts)
     .filter((crop) => !isHeldBack(parts, crop))
     .map(({ image, photo, box }) =>
-      drawn.has(photo) ? { key: boxSignature(photo, box), image, box } : { key: photo, image },
+      hasBoxes(photo) ? { key: boxSignature(photo, box), image, box } : { key: photo, image },
     );
+  return uniqBy(tasks, ({ key }) => key);
 }
 
 function lookerAt(parts: Match<'images' | 'machine'>, image: number, model: Model, probe: Probe): Looker {
@@ -81,7 +83,8 @@ async function currentFinder(
   const corrections = drawnPhotos(parts).size;
   const stored = await finder.trained();
   if (stored) {
-    const isStale = stored.corrections !== corrections || stored.photos < Math.min(TRAINING_SAMPLE, images.count);
+    const isStale =
+      stored.corrections !== corrections || !stored.layout || stored.photos < Math.min(TRAINING_SAMPLE, images.count);
     const needsBoxes = openTasks(parts).some(({ box }) => !box);
     if (!isStale || !needsBoxes) return stored;
   }
@@ -104,11 +107,14 @@ async function findAll(parts: FindingParts, job: Job): Promise<void> {
     const trained = await currentFinder(parts, networks, job);
 
     job.describe('');
-    const tasks = openTasks(parts);
-    await job.each(tasks, 2 * machine.threads, async (task) => {
-      const finding = await findIn(parts, networks, trained, task, tasks.length <= MOST_CHECKED);
-      await finder.addFinding(task.key, finding);
-    });
+    const findEach = (tasks: Task[]) =>
+      job.each(tasks, 2 * machine.threads, async (task) => {
+        const finding = await findIn(parts, networks, trained, task, tasks.length <= MOST_CHECKED);
+        await finder.addFinding(task.key, finding);
+      });
+    await findEach(openTasks(parts));
+    // A box that a decision keeps in place needs a mask of its own, which shows only once its photo has been looked at.
+    await findEach(openTasks(parts).filter(({ box }) => box));
   } finally {
     for (const network of Object.values(networks)) network.stop();
   }

@@ -1,6 +1,6 @@
 import { nanoid } from 'nanoid';
 import { photoOf, type CropBox, type Facts, type Grades, type MatchChange } from '../../../matching/decisions.ts';
-import { boundsOf, sizeOf, wholeBox, type Box, type Size } from '../../../math/box.ts';
+import { areaOf, boundsOf, overlap, sizeOf, wholeBox, type Box, type Size } from '../../../math/box.ts';
 import type { Origin } from '../../../storage/schema.ts';
 import type { Match } from '../parts.ts';
 import { photoName, type Crop } from './crop.ts';
@@ -85,13 +85,6 @@ export function checkBox(box: Box, photo: Size): void {
   }
 }
 
-function overlap(a: Box, b: Box): number {
-  const width = Math.min(a.x1, b.x1) - Math.max(a.x0, b.x0);
-  return Math.max(0, width) * Math.max(0, Math.min(a.y1, b.y1) - Math.max(a.y0, b.y0));
-}
-
-const areaOf = (box: Box) => overlap(box, box);
-
 /**
  * Gives each box without an id that of the crop that it overlaps most, so that verdicts and individuals stay with their
  * animal. Any overlap is enough for a box that `replaces` the photo's crops. A crop that the person removed comes back
@@ -110,7 +103,8 @@ export function recrop(
     box,
     leastShare: replaces && drawn.some((crop) => crop.id === id) ? 0 : 0.5,
   }));
-  if (drawn.length === 0) former.push({ id: photo, box: wholeBox(images.describe(image)), leastShare: 0 });
+  if (drawn.length === 0 && !journal.state.seen.has(photo))
+    former.push({ id: photo, box: wholeBox(images.describe(image)), leastShare: 0 });
   const crops = wanted.map(({ id, box }) => ({ id: id && photoOf(id) === photo ? id : '', box }));
   const offers = former.flatMap(({ id, box, leastShare }) =>
     crops.flatMap((crop) => {

@@ -39,7 +39,7 @@
   let measurings = $state(0);
   /** A short job can begin and end between two overviews, so those that this screen starts are counted too. */
   const measured = $derived(`${measuring} ${measurings}`);
-  const listed = new Query(session.commands.listPhotos, () => [images, session.time, boxesFound, measured]);
+  const listed = new Query(session.commands.listPhotos, () => [images, session.time, finding, boxesFound, measured]);
   const bursts = new Query(session.commands.listBursts, () => [images, session.time, finding, isSearched, measured]);
 
   const ordered = $derived(ORDERS[order](listed.value ?? []));
