@@ -61,6 +61,21 @@ async function dialogKeys(page) {
   await expect(page.getByRole('dialog')).toBeHidden();
 }
 
+async function manyPhotos(page) {
+  const cards = page.getByRole('listbox').getByRole('option');
+  await cards.nth(0).getByTitle('Select').click();
+  await cards.nth(2).click({ modifiers: ['Shift'] });
+  await press(page, 'd');
+  await page.getByLabel('Place').fill('Fjord');
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('dialog')).toBeHidden();
+  const places = (await ask(page, 'listPhotos')).map(({ facts }) => facts.place ?? '');
+  expect(places).toEqual(['Fjord', 'Fjord', 'Fjord', '', '', '']);
+  await page.getByLabel('Order').selectOption('Sharpest first');
+  await expect(cards.filter({ hasText: /Sharpness \d/ })).toHaveCount(6);
+  await expect(button(page, 'Set 3 aside')).toBeVisible();
+}
+
 async function notes(page) {
   const { individuals } = await ask(page, 'listCatalogue');
   await page.setViewportSize(PHONES[1]);
@@ -92,5 +107,6 @@ test('the matching screens decide only what the person did', async ({ page }) =>
   await test.step('a double click is one verdict, and a new photo’s match comes first', () =>
     newPhoto(page, resighting));
   await test.step('a dialog’s keys work at once, and after a slider', () => dialogKeys(page));
+  await test.step('a run of photos gets one place, and stays selected in another order', () => manyPhotos(page));
   await test.step('notes outlast a reload and leaving the screen', () => notes(page));
 });

@@ -6,6 +6,7 @@
   import { Query } from '../../core/query.svelte.ts';
   import { getSession } from '../../core/session.svelte.ts';
   import { count } from '../../core/wording.ts';
+  import ViewNote from '../crops/ViewNote.svelte';
   import { METHODS, PRESETS, runName } from './method-names.ts';
   import Runs from './Runs.svelte';
 
@@ -67,6 +68,7 @@
       </label>
     {/each}
   </fieldset>
+  <p class="muted"><ViewNote {preset} /></p>
   {#if uncropped > images / 2 && (!masked || finderIsMissing)}
     <p class="muted">
       Most of these photos have no crop. Unless the animal fills the frame, <a href="#{session.path('photos')}">
