@@ -21,6 +21,8 @@ export type Looker = (window: Box) => Promise<Look>;
 const NARROWEST_SIDE = 2;
 /** A boat or a rock has less than this share of a typical animal's wholeness. */
 const LEAST_SHARE = 0.5;
+/** Two animals may touch at their tips. If both sides meet the cut over more of their height, it goes through a body. */
+const MOST_CONTACT = 1 / 3;
 
 const shifted = (box: Box, by: number): Box => ({ ...box, x0: box.x0 + by, x1: box.x1 + by });
 
@@ -60,6 +62,13 @@ async function locateBetween(from: number, to: number, { height }: Size, looker:
   return { box: shifted(box, from), mask, last };
 }
 
+/** The share of a box's height over which its animal reaches the cut. */
+function contactWith(cut: number, { box, mask }: Finding): number {
+  if (box.x0 !== cut && box.x1 !== cut) return 0;
+  const column = box.x0 === cut ? 0 : mask.width - 1;
+  return range(mask.height).filter((y) => mask.values[y * mask.width + column] > 0).length / mask.height;
+}
+
 /** Two animals side by side, from left to right, if a `wide` look at the photo and a closer one at each agree. */
 export async function findTwo(
   photo: Size,
@@ -71,6 +80,7 @@ export async function findTwo(
   if (cut === undefined) return;
   const left = await locateBetween(0, cut, photo, looker);
   const right = await locateBetween(cut, photo.width, photo, looker);
+  if ([left, right].every((side) => contactWith(cut, side) > MOST_CONTACT)) return;
   const both = {
     ...left.box,
     x1: right.box.x1,

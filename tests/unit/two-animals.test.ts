@@ -13,7 +13,7 @@ import { drawingMachine, photoCalled, photos } from './toy-whales.ts';
 const span = (x0, x1) => ({ x0, y0: 50, x1, y1: 150, rotate: 0 });
 const FRAME = { width: 400, height: 200 };
 
-/** A token says which quarter of an animal its patch is on. Spray hides the patches that `isHidden` picks. */
+/** Animals taper to their tips. A token says which quarter of an animal its patch is on. Spray hides the patches that `isHidden` picks. */
 function lookerAt(animals, isHidden = () => false) {
   return async (window) => {
     const tokens = matrix(PATCHES.width * PATCHES.height, 4);
@@ -21,7 +21,10 @@ function lookerAt(animals, isHidden = () => false) {
     const scores = planeOf(PATCHES.width, PATCHES.height, (u, v) => {
       const x = window.x0 + u * (window.x1 - window.x0);
       const y = window.y0 + v * (window.y1 - window.y0);
-      const on = animals.find(({ x0, y0, x1, y1 }) => x >= x0 && x < x1 && y >= y0 && y < y1 && !isHidden(x));
+      const on = animals.find(({ x0, y0, x1, y1 }) => {
+        const halfHeight = ((y1 - y0) / 2) * Math.min(1, 0.2 + Math.min(x - x0, x1 - x) / 60);
+        return x >= x0 && x < x1 && Math.abs(y - (y0 + y1) / 2) < halfHeight && !isHidden(x);
+      });
       const token = row(tokens, patch++);
       if (on) token[Math.floor((4 * (x - on.x0)) / (on.x1 - on.x0))] = 1;
       return on ? 1 : -1;

@@ -122,3 +122,11 @@
 </Screen>
 
 {#if editing}<CropEditor {...editing} onclose={() => (editing = undefined)} />{/if}
+
+<style>
+  @media (width < 700px) {
+    select {
+      width: 116px;
+    }
+  }
+</style>
