@@ -77,6 +77,8 @@ export interface MatchDecision {
     | 'deal'
     | 'reset';
   changes: MatchChange[];
+  /** The tables of one drop share it, and are undone together. */
+  step?: string;
 }
 
 export const photoOf = (crop: string): string => crop.split('~')[0];

@@ -19,3 +19,7 @@ test('a photo with no such records gives none', () => {
   expect(factsOf('flag.jpg')).toEqual({});
   expect(factsOf('flag.bmp')).toEqual({});
 });
+
+test('a photo that has only XMP gives its date and photographer', () => {
+  expect(factsOf('xmp-only.jpg')).toEqual({ date: '2018-07-14', time: '09:00', credit: 'Survey boat' });
+});

@@ -1,5 +1,6 @@
+import { mapValues } from 'es-toolkit';
 import { readFileSync } from 'node:fs';
-import { unzipSync } from 'fflate';
+import { unzipSync, zipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import { backUp } from '../../src/project/library/backups.ts';
 import { restore } from '../../src/project/library/restoring.ts';
@@ -227,7 +228,10 @@ test('a crop and a place that the person changed outlast the tables in a restore
   const restored = await boundProject('match', drawingMachine, await restore(await backUp(toy.id, 'decisions')));
   await restored.drop(files);
   expect(await restored.rows()).toEqual(expected);
-  expect(await notes(restored)).toContain('kept for 1 of its photos');
+  expect(await notes(restored)).toContain('kept against 1 row (box)');
   await restored.drop({ 'boxes.csv': boxes }, '');
+  await restored.drop({ 'photos.zip': zipSync(mapValues(files, (content) => Buffer.from(content))) }, '');
+  expect(await restored.rows()).toEqual(expected);
+  await restored.importBoxes({ path: 'boxes.csv', blob: new Blob([boxes]) });
   expect((await restored.openPhoto(image)).crops[0].box).toEqual(box);
 });

@@ -2,24 +2,33 @@ import { drawFlukes } from '../../images/drawn-flukes.ts';
 import { METHODS, type Method } from '../../matching/methods.ts';
 import { importDrawn } from '../import/importing.ts';
 import type { ImportParts } from '../import/parts.ts';
-import { cropSource, listCatalogue, openCrop, openIndividual } from './catalogue/catalogue.ts';
+import { cropSource, listCatalogue, listIndividuals, openCrop } from './catalogue/catalogue.ts';
 import {
+  addIndividualAlias,
   assignToIndividual,
   declareNew,
+  describeEncounter,
   describeIndividual,
   mergeIndividuals,
   previewSplit,
   setIndividualId,
   splitIndividual,
 } from './catalogue/editing.ts';
-import { adoptFolders, importCatalogue, listFolders } from './catalogue/known-animals.ts';
+import { previewIdPrefix, setIdPrefix } from './catalogue/id-prefix.ts';
+import { openIndividual } from './catalogue/individual-page.ts';
+import { previewMerge } from './catalogue/merge-preview.ts';
+import { exportHtmlCatalogue } from './catalogue/printing.ts';
+import { adoptFolders, listFolders } from './catalogue/known-animals.ts';
 import { listBursts } from './crops/bursts.ts';
 import { describePhoto, describePhotos, setAside } from './crops/describing.ts';
 import { findAgain, setFinding } from './crops/finding.ts';
 import { measureSharpness } from './crops/measuring.ts';
 import { listPhotos, openPhoto, setCrops } from './crops/photos.ts';
-import { exportCatalogue, exportIndividualFolders, exportVerdicts } from './exchange/exporting.ts';
-import { importBoxes, importTruth } from './exchange/tables.ts';
+import { exportCatalogue } from './exchange/catalogue-csv.ts';
+import { exportIndividualFolders, exportVerdicts } from './exchange/exporting.ts';
+import { countPreviews } from './exchange/photo-files.ts';
+import { importBoxes, importCatalogue } from './exchange/tables/importing.ts';
+import { importTruth } from './exchange/tables/truth.ts';
 import { exportWildbook, wildbookPrefix } from './exchange/wildbook-export.ts';
 import { overview } from './overview.ts';
 import type { Match } from './parts.ts';
@@ -85,6 +94,7 @@ export const matchCommands = {
   acceptAgreed,
 
   listCatalogue,
+  listIndividuals,
   openIndividual,
   openCrop,
   cropSource,
@@ -92,6 +102,12 @@ export const matchCommands = {
   describePhoto,
   declareNew,
   setIndividualId,
+  addIndividualAlias,
+  describeEncounter,
+  previewIdPrefix,
+  setIdPrefix,
+  exportHtmlCatalogue,
+  previewMerge,
   assignToIndividual,
   mergeIndividuals,
   previewSplit,
@@ -104,6 +120,7 @@ export const matchCommands = {
   importCatalogue,
   exportCatalogue,
   exportIndividualFolders,
+  countPreviews,
   exportVerdicts,
   exportRun,
   exportWildbook,

@@ -1,9 +1,8 @@
-import { cropsIn, photosIn } from '../../matching/decisions.ts';
+import { photosIn } from '../../matching/decisions.ts';
 import type { ProjectStorage } from '../../storage/project-storage.ts';
 import type { MatchSettings } from '../../storage/schema.ts';
 import type { CoreParts } from '../core/parts.ts';
 import { ProjectSettings } from '../core/settings.ts';
-import { mayOverrule } from '../import/attaching.ts';
 import type { ImportTarget } from '../import/parts.ts';
 import { emptyQueue, type ImportQueue } from '../import/queue.ts';
 import { CurrentIdentities } from './catalogue/current-identities.ts';
@@ -14,9 +13,9 @@ import { keepDetails } from './crops/details.ts';
 import { FinderState } from './crops/finder-state.ts';
 import { startFinding } from './crops/finding.ts';
 import { Pixels } from './crops/pixels.ts';
-import { seenBoxes } from './crops/seen-boxes.ts';
+import { seenBefore } from './crops/seen-boxes.ts';
 import { Sharpness } from './crops/sharpness.ts';
-import { takeTable } from './exchange/tables.ts';
+import { takeTable } from './exchange/tables/importing.ts';
 import { openJournal } from './journal.ts';
 import type { Match, MatchParts } from './parts.ts';
 import { startMatching } from './search/matching.ts';
@@ -41,9 +40,9 @@ function countAwaited({ journal, images }: Match<'journal' | 'images'>): number 
 function importTargetOf(parts: MatchParts): ImportTarget {
   return {
     takesIds: false,
-    async attach(attachment) {
+    async attach(attachment, step) {
       if (attachment.kind !== 'table') throw new Error('Features and trees are for sorting, and this project matches.');
-      return { problems: await takeTable(parts, attachment.files[0], mayOverrule(attachment)) };
+      return takeTable(parts, attachment, step);
     },
     carryOn() {
       keepDetails(parts);
@@ -67,7 +66,7 @@ async function openParts(core: CoreParts, stored: MatchSettings, storage: Projec
   const pixels = await Pixels.open(images, stores.details);
   const finder = await FinderState.open(stores.finder);
   const crops = new Crops({ images, settings, journal, pixels, finder });
-  journal.prerequisites = (changes) => seenBoxes({ journal, crops }, changes.flatMap(cropsIn));
+  journal.prerequisites = (changes) => seenBefore({ journal, crops }, changes);
   const sharpness = await Sharpness.open(stores.sharpness);
   const searches = new SearchLog(stores.searches);
   // The finder asks which crops this pass has searched, and cannot wait for it to load.

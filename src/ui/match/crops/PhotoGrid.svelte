@@ -100,7 +100,7 @@
   {onpointermove}
   {onclick}
 >
-  <CardGrid bind:this={grid} items={photos}>
+  <CardGrid bind:this={grid} items={photos} compact>
     {#snippet card(photo, width, position)}
       <PhotoCard
         {photo}

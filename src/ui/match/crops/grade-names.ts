@@ -4,7 +4,7 @@ export const VIEW_NAMES: Record<View, string> = {
   fluke: 'Fluke',
   left: 'Left side',
   right: 'Right side',
-  other: 'Other',
+  other: 'Other view',
 };
 
 /** From grade 1 to grade 5. */

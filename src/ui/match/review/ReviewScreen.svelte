@@ -54,17 +54,17 @@
     return 'The likeliest pair comes first. Scroll or pinch to zoom both photos, and drag to move them.';
   });
 
-  async function judge(verdict: Verdict) {
+  async function judge(verdict: Verdict, keep?: string) {
     if (!view || query.loading) return;
     const [a, b] = view.sides.map(({ id }) => id);
     const [first, second] = view.sides.map(({ individual }) => individual?.id);
     const joinsIndividuals = verdict === 'same' && !!first && !!second && first !== second;
-    // The first "Same" opens the dialog that shows both individuals, and the second one confirms it.
-    merging = joinsIndividuals && !isVolunteer && !merging;
+    // The first "Same" opens the dialog that shows both individuals, which then says whose id to keep.
+    merging = joinsIndividuals && !isVolunteer && !keep;
     if (merging) return;
     await session.run(async () => {
       await commands.judge([
-        { a, b, verdict, note: note.trim() || undefined, merge: joinsIndividuals ? {} : undefined },
+        { a, b, verdict, note: note.trim() || undefined, merge: joinsIndividuals ? { keep } : undefined },
       ]);
       if (wanted) await replace(session.path('review'));
     });
@@ -79,7 +79,12 @@
 
 {#if view}
   {#if !isVolunteer}<PairNotes {view} {queue} isChosen={!!wanted} />{/if}
-  {#if merging}<MergeDialog sides={view.sides} onmerge={() => judge('same')} onclose={() => (merging = false)} />{/if}
+  {#if merging}<MergeDialog
+      first={view.sides[0].id}
+      second={view.sides[1].id}
+      onmerge={(keep) => judge('same', keep)}
+      onclose={() => (merging = false)}
+    />{/if}
   <Screen title="Same {animal}?" {hint} busy={session.busy || query.loading}>
     {#snippet tools()}
       <Button look="quiet" keys={['B']} aria-pressed={blink} onclick={() => (blink = !blink)}>Blink</Button>
