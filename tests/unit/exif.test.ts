@@ -21,5 +21,5 @@ test('a photo with no such records gives none', () => {
 });
 
 test('a photo that has only XMP gives its date and photographer', () => {
-  expect(factsOf('xmp-only.jpg')).toEqual({ date: '2018-07-14', time: '09:00', credit: 'Survey boat' });
+  expect(factsOf('xmp-only.jpg')).toEqual({ date: '2018-07-14', time: '09:00', second: 0, credit: 'Survey boat' });
 });

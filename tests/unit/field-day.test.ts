@@ -76,10 +76,11 @@ test('the best frame of a burst is the best graded and then the sharpest, and no
 test('frames seconds apart from one camera are proposed as a burst, and are not made one animal', async () => {
   const clock = {
     '1-1-1': ['23:59', 59, 'Ana', '2014-08-02'],
-    '2-1-2': ['00:00', 0, 'Ana'],
+    '2-1-2': ['00:00', 1, 'Ana'],
     '3-1-3': ['00:00', 2, 'Ana'],
     '4-1-4': ['00:00', 1, 'Ben'],
     '5-1-5': ['00:00', 9, 'Ana'],
+    '7-1-7': ['00:00', 0, 'Ben'],
     '6-1-6': ['00:00', undefined, 'Ana'],
   };
   const toy = await (await boundProject('match', drawingMachine)).drop(photos(...Object.keys(clock)));
@@ -89,7 +90,7 @@ test('frames seconds apart from one camera are proposed as a burst, and are not 
   });
   toy.project.origins.all = async () => origins;
   expect(await bursts(toy)).toEqual(['3-1-3 over 1-1-1,2-1-2']);
-  expect(await toy.overview()).toMatchObject({ individuals: 0, verdicts: 0, unsearched: 6 });
+  expect(await toy.overview()).toMatchObject({ individuals: 0, verdicts: 0, unsearched: 7 });
   await judge(toy, '1-1-1', '3-1-3', 'different');
   expect(await bursts(toy)).toEqual(['2-1-2 over 1-1-1']);
 });

@@ -20,8 +20,9 @@ const LONGEST_GAP_MS = 2000;
 /** An ungraded frame ranks as a fair one. */
 const USUAL_QUALITY = 3;
 
-/** NaN unless the camera recorded the second. */
+/** NaN unless the camera recorded the second. Exact midnight is what programs write when they know only the day. */
 function momentOf({ date, time, second }: Facts = {}): number {
+  if (time === '00:00' && second === 0) return NaN;
   return Date.parse(`${date}T${time}Z`) + 1000 * (second ?? NaN);
 }
 
