@@ -1,6 +1,7 @@
 <script lang="ts" generics="Item">
   import { range } from 'd3-array';
   import { untrack, type Snippet } from 'svelte';
+  import type { AriaAttributes, AriaRole } from 'svelte/elements';
   import { VList, type VListHandle } from 'virtua/svelte';
   import { isSmallScreen } from './device.ts';
 
@@ -12,9 +13,11 @@
     first?: number;
     /** On a phone, two cards to a row. */
     compact?: boolean;
+    /** For the element that scrolls. */
+    attributes?: AriaAttributes & { role: AriaRole; tabindex: number };
   }
 
-  let { items, card, first = $bindable(0), compact = false }: Props = $props();
+  let { items, card, first = $bindable(0), compact = false, attributes }: Props = $props();
   let list = $state<VListHandle>();
   const GAP = 10;
   const MARGIN = 40;
@@ -39,6 +42,7 @@
   {#if width > 0}
     <VList
       bind:this={list}
+      {...attributes}
       data={range(0, items.length, columns)}
       onscroll={(offset) => (first = columns * list!.findItemIndex(offset))}
     >

@@ -72,7 +72,7 @@
       if (keyboard) selection.cursor = Math.max(0, Math.min(photos.length - 1, selection.cursor + step));
       if (event.shiftKey) selection.extendTo(selection.cursor);
       keyboard = true;
-      element.focus();
+      element.querySelector<HTMLElement>('[role=listbox]')?.focus();
       grid.show(selection.cursor);
     } else if (isOnGrid && matches(event, ' ')) {
       keyboard = true;
@@ -88,11 +88,7 @@
 <div
   bind:this={element}
   class={{ keyboard }}
-  role="listbox"
-  tabindex="0"
-  aria-label="Photos"
-  aria-multiselectable="true"
-  aria-activedescendant={keyboard ? `photo-${selection.cursor}` : undefined}
+  role="presentation"
   data-keys="Arrow keys: Move among the photos|Space: Select a photo|Shift+arrows: Select a run|Z: Edit its crops"
   data-repeats={selection.size > 0 || undefined}
   onkeyup={({ key }) => (keyboard ||= key === 'Tab')}
@@ -100,7 +96,18 @@
   {onpointermove}
   {onclick}
 >
-  <CardGrid bind:this={grid} items={photos} compact>
+  <CardGrid
+    bind:this={grid}
+    items={photos}
+    compact
+    attributes={{
+      role: 'listbox',
+      tabindex: 0,
+      'aria-label': 'Photos',
+      'aria-multiselectable': true,
+      'aria-activedescendant': keyboard ? `photo-${selection.cursor}` : undefined,
+    }}
+  >
     {#snippet card(photo, width, position)}
       <PhotoCard
         {photo}
@@ -121,6 +128,8 @@
     min-height: 120px;
     display: flex;
     flex-direction: column;
+  }
+  div :global([role='listbox']) {
     outline: none;
   }
 </style>
