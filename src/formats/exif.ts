@@ -27,6 +27,12 @@ function positionIn({ gps, xmp }: ExpandedTags): Facts | undefined {
   return position.latitude && position.longitude ? position : undefined;
 }
 
+function momentIn(text: string): Facts {
+  const moment = dateReader([])(text);
+  const second = text.match(/[T ]\d\d:\d\d:(\d\d)/)?.[1];
+  return moment.time && second ? { ...moment, second: Number(second) } : moment;
+}
+
 /** Whatever of the date, position and photographer a photo's own file holds. The camera's Exif goes before XMP. */
 export function readExif(bytes: Uint8Array<ArrayBuffer>): Facts {
   const includeTags = { exif: true, gps: true, xmp: true } as const;
@@ -34,7 +40,7 @@ export function readExif(bytes: Uint8Array<ArrayBuffer>): Facts {
   const { exif, xmp }: ExpandedTags = tags;
   const credit = [exif?.Artist, xmp?.creator, exif?.Copyright].map((tag) => tag?.description.trim()).find(Boolean);
   const dates = [exif?.DateTimeOriginal, xmp?.DateTimeOriginal, xmp?.DateCreated].map((tag) =>
-    unlessDamaged(() => tag && dateReader([])(tag.description)),
+    unlessDamaged(() => tag && momentIn(tag.description)),
   );
   return { ...dates.find(Boolean), ...unlessDamaged(() => positionIn(tags)), ...(credit ? { credit } : {}) };
 }

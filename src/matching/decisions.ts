@@ -17,6 +17,8 @@ export interface Facts {
   /** `2014`, `2014-08` or `2014-08-03`, by the clock on the spot. */
   date?: string;
   time?: string;
+  /** Of that minute, by the camera. It tells the frames of a burst. */
+  second?: number;
   place?: string;
   latitude?: number;
   longitude?: number;
@@ -47,6 +49,8 @@ export interface Judged {
 export type MatchChange =
   /** All of a photo's crops. With none, the whole photo is its one crop. */
   | { kind: 'crops'; photo: string; crops: CropBox[] }
+  /** Where the finder's boxes were when something was first decided about one of them. */
+  | { kind: 'seen'; photo: string; crops: CropBox[] }
   | { kind: 'aside'; photo: string; aside: boolean }
   | ({ kind: 'verdict' } & Judged)
   | RecordChange
@@ -70,6 +74,7 @@ export interface MatchDecision {
     | 'merge'
     | 'split'
     | 'accept'
+    | 'deal'
     | 'reset';
   changes: MatchChange[];
   /** The tables of one drop share it, and are undone together. */
@@ -85,12 +90,22 @@ export function photosIn(change: MatchChange): string[] {
   return ['photo' in change ? change.photo : photoOf(change.crop)];
 }
 
+/** The crops whose animal a change says something about. */
+export function cropsIn(change: MatchChange): string[] {
+  if (change.kind === 'verdict') return [change.a, change.b];
+  if (change.kind === 'grade' && Object.keys(change.grades).length === 0) return [];
+  return 'crop' in change ? [change.crop] : [];
+}
+
 /** Everything that follows from a list of decisions. */
 export class MatchState {
   readonly crops = new Map<string, CropBox[]>();
-  /** By photo, every crop that it has had, as last drawn. */
+  /** By photo, every crop that it has had, as last drawn or seen. */
   readonly everDrawn = new Map<string, Map<string, Box>>();
-  /** A token for caches to compare. It is replaced whenever the crops, or what is set aside, change. */
+  readonly seen = new Map<string, CropBox[]>();
+  /** The photos with a crop that something has been decided about. */
+  readonly decided = new Set<string>();
+  /** A token for caches to compare. It is replaced whenever the crops, their views or what is set aside change. */
   framing = {};
   readonly aside = new Set<string>();
   /** The latest verdict on each pair, oldest first, and how many times in a row it was given. */
@@ -109,10 +124,15 @@ export class MatchState {
   }
 
   private change(change: MatchChange): void {
+    for (const photo of cropsIn(change).map(photoOf)) {
+      if (!this.decided.has(photo)) this.framing = {};
+      this.decided.add(photo);
+    }
     switch (change.kind) {
+      case 'seen':
       case 'crops': {
         this.framing = {};
-        this.crops.set(change.photo, change.crops);
+        this[change.kind].set(change.photo, change.crops);
         const drawn = this.everDrawn.get(change.photo) ?? new Map<string, Box>();
         for (const { id, box } of change.crops) drawn.set(id, box);
         this.everDrawn.set(change.photo, drawn);
@@ -137,6 +157,7 @@ export class MatchState {
         this.columns.set(change.crop, { ...this.columns.get(change.crop), ...change.columns });
         break;
       case 'grade':
+        if ('view' in change.grades) this.framing = {};
         this.grades.set(change.crop, { ...this.grades.get(change.crop), ...change.grades });
         break;
       case 'facts':

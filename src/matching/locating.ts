@@ -1,5 +1,5 @@
 import { applyAffine, compose, invert } from '../math/affine.ts';
-import { boundsOf, boxToPhoto, sizeOf, wholeBox, type Box, type Size } from '../math/box.ts';
+import { areaOf, boundsOf, boxToPhoto, sizeOf, wholeBox, type Box, type Size } from '../math/box.ts';
 import { DisjointSets } from '../math/disjoint-sets.ts';
 import { planeOf, sampleAt } from '../math/plane.ts';
 import type { Plane } from '../math/simd.ts';
@@ -14,6 +14,8 @@ const ENLARGEMENT = 6;
 export interface Finding {
   box: Box;
   mask: Plane;
+  /** If the photo seems to hold two animals, each of them, from left to right. */
+  animals?: Finding[];
 }
 
 export function widened(box: Box, share: number): Box {
@@ -104,8 +106,6 @@ export const CONTEXT = 0.15;
 const MOST_LOOKS = 5;
 const SMALLEST_WINDOW = 48;
 
-const area = (box: Box) => sizeOf(box).width * sizeOf(box).height;
-
 /** A part that spans this much of its window has been seen well enough to be the whole animal. */
 const WELL_SEEN = 0.4;
 /** Around any other part, this many patches are looked at again, since thin tips do not show from afar. */
@@ -137,7 +137,7 @@ export async function locate(photo: Size, look: (window: Box) => Promise<Plane>,
     const cutOff = (['x0', 'y0', 'x1', 'y1'] as const).some(
       (side) => Math.abs(part[side] - window[side]) < 1 && next[side] !== window[side],
     );
-    const isCloseEnough = wellSeen !== undefined || area(next) > 0.6 * area(window);
+    const isCloseEnough = wellSeen !== undefined || areaOf(next) > 0.6 * areaOf(window);
     if (looks === MOST_LOOKS || (isCloseEnough && !cutOff)) {
       const box = boundsOf(widened(part, 0.02), photo);
       return { box, mask: maskOf(scores, window, box) };

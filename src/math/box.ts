@@ -19,6 +19,14 @@ export const wholeBox = ({ width, height }: Size): Box => ({ x0: 0, y0: 0, x1: w
 
 export const sizeOf = ({ x0, y0, x1, y1 }: Box): Size => ({ width: x1 - x0, height: y1 - y0 });
 
+/** The area that two boxes share, leaving aside how they are turned. */
+export function overlap(a: Box, b: Box): number {
+  const width = Math.min(a.x1, b.x1) - Math.max(a.x0, b.x0);
+  return Math.max(0, width) * Math.max(0, Math.min(a.y1, b.y1) - Math.max(a.y0, b.y0));
+}
+
+export const areaOf = (box: Box): number => overlap(box, box);
+
 /** From an upright image of that size, which shows the box, to the photo. */
 export function boxToPhoto({ x0, y0, x1, y1, rotate }: Box, { width, height }: Size): Affine {
   const radians = (rotate * Math.PI) / 180;

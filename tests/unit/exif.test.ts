@@ -8,6 +8,7 @@ test('a photo gives the date, position and photographer that Pillow wrote into i
   expect(factsOf('with-position.jpg')).toEqual({
     date: '2014-08-03',
     time: '14:25',
+    second: 59,
     latitude: -17.5,
     longitude: -149.75,
     credit: 'Survey boat',
@@ -20,5 +21,5 @@ test('a photo with no such records gives none', () => {
 });
 
 test('a photo that has only XMP gives its date and photographer', () => {
-  expect(factsOf('xmp-only.jpg')).toEqual({ date: '2018-07-14', time: '09:00', credit: 'Survey boat' });
+  expect(factsOf('xmp-only.jpg')).toEqual({ date: '2018-07-14', time: '09:00', second: 0, credit: 'Survey boat' });
 });

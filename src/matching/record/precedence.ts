@@ -53,6 +53,7 @@ function claimsIn(change: MatchChange, register: Register): Claim[] {
       if (fields.mother) fields.mother = headOf(fields.mother);
       return byField(headOf(change.key)!, { ...fields, ...Object.fromEntries(cells) } as object);
     }
+    case 'seen':
     case 'verdict':
       return [];
   }

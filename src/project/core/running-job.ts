@@ -11,6 +11,7 @@ export type JobKind =
   | 'export'
   | 'find'
   | 'crop'
+  | 'measure'
   | 'match'
   | 'index';
 

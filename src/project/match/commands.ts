@@ -9,7 +9,6 @@ import {
   declareNew,
   describeEncounter,
   describeIndividual,
-  describePhoto,
   mergeIndividuals,
   previewSplit,
   setIndividualId,
@@ -20,8 +19,11 @@ import { openIndividual } from './catalogue/individual-page.ts';
 import { previewMerge } from './catalogue/merge-preview.ts';
 import { exportHtmlCatalogue } from './catalogue/printing.ts';
 import { adoptFolders, listFolders } from './catalogue/known-animals.ts';
+import { listBursts } from './crops/bursts.ts';
+import { describePhoto, describePhotos, setAside } from './crops/describing.ts';
 import { findAgain, setFinding } from './crops/finding.ts';
-import { listPhotos, openPhoto, setAside, setCrops } from './crops/photos.ts';
+import { measureSharpness } from './crops/measuring.ts';
+import { listPhotos, openPhoto, setCrops } from './crops/photos.ts';
 import { exportCatalogue } from './exchange/catalogue-csv.ts';
 import { exportIndividualFolders, exportVerdicts } from './exchange/exporting.ts';
 import { countPreviews } from './exchange/photo-files.ts';
@@ -71,6 +73,9 @@ export const matchCommands = {
   openPhoto,
   setCrops,
   setAside,
+  describePhotos,
+  listBursts,
+  measureSharpness,
   findAgain,
   setFinding,
 

@@ -73,7 +73,7 @@ export async function overview(project: MatchProject): Promise<MatchOverview> {
   const searched = (await project.searches.of(layerPasses(settings.options)[0])).size > 0;
   const crops = project.crops.active().length;
   const drawn = [...journal.state.crops.values()].filter(({ length }) => length > 0).length;
-  const proposed = project.crops.list().filter((crop) => crop.proposed).length;
+  const proposed = project.crops.list().filter((crop) => crop.proposed && crop.id === crop.photo).length;
   const toAnswer = settings.pack ? (await packQueue(project)).length : 0;
   const { graph } = project.identities;
   const unidentified = unidentifiedCrops(project).length;

@@ -103,7 +103,7 @@ const photo = v.pipe(text, v.regex(/^[0-9a-f]{1,16}$/));
 const crop = v.pipe(text, v.regex(/^[0-9a-f]{1,16}(~.+)?$/));
 
 export const facts = v.partial(
-  v.object({ date: text, time: text, place: text, latitude: finite, longitude: finite, credit: text }),
+  v.object({ date: text, time: text, second: finite, place: text, latitude: finite, longitude: finite, credit: text }),
 );
 
 const texts = v.array(text);
@@ -129,6 +129,7 @@ const entryFields = v.partial(
 
 const MATCH_CHANGES: Shapes<MatchChange['kind']> = {
   crops: { photo, crops: v.array(v.object({ id: crop, box })) },
+  seen: { photo, crops: v.array(v.object({ id: crop, box })) },
   aside: { photo, aside: v.boolean() },
   verdict: {
     a: crop,
@@ -163,6 +164,7 @@ const MATCH_VERBS: MatchDecision['verb'][] = [
   'merge',
   'split',
   'accept',
+  'deal',
   'reset',
 ];
 

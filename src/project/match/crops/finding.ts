@@ -1,8 +1,12 @@
-import { scoresOf, type Finder } from '../../../matching/animal-finder.ts';
-import { CONTEXT, isWellSeen, locate, maskOf, PATCHES, widened, type Finding } from '../../../matching/locating.ts';
+import { uniqBy } from 'es-toolkit';
+import { scoresOf, type Finder, type Probe } from '../../../matching/animal-finder.ts';
+import { CONTEXT, maskOf, PATCHES, widened, type Finding } from '../../../matching/locating.ts';
 import { findsAnimals } from '../../../matching/methods.ts';
-import { wholeBox, type Box } from '../../../math/box.ts';
+import { proposeFor } from '../../../matching/proposing.ts';
+import type { Looker } from '../../../matching/two-animals.ts';
+import type { Box } from '../../../math/box.ts';
 import type { Job } from '../../core/jobs.ts';
+import type { Model } from '../../core/machine.ts';
 import type { Match } from '../parts.ts';
 import { burstPass } from '../search/passes.ts';
 import { boxSignature, type Crop } from './crop.ts';
@@ -17,7 +21,7 @@ export const FILES = { teacher: 'dinov2-int8.onnx', student: 'dinov2-early-int8.
 /** The teacher checks the student's work when at most this many photos wait. It takes a tenth of a second for each. */
 const MOST_CHECKED = 1000;
 
-/** A photo that needs a box, keyed by its name, or a drawn box that needs a mask, keyed by its signature. */
+/** A photo that needs a box, keyed by its name, or a box that needs a mask, keyed by its signature. */
 interface Task {
   key: string;
   image: number;
@@ -38,15 +42,22 @@ export function countHeldBack(parts: Match<'crops' | 'settings' | 'finder' | 'se
 }
 
 function openTasks(parts: TaskParts): Task[] {
-  const drawn = parts.journal.state.crops;
-  return unmasked(parts)
+  const hasBoxes = (photo: string) => parts.journal.state.crops.has(photo) || parts.finder.findings.has(photo);
+  const tasks = unmasked(parts)
     .filter((crop) => !isHeldBack(parts, crop))
     .map(({ image, photo, box }) =>
-      drawn.has(photo) ? { key: boxSignature(photo, box), image, box } : { key: photo, image },
+      hasBoxes(photo) ? { key: boxSignature(photo, box), image, box } : { key: photo, image },
     );
+  return uniqBy(tasks, ({ key }) => key);
 }
 
-/** The student knows textures and not shapes, so an animal that is small in its frame is left to the teacher. */
+function lookerAt(parts: Match<'images' | 'machine'>, image: number, model: Model, probe: Probe): Looker {
+  return async (window) => {
+    const [tokens] = await mapsOf(parts, model, image, window, ['patches']);
+    return { window, tokens, scores: { ...PATCHES, values: scoresOf(probe, tokens) } };
+  };
+}
+
 async function findIn(
   parts: Match<'images' | 'machine'>,
   networks: Networks,
@@ -54,19 +65,12 @@ async function findIn(
   { image, box }: Task,
   checked: boolean,
 ): Promise<Finding> {
-  const scorer = (network: keyof Networks) => async (window: Box) => {
-    const [tokens] = await mapsOf(parts, networks[network], image, window, ['patches']);
-    return { ...PATCHES, values: scoresOf(finder[network], tokens) };
-  };
-  if (box) {
-    const window = widened(box, CONTEXT);
-    const score = scorer(finder.fillsFrame && !checked ? 'student' : 'teacher');
-    return { box, mask: maskOf(await score(window), window, box) };
-  }
-  const photo = parts.images.describe(image);
-  const quick = finder.fillsFrame ? await locate(photo, scorer('student')) : undefined;
-  if (!quick || !isWellSeen(quick.box, wholeBox(photo))) return locate(photo, scorer('teacher'));
-  return checked ? locate(photo, scorer('teacher'), quick.box) : quick;
+  const teacher = lookerAt(parts, image, networks.teacher, finder.teacher);
+  const student = lookerAt(parts, image, networks.student, finder.student);
+  if (!box) return proposeFor(parts.images.describe(image), finder, { teacher, student }, checked);
+  const look = finder.fillsFrame && !checked ? student : teacher;
+  const { scores, window } = await look(widened(box, CONTEXT));
+  return { box, mask: maskOf(scores, window, box) };
 }
 
 /** Trains again if there are new corrections or a fuller sample, but only for new boxes: masks alone are not worth it. */
@@ -79,7 +83,8 @@ async function currentFinder(
   const corrections = drawnPhotos(parts).size;
   const stored = await finder.trained();
   if (stored) {
-    const isStale = stored.corrections !== corrections || stored.photos < Math.min(TRAINING_SAMPLE, images.count);
+    const isStale =
+      stored.corrections !== corrections || !stored.layout || stored.photos < Math.min(TRAINING_SAMPLE, images.count);
     const needsBoxes = openTasks(parts).some(({ box }) => !box);
     if (!isStale || !needsBoxes) return stored;
   }
@@ -102,11 +107,14 @@ async function findAll(parts: FindingParts, job: Job): Promise<void> {
     const trained = await currentFinder(parts, networks, job);
 
     job.describe('');
-    const tasks = openTasks(parts);
-    await job.each(tasks, 2 * machine.threads, async (task) => {
-      const finding = await findIn(parts, networks, trained, task, tasks.length <= MOST_CHECKED);
-      await finder.addFinding(task.key, finding);
-    });
+    const findEach = (tasks: Task[]) =>
+      job.each(tasks, 2 * machine.threads, async (task) => {
+        const finding = await findIn(parts, networks, trained, task, tasks.length <= MOST_CHECKED);
+        await finder.addFinding(task.key, finding);
+      });
+    await findEach(openTasks(parts));
+    // A box that a decision keeps in place needs a mask of its own, which shows only once its photo has been looked at.
+    await findEach(openTasks(parts).filter(({ box }) => box));
   } finally {
     for (const network of Object.values(networks)) network.stop();
   }

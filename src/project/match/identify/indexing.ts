@@ -24,7 +24,7 @@ export async function featuresOf(parts: ExtractingParts, { preset }: OpenIndex, 
 function currentIndex({ desk, settings, crops, jobs }: IndexingParts): OpenIndex | undefined {
   const { open } = desk;
   if (open?.preset !== settings.current.options.preset || jobs.has('find') || jobs.has('crop')) return;
-  return crops.active().every(({ signature }) => open.numbers.has(signature)) ? open : undefined;
+  return crops.searchable().every(({ signature }) => open.numbers.has(signature)) ? open : undefined;
 }
 
 async function updateIndex(parts: IndexingParts, job: Job): Promise<OpenIndex> {
@@ -32,7 +32,7 @@ async function updateIndex(parts: IndexingParts, job: Job): Promise<OpenIndex> {
   await waitForJobs(parts, job, 'import');
   await waitForCrops(parts, job);
   const { preset } = settings.current.options;
-  const crops = uniqBy(parts.crops.active(), ({ signature }) => signature);
+  const crops = uniqBy(parts.crops.searchable(), ({ signature }) => signature);
   if (crops.length > MOST_CROPS)
     throw new Error(`Baleen identifies among up to ${MOST_CROPS} crops, and this project has ${crops.length}.`);
   await extractMissing(parts, preset, ROUND_SIFT, crops, job);

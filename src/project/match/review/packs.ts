@@ -10,6 +10,7 @@ import { checkedName } from '../../core/names.ts';
 import { gatherFiles, importFiles } from '../../import/importing.ts';
 import type { ImportParts } from '../../import/parts.ts';
 import { photoName } from '../crops/crop.ts';
+import { seenBoxes } from '../crops/seen-boxes.ts';
 import type { Match } from '../parts.ts';
 import { matchProbabilities, type ProbabilityParts } from './open-pairs.ts';
 
@@ -75,7 +76,7 @@ async function bestUnanswered(parts: ProbabilityParts & Match<'team'>, most: num
 }
 
 function knownPairs({ journal, crops }: Match<'journal' | 'crops'>): Pair[] {
-  const own = [...journal.state.verdicts.values()].filter(({ a, b, by }) => !by && crops.has(a) && crops.has(b));
+  const own = [...journal.state.verdicts.values()].filter(({ a, b, by }) => !by && crops.canCompare(a, b));
   return ['same', 'different'].flatMap((answer) => own.filter(({ verdict }) => verdict === answer).slice(-KNOWN_EACH));
 }
 
@@ -93,6 +94,14 @@ export async function dealPacks(
   const open = await bestUnanswered(parts, packs * pairsEach);
   if (open.length < packs) throw new Error('There are too few open pairs for that many packs. Match the photos first.');
   const hands = deal(open, knownPairs(parts), packs, settings.seed);
+  // The answers come back by the crops' ids, which must then mean the same animals.
+  await parts.journal.decide(() => {
+    const changes = seenBoxes(
+      parts,
+      open.flatMap(({ a, b }) => [a, b]),
+    );
+    return changes.length > 0 ? { verb: 'deal', changes } : undefined;
+  });
 
   return parts.jobs.run('export', async (job) => {
     const files: ZipInput[] = [];

@@ -6,7 +6,8 @@
   import Button from '../../components/Button.svelte';
   import { getSession } from '../../core/session.svelte.ts';
   import Portrait from './Portrait.svelte';
-  import { dotted, VIEW_NAMES } from './wording.ts';
+  import { VIEW_NAMES } from '../crops/grade-names.ts';
+  import { dotted } from './wording.ts';
 
   let { individual, onopen }: { individual: IndividualCard; onopen: (crop: string) => void } = $props();
   const session = getSession<'match'>();

@@ -1,7 +1,8 @@
 import { rollup } from 'd3-array';
 import { upperFirst } from 'es-toolkit';
 import type { CropCard, IndividualCard } from '../../../project/match/catalogue/cards.ts';
-import { PIGMENTS, VIEW_NAMES, yearsSeen } from './wording.ts';
+import { VIEW_NAMES } from '../crops/grade-names.ts';
+import { PIGMENTS, yearsSeen } from './wording.ts';
 
 /** Something that the catalogue can be filtered by: a field of an individual, or one of a photo. */
 export type Field = { id: string; name: string; isOwnColumn?: boolean } & (

@@ -1,5 +1,6 @@
 import type { IndividualCard } from '../../../project/match/catalogue/cards.ts';
 import { count } from '../../core/wording.ts';
+import { PIGMENT_NAMES } from '../crops/grade-names.ts';
 
 export const yearsSeen = ({ crops }: Pick<IndividualCard, 'crops'>): string[] =>
   crops.flatMap(({ date }) => date?.slice(0, 'YYYY'.length) ?? []);
@@ -19,5 +20,4 @@ export function summaryOf(individual: IndividualCard): string {
 }
 
 export const DETAILS = { sex: 'Sex', birthYear: 'Birth year', status: 'Status', mother: 'Mother' };
-export const VIEW_NAMES = { fluke: 'Fluke', left: 'Left side', right: 'Right side', other: 'Other view' };
-export const PIGMENTS = ['1: white', '2: mostly white', '3: half and half', '4: mostly black', '5: black'];
+export const PIGMENTS = PIGMENT_NAMES.map((name, i) => `${i + 1}: ${name}`);
