@@ -104,6 +104,17 @@ const MATCH = {
     await press(page, 'Enter');
     await step(page, 'Catalogue');
   },
+  async 'match-results'(page) {
+    const photos = await ask(page, 'listPhotos');
+    const rows = photos.map(({ path }, i) => `${path},${2021 + (i % 4)}-08-${10 + (i % 17)}`);
+    const table = { name: 'dates.csv', mimeType: 'text/csv', buffer: Buffer.from(['image,date', ...rows].join('\n')) };
+    await step(page, 'Photos');
+    await page.setInputFiles('input[name=files]', table);
+    await button(page, /^Import/).click();
+    await ask(page, 'finished', 'import');
+    await step(page, 'Results');
+    await page.getByRole('img', { name: 'Discovery curve' }).waitFor();
+  },
 };
 
 test.use({ serviceWorkers: 'allow' });

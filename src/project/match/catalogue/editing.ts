@@ -4,6 +4,7 @@ import type { Individual } from '../../../matching/record/individual.ts';
 import { assignDirectly, found, merge, split } from '../../../matching/record/membership.ts';
 import type { Details } from '../../../matching/record/register.ts';
 import { checkedName } from '../../core/names.ts';
+import type { Match } from '../parts.ts';
 import { amend, individualAt, newDraft, type AmendParts } from './amending.ts';
 import { cardMaker, type CardParts } from './cards.ts';
 

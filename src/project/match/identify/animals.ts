@@ -37,7 +37,7 @@ export function comparedWith(parts: Match<'crops' | 'identities' | 'journal' | '
   const needsIndividual = hasCatalogue(parts);
   const isOpen = (id: string) => !asked || !graph.known(asked, id);
   const crops = parts.crops
-    .active()
+    .searchable()
     .filter(({ id }) => (!needsIndividual || graph.individualOf(id)) && isOpen(id) && isLikeView(parts, id, asked));
   return [...group(crops, ({ id }) => graph.of(id)).values()];
 }

@@ -24,7 +24,7 @@ export async function rank({ index, numbers, preset }: OpenIndex, query: Feature
  */
 export async function calibrationOf(parts: IndexingParts & Match<'identities'>, open: OpenIndex): Promise<Calibration> {
   const { graph } = parts.identities;
-  const known = parts.crops.active().filter(({ id }) => graph.individualOf(id)?.known.length);
+  const known = parts.crops.searchable().filter(({ id }) => graph.individualOf(id)?.known.length);
   if (known.length < 2) return calibrate([], open.preset);
   if (open.calibration && known.length < 2 * open.calibration.crops) return open.calibration;
 
