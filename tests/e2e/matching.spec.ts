@@ -171,7 +171,7 @@ test('a 20-megapixel photo is kept as a preview, and its crop in full once the o
   const whole = await storedCrop();
   expect(whole.detail).toBeCloseTo(2048 / 5472);
 
-  await button(page, '20-megapixels.png').click();
+  await page.getByRole('option', { name: '20-megapixels.png' }).click();
   await expect(page.getByText('This is a preview')).toBeVisible();
   const { x, y, width, height } = await page.getByRole('dialog').getByRole('img').boundingBox();
   await page.mouse.move(x + 0.4 * width, y + 0.45 * height);

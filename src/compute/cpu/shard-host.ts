@@ -11,9 +11,12 @@ export class ShardHost {
   readonly #cells = new Map<number, Cells>();
   #loaded = 0;
 
+  /** Takes the points' buffer for its own. */
   load(points: Matrix): number {
     this.#loaded++;
     this.#shards.set(this.#loaded, new Shard(points));
+    // The shard has its own copy. An idle worker collects no garbage, so this one would stay for good.
+    (points.values.buffer as { transfer?(length: number): unknown }).transfer?.(0);
     return this.#loaded;
   }
 
