@@ -16,8 +16,8 @@ export interface Abundance {
 const Z_95 = 1.959964;
 
 /**
- * Chapman's (1951) estimate of a closed population, with Seber's (1970) variance. The interval is log-normal in the
- * animals that were never seen (Chao 1987), so it cannot fall below those that were. With no recapture there is none.
+ * Chapman's (1951) estimate of a closed population, with Seber's variance. The interval is log-normal in the
+ * animals that were never seen, so it cannot fall below those that were. With no recapture there is none.
  */
 export function chapman({ first, second, both }: TwoOccasions): Abundance | undefined {
   if (both === 0) return;

@@ -26,9 +26,9 @@ async function surveyed() {
 const textOf = async (file) => (await (await file).text()).trim().split('\r\n').slice(1);
 
 test('Chapman’s estimate agrees with published worked examples', () => {
-  // Krebs (1989), Ecological Methodology, box 2.1.
+  // Both are as the R package FSA quotes them. The first is box 2.1 of Krebs (1989).
   expect(Math.round(chapman({ first: 948, second: 421, both: 167 }).estimate)).toBe(2383);
-  // Pine and others (2013), in Fisheries Techniques, box 11.2, which gives the normal interval.
+  // Box 11.2 of Pine and others (2013) gives the normal interval too.
   const { estimate, standardError } = chapman({ first: 421, second: 332, both: 88 });
   expect([-1.96, 0, 1.96].map((z) => Math.round(estimate + z * standardError))).toEqual([1330, 1578, 1826]);
 });

@@ -8,7 +8,7 @@
 
   let { census, unidentified }: { census: CensusChoice; unidentified: number } = $props();
   const session = getSession<'match'>();
-  /** Below this many recaptures the estimate is noticeably too low (Robson and Regier 1964). */
+  /** Below this many recaptures the estimate tends to be too low. */
   const FEWEST_RECAPTURES = 7;
 
   const asked = new Query(
