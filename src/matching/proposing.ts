@@ -12,21 +12,30 @@ const WIDE = 0.85;
  */
 export async function proposeFor(
   photo: Size,
-  { fillsFrame, layout }: Finder,
+  finder: Finder,
   { teacher, student }: Record<'teacher' | 'student', Looker>,
   checked: boolean,
 ): Promise<Finding> {
-  const quick = fillsFrame ? await locate(photo, async (window) => (await student(window)).scores) : undefined;
+  const quick = finder.fillsFrame ? await locate(photo, async (window) => (await student(window)).scores) : undefined;
   const wellSeen = quick && isWellSeen(quick.box, wholeBox(photo)) ? quick : undefined;
   if (wellSeen && !checked) return wellSeen;
+  return findWithTeacher(photo, finder, teacher, wellSeen?.box);
+}
 
+/** The teacher's box and mask, and its two animals if it sees two. */
+export async function findWithTeacher(
+  photo: Size,
+  { layout }: Finder,
+  teacher: Looker,
+  wellSeen?: Box,
+): Promise<Finding> {
   let wide: Look | undefined;
   async function score(window: Box) {
     const look = await teacher(window);
     if (sizeOf(window).width >= WIDE * photo.width) wide ??= look;
     return look.scores;
   }
-  const finding = await locate(photo, score, wellSeen?.box);
+  const finding = await locate(photo, score, wellSeen);
   const animals = layout && (await findTwo(photo, wide ?? (await teacher(wholeBox(photo))), layout, teacher));
   return animals ? { ...finding, animals } : finding;
 }

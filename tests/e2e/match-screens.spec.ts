@@ -153,7 +153,11 @@ async function identify(page, { name, buffer }, testInfo) {
   await expect.poll(shown).toEqual([name, expect.not.stringContaining(unflipped)]);
   const pair = await shown();
   const crop = page.url().split('/').at(-1);
-  await press(page, 's');
+  // The second S, and the T, come before the person can have seen the next photo.
+  for (const key of 'sst') await page.keyboard.press(key, { delay: 150 });
+  await expect(page.getByRole('dialog')).toHaveCount(0);
+  await settled(page);
+  expect((await ask(page, 'overview')).verdicts).toBe(before.verdicts + 1);
   expect((await ask(page, 'openCrop', crop)).verdicts).toMatchObject([{ other: { path: pair[1] }, verdict: 'same' }]);
   await press(page, 'u');
   await expect.poll(shown).toEqual([name, best]);

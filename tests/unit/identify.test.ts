@@ -1,6 +1,9 @@
 import { range } from 'd3-array';
 import { expect, test } from 'vitest';
 import { calibrate, rankAnimals, withProbabilities } from '../../src/matching/identify/strength.ts';
+import { onlyAnimal, searchAnimals } from '../../src/ui/match/catalogue/searching.ts';
+import { canPartner, likeViewFirst } from '../../src/ui/match/identify/partners.ts';
+import { animalName, shortName } from '../../src/ui/match/identify/wording.ts';
 import { boundProject, tableOf } from './bound-project.ts';
 import { drawingMachine, judge, photos } from './toy-whales.ts';
 
@@ -51,7 +54,7 @@ test('the index outlives questions, takes in a new animal, forgets it on undo, a
   const { open } = toy.project.desk;
   await toy.drop(photos('20-1-0'));
   expect(await toy.overview()).toMatchObject({ next: 'identify', unidentified: 1 });
-  const [crop] = await toy.listUnidentified();
+  const [{ id: crop }] = await toy.listUnidentified();
   await expect(toy.declareNew(crop, true)).rejects.toThrow(/was searched/);
   await toy.identifyCrop(crop);
   await toy.declareNew(crop, true);
@@ -90,6 +93,9 @@ test('only like views are compared, and a project of one photo or none has no ca
   expect(ids(await toy.identifyCrop(asked))[0]).toBe('W3');
   await toy.describePhoto(asked, { view: 'right' });
   expect(ids(await toy.identifyCrop(asked))).not.toContain('W3');
+  await toy.describePhoto(asked, { view: 'left' });
+  expect(ids(await toy.identifyPhoto(fileOf('3-3-0'), { view: 'left' }))[0]).toBe('W3');
+  expect(ids(await toy.identifyPhoto(fileOf('3-3-0'), { view: 'right' }))).not.toContain('W3');
 
   const empty = await boundProject('match', drawingMachine);
   expect(ids(await empty.identifyPhoto(fileOf('1-1-0')))).toEqual([]);
@@ -97,14 +103,54 @@ test('only like views are compared, and a project of one photo or none has no ca
   expect(ids(await empty.identifyCrop(await cropOf(empty, '1-1-0')))).toEqual([]);
 });
 
-test('the picker finds an individual by any id, and offers unidentified photos only for comparing', async () => {
-  const toy = await catalogued('3-2-0', '3-3-0');
-  const asked = await cropOf(toy, '3-2-0');
+test('the picker finds an animal by any id or file, and Enter never chooses between two of one name', async () => {
+  const toy = await catalogued('3-2-0');
   await toy.setIndividualId(await cropOf(toy, '3-1-0'), 'MN1');
-  const found = async (...rest) => ids({ candidates: (await toy.findAnimals(...rest, asked)).animals });
-  expect(await found('w3', 'assign')).toEqual(['MN1']);
-  expect(await found('3-', 'assign')).toEqual(['MN1']);
-  expect(await found('3-', 'compare')).toEqual(['MN1', '3-3-0.gif']);
+  for (const name of ['1-1-0', '2-1-0']) await toy.describeIndividual(await cropOf(toy, name), { name: 'Salt' });
+  await toy.describeIndividual(await cropOf(toy, '4-1-0'), { notes: 'Often with W2' });
+  const all = [...(await toy.listIndividuals()), ...(await toy.listUnidentified())];
+  const found = (text) => searchAnimals(all, text).map(({ id, path }) => path ?? id);
+  expect(found('w3')).toEqual(['MN1']);
+  expect(found('3-').sort()).toEqual(['3-2-0.gif', 'MN1']);
+  expect(found('w2')).toEqual(['W2', 'W4']);
+  expect(['w2', 'often', 'salt', ' '].map((text) => onlyAnimal(all, text)?.id)).toEqual([
+    'W2',
+    'W4',
+    undefined,
+    undefined,
+  ]);
+
+  const { candidates } = await toy.identifyCrop(await cropOf(toy, '3-2-0'));
+  const salt = candidates.find(({ individual }) => individual.id === 'W1');
+  expect([animalName(salt), shortName(salt, candidates), shortName(salt, [salt])]).toEqual(['W1 · Salt', 'W1', 'Salt']);
+});
+
+test('in a photo of two animals, a box leads to its own crop, and neither is offered as the other’s partner', async () => {
+  const toy = await catalogued('3-2-0');
+  const [{ id: photo, image, photo: size }] = await toy.listUnidentified();
+  const half = (side) => ({
+    x0: (side * size.width) / 2,
+    x1: ((side + 1) * size.width) / 2,
+    y0: 0,
+    y1: size.height,
+    rotate: 0,
+  });
+  await toy.setCrops(image, [{ box: half(1) }, { id: photo, box: half(0) }]);
+  const [left, right] = await toy.listUnidentified();
+  expect([left.box, right.box]).toEqual([half(0), half(1)]);
+  expect(await toy.cropUnder(photo, half(1))).toBe(right.id);
+  expect((await toy.identifyCrop(right.id)).animals).toEqual({ count: 2, place: 1 });
+
+  await toy.describePhoto(left.id, { view: 'left' });
+  await toy.assignToIndividual([left.id], await cropOf(toy, '3-1-0'));
+  const refused = (await toy.listIndividuals()).filter(({ crops }) => !canPartner(right, crops));
+  expect(refused.map(({ id }) => id)).toEqual(['W3']);
+  const firstFor = (view) => likeViewFirst(refused[0], { view }, 'flukes')[0].path;
+  expect([firstFor('left'), firstFor(undefined)]).toEqual(['3-2-0.gif', '3-1-0.gif']);
+
+  await toy.setCrops(image, [{ id: right.id, box: half(1) }]);
+  expect(await toy.cropUnder(photo, half(0))).toBe(right.id);
+  expect(await toy.cropUnder('0', half(0))).toBeUndefined();
 });
 
 test('an animal counts once in the background, by its best crop', () => {

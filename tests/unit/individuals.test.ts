@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { bestOfEachView } from '../../src/matching/best-photo.ts';
 import { likelyDuplicates } from '../../src/matching/duplicates.ts';
 import { choicesFor, fieldsOf, filtered, NOT_RECORDED } from '../../src/ui/match/catalogue/filters.ts';
-import { searchIndividuals } from '../../src/ui/match/catalogue/searching.ts';
+import { searchAnimals } from '../../src/ui/match/catalogue/searching.ts';
 import { boundProject, tableOf } from './bound-project.ts';
 import { drawingMachine, matched, photos } from './toy-whales.ts';
 
@@ -108,8 +108,8 @@ test('filters hold of one photo together, and their counts are what they then sh
         expect(shown({ ...filter, [field.id]: value })).toHaveLength(count);
     }
   }
-  expect(ids(searchIndividuals(all, 'eclair bay'))).toEqual(['A2']);
-  expect(ids(searchIndividuals(all, 'a3'))).toEqual(['A3', 'A2']);
+  expect(ids(searchAnimals(all, 'eclair bay'))).toEqual(['A2']);
+  expect(ids(searchAnimals(all, 'a3'))).toEqual(['A3', 'A2']);
 });
 
 test('the printable catalogue keeps text as text, credits its photos, and tells no more than was chosen', async () => {

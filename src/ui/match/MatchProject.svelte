@@ -51,9 +51,12 @@
           },
         ],
   );
-  const menu: MenuEntry[] | undefined = $derived(
-    settings.pack ? undefined : [{ path: 'team', name: 'Team', about: 'Share the review among volunteers' }],
-  );
+  const MENU: MenuEntry[] = [
+    { path: 'team', name: 'Team', about: 'Share the review among volunteers' },
+    { path: 'match/compare', name: 'Compare', about: 'Try other methods, and score their runs' },
+    { path: 'match/run', name: 'Run file', about: 'Baleen’s own ranking of the pairs, for scoring elsewhere' },
+  ];
+  const menu = $derived(settings.pack ? undefined : MENU);
 
   /** An undone verdict's pair comes back on screen. */
   async function reverseOne(direction: 'undo' | 'redo') {
@@ -80,7 +83,7 @@
   {/snippet}
   {#if step === 'photos'}<PhotosScreen />
   {:else if step === 'identify'}<IdentifyScreen chosen={item} onundo={() => reverse('undo')} />
-  {:else if step === 'match'}<MatchScreen />
+  {:else if step === 'match'}{#key item}<MatchScreen isAdvanced={item === 'compare' || item === 'run'} />{/key}
   {:else if step === 'review' && (item === 'grid' || item === 'bursts')}
     {#key item}<PairGridScreen queue={item === 'grid' ? 'best' : 'bursts'} />{/key}
   {:else if step === 'review'}<ReviewScreen chosen={item} onundo={() => reverse('undo')} />

@@ -1,9 +1,10 @@
 import { group } from 'd3-array';
+import type { View } from '../../../matching/decisions.ts';
 import type { Individual } from '../../../matching/record/individual.ts';
+import { areComparable } from '../../../matching/views.ts';
 import { cardMaker, type CardParts, type CropCard } from '../catalogue/cards.ts';
 import type { Crop } from '../crops/crop.ts';
 import type { Match } from '../parts.ts';
-import { isLikeView } from './views.ts';
 
 /** An individual, or an unidentified crop by itself. */
 export interface Animal {
@@ -13,7 +14,6 @@ export interface Animal {
 }
 
 const { compare } = new Intl.Collator('en', { numeric: true });
-const MOST_LISTED = 24;
 
 /** Whether any individual has an id of the curator's. */
 export function hasCatalogue({ identities }: Match<'identities'>): boolean {
@@ -24,21 +24,21 @@ export function unidentifiedCrops({ crops, identities }: Match<'crops' | 'identi
   return crops.active().filter(({ id }) => !identities.graph.individualOf(id));
 }
 
-/** Their ids, in the order of their photos' names. */
-export async function listUnidentified(parts: Match<'crops' | 'identities' | 'origins'>): Promise<string[]> {
-  const crops = unidentifiedCrops(parts);
-  const origins = await parts.origins.all();
-  return crops.sort((a, b) => compare(origins[a.image].path, origins[b.image].path)).map(({ id }) => id);
+/** In the order of their photos' names, and from left to right in a photo. */
+export async function listUnidentified(parts: CardParts): Promise<CropCard[]> {
+  const cards = unidentifiedCrops(parts).map(await cardMaker(parts));
+  return cards.sort((a, b) => compare(a.path, b.path) || a.image - b.image || a.box.x0 - b.box.x0);
 }
 
 /** The crops that one is compared with, by animal. With a catalogue, only individuals count. */
-export function comparedWith(parts: Match<'crops' | 'identities' | 'journal' | 'settings'>, asked?: string): Crop[][] {
+export function comparedWith(parts: Match<'crops' | 'identities'>, view?: View, asked?: string): Crop[][] {
   const { graph } = parts.identities;
   const needsIndividual = hasCatalogue(parts);
   const isOpen = (id: string) => !asked || !graph.known(asked, id);
   const crops = parts.crops
     .searchable()
-    .filter(({ id }) => (!needsIndividual || graph.individualOf(id)) && isOpen(id) && isLikeView(parts, id, asked));
+    .filter((crop) => areComparable(crop.view, view))
+    .filter(({ id }) => (!needsIndividual || graph.individualOf(id)) && isOpen(id));
   return [...group(crops, ({ id }) => graph.of(id)).values()];
 }
 
@@ -51,43 +51,4 @@ export function animalOf(
   const others = parts.identities.graph.of(first)!.filter((id) => id !== first);
   const crops = [first, ...others].map((id) => cardOf(parts.crops.get(id)));
   return { individual: crops[0].individual, crops };
-}
-
-/**
- * The first few animals with this text in an id, a name or a file's name, other than that of the `asked` crop. Assigning
- * needs an individual, and comparing needs a photo.
- */
-export async function findAnimals(
-  parts: CardParts,
-  text: string,
-  purpose: 'assign' | 'compare',
-  asked?: string,
-): Promise<{ animals: Animal[]; total: number }> {
-  const cardOf = await cardMaker(parts);
-  const { graph } = parts.identities;
-  const wanted = text.trim().toLowerCase();
-  const pathOf = (crop: string) => cardOf(parts.crops.get(crop)).path;
-  const own = asked && graph.individualOf(asked);
-
-  const individuals = graph.individuals
-    .filter((one) => one !== own && (purpose === 'assign' || one.crops.length > 0))
-    .sort((a, b) => compare(a.id, b.id))
-    .map((individual) => {
-      const { id, aliases, name, best, crops } = individual;
-      const first = [best, ...crops].find((crop) => crop && isLikeView(parts, crop, asked)) ?? crops.at(0);
-      return { individual, first, words: [id, ...aliases, name, ...crops.map(pathOf)] };
-    });
-  const loose = (purpose === 'compare' ? await listUnidentified(parts) : [])
-    .filter((crop) => crop !== asked)
-    .map((crop) => ({ individual: undefined, first: crop, words: [pathOf(crop)] }));
-
-  const isExact = ({ words }: { words: string[] }) => Number(words.some((word) => word.toLowerCase() === wanted));
-  const found = [...individuals, ...loose].filter(({ words }) =>
-    words.some((word) => word.toLowerCase().includes(wanted)),
-  );
-  if (wanted) found.sort((a, b) => isExact(b) - isExact(a));
-  const animals = found
-    .slice(0, MOST_LISTED)
-    .map(({ individual, first }) => (first ? animalOf(parts, cardOf, first) : { individual, crops: [] }));
-  return { animals, total: found.length };
 }

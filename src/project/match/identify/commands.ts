@@ -1,7 +1,7 @@
 import type { Preset } from '../../../matching/presets.ts';
 import type { Match } from '../parts.ts';
-import { findAnimals, listUnidentified } from './animals.ts';
-import { identifyCrop, identifyPhoto, startIdentifying, stopIdentifying } from './identifying.ts';
+import { listUnidentified } from './animals.ts';
+import { cropUnder, identifyCrop, identifyPhoto, startIdentifying, stopIdentifying } from './identifying.ts';
 
 /** Says what the photos show, without matching them all. */
 async function setPreset({ settings, jobs }: Match<'settings' | 'jobs'>, preset: Preset): Promise<void> {
@@ -15,6 +15,6 @@ export const identifyCommands = {
   identifyCrop,
   identifyPhoto,
   listUnidentified,
-  findAnimals,
+  cropUnder,
   setPreset,
 };

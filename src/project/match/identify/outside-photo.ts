@@ -1,7 +1,9 @@
 import { readHeader } from '../../../images/header.ts';
 import { scoresOf } from '../../../matching/animal-finder.ts';
-import { locate, PATCHES, type Finding } from '../../../matching/locating.ts';
+import { PATCHES, type Finding } from '../../../matching/locating.ts';
 import { findsAnimals } from '../../../matching/methods.ts';
+import { findWithTeacher } from '../../../matching/proposing.ts';
+import type { Looker } from '../../../matching/two-animals.ts';
 import { wholeBox } from '../../../math/box.ts';
 import type { Picture } from '../../../storage/image-store.ts';
 import { messageOf } from '../../core/jobs.ts';
@@ -44,20 +46,23 @@ export async function openFinder({ machine, settings, finder, desk }: OutsidePar
   const trained = findsAnimals(settings.current.options) ? await finder.trained() : undefined;
   if (!trained || !(desk.teacher || (await machine.canLoad(FILES.teacher)))) return;
   desk.teacher ??= await machine.openNetwork(FILES.teacher, 'finder12');
-  return { network: desk.teacher, probe: trained.teacher };
+  return { network: desk.teacher, trained };
 }
 
-export async function findAnimal(
+/** One animal, or two from left to right. */
+export async function findAnimals(
   parts: OutsideParts,
   picture: Picture,
-): Promise<Pick<Finding, 'box'> & Partial<Finding>> {
+): Promise<(Pick<Finding, 'box'> & Partial<Finding>)[]> {
   const finder = await openFinder(parts);
-  if (!finder) return { box: wholeBox(picture) };
+  if (!finder) return [{ box: wholeBox(picture) }];
+  const teacher: Looker = async (window) => {
+    const [tokens] = await mapsOfPicture(parts, finder.network, picture, window, ['patches']);
+    return { window, tokens, scores: { ...PATCHES, values: scoresOf(finder.trained.teacher, tokens) } };
+  };
   try {
-    return await locate(picture, async (window) => {
-      const [tokens] = await mapsOfPicture(parts, finder.network, picture, window, ['patches']);
-      return { ...PATCHES, values: scoresOf(finder.probe, tokens) };
-    });
+    const finding = await findWithTeacher(picture, finder.trained, teacher);
+    return finding.animals ?? [finding];
   } catch (error) {
     // After a lost GPU, only a new worker recovers.
     parts.desk.dropTeacher();

@@ -1,11 +1,11 @@
 import { group } from 'd3-array';
 import type { Features } from '../../../matching/features.ts';
 import { calibrate, rankAnimals, type Calibration, type Trial } from '../../../matching/identify/strength.ts';
+import { areComparable } from '../../../matching/views.ts';
 import type { Crop } from '../crops/crop.ts';
 import type { Match } from '../parts.ts';
 import type { OpenIndex } from './desk.ts';
 import { featuresOf, type IndexingParts } from './indexing.ts';
-import { isLikeView } from './views.ts';
 
 const MOST_TRIALS = 40;
 
@@ -30,7 +30,7 @@ export async function calibrationOf(parts: IndexingParts & Match<'identities'>, 
 
   const byAnimal = (crops: Crop[]) => [...group(crops, ({ id }) => graph.of(id)).values()];
   async function trialOf([asked]: Crop[]): Promise<Trial> {
-    const others = known.filter(({ id, photo }) => photo !== asked.photo && isLikeView(parts, id, asked.id));
+    const others = known.filter(({ photo, view }) => photo !== asked.photo && areComparable(view, asked.view));
     const ranked = await rank(open, await featuresOf(parts, open, asked), byAnimal(others));
     const best = (isOwn: boolean) => ranked.find(({ crop }) => isOwn === (graph.of(crop.id) === graph.of(asked.id)));
     return { own: best(true)?.logOdds ?? -Infinity, stranger: best(false)?.logOdds ?? -Infinity };

@@ -18,7 +18,7 @@
   import PhotoDialog from './PhotoDialog.svelte';
   import PrefixDialog from './PrefixDialog.svelte';
   import PrintButton from './PrintButton.svelte';
-  import { folded, searchIndividuals } from './searching.ts';
+  import { searchAnimals } from './searching.ts';
   import TableButton from '../exchange/TableButton.svelte';
 
   const session = getSession<'match'>();
@@ -44,11 +44,11 @@
     duplicates,
   } = $derived(listed.value ?? { individuals: [], unmatched: [], duplicates: [] });
   const fields = $derived(fieldsOf(all));
-  const found = $derived(searchIndividuals(all.toSorted(ORDERS[order]), search));
+  const found = $derived(searchAnimals(all.toSorted(ORDERS[order]), search));
   const individuals = $derived(filtered(found, fields, filter));
   const keys = $derived(individuals.map(({ key }) => key));
   const having = (wanted: string) => unmatched.filter(({ status }) => status === wanted);
-  const photos = $derived(having(showing).filter(({ path }) => folded(path).includes(folded(search.trim()))));
+  const photos = $derived(searchAnimals(having(showing), search));
   const title = $derived.by(() => {
     if (showing !== 'individuals') return `${count(photos.length, 'photo')} with no individual`;
     if (individuals.length < all.length) return `${number(individuals.length)} of ${count(all.length, 'individual')}`;

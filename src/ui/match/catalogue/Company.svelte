@@ -78,8 +78,8 @@
 {#if picking}
   <IndividualPicker
     title="{picking === 'mother' ? 'The mother' : 'A calf'} of {individualName(page)}"
-    exclude={family}
-    onpick={(picked) => (picking === 'mother' ? setMother(key, picked) : addCalf(picked))}
+    offers={(one) => !family.includes(one.key)}
+    onpick={(picked) => (picking === 'mother' ? setMother(key, picked.key) : addCalf(picked.key))}
     onclose={() => (picking = undefined)}
   />
 {/if}

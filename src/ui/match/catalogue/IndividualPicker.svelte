@@ -1,32 +1,39 @@
 <script lang="ts">
+  import type { CropCard, IndividualCard } from '../../../project/match/catalogue/cards.ts';
   import CardGrid from '../../components/CardGrid.svelte';
   import Dialog from '../../components/Dialog.svelte';
+  import PathText from '../../components/PathText.svelte';
   import { Query } from '../../core/query.svelte.ts';
   import { getSession } from '../../core/session.svelte.ts';
   import IndividualTile from './IndividualTile.svelte';
-  import { searchIndividuals } from './searching.ts';
+  import Portrait from './Portrait.svelte';
+  import { isIndividual, onlyAnimal, searchAnimals, type AnimalCard } from './searching.ts';
 
   interface Props {
     title: string;
-    /** The keys of individuals that are not offered. */
-    exclude?: string[];
+    about?: string;
+    offers: (individual: IndividualCard) => boolean;
+    /** Unidentified photos, which are offered after the individuals. */
+    photos?: CropCard[];
     /** Closing the dialog is left to the caller. */
-    onpick: (key: string) => void;
+    onpick: (individual: IndividualCard) => void;
+    onpickphoto?: (photo: CropCard) => void;
     onclose: () => void;
   }
 
-  let { title, exclude = [], onpick, onclose }: Props = $props();
+  let { title, about, offers, photos = [], onpick, onpickphoto, onclose }: Props = $props();
   const session = getSession<'match'>();
   const listed = new Query(session.commands.listIndividuals, () => session.time);
   let search = $state('');
-  const excluded = $derived(new Set(exclude));
-  const offered = $derived((listed.value ?? []).filter(({ key }) => !excluded.has(key)));
-  const found = $derived(searchIndividuals(offered, search));
+  const offered = $derived(listed.value ? [...listed.value.filter(offers), ...photos] : []);
+  const found = $derived(searchAnimals(offered, search));
+  const pick = (animal: AnimalCard) => (isIndividual(animal) ? onpick(animal) : onpickphoto?.(animal));
 
-  function pickFirst(event: KeyboardEvent) {
-    if (event.key !== 'Enter' || event.isComposing || !search.trim() || found.length === 0) return;
+  function onkeydown(event: KeyboardEvent) {
+    if (event.key !== 'Enter' || event.isComposing) return;
     event.preventDefault();
-    onpick(found[0].key);
+    const only = onlyAnimal(offered, search);
+    if (only) pick(only);
   }
 </script>
 
@@ -34,26 +41,47 @@
   <input
     type="search"
     aria-label="Find an individual"
-    placeholder="Find an id or a name"
+    placeholder="Find an id, a name or a file"
     bind:value={search}
-    onkeydown={pickFirst}
+    {onkeydown}
   />
+  {#if about}<p class="muted about">{about}</p>{/if}
   {#if found.length > 0}
     <div class="found">
       <CardGrid compact items={found}>
-        {#snippet card(individual, width)}
-          <IndividualTile {individual} {width} onclick={() => onpick(individual.key)} />
+        {#snippet card(animal, width)}
+          {#if isIndividual(animal)}
+            <IndividualTile individual={animal} {width} onclick={() => pick(animal)} />
+          {:else}
+            <button class="plain photo" style:width="{width}px" onclick={() => pick(animal)}>
+              <Portrait crop={animal} />
+              <PathText path={animal.path} />
+              <span class="muted about">unidentified</span>
+            </button>
+          {/if}
         {/snippet}
       </CardGrid>
     </div>
-  {:else if listed.answered}
-    <p class="muted">{offered.length > 0 ? 'No individual fits that.' : 'There is no individual to choose.'}</p>
+  {:else}
+    <p class="muted" aria-busy={listed.loading}>
+      {#if offered.length > 0}No individual fits that.{:else if listed.answered}There is no individual to choose.{/if}
+    </p>
   {/if}
 </Dialog>
 
 <style>
   input {
     flex: none;
+  }
+  .about {
+    font-size: 0.82rem;
+  }
+  .photo {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    align-content: start;
+    gap: 2px;
+    text-align: start;
   }
   .found {
     flex: 1;

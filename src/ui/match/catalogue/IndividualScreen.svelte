@@ -110,8 +110,8 @@
   {#if dialog === 'pick'}
     <IndividualPicker
       title="Merge {individualName(page)} with…"
-      exclude={[key]}
-      onpick={pick}
+      offers={(one) => one.key !== key}
+      onpick={(picked) => pick(picked.key)}
       onclose={() => (dialog = undefined)}
     />
   {:else if dialog === 'split'}

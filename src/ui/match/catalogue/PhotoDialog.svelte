@@ -7,17 +7,19 @@
   import { messages } from '../../core/messages.svelte.ts';
   import { Query } from '../../core/query.svelte.ts';
   import { getSession } from '../../core/session.svelte.ts';
-  import { individualName, VERDICTS } from '../../core/wording.ts';
+  import { VERDICTS } from '../../core/wording.ts';
   import CropPicture from '../crops/CropPicture.svelte';
-  import AnimalPicker from '../identify/AnimalPicker.svelte';
+  import { PIGMENT_NAMES, QUALITY_NAMES, VIEW_NAMES } from '../crops/grade-names.ts';
+  import PartnerPicker from '../identify/PartnerPicker.svelte';
+  import { fullName } from './wording.ts';
 
   /** The crops to step through are fixed, so that deciding one does not move the rest. */
   let { crops, start, onclose }: { crops: string[]; start: number; onclose: () => void } = $props();
   const session = getSession<'match'>();
 
   const SCALES = {
-    quality: ['Quality', 'junk', 'poor', 'fair', 'good', 'excellent'],
-    pigment: ['Pigment', 'white', 'mostly white', 'half and half', 'mostly black', 'black'],
+    quality: ['Quality', ...QUALITY_NAMES],
+    pigment: ['Pigment', ...PIGMENT_NAMES],
   };
   /** Not `undefined`: Svelte would fill that in as the menu appears, and so save a grade that nobody gave. */
   const UNGRADED = 0;
@@ -47,13 +49,20 @@
 {#if opened.value}
   {const { crop, verdicts, guessedPigment } = $derived(opened.value)}
   {const pair = (other: string) => `#${session.path('review', `${crop.id},${other}`)}`}
-  <Dialog title="{crop.path}: {crop.individual ? individualName(crop.individual) : crop.status}" size="full" {onclose}>
+  <Dialog title="{crop.path}: {crop.individual ? fullName(crop.individual) : crop.status}" size="full" {onclose}>
     <div class="sides">
       <div class="stack">
         <div bind:clientWidth={width}>
           <CropPicture {crop} {width} height={Math.round(0.5 * Math.min(width, innerHeight))} />
         </div>
         <div class="fields">
+          <label class="field">
+            View
+            <select bind:value={() => crop.view ?? '', (view) => grade(crop.id, { view: view || undefined })}>
+              <option value="">Not given</option>
+              {#each Object.entries(VIEW_NAMES) as [value, name] (value)}<option {value}>{name}</option>{/each}
+            </select>
+          </label>
           {#each ['quality', 'pigment'] as const as scale (scale)}
             {const [name, ...steps] = SCALES[scale]}
             <label class="field">
@@ -93,7 +102,7 @@
               <CropPicture crop={other} width={230} height={105} />
               <span class="clip">
                 <strong>{VERDICTS[verdict]}:</strong>
-                {other.individual ? individualName(other.individual) : other.path}
+                {other.individual ? fullName(other.individual) : other.path}
               </span>
             </a>
           {/each}
@@ -128,9 +137,9 @@
     {/snippet}
   </Dialog>
   {#if picking}
-    <AnimalPicker
+    <PartnerPicker
       purpose={picking}
-      crop={crop.id}
+      {crop}
       oncompare={({ crops: [other] }) => session.go('review', `${crop.id},${other.id}`)}
       onclose={() => (picking = undefined)}
     />

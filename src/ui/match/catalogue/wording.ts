@@ -1,5 +1,5 @@
 import type { IndividualCard } from '../../../project/match/catalogue/cards.ts';
-import { count } from '../../core/wording.ts';
+import { count, individualName } from '../../core/wording.ts';
 import { PIGMENT_NAMES } from '../crops/grade-names.ts';
 
 export const yearsSeen = ({ crops }: Pick<IndividualCard, 'crops'>): string[] =>
@@ -13,6 +13,10 @@ export function spanOfYears(individual: Pick<IndividualCard, 'crops'>): string {
 
 /** The parts that are not empty, with dots between. */
 export const dotted = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join(' · ');
+
+/** With its id, since two animals may have one name. */
+export const fullName = (individual: { id: string; name: string }): string =>
+  individual.name ? dotted(individual.id, individual.name) : individualName(individual);
 
 export function summaryOf(individual: IndividualCard): string {
   const { crops, sex, status } = individual;

@@ -13,7 +13,9 @@
   import { VIEW_NAMES } from './grade-names.ts';
   import ViewNote from './ViewNote.svelte';
 
-  let { images, start, onclose }: { images: number[]; start: number; onclose: () => void } = $props();
+  /** `crop` is the id of the crop to begin with. */
+  let { images, start, crop, onclose }: { images: number[]; start: number; crop?: string; onclose: () => void } =
+    $props();
   const session = getSession<'match'>();
   const EDGES = { x0: 'Left', y0: 'Top', x1: 'Right', y1: 'Bottom' } as const;
   let place = $state(untrack(() => start));
@@ -21,15 +23,23 @@
     () => session.commands.openPhoto(images[place]),
     () => session.time,
   );
+  let isEdited = false;
   const photo = $derived(opened.value);
   let crops: { id?: string; box: Box }[] = $derived(photo?.crops ?? []);
   /** A string, so that saving the photo does not move on to another of its crops. */
   const shown = $derived(`${photo?.image} ${photo?.crops.length}`);
-  let active = $derived(shown ? untrack(() => Math.max(0, (photo?.crops.length ?? 0) - 1)) : 0);
+  let active = $derived(shown ? untrack(firstActive) : 0);
   const view = $derived(
     (crops.length > 0 ? photo?.graded.find(({ id }) => id === crops[active]?.id) : photo?.graded[0])?.grades.view,
   );
   const box = $derived(crops[active]?.box ?? (photo && wholeBox(photo)));
+
+  /** Only as the editor opens: a crop that is added later is the last, and stays the active one when it is saved. */
+  function firstActive(): number {
+    const saved = photo?.crops ?? [];
+    const wanted = isEdited ? -1 : saved.findIndex(({ id }) => id === crop);
+    return wanted < 0 ? Math.max(0, saved.length - 1) : wanted;
+  }
 
   function adjust(change: Partial<Box>) {
     if (Object.values(change).every(Number.isFinite))
@@ -54,6 +64,7 @@
     if (crops !== photo.crops) {
       const saved = await session.run((commands) => commands.setCrops(photo.image, crops));
       if (!saved) return;
+      isEdited = true;
     }
     await next();
   }

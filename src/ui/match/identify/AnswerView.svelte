@@ -1,18 +1,20 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
+  import { isSearchable } from '../../../matching/views.ts';
   import type { Animal } from '../../../project/match/identify/animals.ts';
   import type { Answer } from '../../../project/match/identify/identifying.ts';
   import Button from '../../components/Button.svelte';
   import Screen from '../../components/Screen.svelte';
   import { messages } from '../../core/messages.svelte.ts';
   import { getSession } from '../../core/session.svelte.ts';
-  import { count, individualName } from '../../core/wording.ts';
-  import CropEditor from '../crops/CropEditor.svelte';
-  import AnimalPicker from './AnimalPicker.svelte';
+  import { count } from '../../core/wording.ts';
+  import { fullName } from '../catalogue/wording.ts';
+  import ViewNote from '../crops/ViewNote.svelte';
+  import AskedPane from './AskedPane.svelte';
   import CandidateList from './CandidateList.svelte';
   import CandidatePane from './CandidatePane.svelte';
   import CloseLook from './CloseLook.svelte';
-  import Pane from './Pane.svelte';
+  import PartnerPicker from './PartnerPicker.svelte';
   import type { Question } from './question.svelte.ts';
   import { animalName } from './wording.ts';
 
@@ -32,18 +34,19 @@
   let chosen = $state.raw<Animal>();
   let shown = $state(0);
   let place = $state(0);
-  let dialog = $state<'assign' | 'compare' | 'look' | 'crop'>();
+  let dialog = $state<'assign' | 'compare' | 'look'>();
   const candidates: (Animal & { probability?: number })[] = $derived(
     chosen ? [chosen, ...answer.candidates] : answer.candidates,
   );
   const animal = $derived(candidates.at(shown));
   const other = $derived(animal?.crops[place]);
   const isLikely = $derived((animal?.probability ?? 0) >= 0.5);
-  const busy = $derived(session.busy || question.query.loading || session.gathered !== undefined);
+  const busy = $derived(!question.canDecide);
+  const isSearched = $derived(isSearchable(crop?.view, session.overview.settings.options.preset));
   const hint = $derived.by(() => {
     if (!crop)
       return answer.isInProject ? 'This photo is already in the project.' : 'This photo is not in the project.';
-    if (crop.individual) return `It is ${individualName(crop.individual)}. These are the others that it is most like.`;
+    if (crop.individual) return `It is ${fullName(crop.individual)}. These are the others that it is most like.`;
     return `${count(session.overview.unidentified, 'photo')} to identify`;
   });
 
@@ -75,17 +78,16 @@
 
 <Screen title="Who is this?" hint={crop ? hint : undefined} caution={crop ? undefined : hint} {busy}>
   {#snippet tools()}
-    <Button look="quiet" keys={['C']} onclick={() => (dialog = 'compare')}>Compare with…</Button>
-    {#if crop}<Button look="quiet" keys={['T']} onclick={() => (dialog = 'assign')}>Assign to individual…</Button>{/if}
+    <Button look="quiet" keys={['C']} disabled={busy} onclick={() => (dialog = 'compare')}>Compare with…</Button>
+    {#if crop}<Button look="quiet" keys={['T']} disabled={busy} onclick={() => (dialog = 'assign')}>
+        Assign to individual…
+      </Button>{/if}
     {@render asking()}
   {/snippet}
-  <div class={['pair', { busy }]} data-asked={answer.name}>
-    <Pane source={answer.source} box={answer.box} alt={answer.name}>
-      <span class="grow clip">{[answer.name, crop?.date, crop?.place].filter(Boolean).join(' · ')}</span>
-      {#if crop}<Button look="quiet" onclick={() => (dialog = 'crop')}>Crop…</Button>{/if}
-      {#if crop && other}<Button look="quiet" keys={['Z']} onclick={() => (dialog = 'look')}>Zoom</Button>{/if}
-    </Pane>
+  <div class={['pair', { busy: question.isStale }]} data-asked={answer.name}>
+    <AskedPane {answer} {question} onzoom={crop && other && (() => (dialog = 'look'))} />
     {#if animal}<CandidatePane {animal} {place} onflip={(to) => (place = to)} />
+    {:else if !isSearched}<p class="muted"><ViewNote /></p>
     {:else}<p class="muted">There is no animal to compare it with yet.</p>{/if}
   </div>
   {#if animal}<CandidateList {candidates} {shown} onshow={show} />{/if}
@@ -95,7 +97,7 @@
     {/if}
     <Button keys={['M']} disabled={busy} onclick={() => question.moveOn(crop?.id)}>Move on</Button>
     {#if !crop}
-      <Button keys={['A']} disabled={busy} onclick={() => question.add(answer.photo, answer.isInProject)}>
+      <Button keys={['A']} disabled={busy} onclick={() => question.add(answer)}>
         {answer.isInProject ? 'Open it in the project' : 'Add it to the project'}
       </Button>
     {:else}
@@ -117,10 +119,14 @@
 </Screen>
 
 {#if dialog === 'assign' || dialog === 'compare'}
-  {const id = $derived(crop?.id)}
-  <AnimalPicker purpose={dialog} crop={id} oncompare={compare} save={(work) => question.decide(id!, work)} {onclose} />
-{:else if dialog === 'look' && crop && other}<CloseLook a={crop.id} b={other.id} {onclose} />
-{:else if dialog === 'crop' && crop}<CropEditor images={[crop.image]} start={0} {onclose} />{/if}
+  <PartnerPicker
+    purpose={dialog}
+    {crop}
+    oncompare={compare}
+    save={(work) => question.decide(crop!.id, work)}
+    {onclose}
+  />
+{:else if dialog === 'look' && crop && other}<CloseLook a={crop.id} b={other.id} {onclose} />{/if}
 
 <style>
   .pair {
@@ -138,6 +144,8 @@
   }
   p {
     place-self: center;
+    max-width: 44ch;
+    text-align: center;
   }
   @media (aspect-ratio < 1.2) {
     .pair {

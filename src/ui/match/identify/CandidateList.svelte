@@ -3,7 +3,7 @@
   import { reaches } from '../../components/keys.ts';
   import { count } from '../../core/wording.ts';
   import CropPicture from '../crops/CropPicture.svelte';
-  import { animalName, strength } from './wording.ts';
+  import { animalName, shortName, strength } from './wording.ts';
 
   interface Props {
     /** One that the person chose to compare with has no probability. */
@@ -50,7 +50,7 @@
       >
         <CropPicture crop={crops[0]} width={pictureWidth} height={Math.round(0.5 * pictureWidth)} />
         <span class="words">
-          <span class="grow clip">{animalName(candidate)}</span>
+          <span class="grow clip">{shortName(candidate, candidates)}</span>
           <strong>{probability === undefined ? 'chosen' : strength(probability)}</strong>
         </span>
         <progress aria-hidden="true" value={probability ?? 0}></progress>

@@ -6,6 +6,7 @@
   import { getSession } from '../../core/session.svelte.ts';
   import { count } from '../../core/wording.ts';
   import { picked } from '../../import/files.ts';
+  import CropEditor from '../crops/CropEditor.svelte';
   import { PRESETS } from '../search/method-names.ts';
   import AnswerView from './AnswerView.svelte';
   import { Question } from './question.svelte.ts';
@@ -58,4 +59,13 @@
       {#if undo && question.hasDecided}<Button look="quiet" keys={['U']} onclick={onundo}>Undo</Button>{/if}
     </div>
   </Panel>
+{/if}
+
+{#if question.editing}
+  <CropEditor
+    images={[question.editing.image]}
+    start={0}
+    crop={question.editing.id}
+    onclose={() => (question.editing = undefined)}
+  />
 {/if}

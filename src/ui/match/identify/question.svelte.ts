@@ -1,21 +1,31 @@
 import { untrack } from 'svelte';
 import { SvelteSet } from 'svelte/reactivity';
 import { replace } from 'svelte-spa-router';
-import type { Answer } from '../../../project/match/identify/identifying.ts';
+import type { CropCard } from '../../../project/match/catalogue/cards.ts';
+import type { Answer, Asking } from '../../../project/match/identify/identifying.ts';
 import { messages } from '../../core/messages.svelte.ts';
 import { Query } from '../../core/query.svelte.ts';
 import type { Session } from '../../core/session.svelte.ts';
 import { picked, type Drop } from '../../import/files.ts';
 
+/** A key that is pressed twice must not also decide about the next photo, which can come within a tenth of a second. */
+const PAUSE_MS = 700;
+
 /** Which photo is being asked about: one from outside, a chosen crop, or else the next unidentified one. */
 export class Question {
   /** A photo that is not in the project. */
   file = $state.raw<File>();
+  asking = $state.raw<Asking>({});
+  /** The crop whose photo is open in the crop editor, which outlasts the answers that its changes bring. */
+  editing = $state.raw<CropCard>();
   /** The crops that the person moved on from. */
   readonly passed = new SvelteSet<string>();
   readonly query: Query<Answer | undefined>;
   /** Oldest first. One that an undo leaves unidentified comes back on screen. */
   private readonly decided: string[] = [];
+  private hasLeft = false;
+  private isAdding = $state(false);
+  private isPausing = $state(false);
 
   constructor(
     private readonly session: Session<'match'>,
@@ -28,7 +38,19 @@ export class Question {
       () => (this.file ? this.askAbout(this.file) : this.next(chosen(), [...this.passed])),
       () => [session.time, preset, hasWork],
     );
-    $effect(() => () => void commands.stopIdentifying().catch(() => undefined));
+    $effect(() => () => {
+      this.hasLeft = true;
+      commands.stopIdentifying().catch(() => undefined);
+    });
+  }
+
+  /** What is on screen is about to be replaced. */
+  get isStale(): boolean {
+    return this.session.busy || this.query.loading || this.isAdding;
+  }
+
+  get canDecide(): boolean {
+    return !this.isStale && !this.isPausing;
   }
 
   get hasDecided(): boolean {
@@ -37,7 +59,7 @@ export class Question {
 
   private async askAbout(file: File): Promise<Answer | undefined> {
     try {
-      return await this.session.commands.identifyPhoto(file);
+      return await this.session.commands.identifyPhoto(file, this.asking);
     } catch (error) {
       if (this.file !== file) return;
       messages.problem(error);
@@ -49,7 +71,7 @@ export class Question {
     const { commands } = this.session;
     const wanted = chosen && (await commands.identifyCrop(chosen));
     if (wanted) return wanted;
-    const waiting = (await commands.listUnidentified()).filter((crop) => !passed.includes(crop));
+    const waiting = (await commands.listUnidentified()).map(({ id }) => id).filter((crop) => !passed.includes(crop));
     const crop = this.decided.findLast((id) => waiting.includes(id)) ?? waiting.at(0);
     if (crop) return commands.identifyCrop(crop);
     await commands.startIdentifying();
@@ -64,18 +86,30 @@ export class Question {
         'Drop one photo here, to ask who it is. To add photos to the project, drop them on Photos.',
       );
     messages.clear();
+    this.asking = {};
     this.file = files[0].file;
   };
 
-  /** Adds the photo from outside, and asks about it as a crop of the project. */
-  async add(photo: string, isInProject: boolean): Promise<void> {
-    const { file, session } = this;
+  /** Adds the photo from outside, and asks about the same animal as a crop of the project. */
+  async add({ photo, box, isInProject }: Answer): Promise<void> {
+    const { file, session, asking } = this;
     if (!file) return;
-    if (!isInProject) await session.add(picked([file]));
-    await session.commands.finished('import').catch(messages.problem);
-    if (this.file !== file) return;
-    await replace(session.path('identify', photo));
-    this.file = undefined;
+    this.isAdding = true;
+    try {
+      if (!isInProject) await session.add(picked([file]));
+      await session.commands.finished('import');
+      const crop = await session.commands.cropUnder(photo, box);
+      if (!crop) throw new Error(`“${file.name}” could not be added. Drop it on Photos to see why.`);
+      const { view } = asking;
+      if (view && !isInProject) await session.run((commands) => commands.describePhoto(crop, { view }));
+      if (this.file !== file || this.hasLeft) return;
+      await replace(session.path('identify', crop));
+      this.file = undefined;
+    } catch (error) {
+      if (!this.hasLeft) messages.problem(error);
+    } finally {
+      this.isAdding = false;
+    }
   }
 
   async moveOn(crop?: string): Promise<void> {
@@ -86,9 +120,11 @@ export class Question {
 
   /** Saves a decision about the crop on screen, after which the next one comes. */
   async decide(crop: string, work: () => Promise<unknown>): Promise<boolean> {
-    if (this.query.loading) return false;
+    if (!this.canDecide) return false;
     const done = await this.session.run(async () => {
       await work();
+      this.isPausing = true;
+      setTimeout(() => (this.isPausing = false), PAUSE_MS);
       this.decided.push(crop);
       this.passed.delete(crop);
       await this.unchoose();

@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { MatchOptions, Tuning } from '../../../matching/methods.ts';
   import Button from '../../components/Button.svelte';
+  import Download from '../../components/Download.svelte';
   import NumberFields from '../../components/NumberFields.svelte';
   import Panel from '../../components/Panel.svelte';
   import { Query } from '../../core/query.svelte.ts';
@@ -10,6 +11,8 @@
   import { METHODS, PRESETS, runName } from './method-names.ts';
   import Runs from './Runs.svelte';
 
+  /** `isAdvanced` opens the Advanced section, where the project's menu leads. */
+  let { isAdvanced }: { isAdvanced: boolean } = $props();
   const session = getSession<'match'>();
   const { crops, images, uncropped, searched, unsearched, settings, finderIsMissing } = $derived(session.overview);
   const {
@@ -46,6 +49,10 @@
     return unsearched > 0 && !settings.matching ? `Match ${count(unsearched, 'new photo')}` : 'Review the pairs';
   });
 
+  function scrollTo(advanced: HTMLElement) {
+    if (isAdvanced) advanced.scrollIntoView();
+  }
+
   async function run() {
     if (action !== 'Review the pairs') {
       const started = await session.run((commands) => commands.match(options));
@@ -78,7 +85,7 @@
     </p>
   {/if}
   <div class="row"><Button look="primary" keys={['Enter']} disabled={crops < 2} onclick={run}>{action}</Button></div>
-  <details open={firstMethod !== 'default'}>
+  <details open={firstMethod !== 'default' || isAdvanced} {@attach scrollTo}>
     <summary class="muted">Advanced</summary>
     <label class="field">
       Method
@@ -90,6 +97,10 @@
       <input type="checkbox" bind:checked={masked} /> Find the animal in each photo, and match only what is on it
     </label>
     <NumberFields {labels} defaults={{ ...defaults.value }} bind:typed />
+    <div class="row run">
+      <Download name="run.txt" disabled={!searched} make={session.commands.exportRun}>Download the run file</Download>
+      <span class="muted">{searched ? 'The pairs and scores of the run in use.' : 'Find matches first.'}</span>
+    </div>
     <Runs />
   </details>
 </Panel>
@@ -104,6 +115,9 @@
   }
   .mask {
     display: block;
+    margin-top: 12px;
+  }
+  .run {
     margin-top: 12px;
   }
   legend {
