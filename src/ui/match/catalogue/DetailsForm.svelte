@@ -8,10 +8,9 @@
   import NameField from '../../components/NameField.svelte';
   import { saveDraft, savedOnLeaving, type Draft } from '../../core/drafts.ts';
   import { getSession } from '../../core/session.svelte.ts';
-  import { individualName } from '../../core/wording.ts';
   import IdsDialog from './IdsDialog.svelte';
   import OwnColumns from './OwnColumns.svelte';
-  import { DETAILS } from './wording.ts';
+  import { DETAILS, fullName } from './wording.ts';
 
   let { page }: { page: IndividualPage } = $props();
   const session = getSession<'match'>();
@@ -34,7 +33,7 @@
 
   function wordFor(detail: SingleDetail, value: string): string {
     const mother = detail === 'mother' && mothers.find((one) => one.key === value);
-    return mother ? individualName(mother) : upperFirst(value);
+    return mother ? fullName(mother) : upperFirst(value);
   }
 </script>
 

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { untrack } from 'svelte';
   import type { CropCard, IndividualCard } from '../../../project/match/catalogue/cards.ts';
   import CardGrid from '../../components/CardGrid.svelte';
   import Dialog from '../../components/Dialog.svelte';
@@ -29,12 +30,21 @@
   const found = $derived(searchAnimals(offered, search));
   const pick = (animal: AnimalCard) => (isIndividual(animal) ? onpick(animal) : onpickphoto?.(animal));
 
+  /** Enter may come before the list does. */
+  let entered = $state<string>();
+
   function onkeydown(event: KeyboardEvent) {
     if (event.key !== 'Enter' || event.isComposing) return;
     event.preventDefault();
-    const only = onlyAnimal(offered, search);
-    if (only) pick(only);
+    entered = search;
   }
+
+  $effect(() => {
+    if (entered === undefined || !listed.answered) return;
+    const only = entered === search && onlyAnimal(offered, search);
+    entered = undefined;
+    if (only) untrack(() => pick(only));
+  });
 </script>
 
 <Dialog {title} size="large" {onclose}>

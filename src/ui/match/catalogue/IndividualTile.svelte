@@ -22,9 +22,9 @@
 
 {#snippet content()}
   <span class="picture" aria-hidden="true"><Portrait crop={crop ?? portraits[0]} /></span>
-  <span class="clip">
-    <strong>{individualName(individual)}</strong>
-    {#if name}<span class="muted">{id}</span>{/if}
+  <span class="names">
+    <strong class="clip">{individualName(individual)}</strong>
+    {#if name}<span class="muted clip id">{id}</span>{/if}
   </span>
   <span class="clip muted about">{caption ?? summaryOf(individual)}</span>
 {/snippet}
@@ -53,8 +53,16 @@
   .tile:hover .picture {
     outline: 2px solid var(--accent);
   }
+  .names {
+    display: flex;
+    gap: 6px;
+  }
+  /* A long name gives way to the id. */
+  .id {
+    flex: none;
+    max-width: 60%;
+  }
   strong {
-    margin-right: 2px;
     font-weight: 600;
   }
   .about {
