@@ -154,7 +154,7 @@ async function identify(page, { name, buffer }, testInfo) {
   const pair = await shown();
   const crop = page.url().split('/').at(-1);
   // The second S, and the T, come before the person can have seen the next photo.
-  for (const key of 'sst') await page.keyboard.press(key, { delay: 150 });
+  for (const key of 'sst') await page.keyboard.press(key);
   await expect(page.getByRole('dialog')).toHaveCount(0);
   await settled(page);
   expect((await ask(page, 'overview')).verdicts).toBe(before.verdicts + 1);

@@ -145,6 +145,9 @@ test('in a photo of two animals, a box leads to its own crop, and neither is off
   await toy.assignToIndividual([left.id], await cropOf(toy, '3-1-0'));
   const refused = (await toy.listIndividuals()).filter(({ crops }) => !canPartner(right, crops));
   expect(refused.map(({ id }) => id)).toEqual(['W3']);
+  await toy.setAside(image, true);
+  expect((await toy.identifyCrop(left.id)).crop).toMatchObject({ status: 'catalogued', isAside: true });
+  await toy.reverse('undo');
   const firstFor = (view) => likeViewFirst(refused[0], { view }, 'flukes')[0].path;
   expect([firstFor('left'), firstFor(undefined)]).toEqual(['3-2-0.gif', '3-1-0.gif']);
 

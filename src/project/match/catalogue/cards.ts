@@ -19,6 +19,8 @@ export interface CropCard extends Facts, Grades {
   box: Box;
   photo: Size;
   status: CropStatus;
+  /** An identified photo can be set aside too, and then its status does not say so. */
+  isAside: boolean;
   columns: Record<string, string>;
   individual?: { key: string; id: string; name: string; crops: number };
 }
@@ -60,6 +62,7 @@ export async function cardMaker(parts: CardParts): Promise<(crop: Crop) => CropC
       box,
       columns: pickBy(state.columns.get(id) ?? {}, (cell) => cell !== '') as CropCard['columns'],
       status: statusOf(crop, individual),
+      isAside: crop.aside,
       photo: { width, height },
       path: origins[image].path,
       individual: individual && {

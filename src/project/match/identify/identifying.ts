@@ -33,7 +33,6 @@ export interface Answer {
   box: Box;
   /** How many animals the photo shows, and which of them this is, from the left and from 0. */
   animals: { count: number; place: number };
-  isAside: boolean;
   candidates: Candidate[];
 }
 
@@ -72,11 +71,11 @@ export function identifyCrop(parts: IdentifyParts, id: string): Promise<Answer |
     const card = (await cardMaker(parts))(crop);
     const source = await parts.pixels.sourceOf(crop);
     parts.desk.answered.add(id);
-    const { photo, box, aside: isAside } = crop;
+    const { photo, box } = crop;
     const inPhoto = parts.crops.list().filter((other) => other.photo === photo);
     const place = inPhoto.sort((a, b) => a.box.x0 - b.box.x0).findIndex((other) => other.id === id);
     const animals = { count: inPhoto.length, place };
-    return { name: card.path, photo, isInProject: true, crop: card, source, box, animals, isAside, candidates };
+    return { name: card.path, photo, isInProject: true, crop: card, source, box, animals, candidates };
   });
 }
 
@@ -98,7 +97,7 @@ export function identifyPhoto(parts: IdentifyParts, file: File, asking: Asking =
     const [features] = await extractFrom(parts, open.preset, ROUND_SIFT, { source, box, mask });
     const isInProject = parts.crops.list().some((crop) => crop.photo === photo);
     const candidates = await candidatesFor(parts, open, features, viewOf(asking.view, open.preset));
-    return { name: file.name, photo, isInProject, source, box, animals, isAside: false, candidates };
+    return { name: file.name, photo, isInProject, source, box, animals, candidates };
   });
 }
 

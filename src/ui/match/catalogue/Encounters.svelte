@@ -55,7 +55,7 @@
               {#if page.crops.length > 1}
                 <input type="checkbox" checked={ticked.has(crop.id)} onchange={() => toggleMember(ticked, crop.id)} />
               {/if}
-              {crop.path}
+              {dotted(crop.isAside && 'Set aside', crop.path)}
             </label>
           </div>
         {/each}

@@ -11,6 +11,7 @@
   import { Query } from '../../core/query.svelte.ts';
   import { getSession } from '../../core/session.svelte.ts';
   import { count, individualName } from '../../core/wording.ts';
+  import { Pause } from '../pause.svelte.ts';
   import MergeDialog from '../review/MergeDialog.svelte';
   import { browsingIn } from './browsing.svelte.ts';
   import Company from './Company.svelte';
@@ -35,6 +36,8 @@
   let photo = $state.raw<{ crops: string[]; start: number }>();
   let dialog = $state<'pick' | 'split'>();
   let partner = $state<string>();
+  /** The key that opens a merge or a split also confirms it. */
+  const pause = new Pause();
 
   const { keys } = browsingIn(session);
   const place = $derived(keys.indexOf(opened.value?.key ?? ''));
@@ -48,15 +51,23 @@
   function pick(key: string) {
     dialog = undefined;
     partner = key;
+    pause.start();
+  }
+
+  function showSplit() {
+    dialog = 'split';
+    pause.start();
   }
 
   async function merge(kept: string, other: string) {
+    if (pause.isOn) return;
     if (!(await session.run((commands) => commands.mergeIndividuals(kept, other)))) return;
     partner = undefined;
     messages.note('Merged the two individuals');
   }
 
   async function split() {
+    if (pause.isOn) return;
     const crops = leaving.map(({ id }) => id);
     const done = await session.run((commands) => commands.splitIndividual(crops));
     if (!done) return;
@@ -71,7 +82,11 @@
   {const page = $derived(opened.value)}
   {const { key, id, name, crops, encounters } = $derived(page)}
   {const seen = $derived(`${count(crops.length, 'photo')} in ${count(encounters.length, 'encounter')}`)}
-  <Screen title={individualName(page)} hint={dotted(name && id, crops.length > 0 && seen, spanOfYears(page))}>
+  <Screen
+    title={individualName(page)}
+    hint={dotted(name && id, crops.length > 0 && seen, spanOfYears(page))}
+    busy={pause.isOn}
+  >
     {#snippet tools()}
       {#if place >= 0 && keys.length > 1 && !isSmallScreen()}
         <Button look="icon" keys={['ArrowLeft']} repeats aria-label="Previous individual" onclick={() => step(-1)}>
@@ -99,7 +114,7 @@
           keys={['S']}
           disabled={leaving.length === 0 || leaving.length === crops.length}
           title="Tick the photos that are of another animal, and leave at least one"
-          onclick={() => (dialog = 'split')}
+          onclick={showSplit}
         >
           Split off {leaving.length > 0 ? count(leaving.length, 'photo') : 'ticked photos'}…
         </Button>

@@ -11,6 +11,7 @@
   import CropPicture from '../crops/CropPicture.svelte';
   import { PIGMENT_NAMES, QUALITY_NAMES, VIEW_NAMES } from '../crops/grade-names.ts';
   import PartnerPicker from '../identify/PartnerPicker.svelte';
+  import { Pause } from '../pause.svelte.ts';
   import { fullName } from './wording.ts';
 
   /** The crops to step through are fixed, so that deciding one does not move the rest. */
@@ -32,17 +33,20 @@
     () => session.commands.openCrop(crops[place]),
     () => session.time,
   );
+  const pause = new Pause();
   const step = (by: number) => (place = (place + by + crops.length) % crops.length);
   const grade = (id: string, grades: Grades) => session.commands.describePhoto(id, grades).catch(messages.problem);
 
   /** While the next photo loads, the one on screen is no longer the one that is open. */
   async function decide(work: () => Promise<unknown>) {
-    if (!opened.loading) return session.run(work);
+    if (!opened.loading && !pause.isOn) return session.run(work);
   }
 
   async function declare(isNew: boolean) {
     const done = await decide(() => session.commands.declareNew(crops[place], isNew));
-    if (done && isNew) step(1);
+    if (!done || !isNew) return;
+    pause.start();
+    step(1);
   }
 </script>
 
@@ -50,7 +54,7 @@
   {const { crop, verdicts, guessedPigment } = $derived(opened.value)}
   {const pair = (other: string) => `#${session.path('review', `${crop.id},${other}`)}`}
   <Dialog title="{crop.path}: {crop.individual ? fullName(crop.individual) : crop.status}" size="full" {onclose}>
-    <div class="sides">
+    <div class="sides" aria-busy={pause.isOn}>
       <div class="stack">
         <div bind:clientWidth={width}>
           <CropPicture {crop} {width} height={Math.round(0.5 * Math.min(width, innerHeight))} />
@@ -115,17 +119,17 @@
         <Button keys={['→', 'ArrowRight']} repeats onclick={() => step(1)}>Next</Button>
       {/if}
       <span class="grow"></span>
-      {#if !crop.individual}
+      {#if !crop.individual || crop.isAside}
         <Button
           keys={['A']}
-          aria-pressed={crop.status === 'too poor'}
-          onclick={() => decide(() => session.commands.setAside(crop.image, crop.status !== 'too poor'))}
+          aria-pressed={crop.isAside}
+          onclick={() => decide(() => session.commands.setAside(crop.image, !crop.isAside))}
         >
           Too poor to match
         </Button>
       {/if}
       {#if crop.status === 'no match yet'}
-        <Button keys={['N']} onclick={() => declare(true)}>A new animal</Button>
+        <Button keys={['N']} disabled={pause.isOn} onclick={() => declare(true)}>A new animal</Button>
       {:else if crop.status === 'new'}<Button onclick={() => declare(false)}>Not sure that it is new</Button>{/if}
       <Button keys={['C']} onclick={() => (picking = 'compare')}>Compare with…</Button>
       <Button keys={['T']} onclick={() => (picking = 'assign')}>Assign to individual…</Button>

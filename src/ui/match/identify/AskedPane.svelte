@@ -11,13 +11,13 @@
 
   let { answer, question, onzoom }: { answer: Answer; question: Question; onzoom?: () => void } = $props();
   const session = getSession<'match'>();
-  const { crop, name, source, box, animals, isAside } = $derived(answer);
+  const { crop, name, source, box, animals } = $derived(answer);
   const disabled = $derived(!question.canDecide);
   /** A search for flukes covers no other view. */
   const hasViews = $derived(!PRESETS[session.overview.settings.options.preset].isFluke);
   const caption = $derived(
     dotted(
-      isAside && 'Set aside',
+      crop?.isAside && 'Set aside',
       animals.count > 1 && `Animal ${animals.place + 1} of ${animals.count}`,
       name,
       crop?.view && VIEW_NAMES[crop.view],
@@ -37,7 +37,7 @@
     {#if onzoom}<Button look="quiet" keys={['Z']} disabled={question.isStale} onclick={onzoom}>Zoom</Button>{/if}
   {:else}
     {#if animals.count > 1}<Button look="quiet" keys={['O']} {disabled} onclick={showOther}>Other animal</Button>{/if}
-    {#if hasViews}
+    {#if hasViews || question.asking.view}
       <select aria-label="View" {disabled} bind:value={() => question.asking.view ?? '', setView}>
         <option value="">Any view</option>
         {#each Object.entries(VIEW_NAMES) as [value, name] (value)}<option {value}>{name}</option>{/each}

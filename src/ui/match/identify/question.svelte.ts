@@ -7,9 +7,7 @@ import { messages } from '../../core/messages.svelte.ts';
 import { Query } from '../../core/query.svelte.ts';
 import type { Session } from '../../core/session.svelte.ts';
 import { picked, type Drop } from '../../import/files.ts';
-
-/** A key that is pressed twice must not also decide about the next photo, which can come within a tenth of a second. */
-const PAUSE_MS = 700;
+import { Pause } from '../pause.svelte.ts';
 
 /** Which photo is being asked about: one from outside, a chosen crop, or else the next unidentified one. */
 export class Question {
@@ -25,7 +23,7 @@ export class Question {
   private readonly decided: string[] = [];
   private hasLeft = false;
   private isAdding = $state(false);
-  private isPausing = $state(false);
+  private readonly pause = new Pause();
 
   constructor(
     private readonly session: Session<'match'>,
@@ -50,7 +48,7 @@ export class Question {
   }
 
   get canDecide(): boolean {
-    return !this.isStale && !this.isPausing;
+    return !this.isStale && !this.pause.isOn;
   }
 
   get hasDecided(): boolean {
@@ -123,8 +121,7 @@ export class Question {
     if (!this.canDecide) return false;
     const done = await this.session.run(async () => {
       await work();
-      this.isPausing = true;
-      setTimeout(() => (this.isPausing = false), PAUSE_MS);
+      this.pause.start();
       this.decided.push(crop);
       this.passed.delete(crop);
       await this.unchoose();
