@@ -147,8 +147,9 @@ test('in a photo of two animals, a box leads to its own crop, and neither is off
   expect(refused.map(({ id }) => id)).toEqual(['W3']);
   await toy.setAside(image, true);
   expect((await toy.identifyCrop(left.id)).crop).toMatchObject({ status: 'catalogued', isAside: true });
+  expect(await toy.identifyCrop(left.id)).toMatchObject({ isSearched: false, candidates: [] });
   await toy.reverse('undo');
-  const firstFor = (view) => likeViewFirst(refused[0], { view }, 'flukes')[0].path;
+  const firstFor = (view) => likeViewFirst(refused[0], { view })[0].path;
   expect([firstFor('left'), firstFor(undefined)]).toEqual(['3-2-0.gif', '3-1-0.gif']);
 
   await toy.setCrops(image, [{ id: right.id, box: half(1) }]);

@@ -3,7 +3,7 @@ import type { View } from '../../../matching/decisions.ts';
 import { ROUND_SIFT } from '../../../matching/extractors.ts';
 import type { Features } from '../../../matching/features.ts';
 import { withProbabilities } from '../../../matching/identify/strength.ts';
-import { viewOf } from '../../../matching/views.ts';
+import { isSearchable, viewOf } from '../../../matching/views.ts';
 import { areaOf, overlap, wholeBox, type Box } from '../../../math/box.ts';
 import type { Source } from '../../core/machine.ts';
 import { cardMaker, type CardParts, type CropCard } from '../catalogue/cards.ts';
@@ -33,6 +33,8 @@ export interface Answer {
   box: Box;
   /** How many animals the photo shows, and which of them this is, from the left and from 0. */
   animals: { count: number; place: number };
+  /** Whether the project's kind of search covers its view. */
+  isSearched: boolean;
   candidates: Candidate[];
 }
 
@@ -75,7 +77,8 @@ export function identifyCrop(parts: IdentifyParts, id: string): Promise<Answer |
     const inPhoto = parts.crops.list().filter((other) => other.photo === photo);
     const place = inPhoto.sort((a, b) => a.box.x0 - b.box.x0).findIndex((other) => other.id === id);
     const animals = { count: inPhoto.length, place };
-    return { name: card.path, photo, isInProject: true, crop: card, source, box, animals, candidates };
+    const isSearched = isSearchable(crop.view, open.preset);
+    return { name: card.path, photo, isInProject: true, crop: card, source, box, animals, isSearched, candidates };
   });
 }
 
@@ -97,18 +100,18 @@ export function identifyPhoto(parts: IdentifyParts, file: File, asking: Asking =
     const [features] = await extractFrom(parts, open.preset, ROUND_SIFT, { source, box, mask });
     const isInProject = parts.crops.list().some((crop) => crop.photo === photo);
     const candidates = await candidatesFor(parts, open, features, viewOf(asking.view, open.preset));
-    return { name: file.name, photo, isInProject, source, box, animals, candidates };
+    const isSearched = isSearchable(asking.view, open.preset);
+    return { name: file.name, photo, isInProject, source, box, animals, isSearched, candidates };
   });
 }
 
 /** The id of a photo's crop that is most like a box, once the photo has been imported and its animals have been found. */
-export function cropUnder(parts: IdentifyParts, photo: string, box: Box): Promise<string | undefined> {
+export async function cropUnder(parts: IdentifyParts, photo: string, box: Box): Promise<string | undefined> {
   function likeness(crop: { box: Box }): number {
     const shared = overlap(box, crop.box);
     return shared / (areaOf(box) + areaOf(crop.box) - shared);
   }
-  return withIndex(parts, async () => {
-    const crops = parts.crops.list().filter((crop) => crop.photo === photo);
-    return greatest(crops, likeness)?.id;
-  });
+  await startIdentifying(parts);
+  const crops = parts.crops.list().filter((crop) => crop.photo === photo);
+  return greatest(crops, likeness)?.id;
 }

@@ -1,6 +1,5 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import { isSearchable } from '../../../matching/views.ts';
   import type { Animal } from '../../../project/match/identify/animals.ts';
   import type { Answer } from '../../../project/match/identify/identifying.ts';
   import Button from '../../components/Button.svelte';
@@ -42,7 +41,6 @@
   const other = $derived(animal?.crops[place]);
   const isLikely = $derived((animal?.probability ?? 0) >= 0.5);
   const busy = $derived(!question.canDecide);
-  const isSearched = $derived(isSearchable(crop?.view, session.overview.settings.options.preset));
   const hint = $derived.by(() => {
     if (!crop)
       return answer.isInProject ? 'This photo is already in the project.' : 'This photo is not in the project.';
@@ -87,7 +85,7 @@
   <div class={['pair', { busy: question.isStale }]} data-asked={answer.name}>
     <AskedPane {answer} {question} onzoom={crop && other && (() => (dialog = 'look'))} />
     {#if animal}<CandidatePane {animal} {place} onflip={(to) => (place = to)} />
-    {:else if !isSearched}<p class="muted"><ViewNote /></p>
+    {:else if !answer.isSearched}<p class="muted"><ViewNote /></p>
     {:else}<p class="muted">There is no animal to compare it with yet.</p>{/if}
   </div>
   {#if animal}<CandidateList {candidates} {shown} onshow={show} />{/if}

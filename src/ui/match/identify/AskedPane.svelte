@@ -1,6 +1,5 @@
 <script lang="ts">
   import type { View } from '../../../matching/decisions.ts';
-  import { PRESETS } from '../../../matching/presets.ts';
   import type { Answer } from '../../../project/match/identify/identifying.ts';
   import Button from '../../components/Button.svelte';
   import { getSession } from '../../core/session.svelte.ts';
@@ -14,7 +13,7 @@
   const { crop, name, source, box, animals } = $derived(answer);
   const disabled = $derived(!question.canDecide);
   /** A search for flukes covers no other view. */
-  const hasViews = $derived(!PRESETS[session.overview.settings.options.preset].isFluke);
+  const hasViews = $derived(session.overview.settings.options.preset !== 'flukes');
   const caption = $derived(
     dotted(
       crop?.isAside && 'Set aside',

@@ -29,8 +29,7 @@
   }
 
   function compareWith(individual: IndividualCard) {
-    const crops = likeViewFirst(individual, crop, session.overview.settings.options.preset);
-    return compare({ individual, crops });
+    return compare({ individual, crops: likeViewFirst(individual, crop) });
   }
 
   async function assign(individual: IndividualCard) {

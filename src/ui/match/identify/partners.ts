@@ -1,6 +1,4 @@
 import { sortBy, uniqBy } from 'es-toolkit';
-import type { Preset } from '../../../matching/presets.ts';
-import { areComparable, viewOf } from '../../../matching/views.ts';
 import type { CropCard, IndividualCard } from '../../../project/match/catalogue/cards.ts';
 
 /** Whether a crop could join an animal with these crops. Two crops of one photo are two animals. */
@@ -9,8 +7,8 @@ export function canPartner(asked: CropCard | undefined, crops: CropCard[]): bool
 }
 
 /** An individual's crops, beginning with its best of the view that was asked about. */
-export function likeViewFirst(individual: IndividualCard, asked: CropCard | undefined, preset: Preset): CropCard[] {
+export function likeViewFirst(individual: IndividualCard, asked: CropCard | undefined): CropCard[] {
   const crops = uniqBy([...individual.portraits, ...individual.crops], ({ id }) => id);
-  const isUnlike = ({ view }: CropCard) => !areComparable(viewOf(view, preset), viewOf(asked?.view, preset));
+  const isUnlike = ({ view = 'fluke' }: CropCard) => view !== (asked?.view ?? 'fluke');
   return sortBy(crops, [(crop) => Number(isUnlike(crop))]);
 }
