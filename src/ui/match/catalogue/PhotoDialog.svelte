@@ -7,17 +7,20 @@
   import { messages } from '../../core/messages.svelte.ts';
   import { Query } from '../../core/query.svelte.ts';
   import { getSession } from '../../core/session.svelte.ts';
-  import { individualName, VERDICTS } from '../../core/wording.ts';
+  import { VERDICTS } from '../../core/wording.ts';
   import CropPicture from '../crops/CropPicture.svelte';
-  import AnimalPicker from '../identify/AnimalPicker.svelte';
+  import { PIGMENT_NAMES, QUALITY_NAMES, VIEW_NAMES } from '../crops/grade-names.ts';
+  import PartnerPicker from '../identify/PartnerPicker.svelte';
+  import { Pause } from '../pause.svelte.ts';
+  import { fullName } from './wording.ts';
 
   /** The crops to step through are fixed, so that deciding one does not move the rest. */
   let { crops, start, onclose }: { crops: string[]; start: number; onclose: () => void } = $props();
   const session = getSession<'match'>();
 
   const SCALES = {
-    quality: ['Quality', 'junk', 'poor', 'fair', 'good', 'excellent'],
-    pigment: ['Pigment', 'white', 'mostly white', 'half and half', 'mostly black', 'black'],
+    quality: ['Quality', ...QUALITY_NAMES],
+    pigment: ['Pigment', ...PIGMENT_NAMES],
   };
   /** Not `undefined`: Svelte would fill that in as the menu appears, and so save a grade that nobody gave. */
   const UNGRADED = 0;
@@ -30,30 +33,40 @@
     () => session.commands.openCrop(crops[place]),
     () => session.time,
   );
+  const pause = new Pause();
   const step = (by: number) => (place = (place + by + crops.length) % crops.length);
   const grade = (id: string, grades: Grades) => session.commands.describePhoto(id, grades).catch(messages.problem);
 
   /** While the next photo loads, the one on screen is no longer the one that is open. */
   async function decide(work: () => Promise<unknown>) {
-    if (!opened.loading) return session.run(work);
+    if (!opened.loading && !pause.isOn) return session.run(work);
   }
 
   async function declare(isNew: boolean) {
     const done = await decide(() => session.commands.declareNew(crops[place], isNew));
-    if (done && isNew) step(1);
+    if (!done || !isNew) return;
+    pause.start();
+    step(1);
   }
 </script>
 
 {#if opened.value}
   {const { crop, verdicts, guessedPigment } = $derived(opened.value)}
   {const pair = (other: string) => `#${session.path('review', `${crop.id},${other}`)}`}
-  <Dialog title="{crop.path}: {crop.individual ? individualName(crop.individual) : crop.status}" size="full" {onclose}>
-    <div class="sides">
+  <Dialog title="{crop.path}: {crop.individual ? fullName(crop.individual) : crop.status}" size="full" {onclose}>
+    <div class="sides" aria-busy={pause.isOn}>
       <div class="stack">
         <div bind:clientWidth={width}>
           <CropPicture {crop} {width} height={Math.round(0.5 * Math.min(width, innerHeight))} />
         </div>
         <div class="fields">
+          <label class="field">
+            View
+            <select bind:value={() => crop.view ?? '', (view) => grade(crop.id, { view: view || undefined })}>
+              <option value="">Not given</option>
+              {#each Object.entries(VIEW_NAMES) as [value, name] (value)}<option {value}>{name}</option>{/each}
+            </select>
+          </label>
           {#each ['quality', 'pigment'] as const as scale (scale)}
             {const [name, ...steps] = SCALES[scale]}
             <label class="field">
@@ -93,7 +106,7 @@
               <CropPicture crop={other} width={230} height={105} />
               <span class="clip">
                 <strong>{VERDICTS[verdict]}:</strong>
-                {other.individual ? individualName(other.individual) : other.path}
+                {other.individual ? fullName(other.individual) : other.path}
               </span>
             </a>
           {/each}
@@ -106,17 +119,17 @@
         <Button keys={['→', 'ArrowRight']} repeats onclick={() => step(1)}>Next</Button>
       {/if}
       <span class="grow"></span>
-      {#if !crop.individual}
+      {#if !crop.individual || crop.isAside}
         <Button
           keys={['A']}
-          aria-pressed={crop.status === 'too poor'}
-          onclick={() => decide(() => session.commands.setAside(crop.image, crop.status !== 'too poor'))}
+          aria-pressed={crop.isAside}
+          onclick={() => decide(() => session.commands.setAside(crop.image, !crop.isAside))}
         >
           Too poor to match
         </Button>
       {/if}
       {#if crop.status === 'no match yet'}
-        <Button keys={['N']} onclick={() => declare(true)}>A new animal</Button>
+        <Button keys={['N']} disabled={pause.isOn} onclick={() => declare(true)}>A new animal</Button>
       {:else if crop.status === 'new'}<Button onclick={() => declare(false)}>Not sure that it is new</Button>{/if}
       <Button keys={['C']} onclick={() => (picking = 'compare')}>Compare with…</Button>
       <Button keys={['T']} onclick={() => (picking = 'assign')}>Assign to individual…</Button>
@@ -128,9 +141,9 @@
     {/snippet}
   </Dialog>
   {#if picking}
-    <AnimalPicker
+    <PartnerPicker
       purpose={picking}
-      crop={crop.id}
+      {crop}
       oncompare={({ crops: [other] }) => session.go('review', `${crop.id},${other.id}`)}
       onclose={() => (picking = undefined)}
     />
