@@ -1,22 +1,28 @@
-import { union } from 'es-toolkit';
+import { difference, intersection, union } from 'es-toolkit';
 import type { Draft } from './draft.ts';
 import { foldedId } from './ids.ts';
 import { columnField } from './individual.ts';
-import type { Details } from './register.ts';
+import { idsOf, type Details } from './register.ts';
 
 // An individual's ids and details. Each function adds to a draft, or throws a sentence for the person.
 
 const LONGEST_NOTES = 5000;
 
+/** The keys of an individual, her mother, her grandmother and so on. */
+export function lineOf(draft: Draft, key: string): Set<string> {
+  const line = new Set([draft.individual(key).key]);
+  for (const ancestor of line) {
+    const { mother } = draft.individual(ancestor);
+    if (mother) line.add(mother);
+  }
+  return line;
+}
+
 function checkMother(draft: Draft, calf: string, mother: string): void {
   const { id, sex } = draft.individual(mother);
   if (sex === 'male') throw new Error(`${id} is a male, so he cannot be a mother.`);
-  const ancestors = new Set([draft.individual(mother).key]);
-  for (const ancestor of ancestors) {
-    const hers = draft.individual(ancestor).mother;
-    if (hers) ancestors.add(hers);
-  }
-  if (ancestors.has(calf)) throw new Error('An animal cannot be its own mother, or the calf of its own descendant.');
+  if (lineOf(draft, mother).has(calf))
+    throw new Error('An animal cannot be its own mother, or the calf of its own descendant.');
 }
 
 function checkDetails(draft: Draft, key: string, { notes = '', birthYear, mother, best, sex }: Details): void {
@@ -39,6 +45,7 @@ export function describe(draft: Draft, key: string, details: Details): void {
   const { columns, ...fields } = details;
   draft.set(head.key, columns ? { ...fields, columns: { ...head.columns, ...columns } } : fields);
   const typed = [...Object.keys(fields), ...Object.keys(columns ?? {}).map(columnField)];
+  if (head.overruled?.length) draft.set(head.key, { overruled: difference(head.overruled, typed) });
   for (const { key, overruled = [] } of merged) draft.set(key, { overruled: union(overruled, typed) });
 }
 
@@ -74,13 +81,12 @@ export function changeId(draft: Draft, key: string, id: string, isKnown = true):
   if (entry !== head) {
     for (const other of draft.register.entriesOf(key))
       draft.set(other.key, { mergedInto: other === entry ? undefined : entry.key });
-    // What the person has settled must still stand.
-    const settled = (entry.overruled ?? []).filter((field) => !field.startsWith(columnField('')));
-    const values = Object.fromEntries(settled.map((field) => [field, head[field as keyof Details]]));
-    draft.set(entry.key, { ...values, overruled: entry.overruled?.filter((field) => !settled.includes(field)) });
   }
   const others = (ids: string[] = []) => ids.filter((other) => foldedId(other) !== foldedId(id));
-  const known = isKnown ? [...others(entry.known), id] : entry.known;
+  const isAmong = (ids: string[] = []) => ids.some((other) => foldedId(other) === foldedId(id));
+  // A number of Baleen's that passed for the curator's would go to Wildbook bare, and join another whale there.
+  const isBaleens = isAmong(idsOf(entry)) && !isAmong(entry.known);
+  const known = isKnown && !isBaleens ? [...others(entry.known), id] : entry.known;
   draft.set(entry.key, { id, formerIds: others([entry.id, ...(entry.formerIds ?? [])]), known });
   draft.ids.reserve(id);
 }
@@ -93,4 +99,20 @@ export function addAlias(draft: Draft, key: string, alias: string, isKnown = tru
   const known = isKnown ? [...(head.known ?? []), alias] : head.known;
   draft.set(head.key, { formerIds: [...(head.formerIds ?? []), alias], known });
   draft.ids.reserve(alias);
+}
+
+/** Makes an alias, and those after it, an entry that is merged in, so that it can have details of its own. */
+export function entryForAlias(draft: Draft, alias: string): string {
+  const { key, id, formerIds = [], known = [] } = draft.entryWithId(alias)!;
+  if (foldedId(id) === foldedId(alias)) return key;
+  const moving = formerIds.slice(formerIds.map(foldedId).indexOf(foldedId(alias)));
+  const own = draft.newKey();
+  draft.set(key, { formerIds: difference(formerIds, moving), known: difference(known, moving) });
+  draft.set(own, {
+    id: moving[0],
+    formerIds: moving.slice(1),
+    known: intersection(known, moving),
+    mergedInto: draft.register.head(key).key,
+  });
+  return own;
 }

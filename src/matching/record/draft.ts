@@ -1,3 +1,4 @@
+import { isEqual } from 'es-toolkit';
 import { pairKey, photoOf, type CropBox, type Judged, type MatchChange, type MatchState } from '../decisions.ts';
 import { foldedId, IdHistory } from './ids.ts';
 import { individualIn, type Individual } from './individual.ts';
@@ -8,7 +9,7 @@ export interface Surroundings {
   /** Whether a crop is in the project now. */
   exists: (crop: string) => boolean;
   /** Every decision of the log, undone ones too. */
-  everDecided: Iterable<{ changes: MatchChange[] }>;
+  everDecided: { verb?: string; changes: MatchChange[] }[];
   idPrefix?: string;
   newKey: () => string;
 }
@@ -66,6 +67,14 @@ export class Draft {
   individualOf(crop: string): Individual | undefined {
     const head = this.register.headOfCrop(crop);
     return head && this.individual(head.key);
+  }
+
+  /** Whether the person put this crop where it is, with no table and no verdict. */
+  wasAssignedByHand(crop: string): boolean {
+    const now = this.register.assignments.get(crop);
+    const isPlacing = (change: MatchChange) =>
+      change.kind === 'assign' && change.crop === crop && isEqual(change.to, now);
+    return this.surroundings.everDecided.findLast(({ changes }) => changes.some(isPlacing))?.verb === 'assign';
   }
 
   /** The entry that has this id now, or had it before. */

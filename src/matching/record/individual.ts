@@ -2,7 +2,7 @@ import { uniq } from 'es-toolkit';
 import { idsOf, type Details, type Entry, type Register } from './register.ts';
 
 /** Details that can have only one value. */
-const SINGLE = ['sex', 'birthYear', 'status', 'mother'] as const;
+export const SINGLE = ['sex', 'birthYear', 'status', 'mother'] as const;
 export type SingleDetail = (typeof SINGLE)[number];
 
 /** One animal, as it follows from all its entries. */
@@ -22,9 +22,11 @@ export interface Individual extends Required<Details> {
 export const columnField = (heading: string): string => `columns.${heading}`;
 
 /** After a merge, what was said of each entry stands until the person types something else. */
+const standing = (entries: Entry[], field: string): Entry[] =>
+  entries.filter(({ overruled }) => !overruled?.includes(field));
+
 function valuesOf(entries: Entry[], field: string, valueIn: (entry: Entry) => string | undefined): string[] {
-  const standing = entries.filter(({ overruled }) => !overruled?.includes(field));
-  return uniq(standing.flatMap((entry) => valueIn(entry) || [])).sort();
+  return uniq(standing(entries, field).flatMap((entry) => valueIn(entry) || [])).sort();
 }
 
 function columnsOf(entries: Entry[]): Record<string, string> {
@@ -49,7 +51,7 @@ export function individualIn(register: Register, key: string, exists: (crop: str
     crops,
     name: valuesOf(entries, 'name', ({ name }) => name).join(' = '),
     notes: valuesOf(entries, 'notes', ({ notes }) => notes).join('\n'),
-    best: entries.find(({ best }) => best && crops.includes(best))?.best ?? '',
+    best: standing(entries, 'best').find(({ best }) => best && crops.includes(best))?.best ?? '',
     columns: columnsOf(entries),
     sex: '',
     birthYear: '',

@@ -31,9 +31,12 @@ function part(draft: Draft, { a, b, verdict }: Judged): void {
   const { crops } = draft.individualOf(a)!;
   const directEntry = (crop: string) =>
     assignments.get(crop)!.isDirect ? assignments.get(crop)!.individual : undefined;
-  // A "different" on two photos that a table gave one id takes the second one out.
+  // An id was not given for a photo that was added by hand later, so it never leaves with one.
+  const addedLater = new Set(crops.slice(1).filter((crop) => directEntry(crop) && draft.wasAssignedByHand(crop)));
+  // A "different" on two photos that were given one id takes one out: that which was added later, or else the second.
   const isLoosened = verdict === 'different' && directEntry(a) === directEntry(b);
-  const anchorOf = (crop: string) => (isLoosened && crop === b ? undefined : directEntry(crop));
+  const loosened = addedLater.has(a) && !addedLater.has(b) ? a : b;
+  const anchorOf = (crop: string) => (isLoosened && crop === loosened ? undefined : directEntry(crop));
 
   function heldTo(start: string): string[] {
     const held = new Set([start]);
@@ -49,9 +52,10 @@ function part(draft: Draft, { a, b, verdict }: Judged): void {
 
   // The id stays with the side that was put there directly, or else with the larger, or else with the earlier.
   const sides = [withA, heldTo(b)];
-  const anchors = (side: string[]) => side.filter(anchorOf).length;
+  const own = (side: string[]) => side.filter((crop) => !addedLater.has(crop));
+  const anchors = (side: string[]) => own(side).filter(anchorOf).length;
   const place = (side: string[]) => crops.findIndex((crop) => side.includes(crop));
-  sides.sort((x, y) => anchors(y) - anchors(x) || y.length - x.length || place(x) - place(y));
+  sides.sort((x, y) => anchors(y) - anchors(x) || own(y).length - own(x).length || place(x) - place(y));
   split(draft, sides[1]);
   for (const crop of [a, b]) releaseIfUnfounded(draft, crop);
 }

@@ -1,3 +1,4 @@
+import { difference } from 'es-toolkit';
 import { photoOf } from '../decisions.ts';
 import type { Draft } from './draft.ts';
 import { isCurated } from './individual.ts';
@@ -33,7 +34,13 @@ export function merge(draft: Draft, kept: string, other: string): void {
 /** Makes these entries one animal by themselves, and returns its key. A head that is among them stays the head. */
 function regroup(draft: Draft, entries: Entry[]): string {
   const head = entries.find(({ mergedInto }) => !mergedInto);
-  if (head) return head.key;
+  if (head) {
+    // Whatever overruled these details has left, so each entry's own stand again.
+    const lapsed = (head.overruled ?? []).filter((field) => entries.every((one) => one.overruled?.includes(field)));
+    if (lapsed.length > 0)
+      for (const { key, overruled = [] } of entries) draft.set(key, { overruled: difference(overruled, lapsed) });
+    return head.key;
+  }
   const [{ key: senior }] = bySeniority(draft.register, entries);
   for (const { key } of entries) draft.set(key, { mergedInto: key === senior ? undefined : senior, overruled: [] });
   return senior;

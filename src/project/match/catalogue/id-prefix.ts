@@ -28,9 +28,16 @@ function renumberings({ identities }: PrefixParts, draft: Draft, prefix?: string
   const hasPrefix = (id: string) => foldedId(id).startsWith(foldedId(prefix)) && /^\d+$/.test(id.slice(prefix.length));
   const { compare } = new Intl.Collator('en', { numeric: true });
   const own = identities.graph.individuals.filter(({ id, known }) => !known.includes(id) && !hasPrefix(id));
+  // An undo took these back, but they may have been exported, so each is still that individual's alone.
+  const undone = [...draft.ids.given].filter(([id]) => hasPrefix(id) && !draft.entryWithId(id));
+  const undoneIds = new Map(undone.map(([id, key]) => [key, prefix + id.slice(prefix.length)]));
   return own
     .sort((a, b) => compare(a.id, b.id))
-    .map(({ key, id, aliases }) => ({ key, from: id, to: aliases.find(hasPrefix) ?? draft.ids.next() }));
+    .map(({ key, id, aliases }) => ({
+      key,
+      from: id,
+      to: aliases.find(hasPrefix) ?? undoneIds.get(key) ?? draft.ids.next(),
+    }));
 }
 
 /** What renumbering would do, and the id that a new individual would get without it. */

@@ -1,4 +1,5 @@
 import { photoOf } from '../../../matching/decisions.ts';
+import { lineOf } from '../../../matching/record/describing.ts';
 import type { SingleDetail } from '../../../matching/record/individual.ts';
 import { bySeniority, merge } from '../../../matching/record/membership.ts';
 import { individualAt, newDraft } from './amending.ts';
@@ -10,7 +11,7 @@ export interface MergePreview {
   /** The details that the person would then have to settle. */
   disputed: SingleDetail[];
   /** What says that the two are not one animal. */
-  objections: ('one photo' | 'judged different' | 'mother and calf')[];
+  objections: ('one photo' | 'judged different' | 'mother and calf' | 'ancestor' | 'male mother')[];
 }
 
 /** Each individual is named by its key or by any of its crops. */
@@ -24,6 +25,10 @@ export async function previewMerge(parts: CardParts, first: string, second: stri
   if (anyPair((x, y) => photoOf(x) === photoOf(y))) objections.push('one photo');
   if (anyPair((x, y) => draft.verdictOn(x, y)?.verdict === 'different')) objections.push('judged different');
   if (a.mother === b.key || b.mother === a.key) objections.push('mother and calf');
+  else if (lineOf(draft, a.key).has(b.key) || lineOf(draft, b.key).has(a.key)) objections.push('ancestor');
+  const others = parts.identities.graph.individuals.filter(({ key }) => key !== a.key && key !== b.key);
+  const hasCalf = others.some(({ mother }) => mother === a.key || mother === b.key);
+  if (hasCalf && [a.sex, b.sex].includes('male')) objections.push('male mother');
   merge(draft, a.key, b.key);
   return {
     sides: [a, b].map((individual) => individualCard(parts, individual, cardOf)),

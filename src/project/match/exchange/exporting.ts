@@ -1,6 +1,6 @@
 import { group } from 'd3-array';
 import { writeCsv } from '../../../formats/csv.ts';
-import { pairKey } from '../../../matching/decisions.ts';
+import { pairKey, photoOf } from '../../../matching/decisions.ts';
 import { exportFolders } from '../../core/folder-export.ts';
 import { cardMaker, type CardParts } from '../catalogue/cards.ts';
 import type { Match } from '../parts.ts';
@@ -29,7 +29,9 @@ export async function exportIndividualFolders(
 export async function exportVerdicts(parts: Match<'origins' | 'crops' | 'settings' | 'journal'>): Promise<Blob> {
   const { crops, settings, journal } = parts;
   const origins = await parts.origins.all();
-  const pathOf = (crop: string) => origins[crops.byId().get(crop)?.image ?? -1]?.path ?? '';
+  // By photo, since a verdict's crop may have been removed.
+  const paths = new Map(crops.list().map(({ photo, image }) => [photo, origins[image].path]));
+  const pathOf = (crop: string) => paths.get(photoOf(crop)) ?? '';
   const latest = new Map<string, string>();
   const rows: string[][] = [];
   for (const { id, at, changes } of journal.history.standing()) {

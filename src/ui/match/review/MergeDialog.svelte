@@ -22,6 +22,8 @@
     'one photo': 'Both are in one photo, so they should be two animals.',
     'judged different': 'You have judged a photo of each to be different animals.',
     'mother and calf': 'One is recorded as the mother of the other.',
+    ancestor: 'One is recorded as an ancestor of the other.',
+    'male mother': 'One is recorded as a male, and the other as a mother.',
   };
   let staying = $state(0);
   const kept = $derived(preview.value?.sides[staying]);

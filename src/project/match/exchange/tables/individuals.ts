@@ -86,9 +86,7 @@ function individualFor(plan: Plan, ids: TableIds, animal: TableAnimal, idOf: Map
   const isNumbered = former.known.length === 0 && isKnown(animal, id);
   if (isNumbered || plan.precedence.allows({ kind: 'individual', subject: former.key, field: 'id', value: id })) {
     changeId(draft, former.key, id, isKnown(animal, id));
-    plan.notes.push(
-      `Individual ${former.id} is now ${id}, as the table calls its photos. ${former.id} stays as an alias.`,
-    );
+    plan.notes.push(`Individual ${former.id} is now ${id}. ${former.id} stays as an alias.`);
   } else {
     addAlias(draft, former.key, id, isKnown(animal, id));
     plan.notes.push(`The table calls ${former.id} by the id ${id}, which is now its alias.`);
@@ -123,7 +121,11 @@ function planCrops(plan: Plan, { crops }: TableAnimal, key: string): void {
   for (const { row, crop } of crops) {
     plan.attempt([row], () => {
       const former = draft.register.headOfCrop(crop);
-      if (former?.key === key) return;
+      if (former?.key === key) {
+        // The curator's id was given for this photo, and must stay with it if its verdicts are taken back.
+        if (row.isDirect && draft.individual(key).known.length > 0) assignDirectly(draft, crop, key);
+        return;
+      }
       checkMove(plan, crop, key, moving);
       assignDirectly(draft, crop, key);
       if (!row.isDirect) draft.assign(crop, { individual: key, isDirect: false });
