@@ -65,6 +65,7 @@ export const HEADINGS = {
   isDrawn: ['boxdrawn'],
   baleenIds: ['baleenids'],
   photoKey: ['photokey'],
+  disputed: ['disputed'],
 };
 
 export type Column = keyof typeof HEADINGS;
@@ -94,7 +95,8 @@ export function layoutOf(header: string[], demoted: Column[] = []): Layout {
   const isOwn = ['status', 'state', 'aliases', 'x0'].every((name) => names.includes(name));
 
   const ignored = new Set(demoted);
-  if (!isOwn) for (const column of ['state', 'isDrawn', 'baleenIds', 'photoKey'] as const) ignored.add(column);
+  if (!isOwn)
+    for (const column of ['state', 'isDrawn', 'baleenIds', 'photoKey', 'disputed'] as const) ignored.add(column);
   if (!BOX_COLUMNS.every(has)) for (const column of [...BOX_COLUMNS, 'rotate'] as const) ignored.add(column);
   if (!has('year')) ignored.add('month').add('day');
   if (!has('hour') || !has('minute')) ignored.add('hour').add('minute');

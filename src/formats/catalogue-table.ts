@@ -19,6 +19,7 @@ import {
 } from './catalogue-cells.ts';
 import { HEADINGS, layoutOf, readIds, type Column, type Layout } from './catalogue-columns.ts';
 import { dateReader } from './dates.ts';
+import { readDisputed, type DisputedValue } from './disputes.ts';
 import { boxReader } from './photo-tables.ts';
 import type { TableFile } from './table-rows.ts';
 import { MissingColumns, openTable, plain, unescaped, unlessColumnsMissing, type Row } from './table.ts';
@@ -32,6 +33,7 @@ export interface Statement {
   baleenIds: string[];
   /** The mother is named by her id. */
   details: Omit<Details, 'best'>;
+  disputed: DisputedValue[];
   isBest: boolean;
   /** Unless Baleen's own export says that it rests on verdicts. */
   isDirect: boolean;
@@ -45,6 +47,22 @@ export interface Statement {
   /** Tells apart two photos with one path. */
   photoKey: string;
 }
+
+export const SAYS_NOTHING: Statement = {
+  individual: '',
+  aliases: [],
+  baleenIds: [],
+  details: {},
+  disputed: [],
+  isBest: false,
+  isDirect: true,
+  isDrawn: true,
+  isAside: false,
+  facts: {},
+  grades: {},
+  columns: {},
+  photoKey: '',
+};
 
 export type CatalogueRow = { line: number; images: string[]; name: string } & (Statement | { problem: string });
 
@@ -171,6 +189,7 @@ class RowReader {
       individual,
       aliases: aliases.filter((alias) => (isOwn ? alias : !isPlaceholder(alias))),
       baleenIds: readIds(cells.baleenIds),
+      disputed: valueOf('disputed', readDisputed) ?? [],
       isBest: valueOf('best', yesIn) ?? false,
       isDirect: cells.state !== 'matched',
       box: this.readBox(cells),

@@ -33,7 +33,7 @@ function shortestPath(links: Link[], from: string, to: string): Link[] | undefin
 function listIndividuals({ register }: MatchState, present: Set<string>): Individual[] {
   const heads = [...register.entries.values()].filter(({ mergedInto }) => !mergedInto);
   const all = heads.map(({ key }) => individualIn(register, key, (crop) => present.has(crop)));
-  const mothers = new Set(all.map(({ mother }) => mother));
+  const mothers = new Set(all.flatMap(({ mother, disputed }) => disputed.mother ?? mother));
   return all.filter((one) => one.crops.length > 0 || isCurated(one) || mothers.has(one.key));
 }
 

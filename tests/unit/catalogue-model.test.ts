@@ -259,14 +259,17 @@ class Curator {
     expect(this.toy.project.journal.time).toBe(time);
   }
 
-  /** It gives a fresh project the same record. A detail that a merge left in dispute goes out empty. */
+  /** It gives a fresh project the same record. */
   async checkRoundTrip() {
     const fresh = new Curator(await (await opened()).drop(photos(...NAMES)));
     const table = await this.exported();
     await fresh.toy.importCatalogue(table);
-    const settled = (record) =>
-      record.map((animal) => ({ ...animal, disputed: {} })).sort((a, b) => a.id.localeCompare(b.id));
-    expect(settled(await recordOf(fresh.toy))).toEqual(settled(this.record));
+    // A mother's key is another in each project, so disputes over her are compared in the tables below.
+    const comparable = (record) =>
+      record
+        .map((animal) => ({ ...animal, disputed: { ...animal.disputed, mother: animal.disputed.mother?.length } }))
+        .sort((a, b) => a.id.localeCompare(b.id));
+    expect(comparable(await recordOf(fresh.toy))).toEqual(comparable(this.record));
     expect(await (await fresh.exported()).blob.text()).toBe(await table.blob.text());
     await fresh.close();
   }

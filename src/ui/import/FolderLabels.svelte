@@ -2,6 +2,7 @@
   import { sum } from 'd3-array';
   import { SvelteSet } from 'svelte/reactivity';
   import { VList } from 'virtua/svelte';
+  import type { TableReport } from '../../project/match/exchange/tables/report.ts';
   import Button from '../components/Button.svelte';
   import Dialog from '../components/Dialog.svelte';
   import { toggleMember } from '../components/sets.ts';
@@ -10,6 +11,7 @@
   import { Query } from '../core/query.svelte.ts';
   import { getSession } from '../core/session.svelte.ts';
   import { count, number } from '../core/wording.ts';
+  import TableReportDialog from './TableReportDialog.svelte';
 
   let { kind }: { kind: 'sort' | 'match' } = $props();
   const session = getSession();
@@ -31,6 +33,7 @@
     },
   };
   const { title, about, verb, done, noun } = $derived(WORDS[kind]);
+  let report = $state.raw<TableReport>();
   let open = $state(false);
   const leftOut = new SvelteSet<string>();
   const listed = new Query(session.commands.listFolders, () => session.time);
@@ -47,7 +50,10 @@
   async function adopt() {
     const note = `${done} ${images} by folder`;
     open = false;
-    if (await session.run((commands) => commands.adoptFolders(chosen.map(({ name }) => name)))) messages.note(note);
+    const names = chosen.map(({ name }) => name);
+    const adopted = await session.run<TableReport | void>((commands) => commands.adoptFolders(names));
+    if (adopted?.result && (adopted.result.problems.length > 0 || adopted.result.notes)) report = adopted.result;
+    else if (adopted) messages.note(note);
   }
 </script>
 
@@ -71,6 +77,8 @@
     {/snippet}
   </Dialog>
 {/if}
+
+{#if report}<TableReportDialog {report} outcome={done} noun="photo" onclose={() => (report = undefined)} />{/if}
 
 <style>
   label {

@@ -1,31 +1,33 @@
 import { group } from 'd3-array';
-import { enrol } from '../../../matching/record/describing.ts';
-import type { Draft } from '../../../matching/record/draft.ts';
-import { foldedId } from '../../../matching/record/ids.ts';
-import { assignDirectly } from '../../../matching/record/membership.ts';
+import { isPlaceholder } from '../../../formats/blanks.ts';
+import { SAYS_NOTHING } from '../../../formats/catalogue-table.ts';
 import { foldersByImage } from '../../core/folders.ts';
-import type { Crop } from '../crops/crop.ts';
+import { photoName } from '../crops/crop.ts';
+import { applyRows, type ApplyingParts } from '../exchange/tables/applying.ts';
+import type { TableRow } from '../exchange/tables/plan.ts';
+import type { TableReport } from '../exchange/tables/report.ts';
+import { TableIds } from '../exchange/tables/table-ids.ts';
 import type { Match } from '../parts.ts';
-import { amend, type AmendParts } from './amending.ts';
+import { newDraft } from './amending.ts';
 
-type KnownParts = AmendParts & Match<'images'>;
+type KnownParts = ApplyingParts & Match<'identities'>;
 
-/** Puts a crop under an id of the curator's. */
-function catalogueAs(draft: Draft, crop: string, id: string): void {
-  const entry = draft.entryWithId(id);
-  const isKnown = entry && draft.individual(entry.key).known.some((known) => foldedId(known) === foldedId(id));
-  if (!isKnown && draft.ids.given.has(foldedId(id)))
-    throw new Error(`Baleen gave the id ${id} to other photos. Leave out that folder, and assign its photos by hand.`);
-  assignDirectly(draft, crop, entry?.key ?? enrol(draft, id));
-}
+/** Such as “unknown”, or “(no match yet)” in Baleen's own export. Their photos are not one animal. */
+const holdsUnknowns = (folder: string) => isPlaceholder(folder) || /^\(.*\)$/.test(folder);
 
-/** By folder, the crops that are alone in their photo and belong to no individual. */
-async function uncatalogued(parts: KnownParts): Promise<Map<string, Crop[]>> {
+/** By folder, the photos in which no animal has an id of the curator's, or the folder's own, yet. */
+async function uncatalogued(parts: KnownParts): Promise<Map<string, number[]>> {
   const folders = await foldersByImage(parts);
-  const { assignments } = parts.journal.state.register;
-  const alone = [...parts.crops.byImage().values()].filter(({ length }) => length === 1).flat();
-  const open = alone.filter(({ id, image }) => folders[image] && !assignments.has(id));
-  return group(open, ({ image }) => folders[image]!);
+  const { graph } = parts.identities;
+  const open = [...parts.crops.byImage()].flatMap(([image, crops]) => {
+    const folder = folders[image];
+    if (!folder || holdsUnknowns(folder)) return [];
+    const individuals = crops.flatMap(({ id }) => graph.individualOf(id) ?? []);
+    return individuals.some(({ id, aliases, known }) => known.length > 0 || [id, ...aliases].includes(folder))
+      ? []
+      : image;
+  });
+  return group(open, (image) => folders[image]!);
 }
 
 export async function listFolders(parts: KnownParts): Promise<{ name: string; images: number }[]> {
@@ -33,10 +35,32 @@ export async function listFolders(parts: KnownParts): Promise<{ name: string; im
   return folders.sort((a, b) => a.name.localeCompare(b.name));
 }
 
-/** Each of these folders holds one known individual, and is named by its id. */
-export function adoptFolders(parts: KnownParts, names: string[]): Promise<void> {
-  return amend(parts, 'catalogue', async (draft) => {
-    const crops = await uncatalogued(parts);
-    for (const id of names) for (const crop of crops.get(id) ?? []) catalogueAs(draft, crop.id, id);
+/** Each of these folders holds one known individual, and is named by its id. They count as a table that says so. */
+export async function adoptFolders(parts: KnownParts, names: string[]): Promise<TableReport> {
+  const byFolder = await uncatalogued(parts);
+  const origins = await parts.origins.all();
+  const crops = parts.crops.byImage();
+  const rows = names.flatMap((individual) =>
+    (byFolder.get(individual) ?? []).map((image): TableRow => {
+      const photos = [{ image, photo: photoName(parts.images, image) }];
+      return { ...SAYS_NOTHING, individual, photos, name: origins[image].path, sheet: '', line: 0 };
+    }),
+  );
+  const ids = new TableIds(parts, newDraft(parts), rows);
+  const taken = names.find((name) => ids.isAnothers(name));
+  if (taken)
+    throw new Error(
+      `Baleen gave the id ${taken} to other photos. Leave out that folder, and assign its photos by hand.`,
+    );
+
+  const ready = rows.filter(({ photos }) => crops.get(photos[0].image)!.length === 1);
+  const { plan, failed } = await applyRows(parts, { ready, waiting: [], partial: new Set() }, { arrival: 'chosen' });
+  const problems = rows.flatMap((row) => {
+    const isCrowded = crops.get(row.photos[0].image)!.length > 1;
+    const reason = isCrowded
+      ? `it shows several animals. Open the one that is ${row.individual} in the catalogue, and assign it`
+      : failed.get(row);
+    return reason ? `“${row.name}”: ${reason}.` : [];
   });
+  return { photos: rows.length - problems.length, problems, notes: plan.notes.length > 0 ? plan.notes : undefined };
 }

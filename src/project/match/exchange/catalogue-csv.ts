@@ -1,8 +1,9 @@
 import { pick, uniq } from 'es-toolkit';
 import { OWNERS, writeIds } from '../../../formats/catalogue-columns.ts';
 import { writeCsv, type Cell } from '../../../formats/csv.ts';
+import { writeDisputed } from '../../../formats/disputes.ts';
 import { swapIfOnItsSide } from '../../../formats/photo-tables.ts';
-import type { Individual } from '../../../matching/record/individual.ts';
+import { SINGLE, type Individual } from '../../../matching/record/individual.ts';
 import { cardMaker, type CardParts, type CropCard } from '../catalogue/cards.ts';
 import type { Crop } from '../crops/crop.ts';
 
@@ -12,14 +13,29 @@ type Cells = Map<string, Cell | undefined>;
 const FIRST_COLUMNS =
   'image individual name status x0 y0 x1 y1 rotate state aliases date place photographer quality pigment'.split(' ');
 const LATER_COLUMNS =
-  'time view sex birth_year life_status mother notes best_photo set_aside box_drawn baleen_ids photo_key'.split(' ');
+  'time view sex birth_year life_status mother notes best_photo set_aside box_drawn baleen_ids photo_key disputed'.split(
+    ' ',
+  );
 
 const yes = (isSo: boolean) => (isSo ? 'yes' : '');
 
 const owned = (owner: string, columns: Record<string, string>) =>
   Object.fromEntries(Object.entries(columns).map(([heading, cell]) => [owner + heading, cell]));
 
-function individualCells({ identities }: CardParts, individual: Individual) {
+function disputedCell({ journal }: CardParts, { key, disputed }: Individual): string {
+  const { register } = journal.state;
+  const values = register.entriesOf(key).flatMap((entry) =>
+    SINGLE.flatMap((field) => {
+      const own = entry[field];
+      const value = own && field === 'mother' ? register.head(own).key : own;
+      if (!value || entry.overruled?.includes(field) || !disputed[field]?.includes(value)) return [];
+      return { id: entry.id, field, value: field === 'mother' ? register.head(value).id : value };
+    }),
+  );
+  return writeDisputed(values);
+}
+
+function individualCells(parts: CardParts, individual: Individual) {
   const { id, name, aliases, known, sex, birthYear, status, mother, notes, columns } = individual;
   return {
     individual: id,
@@ -28,9 +44,10 @@ function individualCells({ identities }: CardParts, individual: Individual) {
     sex,
     birth_year: birthYear,
     life_status: status,
-    mother: mother && identities.graph.find(mother)?.id,
+    mother: mother && parts.identities.graph.find(mother)?.id,
     notes,
     baleen_ids: writeIds([id, ...aliases].filter((own) => !known.includes(own))),
+    disputed: disputedCell(parts, individual),
     ...owned(OWNERS.individual, columns),
   };
 }

@@ -1,5 +1,4 @@
 <script lang="ts">
-  import { VList } from 'virtua/svelte';
   import type { TableFile } from '../../../formats/table-rows.ts';
   import type { ImportOptions } from '../../../project/import/queue.ts';
   import type { Undecoded } from '../../../project/import/undecoded.ts';
@@ -10,6 +9,7 @@
   import { messages } from '../../core/messages.svelte.ts';
   import { getSession } from '../../core/session.svelte.ts';
   import EncodingChoices from '../../import/EncodingChoices.svelte';
+  import TableReportDialog from '../../import/TableReportDialog.svelte';
   import { count } from '../../core/wording.ts';
 
   const session = getSession<'match'>();
@@ -57,14 +57,6 @@
     if (done.result.problems.length > 0 || done.result.notes) report = done.result;
     else messages.note(`${outcome} ${count(done.result.photos, 'photo')}`);
   }
-
-  function linesOf({ notes = [], problems }: TableReport) {
-    const heading = problems.length > 0 ? [`${count(problems.length, 'row')} could not be used:`] : [];
-    return [
-      ...[...notes, ...heading].map((text) => ({ text, isRow: false })),
-      ...problems.map((text) => ({ text, isRow: true })),
-    ];
-  }
 </script>
 
 <FileButton name={table} title="A table with the columns {columns}" accept=".csv,.tsv,.txt,.gz,.xlsx" {onfile}>
@@ -82,17 +74,4 @@
   </Dialog>
 {/if}
 
-{#if report}
-  <Dialog title="{outcome} {count(report.photos, 'photo')}" size="large" onclose={() => (report = undefined)}>
-    <VList data={linesOf(report)} tabindex={0}>
-      {#snippet children({ text, isRow })}<p class={{ muted: isRow }}>{text}</p>{/snippet}
-    </VList>
-  </Dialog>
-{/if}
-
-<style>
-  p {
-    padding: 4px 8px;
-    overflow-wrap: anywhere;
-  }
-</style>
+{#if report}<TableReportDialog {report} {outcome} noun="row" onclose={() => (report = undefined)} />{/if}

@@ -1,8 +1,8 @@
 import { group } from 'd3-array';
 import { tidyCell } from '../../../../formats/table.ts';
-import { describe, enrol } from '../../../../matching/record/describing.ts';
+import { describe, enrol, entryForAlias } from '../../../../matching/record/describing.ts';
 import { foldedId } from '../../../../matching/record/ids.ts';
-import { columnField } from '../../../../matching/record/individual.ts';
+import { columnField, type SingleDetail } from '../../../../matching/record/individual.ts';
 import type { Details } from '../../../../matching/record/register.ts';
 import { messageOf } from '../../../core/jobs.ts';
 import { checkedName } from '../../../core/names.ts';
@@ -68,15 +68,46 @@ function planOwnDetails(plan: Plan, animal: TableAnimal, key: string): void {
   take('best photo', 'best', now.best, bestIn, (best) => ({ best }));
 }
 
+/** Her key, or nothing if she is new to the catalogue. */
+function motherCalled({ draft }: Plan, ids: TableIds, id: string): string | undefined {
+  const entry = draft.entryWithId(id);
+  if (ids.isAnothers(id)) throw new Error(`Baleen gave the id ${id} to an animal that the table does not show.`);
+  if (!entry && ids.has(id)) throw new Error(`No row of ${id} has been used yet.`);
+  return entry && draft.register.head(entry.key).key;
+}
+
+/** A dispute says less than any value, so it only fills in a detail of which the project has never said anything. */
+function planDisputes(plan: Plan, ids: TableIds, animal: TableAnimal, key: string): void {
+  const { draft, precedence } = plan;
+  const row = animal.rows.find(({ disputed }) => disputed.length > 0);
+  if (!row) return;
+  const before = draft.individual(key);
+  const isOpen = (field: SingleDetail) =>
+    !before[field] &&
+    !before.disputed[field] &&
+    precedence.allows({ kind: 'individual', subject: key, field, value: '' }, true);
+  tryDetail(plan, animal, 'dispute over details', () => {
+    const open = row.disputed.filter(({ field }) => isOpen(field));
+    // Every side is checked first, since one side alone would pass for a settled value.
+    for (const { id, field, value } of open) {
+      const entry = draft.entryWithId(id);
+      if (!entry || draft.register.head(entry.key).key !== key) throw new Error(`${id} is not one of its ids here.`);
+      if (field === 'mother' && !motherCalled(plan, ids, value)) checkedName(value);
+    }
+    for (const { id, field, value } of open) {
+      const said = field === 'mother' ? (motherCalled(plan, ids, value) ?? enrol(draft, checkedName(value))) : value;
+      draft.set(entryForAlias(draft, id), { [field]: said });
+      plan.used.add(row);
+    }
+  });
+}
+
 function planMother(plan: Plan, ids: TableIds, animal: TableAnimal, key: string): void {
   const { draft } = plan;
   const { value: id, rows = [] } = agreed(plan, animal, 'mother', ({ details }) => details.mother) ?? {};
   if (!id) return;
   tryDetail(plan, animal, 'mother', () => {
-    const entry = draft.entryWithId(id);
-    if (ids.isAnothers(id)) throw new Error(`Baleen gave the id ${id} to an animal that the table does not show.`);
-    if (!entry && ids.has(id)) throw new Error(`No row of ${id} has been used yet.`);
-    const hers = entry && draft.register.head(entry.key).key;
+    const hers = motherCalled(plan, ids, id);
     const claim = { kind: 'individual', subject: key, field: 'mother', value: hers } as const;
     plan.propose(rows, 'mother', claim, draft.individual(key).mother, () =>
       describe(draft, key, { mother: hers ?? enrol(draft, checkedName(id)) }),
@@ -88,4 +119,5 @@ function planMother(plan: Plan, ids: TableIds, animal: TableAnimal, key: string)
 export function planIndividualDetails(plan: Plan, ids: TableIds, animals: Map<string, TableAnimal>): void {
   for (const [key, animal] of animals) planOwnDetails(plan, animal, key);
   for (const [key, animal] of animals) planMother(plan, ids, animal, key);
+  for (const [key, animal] of animals) planDisputes(plan, ids, animal, key);
 }
