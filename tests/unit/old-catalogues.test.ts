@@ -3,6 +3,8 @@ import { gunzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { MatchState } from '../../src/matching/decisions.ts';
 import { IdentityGraph } from '../../src/matching/identity-graph.ts';
+import { enrol } from '../../src/matching/record/describing.ts';
+import { Draft } from '../../src/matching/record/draft.ts';
 import { History } from '../../src/project/core/history.ts';
 import { upgradeMatchLog } from '../../src/storage/format-2/match-log.ts';
 import { FIXTURES } from './fixtures.ts';
@@ -47,4 +49,14 @@ test('the verdicts that a split wrote are left out, and its effect stays', () =>
   const state = new MatchState(log);
   expect([...state.verdicts.values()]).toMatchObject([same('a', 'b'), same('b', 'c')]);
   expect(new IdentityGraph('abc', state).individuals).toMatchObject([{ id: '1', crops: ['a', 'c'] }]);
+});
+
+test('a catalogue’s id that was lost with its crop is free for the curator to give again', () => {
+  const log = upgradeMatchLog([
+    { id: '1', verb: 'catalogue', changes: [{ kind: 'known', crop: 'a', id: 'MN0300' }] },
+    { id: '2', verb: 'crop', changes: [{ kind: 'crops', photo: 'a', crops: [{ id: 'a~redrawn' }] }] },
+  ]);
+  const draft = new Draft({ state: new MatchState(log), everDecided: log, exists: () => true, newKey: () => 'i-new' });
+  expect(draft.ids.given.size).toBe(0);
+  expect(draft.individual(enrol(draft, 'MN0300'))).toMatchObject({ id: 'MN0300', known: ['MN0300'] });
 });

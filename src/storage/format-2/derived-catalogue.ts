@@ -18,7 +18,7 @@ export type OldChange =
 type Fields = Partial<Omit<Entry, 'key'>>;
 type Said = Partial<Record<'name' | 'sex' | 'notes', string>>;
 
-/** An entry that lists nothing. Its id stays taken. */
+/** An entry that lists nothing. An id of Baleen's stays taken. */
 const EMPTY: Fields = { known: [], mergedInto: undefined, name: '', sex: '', notes: '' };
 
 export class DerivedCatalogue {
@@ -51,7 +51,12 @@ export class DerivedCatalogue {
       animals.push({ crops, keys: this.describe(crops, wanted, assigned) });
     }
     for (const animal of animals) for (const crop of animal.crops) this.animals.set(crop, animal);
-    for (const key of formerKeys) if (!wanted.has(key)) wanted.set(key, { ...this.entries.get(key), ...EMPTY });
+    for (const key of formerKeys) {
+      if (wanted.has(key)) continue;
+      const before = this.entries.get(key)!;
+      // The curator must be able to give a catalogue's id again, and it must never pass for one of Baleen's.
+      wanted.set(key, { ...before, ...EMPTY, id: before.known?.length ? '' : before.id });
+    }
     return this.differences(wanted, assigned);
   }
 
