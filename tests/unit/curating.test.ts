@@ -140,3 +140,25 @@ test('the verdict log names the photo of a crop that was removed', async () => {
   await toy.setCrops(image, [kept]);
   expect(Papa.parse(await (await toy.exportVerdicts()).text(), { header: true }).data[0].image_a).toBe('1-1-0.gif');
 });
+
+test('an id stays with its first photos when a longer chain of wrong ones is taken back', async () => {
+  const toy = await fresh();
+  await judge(toy, '2-1-0', '2-2-0', 'same');
+  await judge(toy, '2-2-0', '1-1-0', 'same');
+  await judge(toy, '1-1-0', '1-2-0', 'same');
+  await judge(toy, '1-2-0', '1-3-0', 'same');
+  await judge(toy, '2-2-0', '1-1-0', 'different');
+  expect(await members(toy)).toEqual(['1: 2-1-0,2-2-0', '2: 1-1-0,1-2-0,1-3-0']);
+});
+
+test('nor do wrong photos push out one that came in the catalogue CSV without its verdicts', async () => {
+  const source = await fresh();
+  await judge(source, '1-1-0', '1-2-0', 'same');
+  await judge(source, '1-2-0', '1-3-0', 'same');
+  const toy = await fresh();
+  await choose(toy, await (await source.exportCatalogue()).text());
+  await judge(toy, '1-3-0', '2-1-0', 'same');
+  await judge(toy, '2-1-0', '2-2-0', 'same');
+  await judge(toy, '1-3-0', '2-1-0', 'different');
+  expect(await members(toy)).toEqual(['1: 1-1-0,1-2-0,1-3-0', '2: 2-1-0,2-2-0']);
+});

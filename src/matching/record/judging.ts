@@ -50,12 +50,16 @@ function part(draft: Draft, { a, b, verdict }: Judged): void {
   const withA = heldTo(a);
   if (withA.includes(b)) return;
 
-  // The id stays with the side that was put there directly, or else with the larger, or else with the earlier.
+  // The id stays with the side that was put there directly, or else with the earlier. Only if the two crops that it was
+  // first given for are parted does it go with the larger.
   const sides = [withA, heldTo(b)];
   const own = (side: string[]) => side.filter((crop) => !addedLater.has(crop));
   const anchors = (side: string[]) => own(side).filter(anchorOf).length;
   const place = (side: string[]) => crops.findIndex((crop) => side.includes(crop));
-  sides.sort((x, y) => anchors(y) - anchors(x) || own(y).length - own(x).length || place(x) - place(y));
+  const founders = own(crops).slice(0, 2);
+  const partsFounders = sides.every((side) => founders.some((crop) => side.includes(crop)));
+  const size = (side: string[]) => (partsFounders ? own(side).length : 0);
+  sides.sort((x, y) => anchors(y) - anchors(x) || size(y) - size(x) || place(x) - place(y));
   split(draft, sides[1]);
   for (const crop of [a, b]) releaseIfUnfounded(draft, crop);
 }

@@ -50,4 +50,16 @@
     align-items: center;
     gap: 8px;
   }
+
+  /* On a phone, the years would otherwise be cut off. */
+  @media (max-width: 420px) {
+    .occasion {
+      gap: 3px;
+    }
+
+    input {
+      padding-inline: 4px 0;
+      font-size: 13px;
+    }
+  }
 </style>
