@@ -95,8 +95,12 @@ const MATCH = {
     await press(page, 'g');
     await page.getByRole('checkbox').first().waitFor();
   },
+  async 'match-identify'(page) {
+    await step(page, 'Who is this?');
+    await button(page, 'New animal').waitFor({ timeout: 120_000 });
+  },
   async 'match-catalogue'(page) {
-    await press(page, 'o');
+    await step(page, 'Review');
     await confirmPairs(page, 12);
     await step(page, 'Catalogue');
     await page.getByRole('link', { name: /^Individual 1 / }).click();
@@ -104,14 +108,18 @@ const MATCH = {
     await press(page, 'Enter');
     await step(page, 'Catalogue');
   },
+  async 'match-individual'(page) {
+    await page.getByRole('link', { name: /Notch/ }).click();
+    await page.getByLabel('Name', { exact: true }).waitFor();
+  },
   async 'match-results'(page) {
     const photos = await ask(page, 'listPhotos');
     const rows = photos.map(({ path }, i) => `${path},${2021 + (i % 4)}-08-${10 + (i % 17)}`);
     const table = { name: 'dates.csv', mimeType: 'text/csv', buffer: Buffer.from(['image,date', ...rows].join('\n')) };
     await step(page, 'Photos');
     await page.setInputFiles('input[name=files]', table);
-    await button(page, /^Import/).click();
-    await ask(page, 'finished', 'import');
+    await page.getByRole('dialog').locator('button.primary').click();
+    await expect.poll(async () => (await ask(page, 'usualOccasions')).length).toBe(4);
     await step(page, 'Results');
     await page.getByRole('img', { name: 'Discovery curve' }).waitFor();
   },

@@ -162,3 +162,13 @@ test('nor do wrong photos push out one that came in the catalogue CSV without it
   await judge(toy, '1-3-0', '2-1-0', 'different');
   expect(await members(toy)).toEqual(['1: 1-1-0,1-2-0,1-3-0', '2: 2-1-0,2-2-0']);
 });
+
+test('a photo with copies in two folders is given to neither, and is listed', async () => {
+  const [first, second] = Object.values(photos('1-1-0', '2-1-0'));
+  const toy = await boundProject('match', drawingMachine);
+  await toy.drop({ 'A1/a.gif': first, 'A1/b.gif': second, 'A2/b.gif': second });
+  expect(await toy.adoptFolders(['A1'])).toMatchObject({
+    photos: 1,
+    problems: [expect.stringMatching(/several folders/)],
+  });
+});

@@ -91,4 +91,10 @@
       padding-inline: 4px;
     }
   }
+  @media (width < 400px) {
+    .tab {
+      gap: 3px;
+      padding-inline: 4px;
+    }
+  }
 </style>

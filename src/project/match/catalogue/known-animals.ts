@@ -62,5 +62,8 @@ export async function adoptFolders(parts: KnownParts, names: string[]): Promise<
       : failed.get(row);
     return reason ? `“${row.name}”: ${reason}.` : [];
   });
-  return { photos: rows.length - problems.length, problems, notes: plan.notes.length > 0 ? plan.notes : undefined };
+  const photos = rows.length - problems.length;
+  for (const [image, folder] of (await foldersByImage(parts)).entries())
+    if (folder === '') problems.push(`“${origins[image].path}”: it has copies in several folders.`);
+  return { photos, problems, notes: plan.notes.length > 0 ? plan.notes : undefined };
 }

@@ -51,7 +51,6 @@
   function pick(key: string) {
     dialog = undefined;
     partner = key;
-    pause.start();
   }
 
   function showSplit() {
@@ -60,7 +59,6 @@
   }
 
   async function merge(kept: string, other: string) {
-    if (pause.isOn) return;
     if (!(await session.run((commands) => commands.mergeIndividuals(kept, other)))) return;
     partner = undefined;
     messages.note('Merged the two individuals');
@@ -84,7 +82,7 @@
   {const seen = $derived(`${count(crops.length, 'photo')} in ${count(encounters.length, 'encounter')}`)}
   <Screen
     title={individualName(page)}
-    hint={dotted(name && id, crops.length > 0 && seen, spanOfYears(page))}
+    hint={dotted(name && individualName({ id, name: '' }), crops.length > 0 && seen, spanOfYears(page))}
     busy={pause.isOn}
   >
     {#snippet tools()}

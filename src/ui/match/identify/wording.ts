@@ -1,16 +1,15 @@
 import type { Animal } from '../../../project/match/identify/animals.ts';
-import { individualName } from '../../core/wording.ts';
 import { fullName } from '../catalogue/wording.ts';
 
 export const animalName = ({ individual, crops }: Animal): string =>
   individual ? fullName(individual) : crops[0].path.replace(/.*\//, '');
 
-/** Its name alone, or its id if another of the animals has that name too. */
+/** Its name alone, or its id if it has none or another of the animals has that name too. */
 export function shortName(animal: Animal, animals: Animal[]): string {
   const { individual } = animal;
-  if (!individual?.name) return animalName(animal);
+  if (!individual) return animalName(animal);
   const isShared = animals.some((other) => other !== animal && other.individual?.name === individual.name);
-  return isShared ? individual.id : individualName(individual);
+  return isShared || !individual.name ? individual.id.replace(/^\d+$/, 'No. $&') : individual.name;
 }
 
 /** No estimate is good enough to say 0% or 100%. */

@@ -5,6 +5,7 @@
   import { getSession } from '../../core/session.svelte.ts';
   import PhotoSet from '../catalogue/PhotoSet.svelte';
   import { DETAILS, dotted, summaryOf } from '../catalogue/wording.ts';
+  import { Pause } from '../pause.svelte.ts';
 
   interface Props {
     /** Each individual by its key or by any of its crops. */
@@ -25,13 +26,15 @@
     ancestor: 'One is recorded as an ancestor of the other.',
     'male mother': 'One is recorded as a male, and the other as a mother.',
   };
+  const pause = new Pause();
+  pause.start();
   let staying = $state(0);
   const kept = $derived(preview.value?.sides[staying]);
   const other = $derived(preview.value?.sides[1 - staying]);
 </script>
 
 <Dialog title="Merge these two individuals?" size="wide" {onclose}>
-  <div class="sides" aria-busy={preview.loading}>
+  <div class="sides" aria-busy={preview.loading || pause.isOn}>
     {#each preview.value?.sides ?? [] as side, place (place)}
       <label class={{ kept: place === staying }}>
         <span>
@@ -54,7 +57,12 @@
   {/if}
   {#snippet actions()}
     <Button keys={['O']} onclick={() => (staying = 1 - staying)}>Keep the other id</Button>
-    <Button look="primary" keys={['S', 'Enter']} disabled={!kept} onclick={() => onmerge(kept!.key, other!.key)}>
+    <Button
+      look="primary"
+      keys={['S', 'Enter']}
+      disabled={!kept || pause.isOn}
+      onclick={() => onmerge(kept!.key, other!.key)}
+    >
       <span class="clip">Merge{kept && ` as ${kept.id}`}</span>
     </Button>
   {/snippet}

@@ -118,6 +118,7 @@
 <style>
   .note {
     display: grid;
+    grid-template-columns: minmax(0, 1fr);
     width: 170px;
   }
   @media (width < 700px) {
