@@ -15,7 +15,7 @@ export class ShardHost {
   load(points: Matrix): number {
     this.#loaded++;
     this.#shards.set(this.#loaded, new Shard(points));
-    // The shard has its own copy. An idle worker collects no garbage, so this one would stay for good.
+    // The shard has its own copy. Left to the garbage collector, this one can stay for minutes.
     (points.values.buffer as { transfer?(length: number): unknown }).transfer?.(0);
     return this.#loaded;
   }

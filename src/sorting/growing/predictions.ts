@@ -6,6 +6,9 @@ import type { Cluster, SortState } from '../state.ts';
 import { Calibration } from './calibration.ts';
 import { POLICY } from './policy.ts';
 
+/** Past this many candidates, it pays to join a label's refusals into one set. */
+const LONG_LIST = 2000;
+
 /** What one training predicts for a label. */
 export interface Prediction extends Shortlist {
   /** The label's rejected images, and those on its refused pages, that the training knew of. */
@@ -85,10 +88,11 @@ export class Predictions {
     if (!prediction) return;
     const calibrate = this.calibration.of(clusters[0].id, leadingProbability(prediction));
     const isOfferable = offerableTo(state, clusters);
-    const isNewlyRefused = (image: number) =>
-      !prediction.doubted.has(image) && clusters.some(({ doubted }) => doubted.has(image));
+    let refused = clusters.map(({ doubted }) => doubted);
+    const isNewlyRefused = (image: number) => refused.some((set) => set.has(image)) && !prediction.doubted.has(image);
     const { images, probabilities } = prediction;
     for (let rank = 0; rank < images.length; rank++) {
+      if (rank === LONG_LIST) refused = [new Set(refused.flatMap((set) => [...set]))];
       const image = images[rank];
       if (isOfferable(image) && !isNewlyRefused(image)) yield { image, probability: calibrate(probabilities[rank]) };
     }

@@ -1,4 +1,5 @@
 import pLimit from 'p-limit';
+import { inProcessCompute } from '../../../compute/cpu/in-process.ts';
 import { featureKey, recipeOf, type RecipeChoice } from '../../../embedding/recipes.ts';
 import type { Resident } from '../../../math/compute.ts';
 import { matrix, row, type Matrix } from '../../../math/matrix.ts';
@@ -78,13 +79,19 @@ export class FeatureSpace extends FeatureStore {
     return this.inTurn(async () => {
       const reduced = await this.update();
       try {
-        reduced.resident ??= this.machine.compute().then((compute) => compute.load(reduced.vectors));
+        reduced.resident ??= this.makeResident(reduced.vectors);
         return await use(await reduced.resident, reduced.vectors);
       } catch (error) {
         this.release();
         throw error;
       }
     });
+  }
+
+  /** One thread ranks a million in time. Vectors that are sent to other workers leave a copy in memory that cannot be freed. */
+  private async makeResident(vectors: Matrix): Promise<Resident> {
+    const compute = await this.machine.compute();
+    return (compute.path === 'cpu' ? inProcessCompute() : compute).load(vectors);
   }
 
   release(): void {
