@@ -12,7 +12,7 @@ export interface Discovery {
   animals: number;
 }
 
-const datesOf = ({ crops }: CountedAnimal) => encountersOf(crops).map(([{ date }]) => date!);
+const datesOf = ({ crops }: CountedAnimal) => encountersOf(crops).map(([{ date }]) => date);
 
 function discoveryCurve(animals: string[][]): Discovery[] {
   const encounters = animals.flatMap((dates, animal) => dates.map((date) => ({ date, animal })));
