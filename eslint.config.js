@@ -12,11 +12,26 @@ const layers = {
   compute: { values: ['math'] },
   images: { values: ['math'] },
   embedding: { values: ['math', 'images'] },
+  training: { values: ['math', 'embedding'] },
   formats: { values: ['math'], types: ['sorting', 'matching'] },
-  storage: { values: ['math', 'sorting', 'embedding', 'formats'], types: ['matching', 'images'] },
-  project: { values: ['math', 'sorting', 'matching', 'compute', 'images', 'embedding', 'formats', 'storage'] },
+  storage: { values: ['math', 'sorting', 'embedding', 'formats'], types: ['matching', 'images', 'training'] },
+  project: {
+    values: ['math', 'sorting', 'matching', 'compute', 'images', 'training', 'embedding', 'formats', 'storage'],
+  },
   workers: {
-    values: ['math', 'sorting', 'matching', 'compute', 'images', 'embedding', 'formats', 'storage', 'project', 'cli'],
+    values: [
+      'math',
+      'sorting',
+      'matching',
+      'compute',
+      'images',
+      'training',
+      'embedding',
+      'formats',
+      'storage',
+      'project',
+      'cli',
+    ],
   },
   ui: {
     values: ['workers', 'math'],
@@ -97,7 +112,7 @@ export default defineConfig(
     rules: { 'no-restricted-syntax': ['error', ...hardToRead, outsideStorage, typeFromComponent] },
   },
   {
-    files: ['src/{math,sorting,matching}/**'],
+    files: ['src/{math,sorting,matching,training}/**'],
     rules: {
       'no-restricted-globals': ['error', 'window', 'document', 'navigator', 'self', 'Date', 'performance'],
       'no-restricted-properties': [

@@ -1,7 +1,7 @@
 import { matrix, transpose } from '../src/math/matrix.ts';
 import { PATCHES as finderGrid } from '../src/matching/locating.ts';
 import { quantiseWeights } from './quantise.ts';
-import { Graph } from './graph.ts';
+import { Graph } from '../src/training/graph.ts';
 import type { Weights } from './weights.ts';
 
 const WIDTH = 384;

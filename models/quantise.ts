@@ -1,4 +1,4 @@
-import type { Tensor } from './weights.ts';
+import type { Tensor } from '../src/training/graph.ts';
 
 /** Quantises weights to signed bytes, with a scale for each output. Outputs lie along the first axis. */
 export function quantiseWeights({ shape: [outputs], values }: Tensor) {

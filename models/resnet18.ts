@@ -1,7 +1,7 @@
 import { quantiseWeights } from './quantise.ts';
-import { Graph, type Shapes } from './graph.ts';
+import { Graph, type Shapes, type Tensor } from '../src/training/graph.ts';
 import RANGES from './resnet18-ranges.json';
-import type { Tensor, Weights } from './weights.ts';
+import type { Weights } from './weights.ts';
 
 const BATCH_NORM_EPSILON = 1e-5;
 

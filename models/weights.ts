@@ -2,17 +2,13 @@ import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import type { Tensor } from '../src/training/graph.ts';
 
 export interface Source {
   repository: string;
   revision: string;
   file: string;
   sha256: string;
-}
-
-export interface Tensor {
-  shape: number[];
-  values: Float32Array<ArrayBuffer>;
 }
 
 export type Weights = (name: string) => Tensor;

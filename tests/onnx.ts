@@ -1,4 +1,4 @@
-import { Graph } from '../models/graph.ts';
+import { Graph } from '../src/training/graph.ts';
 
 /** A tiny model of the kind that people bring: a fixed batch of one, and a map of block means for output. */
 export function poolingModel(side, { channelsLast = false, inputs = {} } = {}) {

@@ -1,4 +1,4 @@
-import { create, toBinary, type MessageInitShape } from '@bufbuild/protobuf';
+import { create, fromBinary, toBinary, type MessageInitShape } from '@bufbuild/protobuf';
 import {
   AttributeProto_AttributeType,
   ModelProtoSchema,
@@ -8,7 +8,12 @@ import {
 } from 'onnx-buf';
 
 /** Named axes are dynamic. */
-export type Shapes = Record<string, (number | string)[]>;
+export type Shapes = Record<string, readonly (number | string)[]>;
+
+export interface Tensor {
+  shape: number[];
+  values: Float32Array<ArrayBuffer>;
+}
 
 function describe(shapes: Shapes) {
   return Object.entries(shapes).map(([name, axes]) => {
@@ -23,12 +28,14 @@ function describe(shapes: Shapes) {
   });
 }
 
-type Attribute = number | number[] | string;
+/** A whole number is taken for an integer, unless it is marked as a float. */
+type Attribute = number | number[] | string | { float: number };
 
 function typed(value: Attribute) {
   const { INTS, INT, FLOAT, STRING } = AttributeProto_AttributeType;
   if (Array.isArray(value)) return { type: INTS, ints: value.map(BigInt) };
   if (typeof value === 'string') return { type: STRING, s: new TextEncoder().encode(value) };
+  if (typeof value === 'object') return { type: FLOAT, f: value.float };
   return Number.isInteger(value) ? { type: INT, i: BigInt(value) } : { type: FLOAT, f: value };
 }
 
@@ -36,6 +43,15 @@ function typed(value: Attribute) {
 export class Graph {
   private readonly nodes: MessageInitShape<typeof NodeProtoSchema>[] = [];
   private readonly constants: MessageInitShape<typeof TensorProtoSchema>[] = [];
+
+  /** A graph that goes on from a model which this class encoded. */
+  static extending(model: Uint8Array): Graph {
+    const { node, initializer } = fromBinary(ModelProtoSchema, model).graph!;
+    const graph = new Graph();
+    graph.nodes.push(...node);
+    graph.constants.push(...initializer);
+    return graph;
+  }
 
   constant({ shape, values }: { shape: number[]; values: Float32Array | Int8Array | Uint8Array | Int32Array }): string {
     const name = `constant${this.constants.length}`;
