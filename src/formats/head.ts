@@ -1,5 +1,7 @@
 import * as v from 'valibot';
 import type { Head } from '../sorting/learning/head.ts';
+import type { Layer } from '../sorting/learning/layers.ts';
+import type { Reduction } from '../sorting/reduction.ts';
 import { count, floats, matrix, reduction, text } from './value-schemas.ts';
 
 const FORMAT = 'baleen-head-1';
@@ -10,6 +12,18 @@ const finiteFloats = v.pipe(
   v.check((values) => values.every(Number.isFinite)),
 );
 
+export const layersSchema = v.pipe(v.array(v.object({ weights: matrix, bias: floats })), v.nonEmpty());
+
+/** Whether each layer takes what the one before it, or the reduction, gives. */
+export function areLayersSound({ pca, sizes }: Reduction, layers: Layer[]): boolean {
+  return layers.every(
+    ({ weights, bias }, depth) =>
+      weights.rows > 0 &&
+      weights.rows === bias.length &&
+      weights.columns === (layers[depth - 1]?.bias.length ?? pca.axes.rows + sizes.length),
+  );
+}
+
 /** A head whose parts fit each other. Whether it fits a project's features is for the project to check. */
 export const headSchema = v.pipe(
   v.object({
@@ -19,16 +33,9 @@ export const headSchema = v.pipe(
     projection: v.picklist(['pca', 'single', 'multi']),
     images: count,
     input: reduction,
-    layers: v.pipe(v.array(v.object({ weights: matrix, bias: floats })), v.nonEmpty()),
+    layers: layersSchema,
   }),
-  v.check(({ input: { pca, sizes }, layers }) =>
-    layers.every(
-      ({ weights, bias }, depth) =>
-        weights.rows > 0 &&
-        weights.rows === bias.length &&
-        weights.columns === (layers[depth - 1]?.bias.length ?? pca.axes.rows + sizes.length),
-    ),
-  ),
+  v.check(({ input, layers }) => areLayersSound(input, layers)),
 );
 
 /** The file holds each Float32Array as a list of numbers. */
@@ -53,4 +60,9 @@ export async function readHead(file: Blob): Promise<Head> {
   } catch (cause) {
     throw new Error('That is not a head saved by Baleen, or it is damaged.', { cause });
   }
+}
+
+/** Whether it begins as a head's file does. */
+export async function isHeadFile(file: Blob): Promise<boolean> {
+  return (await file.slice(0, 100).text()).includes(`"${FORMAT}"`);
 }

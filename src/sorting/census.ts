@@ -3,6 +3,8 @@ export interface Specimen {
   sample: string;
   label: string;
   unseen: boolean;
+  /** Only if its label is a classifier's. */
+  score?: number;
   /** Cubic metres sampled. */
   volume: number;
   /** The share of the sample that was imaged. */
@@ -14,10 +16,15 @@ export interface Specimen {
 export interface Tally {
   count: number;
   unseen: number;
+  /** How many have their label from a classifier, and the sum of their scores. */
+  predicted: number;
+  scores: number;
   /** Objects, and cubic millimetres, in a cubic metre. NaN if any object lacks a value that they need. */
   concentration: number;
   biovolume: number;
 }
+
+const NONE: Tally = { count: 0, unseen: 0, predicted: 0, scores: 0, concentration: 0, biovolume: 0 };
 
 /**
  * The volume in mm³ of a spheroid with those two axes, or without them, of the sphere with that cross-section.
@@ -35,17 +42,19 @@ export class Census {
   private readonly octaves = new Map<number, number>();
   private readonly sized = new Set<string>();
 
-  add({ sample, label, unseen, volume, fraction, biovolume }: Specimen): void {
+  add({ sample, label, unseen, score, volume, fraction, biovolume }: Specimen): void {
     const weight = volume > 0 && fraction > 0 ? 1 / (volume * fraction) : NaN;
     // The tally of a label that the sample lacks. Multiplying by 0 keeps NaN where the volume or size is unknown.
-    const empty = { count: 0, unseen: 0, concentration: 0 * weight, biovolume: 0 * weight * biovolume };
+    const empty = { ...NONE, concentration: 0 * weight, biovolume: 0 * weight * biovolume };
     const own = this.samples.get(sample) ?? { tallies: new Map<string, Tally>(), empty };
-    const tally = own.tallies.get(label) ?? { count: 0, unseen: 0, concentration: 0, biovolume: 0 };
+    const tally = own.tallies.get(label) ?? { ...NONE };
     this.samples.set(sample, own);
     own.tallies.set(label, tally);
     this.labels.add(label);
     tally.count++;
     if (unseen) tally.unseen++;
+    if (score !== undefined) tally.predicted++;
+    tally.scores += score ?? 0;
     tally.concentration += weight;
     tally.biovolume += weight * biovolume;
     if (!(weight * biovolume > 0)) return;

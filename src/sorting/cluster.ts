@@ -26,6 +26,9 @@ export interface Cluster {
   mergedInto?: Cluster;
 }
 
+/** A holder is never seen as a cluster, so it has this in place of a number. */
+export const HOLDER = -1;
+
 export function newCluster(id: string, number: number): Cluster {
   return {
     id,

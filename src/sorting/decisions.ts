@@ -1,6 +1,7 @@
 import type { BranchChange } from './branches.ts';
 import type { Search } from './page-search.ts';
 import type { LabelDetails } from './record/label-details.ts';
+import type { PredictionChange } from './record/predicted-labels.ts';
 import type { SampleChange } from './record/samples.ts';
 import type { SourceKind } from './record/source-kinds.ts';
 
@@ -19,6 +20,7 @@ export interface Bookmark {
 export type Change<Images = Uint32Array> =
   | BranchChange
   | SampleChange
+  | PredictionChange<Images>
   /** Replaces what was typed about a label. `from` is the label that had these details before it was renamed. */
   | { kind: 'describe'; label: string; details?: LabelDetails; from?: string }
   /**
@@ -55,6 +57,8 @@ export type Change<Images = Uint32Array> =
 export type Verb =
   | 'cluster'
   | 'suggest'
+  | 'predict'
+  | 'unpredict'
   | 'arrange'
   | 'apart'
   | 'audit'
@@ -88,7 +92,7 @@ export interface Decision<Images = Uint32Array> {
   leftOut?: number;
   /** When it was made. The journal fills this in. */
   at?: number;
-  /** The file or the colleagues whose labels it takes. Logs of formats 1 and 2 do not say. */
+  /** The file, the colleagues or the classifier whose labels it takes. Logs of formats 1 and 2 do not say. */
   source?: string;
   sourceKind?: SourceKind;
   /** Decisions in a row that have the same step are undone together, as are all those of one drop. */

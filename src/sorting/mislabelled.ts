@@ -1,6 +1,7 @@
 import { range, sum } from 'd3-array';
 import { row, takeRows, type Matrix } from '../math/matrix.ts';
 import type { Simd } from '../math/simd.ts';
+import { cappedSample } from './learning/capped-sample.ts';
 import { FOLDS } from './learning/cross-validation.ts';
 import { forward, type Layer } from './learning/layers.ts';
 import { softmax } from './learning/losses.ts';
@@ -23,18 +24,9 @@ export interface Suspect {
   probability: number;
 }
 
-/**
- * The images to train on, label by label. Only the largest labels are cut short. `images` must come in random order,
- * and `labels` is by image.
- */
+/** The images to train on, label by label. `images` must come in random order, and `labels` is by image. */
 export function trainingSample(images: Uint32Array, labels: Int32Array, most = MOST_EXAMPLES): Uint32Array {
-  const members: number[][] = [];
-  for (const image of images) (members[labels[image]] ??= []).push(image);
-  const learnable = members.filter(({ length }) => length >= FEWEST_MEMBERS);
-  const totalWith = (each: number) => sum(learnable, ({ length }) => Math.min(length, each));
-  let each = most;
-  while (each > FEWEST_MEMBERS && totalWith(each) > most) each = Math.floor(0.9 * each);
-  return Uint32Array.from(learnable.flatMap((own) => own.slice(0, each)));
+  return cappedSample(images, labels, most, FEWEST_MEMBERS);
 }
 
 /** For each label, itself and the labels below it in the tree. A calanoid that is labelled as a copepod is not wrong. */

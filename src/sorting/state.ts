@@ -6,22 +6,14 @@ import { Partition, UNSORTED } from './partition.ts';
 import { Assignments } from './record/assignments.ts';
 import type { LabelDetails } from './record/label-details.ts';
 import { Labels } from './record/labels.ts';
+import { PredictedLabels } from './record/predicted-labels.ts';
+import { applyPrediction, overrulePredictions } from './record/predicting.ts';
 import { amendSamples, type SampleDetails } from './record/samples.ts';
+import type { Round } from './round.ts';
 
 export type { Cluster } from './cluster.ts';
+export type { Round } from './round.ts';
 export { UNSORTED } from './partition.ts';
-
-/** A round of candidates. */
-export interface Round {
-  id: string;
-  size: number;
-  sortedBefore: number;
-  byClusterer: boolean;
-  /** Whether each decided candidate was approved, the clicks that took, and the clusters that it made. */
-  verdicts: boolean[];
-  clicks: number;
-  clusters: Cluster[];
-}
 
 /** Everything that follows from a list of decisions. */
 export class SortState extends Partition {
@@ -32,6 +24,9 @@ export class SortState extends Partition {
   readonly sampleDetails = new Map<string, SampleDetails>();
   readonly assignments: Assignments;
   readonly checks = new Checks();
+  readonly predicted = new PredictedLabels();
+  /** The bearers of a classifier's labels, by id. They have no images. */
+  readonly holders = new Map<string, Cluster>();
   /** Images that were kept from a page on which others were rejected. */
   readonly borderline: Readonly<{ images: Uint32Array }>[] = [];
   /** An image and a label that someone else proposed for it in vain, with a space between. */
@@ -66,14 +61,24 @@ export class SortState extends Partition {
 
   /** The cluster that carries on for this one: itself, the one that it was merged into, or another with its label. */
   successorOf(id: string): Cluster | undefined {
-    const cluster = this.mergedAs(id);
+    const cluster = this.holders.get(id) ?? this.mergedAs(id);
     if (!cluster || this.clusters.has(cluster.id)) return cluster;
     return this.labels.namesakesOf(cluster).find(({ size }) => size > 0);
   }
 
-  /** The label of a cluster, also of one that has ended. */
+  /** What stands for a predicted label now: its holder, or the cluster that carries on for the one that it was. */
+  bearerFor(id: string): Cluster | undefined {
+    return this.holders.get(id) ?? this.successorOf(id);
+  }
+
+  /** Whether it is a holder, or a cluster that may have ended. */
+  hasMade(id: string): boolean {
+    return this.holders.has(id) || this.everMade.has(id);
+  }
+
+  /** The label of a holder or a cluster, also of one that has ended. */
   labelLeftBy(id: string): string {
-    return this.labels.of(this.mergedAs(id));
+    return this.labels.of(this.holders.get(id) ?? this.mergedAs(id));
   }
 
   canOffer(cluster: Cluster, image: number): boolean {
@@ -90,6 +95,7 @@ export class SortState extends Partition {
     }
     for (const change of changes) this.change(change, decision);
     this.attribute(decision);
+    overrulePredictions(this, changes);
     this.account(verb, changes, clicks);
     this.clicks += clicks;
     this.progress.push(Object.freeze({ clicks: this.clicks, sorted: this.sorted }));
@@ -161,7 +167,7 @@ export class SortState extends Partition {
         this.branches.apply(change);
         return this.labels.renamed(change.kind === 'place' ? change.node : undefined);
       case 'rename':
-        return this.rename(this.everMade.get(change.cluster), change.name);
+        return this.rename(this.everMade.get(change.cluster) ?? this.holders.get(change.cluster), change.name);
       case 'describe':
         if (change.details) this.labelDetails.set(change.label, change.details);
         else this.labelDetails.delete(change.label);
@@ -181,6 +187,11 @@ export class SortState extends Partition {
         this.skipped.delete(change.candidate);
         this.skipped.add(change.candidate);
         return;
+      case 'hold':
+      case 'unhold':
+      case 'predict':
+      case 'unpredict':
+        return applyPrediction(this, change, decision);
       case 'create':
         return this.labels.add(this.create(change.cluster));
       default:
@@ -213,7 +224,8 @@ export class SortState extends Partition {
   }
 
   private changeCluster(change: Extract<Change, { cluster: string }>, decision: Decision): void {
-    const cluster = this.clusters.get(change.cluster);
+    const holder = change.kind === 'reject' ? this.holders.get(change.cluster) : undefined;
+    const cluster = this.clusters.get(change.cluster) ?? holder;
     if (!cluster) return;
     switch (change.kind) {
       case 'accept':

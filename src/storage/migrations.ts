@@ -99,7 +99,7 @@ export const MIGRATIONS: readonly Migration[] = [
     async images(database, transaction) {
       createStores(['reports', 'reportDetails'])(database, transaction);
       await keepEcotaxaApart(database, transaction);
-      createStores(['sharpness'])(database, transaction);
+      createStores(['sharpness', 'classifiers', 'checkpoints'])(database, transaction);
     },
   },
 ];

@@ -5,7 +5,7 @@ import { ImageStore, pictureIn } from './image-store.ts';
 import { ImportStore } from './import-store.ts';
 import { matchStores } from './match-stores.ts';
 import { Mirror } from './mirror.ts';
-import { deleteDatabases } from './projects.ts';
+import { deleteDatabases, storedProjects } from './projects.ts';
 import type { Backup, Settings, Tally } from './schema.ts';
 import { sortStores } from './sort-stores.ts';
 import { singleOf, tableOf, type Single } from './table.ts';
@@ -40,6 +40,27 @@ export async function openStorage(id: string) {
 }
 
 export type ProjectStorage = Awaited<ReturnType<typeof openStorage>>;
+
+/** Opens a Sort project without becoming its writer, so that nothing can be stored through it. */
+export async function readSortStorage(id: string) {
+  const gone = new Error('That project is no longer in this browser.');
+  // Opening a database that is not there would make it.
+  if (!(await storedProjects()).includes(id)) throw gone;
+  const { settings } = await peekDecisions(id);
+  if (settings?.kind !== 'sort') throw gone;
+  const decisions = await Database.open(id, 'decisions');
+  const bulk = await Database.open(id, 'images');
+  return {
+    settings,
+    log: new DecisionLog(decisions),
+    images: await ImageStore.open(bulk),
+    stores: sortStores(bulk),
+    close(): void {
+      decisions.close();
+      bulk.close();
+    },
+  };
+}
 
 export async function createStorage(id: string, settings: Settings): Promise<void> {
   const database = await Database.open(id, 'decisions');

@@ -20,6 +20,7 @@ const BULKY = [
   'packs',
   'details',
   'models',
+  'classifiers',
   'archives',
   'rows',
   'columns',

@@ -55,6 +55,8 @@ export interface SortSettings extends SharedSettings {
   countColumns?: CountColumns;
   /** The id of the head that shapes the vectors, while the features are the ones that it was trained on. */
   head?: string;
+  /** Earlier work has been chosen, and predicts as soon as every image is embedded. */
+  isPredictionDue?: boolean;
   /** On unless this is false. */
   clickLearning?: boolean;
   /** What a sample of the images looked like when there were `among` of them. */
@@ -255,7 +257,7 @@ export type CountColumns = { sample: string } & Record<
 /** By name in lower case, with the ids that it came with. */
 export type Taxa = Map<string, { name: string; ids: string[]; aphiaIds?: string[]; lineage?: string[] }>;
 
-/** Images, as positions in import order, that may make a cluster, or belong `into` an approved one. */
+/** Images, as positions in import order, that may make a cluster, or belong `into` an approved one or a held label. */
 export interface Proposal {
   images: Uint32Array<ArrayBuffer>;
   into?: string;
@@ -358,6 +360,9 @@ export interface ImagesSchema extends Guarded {
   taxa: { key: 'project'; value: Taxa };
   models: { key: 'own'; value: Blob };
   heads: { key: string; value: Head };
+  /** Classifier files: the earlier work that the project started from, and the latest that it trained itself. */
+  classifiers: { key: 'earlier' | 'own'; value: Blob };
+  checkpoints: { key: string; value: unknown };
   // The rest is derived, and can be computed again.
   embedded: { key: ChunkKey; value: Keys };
   features: { key: ChunkKey; value: Matrix };

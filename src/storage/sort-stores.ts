@@ -9,6 +9,7 @@ export function sortStores(database: Database<'images'>) {
     features: new FeatureTables(database),
     metadata: new Metadata(database),
     ownModel: singleOf(tableOf(database, 'models'), 'own'),
+    classifiers: tableOf(database, 'classifiers'),
     taxa: singleOf(tableOf(database, 'taxa'), 'project'),
     candidates: tableOf(database, 'candidates'),
     rankings: tableOf(database, 'rankings'),

@@ -80,6 +80,7 @@ export function workerMachine({ models, forced }: MachineOptions): Machine {
       return {
         trainLayers: (lesson, onProgress) => worker.call((api) => api.trainLayers(lesson, proxy(onProgress))),
         trainFolds: (training, onProgress) => worker.call((api) => api.trainFolds(training, proxy(onProgress))),
+        trainOnAll: (training, onProgress) => worker.call((api) => api.trainOnAll(training, proxy(onProgress))),
         layOut: (graph, start, seed, onProgress) =>
           worker.call((api) => api.layOut(graph, start, seed, proxy(onProgress))),
         start: (...rest) => worker.call((api) => api.start(...rest)),

@@ -16,7 +16,7 @@ async function labelExamples(app, { train }) {
 const setClickLearning = (app, options) => app.call('configure', { clickLearning: options['click-learning'] === 'on' });
 
 async function embedImages(app, options) {
-  const { model, dimensions, cache, learn = 'none', reduction, head, out } = options;
+  const { model, dimensions, cache, learn = 'none', reduction, head, classifier, out } = options;
   if (learn === 'none' && reduction !== 'pca')
     throw new Error(`--reduction ${reduction} is trained, so it needs --learn.`);
   // The classifier of clicks has no part in these results, and would only compete for the cores.
@@ -25,6 +25,10 @@ async function embedImages(app, options) {
   if (head && learn === 'none') {
     await app.give([head]);
     await app.page.evaluate('commands.importHead(Object.values(given)[0])');
+  }
+  if (classifier) {
+    await app.give([classifier]);
+    await app.page.evaluate('commands.startFromFile(Object.values(given)[0])');
   }
   if (cache) {
     await mkdir(cache, { recursive: true });
@@ -101,6 +105,7 @@ export const jobs = {
   async simulate(app, options) {
     const { plain, clicks, out } = options;
     const embedded = await embedImages(app, { ...(plain && { model: 'paper', dimensions: 32 }), ...defined(options) });
+    await app.call('finished', 'predict');
     await setClickLearning(app, options);
     const start = Date.now();
     const { rounds, retrainings } = await app.page.evaluate(
@@ -120,6 +125,38 @@ export const jobs = {
       longestRetrainingSeconds: max(retrainings),
       rounds,
     };
+  },
+
+  async train(app, options) {
+    const embedded = await embedImages(app, options);
+    // Labels that came in a table are used as they are.
+    if ((await app.call('overview')).sorted === 0) {
+      const folders = await app.call('listFolders');
+      await app.call('adoptFolders', folders.map(({ name }) => name));
+    }
+    const start = Date.now();
+    await app.page.evaluate('commands.exportClassifier().then((file) => (window.trained = file))');
+    const trainSeconds = since(start);
+    await app.save(`({ 'model.baleen-classifier': trained })`, options.out);
+    const scores = await app.page.evaluate(async () => {
+      const { images, labels, accuracy } = (await window.commands.classifierSummary()).latest;
+      return { examples: images, labels: labels.length, crossValidatedAccuracy: accuracy };
+    });
+    const times = { seconds: embedded.seconds + trainSeconds, trainSeconds };
+    return { ...embedded, ...times, ...scores, network: options.network, imagesPerSecond: scores.examples / trainSeconds };
+  },
+
+  async predict(app, options) {
+    if (!options.classifier) throw new Error('--classifier must name a file that Baleen saved.');
+    const embedded = await embedImages(app, options);
+    const start = Date.now();
+    await app.call('finished', 'predict');
+    const { prediction } = await app.call('overview');
+    if (!prediction) throw new Error('Nothing was predicted. A head has no labels, and labelled images keep theirs.');
+    await app.save('commands.predictionFiles()', options.out);
+    const { predicted, unfamiliar } = await app.call('predictionSummary');
+    if (!prediction.fits) console.error('Most of the images are unfamiliar, so this classifier does not fit them.');
+    return { ...embedded, seconds: embedded.seconds + since(start), predicted, unfamiliar, fits: prediction.fits };
   },
 
   async compare(app, options) {

@@ -51,6 +51,8 @@ const OPTIONS = {
   learn: v.optional(oneOf('none', 'unsupervised', 'supervised')),
   reduction: v.optional(oneOf('pca', 'single', 'multi'), 'pca'),
   head: v.optional(path),
+  classifier: v.optional(file),
+  network: v.optional(oneOf('head'), 'head'),
   transfer: v.optional(v.array(file), []),
   'click-learning': v.optional(oneOf('on', 'off'), 'on'),
   algorithm: v.optional(oneOf('kmeans', 'shrunken', 'partial', 'hdbscan')),

@@ -61,6 +61,7 @@ const PLACES = {
   Cluster: 'Sort',
   Validate: 'Sort',
   Grow: 'Sort',
+  Predict: 'Sort',
   Tree: 'Labels',
   Name: 'Labels',
   Quality: 'Labels',

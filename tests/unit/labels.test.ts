@@ -91,7 +91,7 @@ test('a split and a merge keep the branch, and a typed path is not doubled', asy
 test('waiting pages follow their label through a merge, and keep it when its last cluster goes', async () => {
   const toy = await project();
   const egg = await toy.moveImages(choose([0]), undefined, 'egg');
-  await toy.sortRemainder();
+  await toy.predictRest('all');
   const roe = await toy.moveImages(choose([1]), undefined, 'roe');
   await toy.mergeClusters([egg], roe);
   expect((await toy.nextCandidate()).into.title).toBe('roe');

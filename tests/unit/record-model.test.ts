@@ -25,16 +25,22 @@ class Trial {
   /** A path and a label that it was removed from, with a space between. `?` is a label that no longer bars it. */
   removals = [];
   ids = [];
+  /** For each path, the label and score that a classifier gave it. */
+  predicted = {};
 
   async open(id?) {
     this.toy?.project.close();
     this.toy = await toyProject(id);
     this.ids.push(this.toy.id);
     await this.toy.configure({ clickLearning: false });
+    // Only the record is tested here, so one step of training will do.
+    const trainer = this.toy.machine.openTrainer();
+    const briefly = (name) => (training, report) => trainer[name]({ ...training, regime: { ...training.regime, steps: 1 } }, report);
+    this.toy.machine.openTrainer = () => ({ trainOnAll: briefly('trainOnAll'), trainFolds: briefly('trainFolds'), stop() {} });
   }
 
   get reference() {
-    return { record: this.record, removals: this.removals };
+    return { record: this.record, removals: this.removals, predicted: this.predicted };
   }
 
   /** Notes a decision. `changes` has the new entry of each path that it names, or nothing for one that it unsorts. */
@@ -42,6 +48,7 @@ class Trial {
     this.past.push(this.reference);
     this.future = [];
     this.record = Object.fromEntries(Object.entries({ ...this.record, ...changes }).filter(([, entry]) => entry));
+    this.predicted = Object.fromEntries(Object.entries(this.predicted).filter(([path]) => !(path in changes)));
   }
 
   /** The same for a decision that takes single images out of their labels. */
@@ -75,6 +82,15 @@ class Trial {
     this.decided(entriesFor(paths, (path) => (leftOut.includes(path) ? undefined : { ...before[path], label })));
     const inUse = new Set(Object.values(this.record).map((entry) => entry.label));
     const gone = changing.map((path) => before[path].label).filter((old) => !inUse.has(old));
+    // Predictions follow a label that has gone as a whole. They may end, if the new label has rejected their images.
+    const shown = await predictionsOf(this.toy);
+    const following = Object.entries(this.predicted).flatMap(([path, entry]) => {
+      const follows = label && gone.includes(entry.label);
+      const wasRemoved = this.removals.some((removal) => removal.startsWith(`${path} `));
+      if (wasRemoved && !shown[path]) return [];
+      return [[path, follows ? { ...entry, label } : entry]];
+    });
+    this.predicted = Object.fromEntries(following);
     this.removals = this.removals.map((removal) => {
       const [path, from] = removal.split(' ');
       // The label no longer goes by that name.
@@ -100,6 +116,11 @@ async function recordOf(toy) {
   return Object.fromEntries(labelled.map(([path, , label, seen]) => [path, { label, isValidated: seen === 'true' }]));
 }
 
+async function predictionsOf(toy) {
+  const predicted = (await toy.rows()).filter((row) => row[5]);
+  return Object.fromEntries(predicted.map((row) => [row[0], { label: row[5], score: row[6] }]));
+}
+
 const entriesFor = (paths, entryOf) => Object.fromEntries(paths.map((path) => [path, entryOf(path)]));
 const pathsIn = async (toy, { number }) =>
   (await toy.rows()).filter((row) => row[1] === `${number}`).map(([path]) => path);
@@ -118,7 +139,9 @@ const COMMANDS = {
 
   async remove(trial, { paths, isSeen }) {
     await trial.toy.removeImages(await trial.judgement(paths, isSeen));
+    const rejected = paths.flatMap((path) => (trial.predicted[path] ? `${path} ${trial.predicted[path].label}` : []));
     trial.moved(entriesFor(paths, () => undefined));
+    trial.removals = [...trial.removals, ...rejected];
   },
 
   async rename(trial, { pick, label: name }) {
@@ -154,6 +177,20 @@ const COMMANDS = {
     const names = trial.record[path].label.split('/');
     await trial.toy.splitCluster(from.id, await trial.judgement([path], false));
     trial.moved({ [path]: { label: (from.name ? names.slice(0, -1) : names).join('/'), isValidated: false } }, false);
+  },
+
+  /** It gives labels in use to unsorted images only, and never one that an image was removed from. */
+  async predict(trial) {
+    const labels = Object.values(trial.record).map(({ label }) => label);
+    if (labels.length === 0 || labels.length === PATHS.length || labels.includes('')) return;
+    await trial.toy.predictRest();
+    trial.decided({});
+    trial.predicted = await predictionsOf(trial.toy);
+    for (const [path, { label }] of Object.entries(trial.predicted)) {
+      expect(trial.record).not.toHaveProperty([path]);
+      expect(labels).toContain(label);
+      expect(trial.removals).not.toContain(`${path} ${label}`);
+    }
   },
 
   async undo(trial) {
@@ -214,8 +251,9 @@ test('the record agrees with a plain reference on 500 sequences', { timeout: 600
     for (const options of steps) {
       await COMMANDS[options.command](trial, options);
       expect(await recordOf(trial.toy)).toEqual(trial.record);
+      expect(await predictionsOf(trial.toy)).toEqual(trial.predicted);
     }
     await trial.close();
   });
-  await fc.assert(agrees, { seed: 1, numRuns: 500 });
+  await fc.assert(agrees, { seed: 1, numRuns: Number(process.env.RUNS ?? 500) });
 });

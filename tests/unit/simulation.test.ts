@@ -93,34 +93,12 @@ test('heads are compared under each condition, a saved one among them, and the p
   await expect(toy.compare('folders', [], [saved])).rejects.toThrow('another model’s features');
 });
 
-async function suggestions(toy) {
-  const proposals = await toy.project.rounds.candidates(toy.project.journal.state.round.id);
-  return proposals.flatMap(({ images, into }) =>
-    [...images].map((image) => [image, toy.project.journal.state.existingCluster(into).name]),
-  );
-}
-
-test('pre-labelling suggests what the examples dominate, and leaves an unfamiliar kind alone', async () => {
-  const toy = await (await toyProject()).drop(toyFiles([200, 200, 200]));
-  for (const kind of [0, 1])
-    await toy.moveImages(
-      { selected: range(200 * kind, 200 * kind + 200, 2), seen: [], clicks: 1 },
-      undefined,
-      `kind${kind}`,
-    );
-  await toy.prelabel();
-  const suggested = await suggestions(toy);
-  expect(suggested.filter(([image, label]) => label !== `kind${Math.floor(image / 200)}`)).toEqual([]);
-  expect(suggested.length).toBeGreaterThan(80);
-  expect((await toy.overview()).sorted).toBe(200);
-});
-
 test('the last mile offers a rejected image its next label, then a cluster of its own, and so reaches every image', async () => {
   const toy = await (await toyProject()).drop(toyFiles([15, 15, 4]));
   for (const kind of [0, 1])
     await toy.moveImages({ selected: [15 * kind], seen: [], clicks: 1 }, undefined, `kind${kind}`);
   for (let pass = 0; pass < 3; pass++) {
-    await toy.sortRemainder();
+    await toy.predictRest('all');
     for (let next; (next = await toy.nextCandidate());) {
       const selected = [...next.images].filter(
         (image) => next.into && next.into.name !== `kind${Math.floor(image / 15)}`,

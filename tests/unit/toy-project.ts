@@ -27,6 +27,7 @@ function toyMachine() {
     background: async () => ({ colour: [255, 255, 255], plain: true }),
     prepare: async ({ blob }) => (await blob.text()).split(' ').slice(1).map(Number),
     summariseBorder: async () => ({ plain: false }),
+    cutOut: async ({ blob }) => blob,
     canLoad: async () => true,
     openTrainer: () =>
       new Proxy(

@@ -8,6 +8,8 @@ export type JobKind =
   | 'compare'
   | 'train'
   | 'doubt'
+  | 'teach'
+  | 'predict'
   | 'export'
   | 'find'
   | 'crop'

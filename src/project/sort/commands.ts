@@ -2,6 +2,9 @@ import { drawPlankton } from '../../images/drawn-plankton.ts';
 import type { SortSettings } from '../../storage/schema.ts';
 import { importDrawn } from '../import/importing.ts';
 import type { ImportParts } from '../import/parts.ts';
+import { dropEarlierWork, startFromFile, startFromProject } from './classifier/earlier-work.ts';
+import { exportClassifier, predictRest, withdrawPredictions } from './classifier/predicting.ts';
+import { classifierSummary, earlierExamples, predictionSummary } from './classifier/summary.ts';
 import { compare, latestComparison, truthSources } from './evaluation/comparing.ts';
 import { exportCounts, previewCounts } from './exchange/counting.ts';
 import { exportEcotaxa, previewEcotaxa } from './exchange/ecotaxa-export.ts';
@@ -53,7 +56,7 @@ import {
 } from './labels/team-labels.ts';
 import { cluster, nextClusterSettings, previewLeaves } from './loop/clustering.ts';
 import { growPage, judgePage, rankAgain, reverse, setPageByPage, stopGrowing } from './loop/growing.ts';
-import { countHints, prelabel, proposeHints, sortRemainder } from './loop/suggesting.ts';
+import { countHints, proposeHints, proposePredictions } from './loop/suggesting.ts';
 import { approve, nextCandidate, passOver } from './loop/validating.ts';
 import { overview, progressCurve } from './overview.ts';
 import type { Sort } from './parts.ts';
@@ -84,12 +87,22 @@ export const sortCommands = {
   drawMap,
   lassoed,
 
+  // The classifier
+  startFromFile,
+  startFromProject,
+  dropEarlierWork,
+  predictRest,
+  withdrawPredictions,
+  exportClassifier,
+  classifierSummary,
+  predictionSummary,
+  earlierExamples,
+
   // The loop
   nextClusterSettings,
   previewLeaves,
   cluster,
-  prelabel,
-  sortRemainder,
+  proposePredictions,
   countHints,
   proposeHints,
   nextCandidate,

@@ -7,6 +7,15 @@ import type { ImageStore } from '../../storage/image-store.ts';
 import type { Keys } from '../../storage/schema.ts';
 import { Journal } from '../core/journal.ts';
 
+/** Images that the project lacks are left out of a decision, so their scores must be too, or the rest would shift. */
+function withScoresOfPresent(images: ImageStore, decision: Decision<Keys>): Decision<Keys> {
+  const changes = decision.changes.map((change) => {
+    if (change.kind !== 'predict' || images.positionsOf(change.images).length === change.images.length) return change;
+    return { ...change, scores: change.scores.filter((_, i) => images.find(change.images[i]) !== undefined) };
+  });
+  return { ...decision, changes };
+}
+
 /** In memory a decision names images by position. The log names them by key, so that it outlives their order. */
 export class SortJournal extends Journal<SortState, Decision> {
   /** The log's lists of images that the project does not have all of. */
@@ -19,7 +28,7 @@ export class SortJournal extends Journal<SortState, Decision> {
     log: DecisionLog | undefined,
     device: string,
     listeners: { deciding?: () => void; changed: () => void },
-    private readonly imported: ImportedDetails = () => undefined,
+    readonly imported: ImportedDetails = () => undefined,
   ) {
     const incompleteLists: Keys[] = [];
     function positionsOf(keys: Keys): Uint32Array {
@@ -32,7 +41,7 @@ export class SortJournal extends Journal<SortState, Decision> {
       {
         fold: (decisions) => new SortState(images.count, decisions),
         store: (decision) => convertImages(decision, (positions) => images.keysOf(positions)),
-        revive: (stored) => convertImages(stored as Decision<Keys>, positionsOf),
+        revive: (stored) => convertImages(withScoresOfPresent(images, stored as Decision<Keys>), positionsOf),
         reset: { verb: 'reset', clicks: 0, changes: [] },
         deciding: listeners.deciding,
         tally: ({ sorted }) => sorted,

@@ -6,6 +6,7 @@ import type { SortState } from '../../sorting/state.ts';
 import type { SortSettings } from '../../storage/schema.ts';
 import type { JobStatus } from '../core/jobs.ts';
 import { waitingWork, type WaitingWork } from './loop/next-step.ts';
+import { countUnfamiliarToCluster } from './loop/unsorted.ts';
 import type { Sort, SortParts } from './parts.ts';
 
 /** All that the screens know about a project without asking. It holds nothing for each image. */
@@ -29,6 +30,10 @@ export interface SortOverview extends WaitingWork {
   rounds: number;
   /** Whether sorting by nearest label is what to suggest, and not another round. */
   clustersRanOut: boolean;
+  /** How many images the next round is limited to, since a classifier found them unfamiliar. 0 if it is not limited. */
+  unfamiliarToCluster: number;
+  /** The latest predictions. They do not fit if most of the collection is unfamiliar. */
+  prediction?: { source?: string; at?: number; fits: boolean };
   clusters: number;
   names: string[];
   /** How many images the latest decision unsorted, since they had been removed from the label that it gave. */
@@ -41,9 +46,15 @@ export interface SortOverview extends WaitingWork {
 }
 
 /** The last round of clustering sorted nothing, or most images are sorted and the person has turned to suggestions. */
-function haveClustersRunOut({ sorted, round, owners }: SortState): boolean {
-  if (sorted === 0 || !round) return false;
+function haveClustersRunOut(state: SortState): boolean {
+  const { sorted, round, owners } = state;
+  if (sorted === 0 || !round || countUnfamiliarToCluster(state) > 0) return false;
   return round.byClusterer ? round.sortedBefore === sorted : sorted > owners.length / 2;
+}
+
+function predictionIn({ predicted, owners }: SortState): SortOverview['prediction'] {
+  const first = predicted.groups.at(0);
+  return first && { source: first.source, at: first.at, fits: predicted.unfamiliar <= owners.length / 2 };
 }
 
 function keptIdsIn(changes: Change[]): SortOverview['keptIds'] {
@@ -59,7 +70,7 @@ export async function overview(parts: SortParts): Promise<SortOverview> {
   const waiting = await waitingWork(parts);
   const { state, history, time } = parts.journal;
   const { head } = features.space;
-  const names = [...state.clusters.values(), ...state.branches.all.values()].map(({ name }) => name);
+  const names = [...state.clusters.values(), ...state.holders.values(), ...state.branches.all.values()].map(({ name }) => name);
   return {
     ...waiting,
     settings: settings.current,
@@ -76,6 +87,8 @@ export async function overview(parts: SortParts): Promise<SortOverview> {
     clicks: state.clicks,
     rounds: state.clusterings,
     clustersRanOut: haveClustersRunOut(state),
+    unfamiliarToCluster: countUnfamiliarToCluster(state),
+    prediction: predictionIn(state),
     clusters: state.clusters.size,
     names: [...new Set(names)].filter(Boolean).sort(),
     leftOut: history.next('undo')?.leftOut ?? 0,

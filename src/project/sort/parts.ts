@@ -3,6 +3,7 @@ import type { Comparison, SortSettings } from '../../storage/schema.ts';
 import type { Single } from '../../storage/table.ts';
 import type { CoreParts } from '../core/parts.ts';
 import type { ProjectSettings } from '../core/settings.ts';
+import type { Classifiers } from './classifier/classifiers.ts';
 import type { Features } from './features/features.ts';
 import type { Models } from './features/models.ts';
 import type { SortJournal } from './journal.ts';
@@ -17,6 +18,7 @@ export interface SortParts extends CoreParts {
   readonly models: Models;
   readonly features: Features;
   readonly learning: ClickLearning;
+  readonly classifiers: Classifiers;
   readonly rounds: Rounds;
   readonly metadata: Metadata;
   readonly taxonomy: Taxonomy;

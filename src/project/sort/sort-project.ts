@@ -4,6 +4,8 @@ import type { CoreParts } from '../core/parts.ts';
 import { ProjectSettings } from '../core/settings.ts';
 import type { ImportParts, ImportTarget } from '../import/parts.ts';
 import { emptyQueue } from '../import/queue.ts';
+import { Classifiers } from './classifier/classifiers.ts';
+import { predictIfDue } from './classifier/predicting.ts';
 import { applyFeatures } from './exchange/feature-import.ts';
 import { typeOlderTables } from './exchange/older-tables.ts';
 import { applyTable } from './exchange/table-import.ts';
@@ -66,6 +68,7 @@ export async function openSortProject(
     features,
     learning,
     models: new Models(machine, stores.ownModel),
+    classifiers: new Classifiers(stores.classifiers),
     rounds: new Rounds(images, stores),
     metadata: stores.metadata,
     taxonomy,
@@ -87,7 +90,10 @@ export async function openSortProject(
     kind: 'sort',
     importQueue: emptyQueue(),
     importTarget: importTargetOf(parts),
-    afterChange: () => void learning.catchUp(),
+    afterChange() {
+      predictIfDue(parts);
+      void learning.catchUp();
+    },
     close() {
       learning.close();
       features.space.release();

@@ -1,7 +1,8 @@
 import { greatest, sum } from 'd3-array';
-import { groupIndices, labelGroups, offerableTo } from '../label-groups.ts';
+import { groupIndices, labelGroups, offerableTo, type LabelGroup } from '../label-groups.ts';
 import type { Feedback } from '../learning/learner.ts';
 import type { Shortlist } from '../learning/shortlists.ts';
+import { standingReader, titleIn } from '../record/standing.ts';
 import type { Cluster, SortState } from '../state.ts';
 import { Calibration } from './calibration.ts';
 import { POLICY } from './policy.ts';
@@ -38,6 +39,21 @@ function borderlineOf({ borderline }: SortState): Uint32Array {
   return all;
 }
 
+function predictedIn(state: SortState, groups: LabelGroup[]): Feedback['predicted'] {
+  if (state.predicted.groups.length === 0) return;
+  const indices = new Map(groups.map(({ label }, index) => [label, index]));
+  const standingOf = standingReader(state);
+  const labels = new Int32Array(state.owners.length).fill(-1);
+  const scores = new Float32Array(labels.length);
+  for (let image = 0; image < labels.length; image++) {
+    const standing = standingOf(image);
+    if (!standing.prediction) continue;
+    labels[image] = indices.get(titleIn(state, standing)!) ?? -1;
+    scores[image] = standing.prediction.score;
+  }
+  return { labels, scores };
+}
+
 export function trainingInputOf(state: SortState): TrainingInput {
   const groups = labelGroups(state);
   const union = (clusters: Cluster[], list: 'rejected' | 'doubted') =>
@@ -49,6 +65,7 @@ export function trainingInputOf(state: SortState): TrainingInput {
       rejected: groups.map(({ clusters }) => union(clusters, 'rejected')),
       doubted: groups.map(({ clusters }) => union(clusters, 'doubted')),
       borderline: borderlineOf(state),
+      predicted: predictedIn(state, groups),
     },
     isLearnable: groups.map(({ clusters }) => sum(clusters, ({ size }) => size) >= POLICY.fewestMembers),
   };

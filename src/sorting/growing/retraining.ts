@@ -8,17 +8,20 @@ export interface TrainedOn {
   clicks: number;
   embedded: number;
   clusters: Set<string>;
+  /** When the predictions were made, if there were any. */
+  predictedAt?: number;
 }
 
 /** Whether enough is new since the last training to be worth another. */
 export function isRetrainingDue(
   last: TrainedOn,
-  { clicks, clusters, round }: SortState,
+  { clicks, clusters, round, predicted }: SortState,
   now: { time: number; embedded: number; isEmbedding: boolean },
 ): boolean {
   if (now.embedded > POLICY.retrainingGrowth * last.embedded) return true;
   if (now.embedded > last.embedded && !now.isEmbedding) return true;
   if (now.time === last.time) return false;
+  if (predicted.groups.at(0)?.at !== last.predictedAt) return true;
 
   // Midway through a round, a new cluster can wait for others.
   const isValidating = round && round.verdicts.length < round.size;

@@ -2,7 +2,7 @@ import type { Compute } from '../../math/compute.ts';
 import type { Matrix } from '../../math/matrix.ts';
 import type { Simd } from '../../math/simd.ts';
 import { layOut } from '../map.ts';
-import { trainFolds, type FoldTraining } from './cross-validation.ts';
+import { trainFolds, trainOnAll, type FoldTraining } from './cross-validation.ts';
 import { Learner, type Feedback } from './learner.ts';
 import { trainLayers, type HeadTraining } from './training.ts';
 
@@ -16,6 +16,7 @@ export function learningApi(simd: Simd, compute: Compute, turn?: () => Promise<v
     trainLayers: (training: HeadTraining, onProgress: (share: number) => void) =>
       trainLayers(simd, training, onProgress),
     trainFolds: (training: FoldTraining, onProgress: (share: number) => void) => trainFolds(simd, training, onProgress),
+    trainOnAll: (training: FoldTraining, onProgress: (share: number) => void) => trainOnAll(simd, training, onProgress),
     layOut,
     start(images: number, columns: number, seed: number) {
       learner = new Learner(simd, compute, images, columns, seed);

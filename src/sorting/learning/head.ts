@@ -30,7 +30,7 @@ export const HEAD_INPUTS = 128;
 export const SUPERVISED_INPUTS = 256;
 
 /** How many values an image's features must have. */
-export const inputLength = ({ input }: Head): number => input.pca.mean.length + input.sizes.length;
+export const inputLength = ({ input }: Pick<Head, 'input'>): number => input.pca.mean.length + input.sizes.length;
 
 /** Scales reduced features, in place, so that each value is of the order of 1. */
 export function asInputs(reduced: Matrix): Matrix {

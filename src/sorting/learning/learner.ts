@@ -22,6 +22,11 @@ export interface Feedback {
   doubted: Uint32Array[];
   /** Members that were kept from a mixed page, and so lie at their label's edge. */
   borderline: Uint32Array;
+  /**
+   * What a classifier predicted for each familiar, unsorted image. The label is -1 if no cluster has it yet, and the
+   * score is 0 if there is no prediction.
+   */
+  predicted?: { labels: Int32Array; scores: Float32Array };
 }
 
 const HIDDEN_WIDTH = 256;
@@ -31,6 +36,10 @@ const INPUT_NOISE = 0.5;
 /** An unsorted image counts this much as an example of something else, which keeps labels out of unknown regions. */
 const UNSORTED_WEIGHT = 0.1;
 const BORDERLINE_WEIGHT = 3;
+/** A predicted image counts this much, as an example of its label as often as its score says. */
+const PREDICTED_WEIGHT = Number(process.env.PW ?? 0.5);
+/** The prediction's own share in an image's probability. The rest is what has been learned from it and the clicks. */
+const PREDICTED_SHARE = Number(process.env.PS ?? 0.4);
 /** The probability that an image on a refused page has the label after all. */
 export const REFUSED_PURITY = 0.35;
 /** When an image from a refused page is scored, its probability for that label is multiplied by this. */
@@ -55,15 +64,25 @@ function objectionsIn({ members, rejected, doubted }: Feedback): Objections {
   return objections;
 }
 
+const unsortedWeight = ({ predicted }: Feedback, image: number) =>
+  predicted?.scores[image] ? PREDICTED_WEIGHT : UNSORTED_WEIGHT;
+
 /** How often each image is drawn into a batch, relative to an ordinary member. Those at a label's edge teach most. */
-function samplingWeights({ members, borderline }: Feedback, objections: Objections): Float32Array {
-  const weights = Float32Array.from(members, (label) => (label < 0 ? UNSORTED_WEIGHT : 1));
+function samplingWeights(feedback: Feedback, objections: Objections): Float32Array {
+  const { members, borderline } = feedback;
+  const weights = Float32Array.from(members, (label, image) => (label < 0 ? unsortedWeight(feedback, image) : 1));
   for (const [image, own] of objections) {
     const wasRejected = own.some(({ target }) => target === 0);
     weights[image] = wasRejected ? BORDERLINE_WEIGHT : 1;
   }
   for (const image of borderline) if (members[image] >= 0) weights[image] = BORDERLINE_WEIGHT;
   return weights;
+}
+
+/** Moves the probabilities toward a prediction, in place. With a score of 0, no label gains. */
+function blendIn(probabilities: Float32Array, column: number, score: number): void {
+  for (let j = 0; j < probabilities.length; j++) probabilities[j] *= 1 - PREDICTED_SHARE;
+  probabilities[column] += PREDICTED_SHARE * score;
 }
 
 /** Training from scratch takes about twice as long as carrying on from earlier weights. */
@@ -106,19 +125,21 @@ export class Learner {
     const objections = objectionsIn(feedback);
     yield* this.train(images, feedback, objections);
     const unsorted = images.filter((image) => feedback.members[image] < 0);
-    return yield* this.predict(unsorted, feedback.labels.length, objections);
+    return yield* this.predict(unsorted, feedback, objections);
   }
 
   private *train(images: Uint32Array, feedback: Feedback, objections: Objections): Generator<void> {
-    const { members } = feedback;
+    const { members, predicted } = feedback;
     const weights = samplingWeights(feedback, objections);
     const cumulativeWeights = cumsum(images, (image) => weights[image]);
     const totalWeight = cumulativeWeights[cumulativeWeights.length - 1];
     const drawImage = () => images[bisectRight(cumulativeWeights, this.random() * totalWeight)];
+    const drawLabel = (image: number) =>
+      predicted?.scores[image] && this.random() < predicted.scores[image] ? predicted.labels[image] : members[image];
     const evidenceFor = (image: number): Evidence => ({
-      column: members[image] + 1,
+      column: drawLabel(image) + 1,
       // An unsorted image that is drawn more often for its objections must not count more as "anything else".
-      weight: members[image] < 0 ? UNSORTED_WEIGHT / weights[image] : 1,
+      weight: members[image] < 0 ? unsortedWeight(feedback, image) / weights[image] : 1,
       objections: objections.get(image),
     });
 
@@ -158,13 +179,15 @@ export class Learner {
     this.columnOf = new Map(labels.flatMap((clusters, label) => clusters.map((id) => [id, label + 1])));
   }
 
-  private *predict(unsorted: Uint32Array, labelCount: number, objections: Objections): Generator<void, Shortlist[]> {
-    const shortlists = new Shortlists(labelCount);
+  private *predict(unsorted: Uint32Array, feedback: Feedback, objections: Objections): Generator<void, Shortlist[]> {
+    const { labels, predicted } = feedback;
+    const shortlists = new Shortlists(labels.length);
     for (let first = 0; first < unsorted.length; first += SCORED_AT_ONCE) {
       const images = unsorted.subarray(first, first + SCORED_AT_ONCE);
       const logits = forward(this.simd, this.layers, this.inputs.take(images));
       images.forEach((image, i) => {
         const probabilities = softmax(row(logits, i));
+        if (predicted) blendIn(probabilities, predicted.labels[image] + 1, predicted.scores[image]);
         for (const { column, target } of objections.get(image) ?? []) {
           probabilities[column] *= target > 0 ? REFUSED_DISCOUNT : 0;
         }

@@ -5,7 +5,7 @@ import { knownDetails, type ImportedDetails } from './label-details.ts';
 import { labelsDownTo, lastName, splitLabel } from './paths.ts';
 import { relabellingBy, type Fate, type Relabelling, type Renaming } from './relabelling.ts';
 
-// Naming, moving and merging give many images another label at once. What that means for rejections and ids is added
+// Naming, moving and merging give many images another label at once. What that means for rejections, ids and predictions is added
 // to the decision itself, so that it is undone with it, and so that older logs still give the labels that they gave.
 
 type Rejection = Extract<Change, { kind: 'reject' }>;
@@ -65,6 +65,22 @@ function followingDetails(state: SortState, { clusters, branches }: Relabelling,
   return changes;
 }
 
+/** Predictions go where their label goes, which is when all of its images get one other label. */
+function followingHolders({ holders }: SortState, { clusters }: Relabelling): Change[] {
+  const withImages = clusters.filter(({ cluster }) => cluster.size > 0);
+  const byLabel = group(withImages, ({ from }) => from);
+  return clusters.flatMap(({ cluster: { id }, from, to }): Change[] => {
+    const fates = holders.has(id) ? byLabel.get(from) : undefined;
+    if (!fates) return [];
+    const [{ name, parent, to: wanted }] = fates;
+    if (!wanted || wanted === to || fates.some((fate) => fate.to !== wanted)) return [];
+    return [
+      { kind: 'rename', cluster: id, name },
+      { kind: 'place', node: id, parent },
+    ];
+  });
+}
+
 /** The decision with all that follows from it. It throws if no image could take the label that it gives. */
 export function withConsequences(state: SortState, decision: Decision, imported: ImportedDetails): Decision {
   const relabelling = relabellingBy(state, decision.changes);
@@ -85,6 +101,7 @@ export function withConsequences(state: SortState, decision: Decision, imported:
     ...removals,
     ...renamed.flatMap((fate) => handingOver(state, fate, bearersOf(fate.from))),
     ...followingDetails(state, relabelling, imported),
+    ...followingHolders(state, relabelling),
   ];
   return leftOut > 0 ? { ...decision, changes, leftOut } : { ...decision, changes };
 }

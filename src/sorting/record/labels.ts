@@ -1,5 +1,6 @@
 import { greatest, sum } from 'd3-array';
 import type { Branch, Branches } from '../branches.ts';
+import { HOLDER } from '../cluster.ts';
 import { tidyPath } from './paths.ts';
 
 /** What a label needs to know of a cluster. */
@@ -7,6 +8,7 @@ interface Bearer extends Branch {
   readonly rejected: Set<number>;
   readonly formerLabels: Set<string>;
   readonly size: number;
+  readonly number: number;
 }
 
 interface Index<Cluster> {
@@ -123,10 +125,19 @@ export class Labels<Cluster extends Bearer> {
     return this.clustersOf(label).some(({ size }) => size > 0);
   }
 
+  /** What keeps a classifier's label in the tree, whether or not any image is sorted under it. */
+  holderOf(label: string): Cluster | undefined {
+    return this.clustersOf(label).find(({ number }) => number === HOLDER);
+  }
+
+  isInUseOrHeld(label: string): boolean {
+    return this.isInUse(label) || !!this.holderOf(label);
+  }
+
   /** The one label in use that has this name under some branch. */
   endingWith(name: string): string | undefined {
     const ending = `/${name.toLowerCase()}`;
-    const found = this.all.filter((label) => label.toLowerCase().endsWith(ending) && this.isInUse(label));
+    const found = this.all.filter((label) => label.toLowerCase().endsWith(ending) && this.isInUseOrHeld(label));
     return found.length === 1 ? found[0] : undefined;
   }
 

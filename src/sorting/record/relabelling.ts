@@ -12,6 +12,9 @@ export interface Renaming {
 export interface Fate extends Renaming {
   cluster: Cluster;
   heir: string;
+  /** The name and the branch that will give it its label. */
+  name: string;
+  parent?: string;
 }
 
 /** What a decision will do to the labels of the clusters and branches that there are already. */
@@ -25,6 +28,7 @@ function touchesExisting(branches: Branches, changes: Change[]): boolean {
   const made = new Set<string>();
   for (const change of changes) {
     if (change.kind === 'create') made.add(change.cluster);
+    if (change.kind === 'hold') made.add(change.holder);
     if (change.kind === 'branch' && !branches.all.has(change.branch)) made.add(change.branch);
   }
   return changes.some(
@@ -53,7 +57,9 @@ export function relabellingBy({ branches, labels }: SortState, changes: Change[]
 
   const clusters = Array.from(labels.bearers, (cluster) => {
     const heir = mergedInto.get(cluster.id) ?? cluster.id;
-    return { cluster, heir, from: labels.of(cluster), to: after.labelOf({ id: heir, name: names.get(heir)! }) };
+    const name = names.get(heir)!;
+    const to = after.labelOf({ id: heir, name });
+    return { cluster, heir, name, parent: after.parentOf(heir), from: labels.of(cluster), to };
   });
   const lasting = [...branches.all.values()].filter(({ id, name }) => name && after.all.has(id));
   return {

@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { readClassifier } from '../../formats/classifier.ts';
 import type { MatchChange } from '../../matching/decisions.ts';
 import { inputLength } from '../../sorting/learning/head.ts';
 import { Database } from '../database.ts';
@@ -30,7 +31,10 @@ async function checkLog({ read }: Database<'decisions'>): Promise<void> {
     demand(keys[i][0] === entry.time, 'log');
     const isDecision = 'changes' in entry;
     demand(isDecision ? !decisions.has(entry.id) : decisions.has(entry.target), 'log');
-    if (isDecision) decisions.add(entry.id);
+    if (!isDecision) continue;
+    decisions.add(entry.id);
+    for (const change of entry.changes)
+      if (change.kind === 'predict') demand(change.scores.length === change.images.length, 'log');
   }
 }
 
@@ -86,6 +90,8 @@ async function checkImages(database: Database<'images'>): Promise<void> {
   await checkRecords(database, IMAGE_RECORDS);
   const images = await checkBundles(database);
   await checkFeatures(database, images);
+  for (const file of await database.getMany('classifiers', ['earlier', 'own']))
+    demand(!file || (await readClassifier(file).catch(() => undefined)), 'classifiers');
   for (const { key } of await database.read.getAll('copies')) demand(images.find(key) !== undefined, 'copies');
   const rowChunks = new Set(await database.read.getAllKeys('rows'));
   for (const [, chunk] of await database.read.getAllKeys('columns')) demand(rowChunks.has(chunk), 'columns');

@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import type { MatchChange, MatchDecision } from '../../matching/decisions.ts';
 import type { Change, Verb } from '../../sorting/decisions.ts';
 import { SOURCE_KINDS } from '../../sorting/record/source-kinds.ts';
-import { box, count, finite, keys, text } from '../../formats/value-schemas.ts';
+import { box, count, finite, floats, keys, text } from '../../formats/value-schemas.ts';
 
 // What an entry of the decision log may be. The tables are keyed by the code's own types, so a new kind of change
 // does not compile until it has a schema here.
@@ -50,6 +50,10 @@ const SORT_CHANGES: Shapes<Change['kind']> = {
   unbranch: { branch: text },
   describe: { label: text, details: v.optional(labelDetails), from: optionalText },
   sample: { samples: v.array(text), details: sampleDetails },
+  hold: { holder: text },
+  unhold: { holder: text },
+  unpredict: {},
+  predict: { bearer: text, images: keys, scores: floats, isFamiliar: v.boolean() },
   audit: { images: keys, truth: optionalText },
   confirm: { images: keys },
   overrule: { images: keys, label: text },
@@ -74,6 +78,8 @@ const SORT_CHANGES: Shapes<Change['kind']> = {
 const SORT_VERBS: Verb[] = [
   'cluster',
   'suggest',
+  'predict',
+  'unpredict',
   'arrange',
   'apart',
   'audit',

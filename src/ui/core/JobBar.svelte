@@ -16,6 +16,8 @@
       compare: 'Comparing',
       train: 'Training',
       doubt: 'Looking for mistakes',
+      teach: 'Reading the earlier work',
+      predict: 'Classifier',
       export: 'Exporting',
       find: 'Finding the animals',
       crop: 'Storing crops',
@@ -52,11 +54,11 @@
     <span class="grow clip">{facts.join(' · ') || 'Starting…'}</span>
     {#if job.state === 'paused'}
       <Button look="quiet" onclick={() => commands.resume(job.kind)}>Resume</Button>
-    {:else if !['cluster', 'map', 'crop', 'train', 'doubt'].includes(job.kind)}
+    {:else if !['cluster', 'map', 'crop', 'train', 'doubt', 'teach', 'predict'].includes(job.kind)}
       <Button look="quiet" onclick={() => commands.pause(job.kind)}>Pause</Button>
     {/if}
   {/if}
-  {#if job.kind === 'train' || job.kind === 'doubt' || job.kind === 'compare' || job.kind === 'export'}
+  {#if job.kind === 'train' || job.kind === 'doubt' || job.kind === 'teach' || job.kind === 'predict' || job.kind === 'compare' || job.kind === 'export'}
     {const kind = $derived(job.kind)}
     <Button look="quiet" onclick={() => commands.cancel(kind)}>Cancel</Button>
   {/if}

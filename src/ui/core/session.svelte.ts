@@ -6,7 +6,7 @@ import type { Survey } from '../../project/import/survey.ts';
 import type { MatchOverview } from '../../project/match/overview.ts';
 import type { SortOverview } from '../../project/sort/overview.ts';
 import { commandsOf, leaveProject, openProject, rejoinProject } from '../../workers/client.ts';
-import { ANSWERS, PROJECT_FILE, type Drop } from '../import/files.ts';
+import { ANSWERS, CLASSIFIER, PROJECT_FILE, type Drop } from '../import/files.ts';
 import { messages } from './messages.svelte.ts';
 import { Thumbnails } from './thumbnails.ts';
 import { count } from './wording.ts';
@@ -127,15 +127,19 @@ export class Session<Of extends Kind = Kind> {
     return this.handOver(async () => {
       const answers: Dropped[] = [];
       const projects: Dropped[] = [];
+      const isSort = this.overview.settings.kind === 'sort';
       for await (const files of batches()) {
         const [{ path, file }] = files;
-        if (files.length === 1 && OFFERED.test(path) && this.overview.settings.kind === 'sort') {
+        if (files.length === 1 && OFFERED.test(path) && isSort) {
           this.offered = file as File;
           continue;
         }
         answers.push(...files.filter(({ path }) => ANSWERS.test(path)));
         projects.push(...files.filter(({ path }) => PROJECT_FILE.test(path)));
-        const others = files.filter(({ path }) => !ANSWERS.test(path) && !PROJECT_FILE.test(path));
+        const classifier = isSort ? files.find(({ path }) => CLASSIFIER.test(path)) : undefined;
+        if (classifier) this.offered = classifier.file as File;
+        const rest = files.filter((file) => file !== classifier);
+        const others = rest.filter(({ path }) => !ANSWERS.test(path) && !PROJECT_FILE.test(path));
         await this.commands.gatherFiles(others);
         this.gathered = (this.gathered ?? 0) + others.length;
       }

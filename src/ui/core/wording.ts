@@ -12,6 +12,9 @@ export function percent(part: number, whole: number): string {
   return `${tenths < 100 ? tenths / 10 : Math.floor(tenths / 10)}%`;
 }
 
+/** Rounded down too, so that no score shows as 1. */
+export const score = (value: number): string => (Math.floor(100 * value) / 100).toFixed(2);
+
 export const perClick = (sorted: number, clicks: number): string => (clicks > 0 ? sorted / clicks : 0).toFixed(1);
 
 export function duration(seconds: number): string {
@@ -60,6 +63,8 @@ export const VERBS: Record<Verb | MatchDecision['verb'], string> = {
   relabel: 'renaming a label',
   sample: 'editing samples',
   suggest: 'suggesting labels',
+  predict: 'predicting labels',
+  unpredict: 'withdrawing the predictions',
   arrange: 'arranging the tree',
   apart: 'keeping clusters apart',
   audit: 'an answer in the audit',

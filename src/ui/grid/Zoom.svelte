@@ -8,6 +8,7 @@
   import { getSession } from '../core/session.svelte.ts';
   import { appearanceOf } from './appearance.svelte.ts';
   import ObjectCells from './ObjectCells.svelte';
+  import { score } from '../core/wording.ts';
   import { provenance } from './provenance.ts';
   import ScaleBar from './ScaleBar.svelte';
   import type { Selection } from './selection.svelte.ts';
@@ -81,7 +82,10 @@
         {#if shown.cluster}
           in <a href="#{session.path('name', shown.cluster.id)}" onclick={onclose}>{shown.cluster.title}</a>,
           {provenance(shown.cluster)}
-        {:else}unsorted{/if}
+        {:else if shown.prediction}
+          predicted as {shown.prediction.title} by “{shown.prediction.source}”, with a score of
+          {score(shown.prediction.score)}
+        {:else}unsorted{shown.isUnfamiliar ? ', and unfamiliar to the classifier' : ''}{/if}
       </p>
       <Button keys={['Z']} repeats aria-pressed={closer} onclick={() => (closer = !closer)}>Closer</Button>
       <Button

@@ -8,6 +8,7 @@ export interface Drop {
 
 export const PROJECT_FILE = /\.baleen-(backup|lesson|pack)$/i;
 export const PACK = /\.baleen-pack$/i;
+export const CLASSIFIER = /(^|\/)(?!\._)[^/]*\.baleen-classifier$/i;
 export const ANSWERS = /\.baleen-verdicts$/i;
 
 /** macOS writes `._name` beside a file on some disks. It has the file's ending but not its contents. */

@@ -14,7 +14,7 @@
   import Button from '../components/Button.svelte';
   import DropTarget from '../components/DropTarget.svelte';
   import DropZone from '../components/DropZone.svelte';
-  import { PACK, partProjectFiles, type Drop } from '../import/files.ts';
+  import { CLASSIFIER, PACK, partProjectFiles, type Drop } from '../import/files.ts';
   import { messages } from '../core/messages.svelte.ts';
   import { Query } from '../core/query.svelte.ts';
   import { forgetSession, sessionFor, type Session } from '../core/session.svelte.ts';
@@ -26,6 +26,7 @@
   import OpenFileDialog from './OpenFileDialog.svelte';
   import PackDialog from './PackDialog.svelte';
   import StartDialog from '../import/StartDialog.svelte';
+  import { startFrom, type EarlierWork } from '../sort/classifier/earlier-work.ts';
 
   /** A drop that waits for the person to say what to do with it. */
   let waiting = $state.raw<{ drop?: Drop; projectFiles: File[] }>();
@@ -67,6 +68,7 @@
     reading = true;
     const { projects: projectFiles, rest } = await partProjectFiles(dropped).finally(() => (reading = false));
     if (projectFiles.length === 1 && !rest) await openFile(projectFiles[0]);
+    else if (rest && CLASSIFIER.test(rest.name)) startWith({ ...rest, name: 'New project' }, 'sort', {});
     else waiting = { drop: rest, projectFiles };
   }
 
@@ -106,9 +108,12 @@
     else await remove({ id });
   }
 
-  function startWith(drop: Drop, kind: Kind, options: ImportOptions) {
+  function startWith(drop: Drop, kind: Kind, options: ImportOptions, earlier?: EarlierWork) {
     waiting = undefined;
-    void start(drop.name, kind, (session) => session.add(drop, options));
+    void start(drop.name, kind, async (session) => {
+      if (earlier) await startFrom(session as Session<'sort'>, earlier);
+      await session.add(drop, options);
+    });
   }
 
   async function remove({ id }: { id: string }) {
@@ -180,7 +185,7 @@
   {const drop = $derived(waiting.drop)}
   <StartDialog
     {drop}
-    onstart={(kind, options) => startWith(drop, kind, options)}
+    onstart={(...choices) => startWith(drop, ...choices)}
     onclose={() => (waiting = undefined)}
   />
 {/if}

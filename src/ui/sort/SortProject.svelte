@@ -29,6 +29,8 @@
   import MislabelledScreen from './labels/MislabelledScreen.svelte';
   import NameScreen from './labels/NameScreen.svelte';
   import Offered from './features/Offered.svelte';
+  import Misfit from './classifier/Misfit.svelte';
+  import PredictScreen from './classifier/PredictScreen.svelte';
   import QualityScreen from './labels/QualityScreen.svelte';
   import SamplesScreen from './samples/SamplesScreen.svelte';
   import TeamScreen from './labels/TeamScreen.svelte';
@@ -54,6 +56,7 @@
         ['cluster', 'Cluster'],
         ['validate', 'Validate', toValidate],
         ['grow', 'Grow', session.overview.isPlanning ? 'unknown' : toGrow],
+        ['predict', 'Predict'],
       ],
     },
     {
@@ -86,6 +89,7 @@
     messages.note(reversal(direction, verb));
     if (verb === 'grow') await session.go('grow', direction === 'undo' ? cluster : undefined);
     else if (verb === 'approve' || verb === 'skip' || verb === 'dismiss') await session.go('validate');
+    else if (verb === 'predict' || verb === 'unpredict') await session.go('predict');
     else if (verb === 'cluster' || verb === 'suggest') await session.go(direction === 'undo' ? 'cluster' : 'validate');
   }
 
@@ -103,6 +107,7 @@
     </p>
   {/snippet}
   <Consequences />
+  <Misfit />
   {#if step === 'images' && item === 'features'}<FeaturesScreen />
   {:else if step === 'images' && item === 'map'}<MapScreen />
   {:else if step === 'images'}<ImagesScreen />
@@ -110,6 +115,7 @@
   {:else if step === 'cluster'}<ClusterScreen />
   {:else if step === 'validate'}<ValidateScreen />
   {:else if step === 'grow'}<GrowScreen cluster={item} />
+  {:else if step === 'predict'}<PredictScreen />
   {:else if step === 'labels' && item}{#key item}<LabelImagesScreen route={item} />{/key}
   {:else if step === 'labels'}<LabelsScreen />
   {:else if step === 'name' && item}{#key item}<MembersScreen id={item} />{/key}

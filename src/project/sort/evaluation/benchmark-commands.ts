@@ -3,17 +3,20 @@ import { writeCsv } from '../../../formats/csv.ts';
 import { readVectors, writeMatrix, writeNpy } from '../../../formats/npy.ts';
 import { matrix, takeRows } from '../../../math/matrix.ts';
 import { seededRandom } from '../../../math/random.ts';
+import { SURE_SCORE } from '../../../sorting/classifier/classifier.ts';
 import { runClusterer } from '../../../sorting/clusterers.ts';
 import { EXACT_UP_TO } from '../../../sorting/neighbour-graph.ts';
+import { predictionReader, standingReader } from '../../../sorting/record/standing.ts';
 import { clusterSettings, type ClusterSettings } from '../../../sorting/schedule.ts';
 import { spanningTree } from '../../../sorting/spanning-tree.ts';
 import { folderOf } from '../../core/folders.ts';
 import { importTables } from '../../import/inspection.ts';
+import { predictRest, type Predicting } from '../classifier/predicting.ts';
 import { rowsByFile } from '../exchange/exporting.ts';
+import { roundedScore } from '../exchange/prediction-columns.ts';
 import { moveImages } from '../labels/editing.ts';
 import { objectId } from '../labels/objects.ts';
 import { CATEGORY } from '../labels/taxa.ts';
-import { prelabel } from '../loop/suggesting.ts';
 import { waitingCandidates } from '../loop/validating.ts';
 import type { Sort } from '../parts.ts';
 import { truthFrom } from './comparing.ts';
@@ -99,16 +102,17 @@ async function clusterVectors(
   return { files, seconds, settings, objects: points.rows, clusters: clusters.length };
 }
 
-/** The simulated user, with folder names for the truth. */
+/** The simulated user, with folder names for the truth. It starts from the project's earlier work, if it has any. */
 async function simulationFiles(
-  parts: Sort<'images' | 'journal' | 'features' | 'machine' | 'settings'>,
+  parts: Sort<'images' | 'journal' | 'features' | 'machine' | 'settings' | 'classifiers'>,
   options: SimulationOptions,
 ) {
   const truth = await truthFrom(parts, 'folders');
   if (!truth.some(Boolean))
     throw new Error('The simulation takes folder names as the truth, and no image is in a folder.');
   const space = await parts.features.openSpace({ only: (image) => !!truth[image] });
-  const { user, rehearsal } = await simulate(parts, space, truth, options, () => Promise.resolve());
+  const classifier = await parts.classifiers.get('earlier');
+  const { user, rehearsal } = await simulate(parts, space, truth, { ...options, classifier }, () => Promise.resolve());
   const { state } = rehearsal.journal;
   const rows = rowsByFile(parts, (file) => [objectId(file), state.clusterOf(file.image)?.number ?? '']);
   const files: Files = {
@@ -127,15 +131,26 @@ async function labelByFolder(parts: Sort<'images' | 'journal'>, paths: string[])
   }
 }
 
-/** What pre-labelling suggests for the unsorted images. */
-async function prelabelFiles(parts: Parameters<typeof prelabel>[0]): Promise<Files> {
-  await prelabel(parts);
-  const suggested: string[] = [];
-  for (const { images, into } of await waitingCandidates(parts)) {
-    const { name } = parts.journal.state.existingCluster(into!);
-    for (const image of images) suggested[image] = name;
-  }
-  const rows = rowsByFile(parts, (file) => [objectId(file), suggested[file.image] ?? '']);
+/** Every predicted image's best label, even if it is unfamiliar. */
+async function predictionFiles(parts: Sort<'images' | 'journal'>): Promise<Files> {
+  const { state } = parts.journal;
+  const predictionOf = predictionReader(state);
+  const rows = rowsByFile(parts, (file) => {
+    const prediction = predictionOf(file.image);
+    if (!prediction) return [objectId(file), '', '', false];
+    return [objectId(file), state.titleOf(prediction.bearer), roundedScore(prediction.score), prediction.isFamiliar];
+  });
+  return { 'predictions.csv': await writeCsv(['object_id', 'label', 'score', 'familiar'], rows, 'program') };
+}
+
+/** The sure predictions for the familiar images. */
+async function prelabelFiles(parts: Predicting): Promise<Files> {
+  await predictRest(parts);
+  const standingOf = standingReader(parts.journal.state);
+  const rows = rowsByFile(parts, (file) => {
+    const { label, prediction } = standingOf(file.image);
+    return [objectId(file), prediction && prediction.score > SURE_SCORE ? label : ''];
+  });
   return { 'suggestions.csv': await writeCsv(['object_id', 'label'], rows, 'program') };
 }
 
@@ -153,6 +168,7 @@ export const benchmarkCommands = {
   clusterVectors,
   simulationFiles,
   labelByFolder,
+  predictionFiles,
   prelabelFiles,
   findPlantedMistakes,
   cacheFiles,

@@ -1,11 +1,16 @@
 import { greatest, mean, rollup, sum } from 'd3-array';
+import type { Classifier } from '../../../sorting/classifier/classifier.ts';
+import { lastName } from '../../../sorting/record/paths.ts';
 import { plainSettings, type ClusterSettings } from '../../../sorting/schedule.ts';
 import type { RoundScores } from '../../../storage/schema.ts';
+import { recordPredictions } from '../classifier/recording.ts';
+import { topicsOf } from '../classifier/topics.ts';
 import type { FeatureSpace } from '../features/feature-space.ts';
 import { cluster } from '../loop/clustering.ts';
 import { growPage, judgePage, setPageByPage, stopGrowing } from '../loop/growing.ts';
 import { waitingWork } from '../loop/next-step.ts';
 import type { LoopParts } from '../loop/parts.ts';
+import { proposePredictions } from '../loop/suggesting.ts';
 import { countClusterable } from '../loop/unsorted.ts';
 import { approve, nextCandidate, passOver } from '../loop/validating.ts';
 import { rehearse } from './rehearsal.ts';
@@ -26,10 +31,12 @@ export interface SimulationOptions {
   plain?: boolean;
   /** False keeps clicks from teaching it, whatever the project does. */
   learning?: boolean;
+  /** Earlier work to start from. */
+  classifier?: Classifier;
 }
 
 export interface Action {
-  kind: 'cluster' | 'approve' | 'dissolve' | 'accept' | 'refuse' | 'trim' | 'step' | 'next';
+  kind: 'predict' | 'cluster' | 'approve' | 'dissolve' | 'accept' | 'refuse' | 'trim' | 'step' | 'next';
   clicks: number;
 }
 
@@ -77,7 +84,9 @@ export class SimulatedUser {
     const { parts, options } = this;
     let idleRounds = 0;
     let sortedBefore = 0;
-    for (let isFirst = true; countClusterable(parts) > 0; isFirst = false) {
+    let isFirst = true;
+    if (options.classifier) await this.predict(options.classifier);
+    while (countClusterable(parts) > 0) {
       // A training takes about as long as a person does over a page.
       await parts.learning.catchUp();
       const { next } = await waitingWork(parts);
@@ -91,6 +100,7 @@ export class SimulatedUser {
           options.clicks === undefined ? this.rounds.length + 1 === ROUNDS : idleRounds === MOST_IDLE_ROUNDS;
         if (isDone) return;
         await this.cluster(isFirst);
+        isFirst = false;
       }
     }
   }
@@ -101,6 +111,16 @@ export class SimulatedUser {
     this.clicks += clicks;
     this.actions.push({ kind, clicks });
     return clicks;
+  }
+
+  private async predict(classifier: Classifier): Promise<void> {
+    const { parts } = this;
+    const { space } = parts.features;
+    if (classifier.featureKey !== space.key) throw new Error('The classifier was trained on another model’s features.');
+    await this.pay('predict');
+    const taught = { classifier, earlier: classifier, topics: topicsOf(parts.journal.state, classifier, () => false) };
+    const step = await parts.jobs.run('predict', (job) => recordPredictions(parts, space, taught, job));
+    await proposePredictions(parts, 'surest', step);
   }
 
   private async cluster(isFirst: boolean): Promise<void> {
@@ -116,7 +136,7 @@ export class SimulatedUser {
 
   private async validate(): Promise<void> {
     const { parts, truth } = this;
-    const { id: candidate, images, into, likely } = (await nextCandidate(parts))!;
+    const { id: candidate, images, into, likely, hint } = (await nextCandidate(parts))!;
     const seen = [...images];
     const kind = into ? this.kinds.get(into.id) : majority(seen.map((image) => truth[image])).label;
     const selected = seen.filter((image) => truth[image] !== kind);
@@ -127,9 +147,11 @@ export class SimulatedUser {
     // Names help only a product that learns from them. Taking the suggested one is free, and typing one costs a click.
     const givesName = parts.learning.isOn && !into;
     const like = likely && this.kinds.get(likely.id) === kind ? likely.id : undefined;
-    const typing = givesName && !like ? 1 : 0;
+    const isHintRight = !!hint && lastName(hint) === kind;
+    const typing = (givesName || hint) && !like && !isHintRight ? 1 : 0;
+    const typed = givesName || hint ? (kind ?? '') : '';
     const clicks = await this.pay('approve', 1 + selected.length + typing);
-    const approval = { candidate, selected, seen, clicks, like, name: givesName ? (kind ?? '') : '', flagged: false };
+    const approval = { candidate, selected, seen, clicks, like, name: isHintRight ? hint : typed, flagged: false };
     const { cluster } = await approve(parts, { ...approval, selection: 'remove' });
     this.kinds.set(cluster, kind);
   }

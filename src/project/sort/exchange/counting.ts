@@ -1,6 +1,6 @@
 import { writeCsv } from '../../../formats/csv.ts';
 import { biovolumeOf, Census, type Specimen } from '../../../sorting/census.ts';
-import { titlesByNumber } from '../../../sorting/label-groups.ts';
+import { standingReader, titleIn } from '../../../sorting/record/standing.ts';
 import type { CountColumns } from '../../../storage/schema.ts';
 import type { Sort } from '../parts.ts';
 import { importedEffort } from '../samples/effort.ts';
@@ -45,7 +45,7 @@ async function takeCensus(parts: Counting) {
   const sizes = await biovolumes(parts, members.ids, columns);
   const { notes: doubts, incomplete } = await importFaults(parts, members, columns.sample);
   const { state } = parts.journal;
-  const titles = titlesByNumber(state);
+  const standingOf = standingReader(state);
   const hasSizes = sizes.some(Number.isFinite);
 
   const lacking = new Map(incomplete);
@@ -61,9 +61,10 @@ async function takeCensus(parts: Counting) {
     if (reason && !lacking.has(sample)) lacking.set(sample, reason);
     if (!reason && share) formulas.set(sample, share.note);
     if (!reason && hasSizes && Number.isNaN(sizes[i])) unsized.set(sample, NO_SIZE);
-    const owner = state.owners[image];
-    const label = titles[owner] ?? UNSORTED_LABEL;
-    return { sample, label, unseen: owner > 0 && !state.seen[image], volume, fraction, biovolume: sizes[i] };
+    const standing = standingOf(image);
+    const label = titleIn(state, standing) ?? UNSORTED_LABEL;
+    const unseen = standing.status === 'unseen' || standing.status === 'predicted';
+    return { sample, label, unseen, score: standing.prediction?.score, volume, fraction, biovolume: sizes[i] };
   });
   const census = new Census();
   // One object with no weight would leave its sample's total and spectrum too low, so the whole sample gets none.
@@ -111,12 +112,14 @@ export async function exportCounts(parts: Counting & Sort<'taxonomy'>): Promise<
   const why = knownColumns(hasVolumes ? lacking : new Map<string, string>(), {
     why_no_concentration: (reason) => reason,
   });
+  const hasPredictions = rows.some(({ predicted }) => predicted > 0);
   const header = [
     ...['sample', 'label', 'count', 'share_unseen'],
     ...measures.map(({ column }) => column),
     ...ofSample.header,
     ...ofLabel.header,
     ...why.header,
+    ...(hasPredictions ? ['count_predicted', 'mean_score'] : []),
   ];
   const cells = rows.map((row) => [
     ...[row.sample, row.label, row.count, sixDigits(row.unseen / row.count)],
@@ -124,6 +127,7 @@ export async function exportCounts(parts: Counting & Sort<'taxonomy'>): Promise<
     ...ofSample.cellsOf(row.sample),
     ...ofLabel.cellsOf(row.label),
     ...why.cellsOf(row.sample),
+    ...(hasPredictions ? [row.predicted, sixDigits(row.scores / row.predicted)] : []),
   ]);
   return writeCsv(header, [cells], 'spreadsheet');
 }

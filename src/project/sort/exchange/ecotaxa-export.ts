@@ -1,9 +1,10 @@
 import { max, min } from 'd3-array';
 import { ANNOTATION_DATE, annotationDay, writeEcotaxaUpdate, type Annotation } from '../../../formats/ecotaxa.ts';
 import { taxonId, type Taxon } from '../../../formats/taxonomy.ts';
-import { byClusterNumber } from '../../../sorting/label-groups.ts';
 import type { Attribution } from '../../../sorting/record/assignments.ts';
 import { hasNoStatus } from '../../../sorting/record/source-kinds.ts';
+import { standingReader } from '../../../sorting/record/standing.ts';
+import type { Cluster } from '../../../sorting/state.ts';
 import { objectId, outsideId } from '../labels/objects.ts';
 import { CATEGORY, CATEGORY_ID, STATUS } from '../labels/taxa.ts';
 import type { Sort } from '../parts.ts';
@@ -51,11 +52,11 @@ function nearestTaxon(parts: Parts, names: string[]): Taxon | undefined {
   return known ?? nearestTaxon(parts, names.slice(0, -1));
 }
 
-/** An empty tally for each cluster's number. Clusters with one label share theirs. */
-function updatesByCluster(parts: Parts, { asTyped }: EcotaxaOptions): LabelUpdate[] {
+/** An empty tally for each bearer of a label. Those with one label share theirs. */
+function updatesByBearer(parts: Parts, { asTyped }: EcotaxaOptions): Map<Cluster | undefined, LabelUpdate> {
   const { state } = parts.journal;
   const byLabel = new Map<string, LabelUpdate>();
-  return byClusterNumber(state, (cluster) => {
+  function updateFor(cluster: Cluster): LabelUpdate {
     const label = state.titleOf(cluster);
     const names = state.branches.namesOf(cluster);
     const canGoAsTyped = asTyped && names.length > 0 && !isFormula(names.at(-1));
@@ -72,7 +73,9 @@ function updatesByCluster(parts: Parts, { asTyped }: EcotaxaOptions): LabelUpdat
         objects: 0,
       });
     return byLabel.get(label)!;
-  });
+  }
+  const bearers = [...state.clusters.values(), ...state.holders.values()];
+  return new Map(bearers.map((bearer) => [bearer, updateFor(bearer)]));
 }
 
 type Outcome = 'validated' | 'predicted' | 'withheld' | 'unchanged' | 'protected';
@@ -111,15 +114,17 @@ async function planUpdate(parts: Parts, options: EcotaxaOptions) {
   const statuses = await parts.metadata.column(STATUS);
   const files = await parts.images.allFiles();
   const hasIds = files.some(({ id }) => id);
-  const { owners, seen, assignments } = parts.journal.state;
-  const updates = updatesByCluster(parts, options);
+  const { state } = parts.journal;
+  const standingOf = standingReader(state);
+  const updates = updatesByBearer(parts, options);
 
   const annotations = new Map<string, Annotation>();
   let withoutId = 0;
   let fromTables = 0;
   for (const file of files) {
     const id = objectId(file);
-    const update = updates[owners[file.image]];
+    const { status, bearer, cluster } = standingOf(file.image);
+    const update = updates.get(bearer);
     if (!update || annotations.has(id)) continue;
     if (!outsideId(file)) {
       withoutId++;
@@ -128,15 +133,16 @@ async function planUpdate(parts: Parts, options: EcotaxaOptions) {
     update.objects++;
     const { taxon } = update;
     if (!taxon) continue;
-    const given = assignments.of(file.image);
-    const isFromTable = !seen[file.image] && hasNoStatus(given?.sourceKind);
+    // An image that was unsorted again still has a note of that, which says nothing of its prediction.
+    const given = cluster && state.assignments.of(file.image);
+    const isFromTable = status === 'unseen' && hasNoStatus(given?.sourceKind);
     if (isFromTable) fromTables++;
     const idThere = taxonId(categoryIds.get(id) ?? '');
     const hasSameName = categories.get(id)?.toLowerCase() === taxon.name.toLowerCase();
     const standing = {
       was: statuses.get(id)?.toLowerCase(),
       isSameTaxon: idThere && taxon.id ? idThere === taxon.id : hasSameName,
-      isValidated: seen[file.image] === 1 || (isFromTable && options.trustTables !== false),
+      isValidated: status === 'validated' || (isFromTable && options.trustTables !== false),
       label: update.label,
       given,
     };
@@ -144,7 +150,7 @@ async function planUpdate(parts: Parts, options: EcotaxaOptions) {
     update[outcome]++;
     if (outcome === 'validated' || outcome === 'predicted') annotations.set(id, { id, status: outcome, taxon });
   }
-  const labels = [...new Set(updates)].filter((update) => update?.objects > 0);
+  const labels = [...new Set(updates.values())].filter((update) => update.objects > 0);
   return { labels: labels.sort((a, b) => b.objects - a.objects), annotations, withoutId, fromTables, hasIds };
 }
 

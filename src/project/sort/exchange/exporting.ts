@@ -2,12 +2,13 @@ import { writeCsv, type Cell } from '../../../formats/csv.ts';
 import { joinNpy } from '../../../formats/npy.ts';
 import { writeZip } from '../../../formats/zip-writer.ts';
 import { takeRows } from '../../../math/matrix.ts';
-import { byClusterNumber, labelsByNumber } from '../../../sorting/label-groups.ts';
-import { UNSORTED } from '../../../sorting/state.ts';
+import { byClusterNumber } from '../../../sorting/label-groups.ts';
+import { standingReader, type Standing } from '../../../sorting/record/standing.ts';
 import type { ImportedFile } from '../../../storage/image-store.ts';
 import { exportFolders } from '../../core/folder-export.ts';
 import { objectId } from '../labels/objects.ts';
 import type { Sort } from '../parts.ts';
+import { CLASSIFIER, PREDICTION_COLUMNS, roundedScore } from './prediction-columns.ts';
 import { labelColumns } from './known-columns.ts';
 
 type Labelled = Sort<'images' | 'journal'>;
@@ -20,60 +21,76 @@ export async function* rowsByFile(
   for await (const files of images.files()) yield files.map(cells).filter((row) => !!row);
 }
 
-export function exportLabels(parts: Labelled & Sort<'taxonomy'>): Promise<Blob> {
-  const { owners, seen } = parts.journal.state;
-  const labels = labelsByNumber(parts.journal.state);
-  const details = labelColumns(parts);
-  const rows = rowsByFile(parts, (file) => {
-    const owner = owners[file.image];
-    const label = labels[owner] ?? '';
-    return [objectId(file), owner || '', label, seen[file.image] === 1, file.source, ...details.cellsOf(label)];
-  });
-  return writeCsv(['object_id', 'cluster', 'label', 'seen', 'source', ...details.header], rows, 'spreadsheet');
+const hasPredictions = ({ journal }: Labelled) => journal.state.predicted.groups.length > 0;
+
+function predictionCells({ status, label, prediction }: Standing): Cell[] {
+  if (prediction) return [label, roundedScore(prediction.score), true];
+  return ['', '', status === 'unfamiliar' ? false : ''];
 }
 
-/** For each sorted object: its label, whether that is validated, and who or what gave it when. */
-export function exportRecord(parts: Labelled & Sort<'taxonomy'>): Promise<Blob> {
-  const { state } = parts.journal;
-  const labels = labelsByNumber(state);
+/** A classifier's labels have columns of their own, so that nothing which reads `label` takes them for a person's. */
+export function exportLabels(parts: Labelled & Sort<'taxonomy'>): Promise<Blob> {
+  const standingOf = standingReader(parts.journal.state);
   const details = labelColumns(parts);
+  const added = hasPredictions(parts) ? PREDICTION_COLUMNS : [];
   const rows = rowsByFile(parts, (file) => {
-    const owner = state.owners[file.image];
-    if (owner === UNSORTED) return;
-    const { by, source = '', at } = state.assignments.of(file.image)!;
-    return [
-      objectId(file),
-      labels[owner],
-      state.seen[file.image] === 1,
-      by,
-      source,
-      at ? new Date(at).toISOString() : '',
-      ...details.cellsOf(labels[owner]),
-    ];
+    const standing = standingOf(file.image);
+    const { cluster, status } = standing;
+    const label = cluster ? standing.label : '';
+    const cells = [objectId(file), cluster?.number ?? '', label, status === 'validated', file.source];
+    return [...cells, ...details.cellsOf(label), ...(added.length > 0 ? predictionCells(standing) : [])];
   });
-  const header = ['object_id', 'label', 'validated', 'given_by', 'given_from', 'given_at', ...details.header];
+  const header = ['object_id', 'cluster', 'label', 'seen', 'source', ...details.header, ...added];
   return writeCsv(header, rows, 'spreadsheet');
 }
 
-/** As MorphoCluster writes it: only the sorted objects. */
-export function exportFlatLabels(parts: Labelled): Promise<Blob> {
-  const { owners } = parts.journal.state;
-  const labels = labelsByNumber(parts.journal.state);
+/** For each sorted or predicted object: its label, whether that is validated, and who or what gave it when. */
+export function exportRecord(parts: Labelled & Sort<'taxonomy'>): Promise<Blob> {
+  const { state } = parts.journal;
+  const standingOf = standingReader(state);
+  const details = labelColumns(parts);
+  const added = hasPredictions(parts) ? ['score'] : [];
   const rows = rowsByFile(parts, (file) => {
-    const owner = owners[file.image];
-    return owner === UNSORTED ? undefined : [objectId(file), labels[owner]];
+    const { status, label, bearer, prediction } = standingOf(file.image);
+    if (!bearer) return;
+    const { by, source = '', at } = prediction ? { ...prediction, by: CLASSIFIER } : state.assignments.of(file.image)!;
+    return [
+      objectId(file),
+      label,
+      status === 'validated',
+      by,
+      source,
+      at ? new Date(at).toISOString() : '',
+      ...details.cellsOf(label),
+      ...added.map(() => (prediction ? roundedScore(prediction.score) : '')),
+    ];
+  });
+  const header = ['object_id', 'label', 'validated', 'given_by', 'given_from', 'given_at', ...details.header, ...added];
+  return writeCsv(header, rows, 'spreadsheet');
+}
+
+/** As MorphoCluster writes it: only the sorted objects, since it could not tell a prediction from them. */
+export function exportFlatLabels(parts: Labelled): Promise<Blob> {
+  const standingOf = standingReader(parts.journal.state);
+  const rows = rowsByFile(parts, (file) => {
+    const { cluster, label } = standingOf(file.image);
+    return cluster && [objectId(file), label];
   });
   return writeCsv(['object_id', 'label'], rows, 'spreadsheet');
 }
 
-/** The sorted images, in a folder for each name of their label. */
+/** The sorted images, in a folder for each name of their label. A folder could not say that it is only predicted. */
 export function exportLabelFolders(parts: Labelled & Sort<'jobs'>): Promise<Blob> {
   const { state } = parts.journal;
+  const standingOf = standingReader(state);
   const folders = byClusterNumber(state, (cluster) => {
     const names = state.branches.namesOf(cluster);
     return names.length > 0 ? names : [state.titleOf(cluster)];
   });
-  return exportFolders(parts, ({ image }) => (state.owners[image] === UNSORTED ? [] : [folders[state.owners[image]]]));
+  return exportFolders(parts, ({ image }) => {
+    const { cluster } = standingOf(image);
+    return cluster ? [folders[cluster.number]] : [];
+  });
 }
 
 /** `features.npy`, and `ids.txt` for its rows. It goes chunk by chunk, so that a million never sit in memory. */

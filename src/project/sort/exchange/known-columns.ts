@@ -25,10 +25,10 @@ export function knownColumns<Thing>(
   };
 }
 
-/** The outside ids of the labels in use, and whether they are living. */
+/** The outside ids of the labels in use or predicted, and whether they are living. */
 export function labelColumns(parts: Sort<'journal' | 'taxonomy'>): AddedColumns {
   const { labels } = parts.journal.state;
-  const inUse = labels.all.filter((label) => labels.isInUse(label));
+  const inUse = labels.all.filter((label) => labels.isInUseOrHeld(label));
   return knownColumns<LabelDetails>(new Map(inUse.map((label) => [label, detailsAt(parts, lineOf(parts, label))])), {
     ecotaxa_id: ({ ecotaxaId }) => ecotaxaId,
     aphia_id: ({ aphiaId }) => aphiaId,

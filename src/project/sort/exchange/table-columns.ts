@@ -2,8 +2,9 @@ import type { ObjectTable } from '../../../formats/object-table.ts';
 import { tidyCell } from '../../../formats/table.ts';
 import type { Metadata, Records } from '../../../storage/metadata.ts';
 import { CATEGORY } from '../labels/taxa.ts';
+import { PREDICTION_COLUMNS } from './prediction-columns.ts';
 
-const OWN_COLUMNS = ['cluster', 'seen', 'source', 'ecotaxa_id', 'aphia_id', 'living'];
+const OWN_COLUMNS = ['cluster', 'seen', 'source', 'ecotaxa_id', 'aphia_id', 'living', ...PREDICTION_COLUMNS];
 
 /** Stores every column but those that only find the image, a few thousand rows at a time. */
 export async function recorder(metadata: Metadata, { header, places }: ObjectTable) {

@@ -9,6 +9,7 @@ import { namesExactly } from '../labels/object-finder.ts';
 import { objectId, repeatSpotter, type FindObject } from '../labels/objects.ts';
 import type { Sort } from '../parts.ts';
 import { earlierExports } from './earlier-exports.ts';
+import { CLASSIFIER } from './prediction-columns.ts';
 import { recorder } from './table-columns.ts';
 import { detailsReader } from './table-details.ts';
 import { joinedRows, type JoinedRow } from './table-join.ts';
@@ -50,6 +51,7 @@ export async function readObjects(
   const records = await recorder(parts.metadata, table);
   const detailsIn = detailsReader(table);
   const hasOwnIds = givesIds(table);
+  const authorPlace = table.header.indexOf('given_by');
   const awaited = new Set(attachment.missing?.map(([name]) => name));
   const taxonRows = new Map<string, ObjectRow['cells']>();
   const newIds = new Map<ImportedFile, string>();
@@ -65,6 +67,7 @@ export async function readObjects(
     const { label } = cells;
     const place = { sheet, line, name };
     if (problem) throw new Error(problem);
+    if (all[authorPlace] === CLASSIFIER) throw new Error('It is a classifier’s prediction, which nobody has checked.');
     if (isSeveralLabels(label)) throw new Error('It gives several labels or boxes, and an image takes one label.');
     // An object with several images has a row for each.
     if (table.places.rank >= 0 && isRepeat(ownId, cells.rank, files.at(0))) return passFurtherImage(place);

@@ -12,7 +12,7 @@ type Stated = Normalisation & Pick<OwnModel, 'name' | 'side'>;
 /** `undefined` goes back to the recognised recipe. Decisions are kept, and so are the other recipes' features. */
 export async function chooseRecipe(parts: Embedding, chosenRecipe: SortSettings['chosenRecipe']): Promise<void> {
   // These may be storing the very features that the project is about to.
-  await parts.jobs.stop('compare', 'train');
+  await parts.jobs.stop('compare', 'train', 'predict');
   await parts.settings.revise({ chosenRecipe });
   startEmbedding(parts);
 }
@@ -21,7 +21,7 @@ export async function chooseRecipe(parts: Embedding, chosenRecipe: SortSettings[
 export async function setCleaning(parts: Embedding, source: string, cleaning: Cleaning): Promise<void> {
   if (!Number.isInteger(cleaning.footer) || cleaning.footer < 0 || cleaning.footer > 1000)
     throw new Error('The rows to cut must be a whole number from 0 to 1000.');
-  await parts.jobs.stop('embed', 'train', 'compare');
+  await parts.jobs.stop('embed', 'train', 'compare', 'predict');
   await changeCleaning(parts, source, cleaning);
   await parts.settings.revise();
   startEmbedding(parts);

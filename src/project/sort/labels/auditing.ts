@@ -18,7 +18,7 @@ const isTurnOfSorted = (answers: number) => Math.imul(answers + 1, 0x9e3779b1) <
 async function choicesFor(parts: Auditing, image: number): Promise<ClusterSummary[]> {
   const { state } = parts.journal;
   const near = parts.features.space.has(image)
-    ? await nearestLabels(parts, Uint32Array.of(image), NEIGHBOURS)
+    ? await nearestLabels(parts, image, NEIGHBOURS)
     : undefined;
   const groups = near?.groups ?? labelGroups(state);
   const own = groups.findIndex(({ clusters }) => clusters.includes(state.clusterOf(image)!));

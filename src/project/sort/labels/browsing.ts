@@ -3,6 +3,7 @@ import { withResident } from '../../../math/compute.ts';
 import { takeRows } from '../../../math/matrix.ts';
 import { centroidOf, nearestFirst } from '../../../sorting/ranking.ts';
 import type { Attribution } from '../../../sorting/record/assignments.ts';
+import { standingReader } from '../../../sorting/record/standing.ts';
 import type { Picture } from '../../../storage/image-store.ts';
 import type { Sort } from '../parts.ts';
 import { objectId } from './objects.ts';
@@ -13,6 +14,9 @@ export type { ClusterSummary };
 export interface ImageDetails extends Picture {
   path: string;
   cluster?: { id: string; title: string; isValidated: boolean; given: Attribution };
+  /** For an unsorted image, what a classifier said. An unfamiliar image has none. */
+  prediction?: { title: string; score: number; source?: string };
+  isUnfamiliar: boolean;
 }
 
 export const listClusters = ({ journal }: Sort<'journal'>): ClusterSummary[] => summariseAll(journal.state);
@@ -45,15 +49,20 @@ export async function imageDetails(
   { images, journal }: Sort<'images' | 'journal'>,
   image: number,
 ): Promise<ImageDetails> {
-  const owner = journal.state.clusterOf(image);
+  const { status, cluster: owner, prediction: predicted } = standingReader(journal.state)(image);
   const cluster = owner && {
     id: owner.id,
     title: journal.state.titleOf(owner),
-    isValidated: journal.state.seen[image] === 1,
+    isValidated: status === 'validated',
     given: journal.state.assignments.of(image)!,
   };
+  const prediction = predicted && {
+    title: journal.state.titleOf(predicted.bearer),
+    score: predicted.score,
+    source: predicted.source,
+  };
   const path = objectId(await images.origin(image));
-  return { ...(await images.picture(image)), path, cluster };
+  return { ...(await images.picture(image)), path, cluster, prediction, isUnfamiliar: status === 'unfamiliar' };
 }
 
 /** The length that fills a tile when a grid shows true relative size. A rare giant must not shrink all the rest. */

@@ -2,6 +2,7 @@ import { group } from 'd3-array';
 import { nanoid } from 'nanoid';
 import type { Change, Verb } from '../../../sorting/decisions.ts';
 import { splitLabel, withoutDoubling } from '../../../sorting/record/paths.ts';
+import { standingReader } from '../../../sorting/record/standing.ts';
 import type { SortState } from '../../../sorting/state.ts';
 import type { Sort } from '../parts.ts';
 import { naming, verdict, type Judgement } from './judgement.ts';
@@ -83,14 +84,22 @@ export async function splitCluster({ journal }: Editing, from: string, judgement
   return cluster;
 }
 
-/** Sends images back to the unsorted. */
+/** Takes the predicted images out of their predicted labels. */
+function rejectingPredictions(state: SortState, images: number[]): Change[] {
+  const standingOf = standingReader(state);
+  return [...group(images, (image) => standingOf(image).prediction?.bearer.id)].flatMap(([bearer, predicted]) =>
+    bearer ? verdict(bearer, NONE, Uint32Array.from(predicted), []) : [],
+  );
+}
+
+/** Sends images back to the unsorted, with no label. */
 export function removeImages({ journal }: Editing, judgement: Judgement): Promise<void> {
   checkSelection(judgement);
   const { selected, clicks } = judgement;
   return journal.decide((state) => ({
     verb: 'remove',
     clicks,
-    changes: [...leftInPlace(state, judgement), ...takeOut(state, selected)],
+    changes: [...leftInPlace(state, judgement), ...takeOut(state, selected), ...rejectingPredictions(state, selected)],
   }));
 }
 

@@ -1,5 +1,5 @@
 import { readNumbers } from '../../../formats/numbers.ts';
-import { titlesByNumber } from '../../../sorting/label-groups.ts';
+import { standingReader, titleIn } from '../../../sorting/record/standing.ts';
 import { UNSORTED } from '../../../sorting/state.ts';
 import type { Sort } from '../parts.ts';
 import { columnByImage, objectId } from './objects.ts';
@@ -8,7 +8,7 @@ type Filtering = Sort<'images' | 'journal' | 'metadata'>;
 type Cells = (string | undefined)[];
 
 /** Something that every image has a value of: one of Baleen's own, or an imported column. */
-export type Field = 'id' | 'label' | 'size' | 'source' | `column:${string}`;
+export type Field = 'id' | 'label' | 'score' | 'size' | 'source' | `column:${string}`;
 
 /** A value must hold the text, in any case, and as a number lie within the bounds. */
 export interface Condition {
@@ -19,7 +19,7 @@ export interface Condition {
 }
 
 export interface View {
-  status: 'all' | 'unsorted' | 'sorted' | 'seen' | 'unseen';
+  status: 'all' | 'unsorted' | 'sorted' | 'seen' | 'unseen' | 'predicted' | 'unfamiliar';
   conditions?: Condition[];
   order?: { field: Field; descending: boolean };
 }
@@ -32,10 +32,9 @@ async function cellsOf(parts: Filtering, field: Field): Promise<Cells> {
     Array.from({ length: images.count }, (_, image) => value(image));
   if (field === 'source') return each((image) => images.sourceOf(image));
   if (field === 'size') return each((image) => String(images.longerSide(image)));
-  if (field === 'label') {
-    const titles = titlesByNumber(journal.state);
-    return each((image) => titles[journal.state.owners[image]]);
-  }
+  const standingOf = standingReader(journal.state);
+  if (field === 'label') return each((image) => titleIn(journal.state, standingOf(image)));
+  if (field === 'score') return each((image) => standingOf(image).prediction?.score.toFixed(4));
   if (field !== 'id') return columnByImage(parts, field.slice('column:'.length));
   const ids: string[] = [];
   for await (const files of images.files()) {
@@ -57,12 +56,15 @@ function ranksOf(cells: Cells): Float64Array {
 
 function withStatus({ images, journal }: Filtering, status: View['status']): Uint32Array<ArrayBuffer> {
   const { owners, seen } = journal.state;
+  const standingOf = standingReader(journal.state);
   const tests: Record<typeof status, ((image: number) => boolean) | undefined> = {
     all: undefined,
     unsorted: (image) => owners[image] === UNSORTED,
     sorted: (image) => owners[image] !== UNSORTED,
     seen: (image) => seen[image] === 1,
     unseen: (image) => owners[image] !== UNSORTED && seen[image] === 0,
+    predicted: (image) => standingOf(image).status === 'predicted',
+    unfamiliar: (image) => standingOf(image).status === 'unfamiliar',
   };
   return images.inKeyOrder(tests[status]);
 }

@@ -1,6 +1,8 @@
 import { sort } from 'd3-array';
 import type { Change } from '../../../sorting/decisions.ts';
 import type { LabelDetails } from '../../../sorting/record/label-details.ts';
+import { standingReader, type Standing } from '../../../sorting/record/standing.ts';
+import { summarisePredictions } from '../classifier/summary.ts';
 import type { Sort } from '../parts.ts';
 import { namesIn, placing } from './assigning.ts';
 import { detailsAt, labelsUnder, lineOf, pathOf } from './describing.ts';
@@ -66,6 +68,7 @@ export function labelTree(parts: Known): LabelRow[] {
   const summaries = new Map(
     summarise(state, [...state.clusters.values()], EXAMPLES).map((summary) => [summary.id, summary]),
   );
+  const predictions = new Map(summarisePredictions(state).labels.map((label) => [label.title, label]));
 
   function rowsOf(node: Node, depth: number, above: string[] = []): LabelRow[] {
     const { path, children, labels } = node;
@@ -77,6 +80,9 @@ export function labelTree(parts: Known): LabelRow[] {
     const own = labels.flatMap((label) => state.labels.clustersOf(label)).flatMap(({ id }) => summaries.get(id) ?? []);
     const counted = [
       ...own.map(({ seen, size, examples }) => ({ validated: seen, predicted: size - seen, examples })),
+      ...labels
+        .flatMap((label) => predictions.get(label) ?? [])
+        .map(({ images, examples }) => ({ validated: 0, predicted: images, examples })),
       ...below.map(([child]) => child),
     ];
     const descendants = below.flat();
@@ -101,24 +107,27 @@ export function labelTree(parts: Known): LabelRow[] {
   return largestFirst(treeOf(parts), 0).flat();
 }
 
-/** A node's images, the predicted first. `label` is its own, if it is in use. */
+/** A node's images: a classifier's, surest first, then those accepted unseen, and then the validated. `label` is its own, if it is in use. */
 export function openLabel(parts: Known & Sort<'images'>, path: string[]) {
   const { state } = parts.journal;
   const labels = labelsUnder(parts, path);
   if (labels.length === 0 || path.length === 0) return;
-  const clusters = labels.flatMap((label) => state.labels.clustersOf(label));
-  const isWanted: boolean[] = [];
-  for (const { number } of clusters) isWanted[number] = true;
-  const predicted = parts.images.inKeyOrder((image) => isWanted[state.owners[image]] && !state.seen[image]);
-  const validated = parts.images.inKeyOrder((image) => isWanted[state.owners[image]] && state.seen[image] === 1);
-  const images = new Uint32Array(predicted.length + validated.length);
-  images.set(predicted);
-  images.set(validated, predicted.length);
+  const wanted = new Set(labels);
+  const standingOf = standingReader(state);
+  const all = parts.images.inKeyOrder((image) => wanted.has(standingOf(image).label));
+  const having = (status: Standing['status']) => all.filter((image) => standingOf(image).status === status);
+  const classified = having('predicted').sort((a, b) => state.predicted.scoreOf(b) - state.predicted.scoreOf(a));
+  const unseen = having('unseen');
+  const predicted = classified.length + unseen.length;
+  const images = new Uint32Array(all.length);
+  images.set(classified);
+  images.set(unseen, classified.length);
+  images.set(having('validated'), predicted);
 
   const label = labels.find((other) => pathOf(parts, other).length === path.length);
   return {
     images,
-    predicted: predicted.length,
+    predicted,
     labels: labels.length,
     label,
     cluster: state.labels.largestOf(label ?? '')?.id,

@@ -1,8 +1,6 @@
-import { excluding, withResident } from '../../../math/compute.ts';
+import { withResident } from '../../../math/compute.ts';
 import { takeRows } from '../../../math/matrix.ts';
-import { rejectionsOf } from '../../../sorting/centroids.ts';
 import { groupIndices, labelGroups } from '../../../sorting/label-groups.ts';
-import { QUERIES_AT_ONCE } from '../../../sorting/neighbour-graph.ts';
 import { UNSORTED } from '../../../sorting/state.ts';
 import type { Sort } from '../parts.ts';
 
@@ -22,35 +20,15 @@ function comparedMembers({ images, journal, features }: Parts): Uint32Array {
   });
 }
 
-/** For each image asked about, the labels of its k nearest labelled images, as indices into `groups`, and their distances. */
-export async function nearestLabels(
-  parts: Parts,
-  asked: Uint32Array,
-  k: number,
-  { honourRejections = false, onProgress }: { honourRejections?: boolean; onProgress?: (share: number) => void } = {},
-) {
+/** The labels of an image's k nearest labelled images, as indices into `groups`. */
+export async function nearestLabels(parts: Parts, image: number, k: number) {
   const { state } = parts.journal;
   const groups = labelGroups(state);
   const members = comparedMembers(parts);
   const memberLabels = groupIndices(state, groups, members);
-  const rejections = rejectionsOf(state, asked, honourRejections ? groups.map(({ clusters }) => clusters[0]) : []);
-
   const vectors = await parts.features.space.vectors();
-  const labels = new Int32Array(asked.length * k);
-  const distances = new Float32Array(asked.length * k);
-  await withResident(await parts.machine.compute(), takeRows(vectors, members), async (resident) => {
-    for (let first = 0; first < asked.length; first += QUERIES_AT_ONCE) {
-      onProgress?.(first / asked.length);
-      const batch = asked.subarray(first, first + QUERIES_AT_ONCE);
-      const forbidden = Array.from(batch, (_, i) => rejections.get(first + i) ?? []);
-      const found = await resident.nearest(takeRows(vectors, batch), k, {
-        groups: memberLabels,
-        ...excluding(forbidden),
-      });
-      const foundLabels = found.rows.map((member) => memberLabels[member] ?? -1);
-      labels.set(foundLabels, first * k);
-      distances.set(found.distances, first * k);
-    }
-  });
-  return { groups, labels, distances };
+  const { rows } = await withResident(await parts.machine.compute(), takeRows(vectors, members), (resident) =>
+    resident.nearest(takeRows(vectors, [image]), k),
+  );
+  return { groups, labels: rows.map((member) => memberLabels[member] ?? -1) };
 }

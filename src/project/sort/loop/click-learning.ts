@@ -84,12 +84,13 @@ export class ClickLearning {
   private async run(): Promise<void> {
     const { journal, features, changed } = this.parts;
     while (this.isDue) {
-      const { clicks, clusters } = journal.state;
+      const { clicks, clusters, predicted } = journal.state;
       this.trainedOn = {
         time: journal.time,
         clicks,
         embedded: features.space.count,
         clusters: new Set(clusters.keys()),
+        predictedAt: predicted.groups.at(0)?.at,
       };
       try {
         await this.train();

@@ -10,7 +10,7 @@ import type { Cluster } from '../../../sorting/state.ts';
 import type { Proposal } from '../../../storage/schema.ts';
 import type { Job } from '../../core/jobs.ts';
 import type { Loop, LoopParts } from './parts.ts';
-import { clusterable, countClusterable } from './unsorted.ts';
+import { countToCluster, toCluster } from './unsorted.ts';
 import { propose } from './validating.ts';
 
 /** The preview counts clusters for each minimum size up to this. */
@@ -23,7 +23,7 @@ export function nextClusterSettings(
 ): ClusterSettings {
   const { algorithm } = parts.settings.current;
   const fixed = algorithm ? { algorithm, ...chosen } : chosen;
-  return clusterSettings(countClusterable(parts), parts.journal.state.clusterings, fixed, parts.learning.isOn);
+  return clusterSettings(countToCluster(parts), parts.journal.state.clusterings, fixed, parts.learning.isOn);
 }
 
 function treeOf(parts: LoopParts, unsorted: Uint32Array, minSamples: number, job: Job): Promise<SpanningTree> {
@@ -44,7 +44,7 @@ function treeOf(parts: LoopParts, unsorted: Uint32Array, minSamples: number, job
 export function previewLeaves(parts: LoopParts, chosen: Partial<ClusterSettings>): Promise<number[]> {
   const { minSamples } = nextClusterSettings(parts, chosen);
   return parts.jobs.run('cluster', async (job) => {
-    const tree = await treeOf(parts, clusterable(parts), minSamples, job);
+    const tree = await treeOf(parts, toCluster(parts), minSamples, job);
     return leafCounts(tree, LARGEST_PREVIEW);
   });
 }
@@ -60,7 +60,7 @@ function fittingSize(tree: SpanningTree, scheduled: number): number {
 async function findCandidates(parts: LoopParts, chosen: Partial<ClusterSettings>, job: Job): Promise<Proposal[]> {
   const { journal, machine } = parts;
   const { space } = parts.features;
-  const unsorted = clusterable(parts);
+  const unsorted = toCluster(parts);
   const settings = nextClusterSettings(parts, chosen);
   const vectors = await space.vectors();
   const tree = (minSamples: number) => treeOf(parts, unsorted, minSamples, job);

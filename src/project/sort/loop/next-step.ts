@@ -3,7 +3,7 @@ import type { Loop } from './parts.ts';
 import { countClusterable } from './unsorted.ts';
 import { waitingCandidates } from './validating.ts';
 
-export type SortStep = 'images' | 'cluster' | 'validate' | 'grow' | 'name' | 'export';
+export type SortStep = 'images' | 'cluster' | 'validate' | 'grow' | 'predict' | 'name' | 'export';
 
 export interface WaitingWork {
   clusterable: number;
@@ -20,7 +20,7 @@ const ENOUGH_TO_START = 500;
 
 /** What each step has to do, and the one to suggest. */
 export async function waitingWork(
-  parts: Loop<'images' | 'journal' | 'features' | 'learning' | 'rounds'>,
+  parts: Loop<'images' | 'journal' | 'features' | 'learning' | 'rounds' | 'settings' | 'jobs'>,
 ): Promise<WaitingWork> {
   const toValidate = (await waitingCandidates(parts)).length;
   const { images, learning } = parts;
@@ -33,6 +33,8 @@ export async function waitingWork(
   const isPlanning = learning.isTraining && !learning.predictions && clusters.some(({ grownAmong }) => grownAmong > 0);
 
   function nextStep(): SortStep {
+    const isPredictionDue = parts.settings.current.isPredictionDue || parts.jobs.has('teach');
+    if (isPredictionDue && clusterable > 0 && state.sorted + toValidate === 0) return 'predict';
     if (queue.comesFirst) return 'grow';
     if (toValidate > 0) return 'validate';
     if (queue.clusters.length > 0 || isPlanning) return 'grow';

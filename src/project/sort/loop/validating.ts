@@ -14,6 +14,8 @@ type Validating = Loop<'journal' | 'rounds'>;
 
 export interface Candidate extends Proposal {
   id: string;
+  /** For a predicted label that has no cluster yet, its holder. The label is then in `hint`. */
+  holder?: string;
 }
 
 export interface ShownCandidate extends Omit<Candidate, 'into'> {
@@ -33,14 +35,16 @@ export interface Approval extends Judgement {
 
 const EXAMPLES = 24;
 
-/** Puts these in the queue to be validated, in place of any that were waiting. */
+/** Puts these in the queue to be validated, in place of any that were waiting. As part of a `step`, it costs no click. */
 export async function propose(
   { journal, rounds }: Validating,
   verb: 'cluster' | 'suggest',
   proposals: Proposal[],
+  step?: string,
 ): Promise<void> {
   const round = await rounds.addCandidates(proposals);
-  await journal.decide(() => ({ verb, clicks: 1, changes: [{ kind: 'propose', round, size: proposals.length }] }));
+  const changes: Change[] = [{ kind: 'propose', round, size: proposals.length }];
+  await journal.decide(() => (step ? { verb, clicks: 0, changes, step } : { verb, clicks: 1, changes }));
 }
 
 /** The latest round's undecided candidates, skipped ones last, less any images that can no longer be offered. */
@@ -59,7 +63,10 @@ export async function waitingCandidates({ journal, rounds }: Validating): Promis
     const label = into && !target ? state.labelLeftBy(into) || undefined : hint;
     const isOpen = (image: number) => state.owners[image] === UNSORTED && !state.labels.rejects(label ?? '', image);
     const open = images.filter((image) => (target ? state.canOffer(target, image) : isOpen(image)));
-    return open.length > 0 ? { id, images: open, into: target?.id, hint: label } : [];
+    const holder = target ? undefined : state.holders.get(into ?? '')?.id;
+    // The page of a label that was withdrawn with its predictions goes too.
+    const isWithdrawn = !!into && !state.hasMade(into);
+    return open.length > 0 && !isWithdrawn ? { id, images: open, into: target?.id, hint: label, holder } : [];
   });
   const skipOrder = new Map(Array.from(state.skipped, (id, order) => [id, order]));
   return sort(candidates, ({ id }) => skipOrder.get(id) ?? -1);
@@ -71,15 +78,15 @@ export async function nextCandidate(
 ): Promise<ShownCandidate | undefined> {
   const candidate = (await waitingCandidates(parts)).at(0);
   if (!candidate) return;
-  const { id, images, hint } = candidate;
+  const { id, images, hint, holder } = candidate;
   const { state } = parts.journal;
   const { space } = parts.features;
   const summaryOf = (cluster?: Cluster) => cluster && summarise(state, [cluster], EXAMPLES)[0];
   const into = summaryOf(state.clusters.get(candidate.into ?? ''));
   const likely = into || hint ? undefined : summaryOf(parts.learning.predictions?.likelyLabel(state, images));
-  if (!images.every((image) => space.has(image))) return { id, images, into, likely, hint };
+  if (!images.every((image) => space.has(image))) return { id, images, into, likely, hint, holder };
   const order = extremesFirst(takeRows(await space.vectors(), images));
-  return { id, images: Uint32Array.from(order, (member) => images[member]), into, likely, hint };
+  return { id, images: Uint32Array.from(order, (member) => images[member]), into, likely, hint, holder };
 }
 
 async function stillWaiting(parts: Validating, id: string): Promise<Candidate> {
@@ -88,15 +95,22 @@ async function stillWaiting(parts: Validating, id: string): Promise<Candidate> {
   return candidate;
 }
 
+const bearerWith = (state: SortState, id: string) => state.holders.get(id) ?? state.existingCluster(id);
+
 function labelLike(state: SortState, cluster: string, like: string): Change[] {
-  const { name } = state.existingCluster(like);
+  const { name } = bearerWith(state, like);
   return [naming(cluster, name), { kind: 'place', node: cluster, parent: state.branches.parentOf(like) }];
 }
 
-/** A cluster with the label that a name stands for, if that is written otherwise. Two spellings would split its counts. */
+/**
+ * A cluster with the label that a name stands for, if that is written otherwise, since two spellings would split its
+ * counts. Failing that its holder, whose branch the new cluster joins.
+ */
 function meantCluster({ labels }: SortState, name: string): string | undefined {
   const meant = name.trim() && labels.meantBy(name);
-  return meant && meant !== name.trim() ? labels.largestOf(meant)?.id : undefined;
+  if (!meant) return;
+  const cluster = meant === name.trim() ? undefined : labels.largestOf(meant);
+  return (cluster ?? labels.holderOf(meant))?.id;
 }
 
 interface Approved {
@@ -112,17 +126,20 @@ export async function approve(parts: Validating, approval: Approval): Promise<Ap
   let cluster = nanoid(10);
   let leftOut = 0;
   await parts.journal.decide(async (state) => {
-    const { images, into } = await stillWaiting(parts, candidate);
+    const { images, into, holder } = await stillWaiting(parts, candidate);
     const { kept: wanted, removed } = divide(images, selected, selection);
+    const settling: Change = { kind: 'settle', candidate };
+    if (holder && wanted.length === 0)
+      return { verb: 'approve', clicks, changes: [settling, { kind: 'reject', cluster: holder, images: removed }] };
     const like = approval.like ?? meantCluster(state, name);
-    const label = like ? state.labels.of(state.existingCluster(like)) : name.trim();
+    const label = like ? state.labels.of(bearerWith(state, like)) : name.trim();
     const kept = wanted.filter((image) => into || !state.labels.rejects(label, image));
     leftOut = wanted.length - kept.length;
     if (kept.length === 0 && leftOut > 0)
       throw new Error(`You removed these images from ${label} before. To put them back, select them and use Label as.`);
     if (kept.length === 0 && !into) throw new Error('That would leave no images. Dissolve the cluster instead.');
     cluster = into ?? cluster;
-    const changes: Change[] = [{ kind: 'settle', candidate }];
+    const changes: Change[] = [settling];
     if (into) {
       changes.push(...verdict(cluster, kept, removed, seen));
       // A cluster that a clusterer adds to is due to grow again.

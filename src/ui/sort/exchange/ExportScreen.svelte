@@ -16,13 +16,16 @@
   const curve = new Query(commands.progressCurve, () => session.time);
   const listed = new Query(commands.listClusters, () => session.time);
   const seen = $derived(sum(listed.value ?? [], (cluster) => cluster.seen));
+  const summary = new Query(commands.predictionSummary, () => session.time);
+  const predicted = $derived(summary.value?.predicted ?? 0);
 </script>
 
 <Panel title="Results" wide>
   <p>
     {number(sorted)} of {count(images, 'image')} sorted{#if sorted > 0}, and {percent(seen, sorted)} of those validated{/if}.
+    {#if predicted > 0}A classifier has predicted the labels of {number(predicted)} more.{/if}
   </p>
-  <LabelCounts clusters={listed.value ?? []} />
+  <LabelCounts clusters={listed.value ?? []} predicted={summary.value?.labels ?? []} />
   {#if unnamed > 0}
     <p class="muted">
       Labels will be empty for <a href="#{session.path('name')}">{count(unnamed, 'cluster')} without a name</a>.
@@ -35,9 +38,9 @@
   <div class="offers">
     <Button disabled={images === 0} onclick={() => session.go('export', 'counts')}>Counts…</Button>
     <p>By sample and label, with concentrations and a size spectrum.</p>
-    <Button disabled={sorted === 0} onclick={() => session.go('export', 'ecotaxa')}>EcoTaxa update…</Button>
+    <Button disabled={sorted + predicted === 0} onclick={() => session.go('export', 'ecotaxa')}>EcoTaxa update…</Button>
     <p>Sends the labels back. You see what will change first.</p>
-    <Download name="record.csv" disabled={sorted === 0} make={commands.exportRecord}>Record</Download>
+    <Download name="record.csv" disabled={sorted + predicted === 0} make={commands.exportRecord}>Record</Download>
     <p>Who or what gave each label, and when.</p>
     <Download name="folders.zip" disabled={sorted === 0} make={commands.exportLabelFolders}>Folders</Download>
     <p>A zip of the sorted images, with a folder for each label.</p>
@@ -47,6 +50,8 @@
       MorphoCluster labels
     </Download>
     <p>The id and label of each sorted image.</p>
+    <Button onclick={() => session.go('predict')}>Classifier…</Button>
+    <p>Saves what this project knows, so that the next collection can start from it.</p>
     <Download name="features.zip" disabled={images === 0} make={commands.exportFeatures}>Features</Download>
     <p>An npy file and its ids.</p>
   </div>

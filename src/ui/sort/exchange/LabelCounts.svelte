@@ -1,14 +1,15 @@
 <script lang="ts">
   import { rollups, sort, sum } from 'd3-array';
+  import type { PredictedLabel } from '../../../project/sort/classifier/summary.ts';
   import type { ClusterSummary } from '../../../project/sort/labels/browsing.ts';
   import BreakAtSlashes from '../../components/BreakAtSlashes.svelte';
   import { count, number } from '../../core/wording.ts';
   import Thumb from '../../grid/Thumb.svelte';
 
-  let { clusters }: { clusters: ClusterSummary[] } = $props();
+  let { clusters, predicted }: { clusters: ClusterSummary[]; predicted: PredictedLabel[] } = $props();
   const SHOWN = 8;
 
-  function total(same: ClusterSummary[]) {
+  function total(same: Pick<ClusterSummary, 'size' | 'seen' | 'examples'>[]) {
     return {
       images: sum(same, ({ size }) => size),
       validated: sum(same, ({ seen }) => seen),
@@ -18,7 +19,8 @@
 
   const labels = $derived.by(() => {
     const filled = clusters.filter(({ size }) => size > 0);
-    const totals = rollups(filled, total, ({ title }) => title);
+    const unseen = predicted.map(({ title, images, examples }) => ({ title, size: images, seen: 0, examples }));
+    const totals = rollups([...filled, ...unseen], total, ({ title }) => title);
     return sort(totals, ([, { images }]) => -images);
   });
   const others = $derived(labels.slice(SHOWN));

@@ -6,7 +6,8 @@
   import { getSession } from '../../core/session.svelte.ts';
 
   let { view = $bindable() }: { view: View } = $props();
-  const columns = new Query(getSession<'sort'>().commands.listColumns);
+  const session = getSession<'sort'>();
+  const columns = new Query(session.commands.listColumns);
   const { conditions = [], order } = $derived(view);
 
   function change(index: number, part: Partial<Condition>) {
@@ -25,6 +26,7 @@
 
 {#snippet fields()}
   <option value="label">Label</option>
+  {#if session.overview.prediction}<option value="score">Score</option>{/if}
   <option value="size">Size in pixels</option>
   <option value="id">Id</option>
   <option value="source">Source</option>
@@ -37,7 +39,7 @@
       <select aria-label="Filter by" bind:value={() => field, (field) => filterBy(index, field)}>
         {@render fields()}
       </select>
-      {#if field !== 'size'}
+      {#if field !== 'size' && field !== 'score'}
         <input
           aria-label="Contains"
           placeholder="contains"
@@ -46,7 +48,7 @@
           onchange={({ currentTarget }) => change(index, { text: currentTarget.value })}
         />
       {/if}
-      {#if field === 'size' || field.startsWith('column:')}
+      {#if field === 'size' || field === 'score' || field.startsWith('column:')}
         {#each [['least', 'at least', least], ['most', 'at most', most]] as const as [bound, name, value] (bound)}
           <input
             type="number"

@@ -7,13 +7,15 @@
 
   let { title, children }: { title: string; children?: Snippet } = $props();
   const session = getSession<'sort'>();
-  const { next, images, sorted, clusters, clusterable } = $derived(session.overview);
+  const { next, images, sorted, clusters, clusterable, unfamiliarToCluster } = $derived(session.overview);
   const advice = $derived(
     {
       images: 'Clustering can start once enough images are embedded.',
-      cluster: `Next, go through the ${count(clusterable, 'image')} still unsorted.`,
+      cluster:
+ unfamiliarToCluster > 0 ? `Next, look for new kinds among the ${count(unfamiliarToCluster, 'unfamiliar image')}.` : `Next, go through the ${count(clusterable, 'image')} still unsorted.`,
       validate: 'Next, check the clusters that Baleen proposed.',
       grow: 'Next, grow each approved cluster with the images nearest to it.',
+      predict: 'The earlier work predicts labels once every image is embedded.',
       name: 'Next, give the clusters their names.',
       export: 'Every cluster has a name.',
     }[next],
@@ -27,7 +29,8 @@
   </p>
   <div class="row">
     <NextButton />
-    {#if next === 'cluster' && sorted > 0}<a href="#{session.path('name')}">or stop here and name them</a>{/if}
+    {#if next === 'cluster' && sorted > 0}<a href="#{session.path('name')}">or stop here and name them</a>
+<a href="#{session.path('predict')}">or predict the rest</a>{/if}
     {@render children?.()}
   </div>
 </Panel>

@@ -11,7 +11,7 @@
   import LeafPreview from './LeafPreview.svelte';
 
   const session = getSession<'sort'>();
-  const { images, embedded, sorted, clusterable, rounds, toValidate } = $derived(session.overview);
+  const { images, embedded, sorted, clusterable, rounds, toValidate, unfamiliarToCluster } = $derived(session.overview);
   const KMEANS = {
     k: 'Number of clusters (k)',
     coreShare: 'Core share (up to 1)',
@@ -33,9 +33,10 @@
   let typed = $state.raw<Partial<ClusterNumbers>>({});
   const defaults = new Query(
     () => session.commands.nextClusterSettings(),
-    () => [clusterable, rounds],
+    () => [clusterable, unfamiliarToCluster, rounds],
   );
   const hints = new Query(session.commands.countHints, () => session.time);
+  const subject = $derived(unfamiliarToCluster > 0 ? count(unfamiliarToCluster, 'unfamiliar image') : count(clusterable, 'unsorted image'));
   const algorithm = $derived(picked ?? defaults.value?.algorithm);
   const chosenSettings = $derived(picked ? { ...typed, algorithm: picked } : { ...typed });
 
@@ -56,8 +57,9 @@
 {:else}
   <Panel title={rounds > 0 ? `Round ${rounds + 1}: cluster what is left` : 'Find clusters'}>
     <p>
-      Baleen groups the {count(clusterable, 'unsorted image')} by how they look, and proposes the most typical few of each
+      Baleen groups the {subject} by how they look, and proposes the most typical few of each
       group for you to check.
+      {#if unfamiliarToCluster > 0}The round after this one takes in all the unsorted.{/if}
       {#if rounds > 0}Each round looks for smaller groups, and leaves approved clusters alone.{/if}
     </p>
     {#if embedded < images}
@@ -84,13 +86,13 @@
         <p>{count(hints.value, 'unsorted image')} came with a predicted or dubious label.</p>
       </div>
     {/if}
-    {#if sorted > 0}
+    {#if sorted > 0 || session.overview.prediction}
       <div class="offers">
-        <Button keys={['S']} disabled={session.busy} onclick={() => propose((commands) => commands.prelabel())}>
+        <Button keys={['S']} disabled={session.busy} onclick={() => propose((commands) => commands.predictRest('surest'))}>
           Suggest labels
         </Button>
-        <p class="muted">Only where the images labelled so far clearly dominate. The unfamiliar is left alone.</p>
-        <Button keys={['L']} disabled={session.busy} onclick={() => propose((commands) => commands.sortRemainder())}>
+        <p class="muted">Predicts the rest, and offers each label’s surest page. The unfamiliar is left alone.</p>
+        <Button keys={['L']} disabled={session.busy} onclick={() => propose((commands) => commands.predictRest('all'))}>
           Sort by nearest label
         </Button>
         <p class="muted">For when clusters run out: all the rest, a page at a time.</p>

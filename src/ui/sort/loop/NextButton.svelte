@@ -7,6 +7,7 @@
   const { next, rounds, clustersRanOut, toValidate, toGrow, isPlanning, unnamed } = $derived(session.overview);
   const clusterLabel = $derived.by(() => {
     if (clustersRanOut) return 'Sort the rest by nearest label';
+    if (session.overview.unfamiliarToCluster > 0) return 'Cluster the unfamiliar';
     return rounds > 0 ? 'Cluster again' : 'Find clusters';
   });
   const label = $derived(
@@ -15,6 +16,7 @@
       cluster: clusterLabel,
       validate: `Validate ${count(toValidate, 'cluster')}`,
       grow: isPlanning ? 'Go on to growing' : `Grow ${count(toGrow, 'cluster')}`,
+      predict: 'See the predictions',
       name: `Name ${count(unnamed, 'cluster')}`,
       export: 'See the results',
     }[next],
@@ -22,7 +24,7 @@
 
   async function onclick() {
     if (next !== 'cluster') return session.go(next);
-    const proposed = await session.run((commands) => (clustersRanOut ? commands.sortRemainder() : commands.cluster()));
+    const proposed = await session.run((commands) => (clustersRanOut ? commands.predictRest('all') : commands.cluster()));
     if (proposed) await session.go('validate');
   }
 </script>

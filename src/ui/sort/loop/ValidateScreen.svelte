@@ -12,6 +12,7 @@
   import { Query } from '../../core/query.svelte.ts';
   import { getSession } from '../../core/session.svelte.ts';
   import { count, number } from '../../core/wording.ts';
+  import EarlierStrip from '../classifier/EarlierStrip.svelte';
   import AllDone from './AllDone.svelte';
   import ClusterStrip from './ClusterStrip.svelte';
   import LabelButton from '../labels/LabelButton.svelte';
@@ -49,7 +50,7 @@
     if (!done) return;
     const { leftOut, label } = done.result;
     const wanted = decision.name.trim();
-    if (wanted && !like && label !== wanted) messages.note(`Approved as ${label}`);
+    if (wanted && label && !like && label !== wanted) messages.note(`Approved as ${label}`);
     if (leftOut) messages.note(`Left out ${count(leftOut, 'image')} that you had removed from that label before.`);
   }
 
@@ -60,7 +61,8 @@
 
 {#if candidate}
   {const { into, likely } = $derived(candidate)}
-  {const waiting = $derived(count(session.overview.toValidate, into ? 'page' : 'cluster'))}
+  {const hasLabel = $derived(!!into || !!candidate.holder)}
+  {const waiting = $derived(count(session.overview.toValidate, hasLabel ? 'page' : 'cluster'))}
   <Screen
     title={question}
     hint="The least alike come first. Click or drag over any that do not belong. {waiting} to go."
@@ -75,21 +77,21 @@
         />{/if}
       <TrueSizeButton />
     {/snippet}
-    {#if into}<ClusterStrip cluster={into} />{:else if likely}<ClusterStrip cluster={likely} guess />{/if}
+    {#if into}<ClusterStrip cluster={into} />{:else if candidate.holder && hint}<EarlierStrip label={hint} />{:else if likely}<ClusterStrip cluster={likely} guess />{/if}
     <ImageGrid {selection} />
     {#snippet actions()}
       <Button
-        look={into ? undefined : 'danger'}
+        look={hasLabel ? undefined : 'danger'}
         keys={['D']}
         title="Its images stay unsorted"
         onclick={() => passOver('dismiss')}
       >
-        {into ? 'Leave unsorted' : 'Dissolve'}
+        {hasLabel ? 'Leave unsorted' : 'Dissolve'}
       </Button>
       <Button keys={['S']} title="Decide later" onclick={() => passOver('skip')}>Skip</Button>
       {#if marked > 0}<LabelButton {selection} />{/if}
       {#if into && marked > 0}<MoveButton {selection} from={into.id} />{/if}
-      {#if into && marked === 0}
+      {#if hasLabel && marked === 0}
         <Button look="danger" keys={['K']} title="They are never offered to it again" onclick={() => approve('keep')}>
           None belong
         </Button>
@@ -122,7 +124,7 @@
         <AcceptButton
           {selection}
           keys={likely ? ['Y', 'A'] : ['A']}
-          disabled={allMarked && !into}
+          disabled={allMarked && !hasLabel}
           onclick={() => approve('remove')}
         >
           {#if typed}<span class="named">{approval} as <PathText path={typed} /></span>{:else}{approval}{/if}
