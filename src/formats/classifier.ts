@@ -16,7 +16,10 @@ const LONGEST_NAME = 200;
 
 const ARRAYS = { Int8Array, Int32Array, Float32Array, BigUint64Array };
 
-const entrySchema = v.strictObject({ entry: text, type: v.picklist(['Blob', 'Int8Array', 'Int32Array', 'Float32Array', 'BigUint64Array']) });
+const entrySchema = v.strictObject({
+  entry: text,
+  type: v.picklist(['Blob', 'Int8Array', 'Int32Array', 'Float32Array', 'BigUint64Array']),
+});
 const share = v.optional(v.pipe(finite, v.minValue(0), v.maxValue(1)));
 const name = v.pipe(text, v.trim(), v.nonEmpty(), v.maxLength(LONGEST_NAME));
 const outsideId = v.optional(v.pipe(text, v.digits()));
@@ -49,7 +52,11 @@ const classifierSchema = v.pipe(
     accuracy: share,
     scores: v.array(v.object({ precision: share, recall: share })),
     labels: v.array(
-      v.object({ names: v.pipe(v.array(name), v.nonEmpty()), images: v.pipe(count, v.minValue(1)), examples: v.array(blob) }),
+      v.object({
+        names: v.pipe(v.array(name), v.nonEmpty()),
+        images: v.pipe(count, v.minValue(1)),
+        examples: v.array(blob),
+      }),
     ),
     details: v.array(
       v.object({
@@ -60,7 +67,9 @@ const classifierSchema = v.pipe(
     lineages: v.array(v.object({ name: text, lineage: v.array(text) })),
   }),
   v.check(({ input, layers }) => areLayersSound(input, layers)),
-  v.check(({ layers, labels, scores }) => layers.at(-1).bias.length === labels.length && scores.length === labels.length),
+  v.check(
+    ({ layers, labels, scores }) => layers.at(-1).bias.length === labels.length && scores.length === labels.length,
+  ),
   v.check(({ layers, memory }) => memory.inputs.columns === layers[0].weights.columns),
   v.check(({ labels, memory }) => memory.labels.every((label) => label >= 0 && label < labels.length)),
   v.check(({ labels, memory }) => new Set(memory.labels).size === labels.length),
@@ -90,7 +99,8 @@ async function unpackClassifier(file: Blob) {
   const listed = await zipEntries(file);
   const manifest = listed.find(({ path }) => path === MANIFEST);
   // Another kind of zip may be large, so it is refused before any of it is read.
-  if (!manifest || sum(listed, ({ size }) => size) > LARGEST_BYTES) throw new Error('It has no manifest, or is too large.');
+  if (!manifest || sum(listed, ({ size }) => size) > LARGEST_BYTES)
+    throw new Error('It has no manifest, or is too large.');
   const entries = new Map<string, Uint8Array<ArrayBuffer>>();
   for (const entry of listed) entries.set(entry.path, await entry.read());
   const content: unknown = JSON.parse(new TextDecoder().decode(entries.get(MANIFEST)), (_, value: unknown) =>

@@ -132,7 +132,10 @@ export const jobs = {
     // Labels that came in a table are used as they are.
     if ((await app.call('overview')).sorted === 0) {
       const folders = await app.call('listFolders');
-      await app.call('adoptFolders', folders.map(({ name }) => name));
+      await app.call(
+        'adoptFolders',
+        folders.map(({ name }) => name),
+      );
     }
     const start = Date.now();
     await app.page.evaluate('commands.exportClassifier().then((file) => (window.trained = file))');
@@ -143,7 +146,13 @@ export const jobs = {
       return { examples: images, labels: labels.length, crossValidatedAccuracy: accuracy };
     });
     const times = { seconds: embedded.seconds + trainSeconds, trainSeconds };
-    return { ...embedded, ...times, ...scores, network: options.network, imagesPerSecond: scores.examples / trainSeconds };
+    return {
+      ...embedded,
+      ...times,
+      ...scores,
+      network: options.network,
+      imagesPerSecond: scores.examples / trainSeconds,
+    };
   },
 
   async predict(app, options) {

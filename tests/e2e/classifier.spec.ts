@@ -2,7 +2,9 @@ import { ask, button, embedded, expect, expectAccessible, exportedRows, heading 
 import { press, shownPaths, start, step, test, writeFolder } from './harness.ts';
 import { shapes } from './shapes.ts';
 
-test('a second collection starts from the first project, and its predictions stay predictions', async ({ page }, testInfo) => {
+test('a second collection starts from the first project, and its predictions stay predictions', async ({
+  page,
+}, testInfo) => {
   await page.goto('/');
   const all = Object.entries(await shapes(page, 30));
   const half = (name, rest) =>
@@ -10,7 +12,11 @@ test('a second collection starts from the first project, and its predictions sta
   await start(page, 'sort', await half('may', 0));
   await embedded(page);
   const folders = await ask(page, 'listFolders');
-  await ask(page, 'adoptFolders', folders.map(({ name }) => name));
+  await ask(
+    page,
+    'adoptFolders',
+    folders.map(({ name }) => name),
+  );
 
   await page.getByRole('link', { name: 'All projects' }).click();
   await button(page, 'Try a sample: drawn flukes').waitFor();
@@ -29,7 +35,9 @@ test('a second collection starts from the first project, and its predictions sta
   await press(page, 'a');
   const rows = await exportedRows(page);
   const validated = rows.filter((row) => row.seen === 'true');
-  expect(validated.map((row) => `${row.label} ${row.object_id}`).sort()).toEqual(shown.map((path) => `${label} ${path}`).sort());
+  expect(validated.map((row) => `${row.label} ${row.object_id}`).sort()).toEqual(
+    shown.map((path) => `${label} ${path}`).sort(),
+  );
   const predicted = rows.filter((row) => row.predicted_label);
   expect(predicted.length).toBeGreaterThan(5);
   expect(predicted.filter((row) => row.label || !row.object_id.startsWith(`${row.predicted_label}/`))).toEqual([]);

@@ -76,7 +76,7 @@ test('another project gives the same predictions as its file, and stays the writ
 test('a page is approved onto the label’s branch, and one that is turned down is not predicted so again', async () => {
   const toy = await started();
   const pages = {};
-  for (let page; (page = await toy.nextCandidate()); ) {
+  for (let page; (page = await toy.nextCandidate());) {
     pages[page.hint] = [...page.images];
     const selection = page.hint === 'detritus' ? 'keep' : 'remove';
     await toy.approve({ ...choose([]), candidate: page.id, selection, name: page.hint, flagged: false });
@@ -105,7 +105,11 @@ test('the next classifier has the earlier labels and the new ones, and has learn
   await toy.labelImages(choose(range(60, 80)), 'egg');
   await toy.moveImages(choose([0]));
   const { labels, details } = await readClassifier(await toy.exportClassifier());
-  expect(labels.map(({ names, images }) => `${names} ${images}`)).toEqual(['Copepoda,Calanus 40', 'detritus 40', 'egg 20']);
+  expect(labels.map(({ names, images }) => `${names} ${images}`)).toEqual([
+    'Copepoda,Calanus 40',
+    'detritus 40',
+    'egg 20',
+  ]);
   expect(details).toContainEqual({ label: 'Copepoda', details: { ecotaxaId: '25828' } });
 });
 
@@ -132,7 +136,10 @@ test('EcoTaxa gets predictions only by choice, as predicted, and never over a va
   const toy = await started({ ...CRUISE, 'ecotaxa_x.tsv': [header, ...rows].join('\n') });
   const [{ objects, ...withheld }] = (await toy.previewEcotaxa({})).labels;
   expect(withheld).toMatchObject({ taxon: { id: '25828' }, validated: 0, predicted: 0, withheld: objects });
-  expect((await toy.previewEcotaxa({ predictions: true })).labels[0]).toMatchObject({ validated: 0, predicted: objects });
+  expect((await toy.previewEcotaxa({ predictions: true })).labels[0]).toMatchObject({
+    validated: 0,
+    predicted: objects,
+  });
 });
 
 test('each image keeps its own score when only some images come back to restored decisions', async () => {
@@ -159,7 +166,7 @@ test('a damaged or foreign file is refused and changes nothing, and a head is ta
   const toy = await project(CRUISE);
   const sound = await readClassifier(file);
   const refusals = [
-    [file.slice(0, file.size / 2), 'damaged'],
+    [file.slice(0, file.size >> 1), 'damaged'],
     [new Blob([await zipOf({ 'a.txt': 'a' })]), 'not a classifier'],
     [await writeClassifier({ ...sound, labels: sound.labels.slice(1) }), 'damaged'],
     [await writeClassifier({ ...sound, featureKey: 'specimen-0' }), 'does not make'],
@@ -178,7 +185,10 @@ test('the simulated user sorts the known kinds from earlier work without cluster
   const toy = await started(toyFiles([150, 150], 1000));
   await toy.configure({ clickLearning: true });
   const { files, rounds } = await toy.benchmark('simulationFiles', { chosen: {}, clicks: 25 });
-  expect(await files['actions.jsonl'].text()).toMatch(/^\{"kind":"predict","clicks":1\}\n(\{"kind":"approve","clicks":1\}\n){2}/);
+  // The folders are not called as the labels are, so each name is typed, for a click.
+  expect(await files['actions.jsonl'].text()).toMatch(
+    /^\{"kind":"predict","clicks":1\}\n(\{"kind":"approve","clicks":2\}\n){2}/,
+  );
   expect(rounds[0].completeness).toBeGreaterThan(0.7);
   expect(rounds[0].objectPrecision).toBe(1);
 });

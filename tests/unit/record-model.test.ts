@@ -35,8 +35,13 @@ class Trial {
     await this.toy.configure({ clickLearning: false });
     // Only the record is tested here, so one step of training will do.
     const trainer = this.toy.machine.openTrainer();
-    const briefly = (name) => (training, report) => trainer[name]({ ...training, regime: { ...training.regime, steps: 1 } }, report);
-    this.toy.machine.openTrainer = () => ({ trainOnAll: briefly('trainOnAll'), trainFolds: briefly('trainFolds'), stop() {} });
+    const briefly = (name) => (training, report) =>
+      trainer[name]({ ...training, regime: { ...training.regime, steps: 1 } }, report);
+    this.toy.machine.openTrainer = () => ({
+      trainOnAll: briefly('trainOnAll'),
+      trainFolds: briefly('trainFolds'),
+      stop() {},
+    });
   }
 
   get reference() {
@@ -255,5 +260,5 @@ test('the record agrees with a plain reference on 500 sequences', { timeout: 600
     }
     await trial.close();
   });
-  await fc.assert(agrees, { seed: 1, numRuns: Number(process.env.RUNS ?? 500) });
+  await fc.assert(agrees, { seed: 1, numRuns: 500 });
 });

@@ -39,6 +39,7 @@ export const coreCommands = {
   computePath: async ({ machine }: Core<'machine'>) => (await machine.compute()).path,
   pause: ({ jobs }: Core<'jobs'>, kind: JobKind) => jobs.pause(kind),
   resume: ({ jobs }: Core<'jobs'>, kind: JobKind) => jobs.resume(kind),
-  cancel: ({ jobs }: Core<'jobs'>, kind: 'train' | 'doubt' | 'teach' | 'predict' | 'compare' | 'export') => jobs.stop(kind),
+  cancel: ({ jobs }: Core<'jobs'>, kind: 'train' | 'doubt' | 'teach' | 'predict' | 'compare' | 'export') =>
+    jobs.stop(kind),
   finished: ({ jobs }: Core<'jobs'>, ...kinds: JobKind[]) => jobs.finished(...kinds),
 };

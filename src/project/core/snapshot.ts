@@ -5,7 +5,8 @@ const LAG = 200;
 
 /** Typed arrays, sets of image numbers and lists of frozen entries are most of a state. They need no deep copy. */
 function copyWhole(value: unknown): unknown {
-  if (value instanceof Uint32Array || value instanceof Uint8Array || value instanceof Float32Array) return value.slice();
+  if (value instanceof Uint32Array || value instanceof Uint8Array || value instanceof Float32Array)
+    return value.slice();
   if (Array.isArray(value) && value.every(Object.isFrozen)) return value.slice();
   if (value instanceof Set && typeof value.values().next().value !== 'object') return new Set(value);
 }

@@ -70,7 +70,9 @@ export async function overview(parts: SortParts): Promise<SortOverview> {
   const waiting = await waitingWork(parts);
   const { state, history, time } = parts.journal;
   const { head } = features.space;
-  const names = [...state.clusters.values(), ...state.holders.values(), ...state.branches.all.values()].map(({ name }) => name);
+  const names = [...state.clusters.values(), ...state.holders.values(), ...state.branches.all.values()].map(
+    ({ name }) => name,
+  );
   return {
     ...waiting,
     settings: settings.current,

@@ -20,7 +20,7 @@ const COMPARED_INPUTS = 64;
 /** What a nat of the prediction's entropy adds to the log of the ratio of the two squared distances. */
 const ENTROPY_WEIGHT = 0.1;
 /** The limits let these shares of the held-out examples pass. */
-const USUAL_STRANGENESS = 0.9;
+const USUAL_STRANGENESS = 0.88;
 const USUAL_DISTANCE = 0.995;
 const FEWEST_HELD_OUT = 8;
 
@@ -171,6 +171,10 @@ export async function fitFamiliarity(
   return { strangeness: quantile(strangeness, USUAL_STRANGENESS)!, distance: quantile(distances, USUAL_DISTANCE)! };
 }
 
-export function isFamiliar(limits: Familiarity | undefined, { strangeness, distances }: Comparison, i: number): boolean {
+export function isFamiliar(
+  limits: Familiarity | undefined,
+  { strangeness, distances }: Comparison,
+  i: number,
+): boolean {
   return !limits || (strangeness[i] <= limits.strangeness && distances[i] <= limits.distance);
 }

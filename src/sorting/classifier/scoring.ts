@@ -1,4 +1,4 @@
-import { least, range, sum } from 'd3-array';
+import { least, mean, range, sum } from 'd3-array';
 import { matrix, row, takeRows, type Matrix } from '../../math/matrix.ts';
 import type { Simd } from '../../math/simd.ts';
 import { FOLDS } from '../learning/cross-validation.ts';
@@ -46,7 +46,8 @@ export function probabilitiesAt(logits: Matrix, weights: number[], temperature: 
   const probabilities = matrix(rows, columns);
   for (let i = 0; i < rows; i++) {
     const own = row(probabilities, i);
-    for (let label = 0; label < columns; label++) own[label] = values[i * columns + label] / temperature + offsets[label];
+    for (let label = 0; label < columns; label++)
+      own[label] = values[i * columns + label] / temperature + offsets[label];
     softmax(own);
   }
   return probabilities;
@@ -65,6 +66,25 @@ export function fitTemperature(logits: Matrix, { rows, labels, weights }: Checki
   return least(TEMPERATURES, loss)!;
 }
 
+/** The mean lead of the largest logit over the next. */
+function meanLead(logits: Matrix): number {
+  return mean(range(logits.rows), (i) => {
+    const rising = row(logits, i).toSorted();
+    return rising[rising.length - 1] - rising[Math.max(0, rising.length - 2)];
+  })!;
+}
+
+/**
+ * How many times surer the classifier is than that of the first fold, on examples that both were trained on. Longer
+ * training makes it surer, so the temperature that suits the folds must be multiplied by this.
+ */
+export function sharpening(simd: Simd, layers: Layer[], firstFold: Layer[], inputs: Matrix): number {
+  const stride = FOLDS * Math.ceil(inputs.rows / MOST_CALIBRATING);
+  const sample = takeRows(inputs, range(1, inputs.rows, stride));
+  const ratio = meanLead(forward(simd, layers, sample)) / meanLead(forward(simd, firstFold, sample));
+  return Number.isFinite(ratio) ? Math.max(1, ratio) : 1;
+}
+
 export function scoresOf(probabilities: Matrix, { rows, labels, weights }: Checking) {
   const tallies = weights.map(() => ({ right: 0, predicted: 0, actual: 0 }));
   for (const example of rows) {
@@ -78,11 +98,9 @@ export function scoresOf(probabilities: Matrix, { rows, labels, weights }: Check
   const total = (part: 'right' | 'actual') => sum(tallies, (tally) => tally[part]);
   return {
     accuracy: share(total('right'), total('actual')),
-    scores: tallies.map(
-      ({ right, predicted, actual }): LabelScores => ({
-        precision: share(right, predicted),
-        recall: share(right, actual),
-      }),
-    ),
+    scores: tallies.map(({ right, predicted, actual }): LabelScores => ({
+      precision: share(right, predicted),
+      recall: share(right, actual),
+    })),
   };
 }

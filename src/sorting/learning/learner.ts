@@ -37,9 +37,9 @@ const INPUT_NOISE = 0.5;
 const UNSORTED_WEIGHT = 0.1;
 const BORDERLINE_WEIGHT = 3;
 /** A predicted image counts this much, as an example of its label as often as its score says. */
-const PREDICTED_WEIGHT = Number(process.env.PW ?? 0.5);
+const PREDICTED_WEIGHT = 0.5;
 /** The prediction's own share in an image's probability. The rest is what has been learned from it and the clicks. */
-const PREDICTED_SHARE = Number(process.env.PS ?? 0.4);
+const PREDICTED_SHARE = 0.4;
 /** The probability that an image on a refused page has the label after all. */
 export const REFUSED_PURITY = 0.35;
 /** When an image from a refused page is scored, its probability for that label is multiplied by this. */

@@ -25,7 +25,9 @@
   <Findings survey={(chosen) => survey(drop.batches(), chosen)} bind:options />
   {#each JOBS as { kind, key, title, about } (kind)}
     <div class="stack">
-      <Button look="primary" keys={[key]} onclick={() => onstart(kind, options, kind === 'sort' ? earlier : undefined)}>{title}</Button>
+      <Button look="primary" keys={[key]} onclick={() => onstart(kind, options, kind === 'sort' ? earlier : undefined)}>
+        {title}
+      </Button>
       <p class="muted">{about}</p>
       {#if kind === 'sort'}<EarlierWorkChoice bind:value={earlier} />{/if}
     </div>

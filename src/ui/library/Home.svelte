@@ -183,11 +183,7 @@
   />
 {:else if waiting?.drop}
   {const drop = $derived(waiting.drop)}
-  <StartDialog
-    {drop}
-    onstart={(...choices) => startWith(drop, ...choices)}
-    onclose={() => (waiting = undefined)}
-  />
+  <StartDialog {drop} onstart={(...choices) => startWith(drop, ...choices)} onclose={() => (waiting = undefined)} />
 {/if}
 
 {#if pack}

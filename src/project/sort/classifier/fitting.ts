@@ -45,7 +45,9 @@ async function train({ machine }: Parts, training: FoldTraining, job: Job) {
   job.signal.addEventListener('abort', stop);
   return Promise.all([
     trainers[0].trainOnAll({ ...training, regime: regimeFor(rows, MOST_STEPS) }, reporter(0)),
-    rows < FOLDS ? undefined : trainers[1].trainFolds({ ...training, regime: regimeFor(rows, MOST_STEPS_A_FOLD) }, reporter(1)),
+    rows < FOLDS
+      ? undefined
+      : trainers[1].trainFolds({ ...training, regime: regimeFor(rows, MOST_STEPS_A_FOLD) }, reporter(1)),
   ]).finally(stop);
 }
 
@@ -75,7 +77,7 @@ export async function fit(
   return {
     input,
     memory,
-    layers: scoring.calibrated(layers, weights, temperature),
+    layers: scoring.calibrated(layers, weights, temperature * scoring.sharpening(simd, layers, folds[0], inputs)),
     familiarity: await fitFamiliarity(context, memory, probabilities, rows),
     checked: rows.length,
     ...scoring.scoresOf(probabilities, checking),

@@ -25,7 +25,11 @@ export function exportHead({ features }: Sort<'features'>): Blob {
 }
 
 /** How many values the recipe gives an image: as stored, or else as the model shows on a blank one. */
-async function featureLength({ features, machine, models }: Checking, recipe: RecipeChoice, noun: Noun): Promise<number> {
+async function featureLength(
+  { features, machine, models }: Checking,
+  recipe: RecipeChoice,
+  noun: Noun,
+): Promise<number> {
   const store = await features.openStore(featureKey(recipe));
   const stored = await store.featureLength();
   if (stored !== undefined) return stored;
@@ -39,10 +43,17 @@ async function featureLength({ features, machine, models }: Checking, recipe: Re
   return columns;
 }
 
-export async function checkFeatureLength(parts: Checking, trained: Pick<Head, 'input'>, recipe: RecipeChoice, noun: Noun) {
+export async function checkFeatureLength(
+  parts: Checking,
+  trained: Pick<Head, 'input'>,
+  recipe: RecipeChoice,
+  noun: Noun,
+) {
   const length = await featureLength(parts, recipe, noun);
   if (inputLength(trained) !== length)
-    throw new Error(`This ${noun} takes features of ${inputLength(trained)} values, and this project’s have ${length}.`);
+    throw new Error(
+      `This ${noun} takes features of ${inputLength(trained)} values, and this project’s have ${length}.`,
+    );
 }
 
 /** Throws unless the head takes the recipe's features and gives usable vectors. */

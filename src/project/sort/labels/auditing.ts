@@ -17,9 +17,7 @@ const isTurnOfSorted = (answers: number) => Math.imul(answers + 1, 0x9e3779b1) <
 /** A few labels: the image's own, then those of its neighbours, then any. */
 async function choicesFor(parts: Auditing, image: number): Promise<ClusterSummary[]> {
   const { state } = parts.journal;
-  const near = parts.features.space.has(image)
-    ? await nearestLabels(parts, image, NEIGHBOURS)
-    : undefined;
+  const near = parts.features.space.has(image) ? await nearestLabels(parts, image, NEIGHBOURS) : undefined;
   const groups = near?.groups ?? labelGroups(state);
   const own = groups.findIndex(({ clusters }) => clusters.includes(state.clusterOf(image)!));
   const byLikelihood = [...new Set([own, ...(near?.labels ?? []), ...groups.keys()])].filter((label) => label >= 0);

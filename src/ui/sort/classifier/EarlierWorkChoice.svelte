@@ -7,7 +7,9 @@
 
   let { value = $bindable(), except }: { value?: EarlierWork; except?: string } = $props();
   const listed = new Query(listProjects);
-  const projects = $derived((listed.value ?? []).filter(({ id, kind, done }) => kind === 'sort' && done > 0 && id !== except));
+  const projects = $derived(
+    (listed.value ?? []).filter(({ id, kind, done }) => kind === 'sort' && done > 0 && id !== except),
+  );
   let file = $state.raw<File>();
 
   function choose(chosen: File) {

@@ -98,9 +98,9 @@
         <option value="seen">Sorted, seen</option>
         <option value="unseen">Sorted, unseen</option>
         {#if session.overview.prediction}
-<option value="predicted">Predicted</option>
-<option value="unfamiliar">Unfamiliar</option>
-{/if}
+          <option value="predicted">Predicted</option>
+          <option value="unfamiliar">Unfamiliar</option>
+        {/if}
       </select>
       <Button look="quiet" aria-pressed={filtering} onclick={toggleFilters}>Filter</Button>
       <Button look="quiet" disabled={embedded === 0} onclick={() => session.go('images', 'map')}>Map</Button>

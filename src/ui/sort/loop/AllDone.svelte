@@ -12,7 +12,9 @@
     {
       images: 'Clustering can start once enough images are embedded.',
       cluster:
- unfamiliarToCluster > 0 ? `Next, look for new kinds among the ${count(unfamiliarToCluster, 'unfamiliar image')}.` : `Next, go through the ${count(clusterable, 'image')} still unsorted.`,
+        unfamiliarToCluster > 0
+          ? `Next, look for new kinds among the ${count(unfamiliarToCluster, 'unfamiliar image')}.`
+          : `Next, go through the ${count(clusterable, 'image')} still unsorted.`,
       validate: 'Next, check the clusters that Baleen proposed.',
       grow: 'Next, grow each approved cluster with the images nearest to it.',
       predict: 'The earlier work predicts labels once every image is embedded.',
@@ -30,7 +32,7 @@
   <div class="row">
     <NextButton />
     {#if next === 'cluster' && sorted > 0}<a href="#{session.path('name')}">or stop here and name them</a>
-<a href="#{session.path('predict')}">or predict the rest</a>{/if}
+      <a href="#{session.path('predict')}">or predict the rest</a>{/if}
     {@render children?.()}
   </div>
 </Panel>

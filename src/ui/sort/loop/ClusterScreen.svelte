@@ -36,7 +36,9 @@
     () => [clusterable, unfamiliarToCluster, rounds],
   );
   const hints = new Query(session.commands.countHints, () => session.time);
-  const subject = $derived(unfamiliarToCluster > 0 ? count(unfamiliarToCluster, 'unfamiliar image') : count(clusterable, 'unsorted image'));
+  const subject = $derived(
+    unfamiliarToCluster > 0 ? count(unfamiliarToCluster, 'unfamiliar image') : count(clusterable, 'unsorted image'),
+  );
   const algorithm = $derived(picked ?? defaults.value?.algorithm);
   const chosenSettings = $derived(picked ? { ...typed, algorithm: picked } : { ...typed });
 
@@ -57,8 +59,7 @@
 {:else}
   <Panel title={rounds > 0 ? `Round ${rounds + 1}: cluster what is left` : 'Find clusters'}>
     <p>
-      Baleen groups the {subject} by how they look, and proposes the most typical few of each
-      group for you to check.
+      Baleen groups the {subject} by how they look, and proposes the most typical few of each group for you to check.
       {#if unfamiliarToCluster > 0}The round after this one takes in all the unsorted.{/if}
       {#if rounds > 0}Each round looks for smaller groups, and leaves approved clusters alone.{/if}
     </p>
@@ -88,7 +89,11 @@
     {/if}
     {#if sorted > 0 || session.overview.prediction}
       <div class="offers">
-        <Button keys={['S']} disabled={session.busy} onclick={() => propose((commands) => commands.predictRest('surest'))}>
+        <Button
+          keys={['S']}
+          disabled={session.busy}
+          onclick={() => propose((commands) => commands.predictRest('surest'))}
+        >
           Suggest labels
         </Button>
         <p class="muted">Predicts the rest, and offers each label’s surest page. The unfamiliar is left alone.</p>

@@ -24,7 +24,9 @@
 
   async function onclick() {
     if (next !== 'cluster') return session.go(next);
-    const proposed = await session.run((commands) => (clustersRanOut ? commands.predictRest('all') : commands.cluster()));
+    const proposed = await session.run((commands) =>
+      clustersRanOut ? commands.predictRest('all') : commands.cluster(),
+    );
     if (proposed) await session.go('validate');
   }
 </script>

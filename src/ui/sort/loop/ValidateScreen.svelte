@@ -77,7 +77,9 @@
         />{/if}
       <TrueSizeButton />
     {/snippet}
-    {#if into}<ClusterStrip cluster={into} />{:else if candidate.holder && hint}<EarlierStrip label={hint} />{:else if likely}<ClusterStrip cluster={likely} guess />{/if}
+    {#if into}<ClusterStrip cluster={into} />{:else if candidate.holder && hint}<EarlierStrip
+        label={hint}
+      />{:else if likely}<ClusterStrip cluster={likely} guess />{/if}
     <ImageGrid {selection} />
     {#snippet actions()}
       <Button
