@@ -11,7 +11,7 @@ const layers = {
   matching: { values: ['math'] },
   compute: { values: ['math'] },
   images: { values: ['math'] },
-  embedding: { values: ['math', 'images'] },
+  embedding: { values: ['math', 'images'], types: ['sorting'] },
   training: { values: ['math', 'embedding'] },
   formats: { values: ['math'], types: ['sorting', 'matching'] },
   storage: { values: ['math', 'sorting', 'embedding', 'formats'], types: ['matching', 'images', 'training'] },

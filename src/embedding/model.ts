@@ -57,3 +57,15 @@ export async function loadOwnModel(file: Blob, side: number, options: ModelOptio
   const model = new Uint8Array(await file.arrayBuffer());
   return onFirstProvider(options, (provider) => openOwnNetwork(model, provider, side));
 }
+
+/** For a network with no known answer: the first provider on which a network that has one gives it. */
+export async function trustedProvider(options: ModelOptions): Promise<Provider> {
+  const { network, provider } = await loadModel({ network: 'resnet18-stage3.onnx', outputs: ['mean3'] }, options);
+  await network.release();
+  return provider;
+}
+
+export async function loadTrainedModel(file: Blob, options: ModelOptions) {
+  const provider = await trustedProvider(options);
+  return { network: await openNetwork(new Uint8Array(await file.arrayBuffer()), provider), provider };
+}

@@ -29,7 +29,7 @@ export function prepare(simd: Simd, image: Pixels, recipe: Recipe, distort?: Ran
   const framed = recipe.looks.map((look) => {
     const { views, sizes } = look.framing(simd, image, look.side);
     const shown = distort
-      ? [augment(simd, views[0], look.side, findBackground(image).colour, look.turn, distort)]
+      ? [augment(simd, views[0], look.side, findBackground(image).colour, look.distortion, distort)]
       : views;
     for (const view of shown) standardise(view, look);
     return { views: shown, sizes };

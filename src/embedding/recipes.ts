@@ -1,7 +1,9 @@
 import dinov2 from '../../models/dinov2.json' with { type: 'json' };
 import resnet18 from '../../models/resnet18.json' with { type: 'json' };
+import type { Distortion } from '../images/augment.ts';
 import { filled, fitted, levelled, padded, type Framing } from '../images/views.ts';
 import { normalise } from '../math/matrix.ts';
+import type { TrainedModel } from '../sorting/learning/trained-model.ts';
 
 export type RecipeName = 'specimen' | 'photo' | 'paper' | 'dinov2' | 'dinov2-specimen' | 'joined' | 'imported';
 export type NetworkFile = keyof typeof resnet18.cuts | keyof typeof dinov2.cuts;
@@ -20,7 +22,13 @@ export interface OwnModel extends Normalisation {
   gigaflops: number;
 }
 
-export type RecipeChoice = RecipeName | OwnModel;
+export type RecipeChoice = RecipeName | OwnModel | TrainedModel;
+
+/** What the settings and the screens call a recipe. */
+export type ChoiceName = RecipeName | 'own' | 'trained';
+
+export const isTrained = (choice: RecipeChoice): choice is TrainedModel =>
+  typeof choice !== 'string' && 'base' in choice;
 
 /** How one network is applied to an image. */
 export interface Look extends Normalisation {
@@ -33,8 +41,8 @@ export interface Look extends Normalisation {
   outputs: string[];
   /** Applied, in place, to the network's values. */
   rescale: (values: Float32Array) => void;
-  /** How far an augmented view may be turned, in radians. */
-  turn: number;
+  /** How an augmented view is made. */
+  distortion: Distortion;
   /** For one image. Forecasts of the time left are based on it. */
   gigaflops: number;
 }
@@ -58,7 +66,9 @@ function squareRoots(means: Float32Array): void {
 /** Both networks were trained on it. */
 export const IMAGENET: Normalisation = { mean: resnet18.mean, deviation: resnet18.deviation };
 
-const upright = { ...IMAGENET, rescale: normalise, turn: 0.3 };
+const tilted: Distortion = { turn: 0.3, strength: 1, flipsOver: false };
+const spun: Distortion = { ...tilted, turn: Math.PI };
+const upright = { ...IMAGENET, rescale: normalise, distortion: tilted };
 const wholeResnet = { ...upright, network: 'resnet18.onnx' as const, outputs: ['mean4'] };
 const wholeDinov2 = { ...upright, network: 'dinov2.onnx' as const, outputs: ['summary12'] };
 const resnetSpecimen: Look = {
@@ -71,7 +81,7 @@ const resnetSpecimen: Look = {
   rescale: squareRoots,
   gigaflops: 0.46,
 };
-const dinov2Specimen: Look = { ...wholeDinov2, framing: fitted, side: 168, turn: Math.PI, gigaflops: 6.6 };
+const dinov2Specimen: Look = { ...wholeDinov2, framing: fitted, side: 168, distortion: spun, gigaflops: 6.6 };
 
 /** Gives DINOv2's values about the spread that the ResNet's have, so that neither drowns the other. */
 function toResnetSpread(values: Float32Array): void {
@@ -91,22 +101,46 @@ export const RECIPES: Record<RecipeName, Recipe> = {
   paper: {
     ...general,
     whiten: false,
-    looks: [{ ...wholeResnet, framing: padded, side: 128, turn: Math.PI, gigaflops: 1.2 }],
+    looks: [{ ...wholeResnet, framing: padded, side: 128, distortion: spun, gigaflops: 1.2 }],
   },
 };
 
+/** The output of a trained network that has a projection. */
+export const PROJECTED = 'projected';
+
+/** Photographs are trained at a smaller size than they are embedded at otherwise, since the time goes with the area. */
+export const TRAINABLE_LOOKS: Record<TrainedModel['base'], Look> = {
+  specimen: { ...resnetSpecimen, onCpu: undefined, distortion: { ...tilted, flipsOver: true } },
+  photo: { ...wholeResnet, framing: filled, side: 128, gigaflops: 1.2 },
+};
+
+/** Labels already say what to ignore, and strong distortions would only slow the learning. */
+const SUPERVISED_DISTORTION = { turn: 0.15, strength: 0.4 };
+
+function trainedRecipe({ base, learned, projection }: TrainedModel): Recipe {
+  const look = { ...TRAINABLE_LOOKS[base] };
+  if (learned === 'supervised') look.distortion = { ...look.distortion, ...SUPERVISED_DISTORTION };
+  if (projection === 'pca') return { ...RECIPES[base], looks: [look] };
+  return { ...RECIPES[base], whiten: false, looks: [{ ...look, outputs: [PROJECTED], rescale: normalise }] };
+}
+
 export function recipeOf(choice: RecipeChoice): Recipe {
   if (typeof choice === 'string') return RECIPES[choice];
+  if (isTrained(choice)) return trainedRecipe(choice);
   return { ...general, looks: [{ ...upright, ...choice, network: 'own', outputs: [], framing: fitted }] };
 }
 
-export const nameOf = (choice: RecipeChoice): RecipeName | 'own' => (typeof choice === 'string' ? choice : 'own');
+export function nameOf(choice: RecipeChoice): ChoiceName {
+  if (typeof choice === 'string') return choice;
+  return isTrained(choice) ? 'trained' : 'own';
+}
 
 export const gigaflopsOf = (choice: RecipeChoice): number =>
   recipeOf(choice).looks.reduce((sum, { gigaflops }) => sum + gigaflops, 0);
 
 /** Names the weights and the preparation: features with one key are interchangeable. */
 export function featureKey(choice: RecipeChoice): string {
+  if (isTrained(choice)) return `trained-${choice.hash}`;
   if (typeof choice !== 'string')
     return ['own', choice.hash, choice.side, ...choice.mean, ...choice.deviation].join('-');
   const { revision, looks } = RECIPES[choice];

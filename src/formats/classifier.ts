@@ -39,11 +39,21 @@ const memorySchema = v.pipe(
   v.check(({ inputs }) => inputs.rows * inputs.columns === inputs.values.length),
 );
 
+export const trainedModelSchema = v.object({
+  hash: v.pipe(text, v.regex(/^[0-9a-f]{16}$/)),
+  base: v.picklist(['specimen', 'photo']),
+  learned: v.picklist(['unsupervised', 'supervised']),
+  projection: v.picklist(['pca', 'single', 'multi']),
+  images: count,
+  epochs: count,
+});
+
 const classifierSchema = v.pipe(
   v.object({
     id: v.pipe(text, v.regex(/^[\w-]{1,64}$/)),
     name: text,
     featureKey: text,
+    network: v.optional(v.object({ model: trainedModelSchema, file: blob })),
     input: reduction,
     layers: layersSchema,
     memory: memorySchema,

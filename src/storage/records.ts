@@ -11,8 +11,8 @@ import type { Backup, Settings, Stamp } from './schema.ts';
 export type Progress = (share: number) => void;
 export type RecordReaders = (() => Records | Promise<Records>)[];
 
-/** The reductions are quick to make again, and could change while they are being read. */
-const LEFT_OUT = ['reduced', 'reductions'];
+/** Reductions are quick to make again, a training under way is large, and both could change while they are being read. */
+const LEFT_OUT = ['reduced', 'reductions', 'checkpoints'];
 /** A lesson has nothing about who helped to make it. */
 const PRIVATE = ['proposals'];
 /** Records of these are megabytes each. */

@@ -1,5 +1,5 @@
 import type { DBSchema } from 'idb';
-import type { OwnModel, RecipeName } from '../embedding/recipes.ts';
+import type { ChoiceName, OwnModel } from '../embedding/recipes.ts';
 import type { TableFile } from '../formats/table-rows.ts';
 import type { Answers, Pack } from '../formats/team-files.ts';
 import type { Cleaning } from '../images/cleaning.ts';
@@ -14,9 +14,11 @@ import type { MatchOptions } from '../matching/methods.ts';
 import type { Matrix } from '../math/matrix.ts';
 import type { Decision as SortDecision } from '../sorting/decisions.ts';
 import type { Head } from '../sorting/learning/head.ts';
+import type { TrainedModel } from '../sorting/learning/trained-model.ts';
 import type { SourceKind } from '../sorting/record/source-kinds.ts';
 import type { Reduction } from '../sorting/reduction.ts';
 import type { Algorithm } from '../sorting/schedule.ts';
+import type { NetworkCheckpoint, NetworkRun } from './network-runs.ts';
 
 /** An image's identity on every machine: the first 64 bits of a SHA-256, as a rule of its file. */
 export type Keys = BigUint64Array<ArrayBuffer>;
@@ -45,8 +47,10 @@ export interface SortSettings extends SharedSettings {
   /** The clusterer that the person last chose. */
   algorithm?: Algorithm;
   /** The recipe that the person chose, if they overrode the recognised one. */
-  chosenRecipe?: RecipeName | 'own';
+  chosenRecipe?: ChoiceName;
   ownModel?: OwnModel;
+  /** The first is the one that can be chosen. Another is kept while the earlier work needs it. */
+  trainedModels?: TrainedModel[];
   hasImportedFeatures?: boolean;
   /** Set from the migration to format 3 until the project is first opened: its log does not say what kind each table was. */
   hasUntypedSources?: boolean;
@@ -358,11 +362,13 @@ export interface ImagesSchema extends Guarded {
   rows: { key: number; value: string };
   columns: { key: [name: string, rows: number]; value: string };
   taxa: { key: 'project'; value: Taxa };
-  models: { key: 'own'; value: Blob };
+  /** ONNX files: the person's, as `own`, and trained networks by their feature key. */
+  models: { key: string; value: Blob };
   heads: { key: string; value: Head };
   /** Classifier files: the earlier work that the project started from, and the latest that it trained itself. */
   classifiers: { key: 'earlier' | 'own'; value: Blob };
-  checkpoints: { key: string; value: unknown };
+  /** The latest training of the whole network. */
+  checkpoints: { key: 'run' | 'checkpoint'; value: NetworkRun | NetworkCheckpoint };
   // The rest is derived, and can be computed again.
   embedded: { key: ChunkKey; value: Keys };
   features: { key: ChunkKey; value: Matrix };

@@ -1,14 +1,21 @@
 import type { Database } from './database.ts';
 import { FeatureTables } from './feature-tables.ts';
 import { Metadata } from './metadata.ts';
-import { singleOf, tableOf } from './table.ts';
+import type { NetworkCheckpoint, NetworkRun } from './network-runs.ts';
+import { singleOf, tableOf, type Single } from './table.ts';
 
 /** What only a Sort project stores. */
 export function sortStores(database: Database<'images'>) {
+  const checkpoints = tableOf(database, 'checkpoints');
   return {
     features: new FeatureTables(database),
     metadata: new Metadata(database),
-    ownModel: singleOf(tableOf(database, 'models'), 'own'),
+    models: tableOf(database, 'models'),
+    networkRuns: {
+      run: singleOf(checkpoints, 'run') as Single<NetworkRun>,
+      checkpoint: singleOf(checkpoints, 'checkpoint') as Single<NetworkCheckpoint>,
+      forget: (...keys: ('run' | 'checkpoint')[]) => checkpoints.delete(keys),
+    },
     classifiers: tableOf(database, 'classifiers'),
     taxa: singleOf(tableOf(database, 'taxa'), 'project'),
     candidates: tableOf(database, 'candidates'),

@@ -7,6 +7,7 @@ const WORKERS = {
   kernel: () => new Worker(new URL('./kernel.worker.ts', import.meta.url), { type: 'module' }),
   model: () => new Worker(new URL('./model.worker.ts', import.meta.url), { type: 'module' }),
   examiner: () => new Worker(new URL('./examiner.worker.ts', import.meta.url), { type: 'module' }),
+  training: () => new Worker(new URL('./training.worker.ts', import.meta.url), { type: 'module' }),
   learning: () => new Worker(new URL('./learning.worker.ts', import.meta.url), { type: 'module' }),
 };
 

@@ -1,4 +1,5 @@
 import { proxy, transfer, type Remote } from 'comlink';
+import { fetchModel } from '../embedding/model-files.ts';
 import type { ModelOptions } from '../embedding/model.ts';
 import type { Provider } from '../embedding/runtime.ts';
 import { buffersOf } from '../embedding/prepare.ts';
@@ -9,16 +10,23 @@ import { isolatePage } from '../images/tiff/pages.ts';
 import { sizeOf } from '../math/box.ts';
 import type { Compute } from '../math/compute.ts';
 import type { Machine, Model, Source } from '../project/core/machine.ts';
+import type { Batch } from '../training/trainer.ts';
 import { examinerPool } from './examiner-pool.ts';
 import { imagePool, THREADS } from './image-pool.ts';
 import type { LearningWorker } from './learning.worker.ts';
 import type { ModelWorker } from './model.worker.ts';
 import { openCompute } from './open-compute.ts';
 import { spawn } from './spawn.ts';
+import type { TrainingWorker } from './training.worker.ts';
 
 export type MachineOptions = ModelOptions;
 
 const pixelsOf = ({ covers }: Source) => sizeOf(covers).width * sizeOf(covers).height;
+
+function handedOver(batch: Batch): Batch {
+  const buffers = Object.values(batch).map(({ values }) => values.buffer);
+  return transfer(batch, buffers);
+}
 
 function onlyPage(bytes: Bytes, header: Header): [Bytes, Header] {
   if (!header.tiff) return [bytes, header];
@@ -90,6 +98,21 @@ export function workerMachine({ models, forced }: MachineOptions): Machine {
         stop: () => worker.stop(),
       };
     },
+    openNetworkTrainer() {
+      const worker = spawn<TrainingWorker>('training');
+      return {
+        async start(...rest) {
+          await worker.call((api) => api.configure({ models, forced }));
+          return worker.call((api) => api.start(...rest));
+        },
+        step: (batch, learningRate) => worker.call((api) => api.step(handedOver(batch), learningRate)),
+        check: (batch) => worker.call((api) => api.check(handedOver(batch))),
+        state: () => worker.call((api) => api.state()),
+        encode: () => worker.call((api) => api.encode()),
+        stop: () => worker.stop(),
+      };
+    },
+    modelFile: (network) => fetchModel(network, models),
     openModel: (recipe, ownFile) => startModel((api) => api.open(recipe, { models, forced }, ownFile)),
     openNetwork: (file, check) => startModel((api) => api.openNetwork(file, check, { models, forced })),
   };

@@ -1,10 +1,10 @@
 import { embed } from '../embedding/embed.ts';
 import { probe } from '../embedding/known-answer.ts';
-import { loadModel, loadOwnModel, type ModelOptions } from '../embedding/model.ts';
+import { loadModel, loadOwnModel, loadTrainedModel, type ModelOptions } from '../embedding/model.ts';
 import type { Network } from '../embedding/network.ts';
 import type { Provider } from '../embedding/runtime.ts';
 import type { Prepared } from '../embedding/prepare.ts';
-import { recipeOf, type NetworkFile, type Recipe, type RecipeChoice } from '../embedding/recipes.ts';
+import { recipeOf, type Look, type NetworkFile, type Recipe, type RecipeChoice } from '../embedding/recipes.ts';
 import { answer } from './spawn.ts';
 
 const networks: Pick<Network, 'means'>[] = [];
@@ -13,12 +13,17 @@ let mapper: Network;
 
 const TIMING_MS = 300;
 
+function load(look: Look, options: ModelOptions, file?: Blob) {
+  if (!file) return loadModel(look, options);
+  return look.network === 'own' ? loadOwnModel(file, look.side, options) : loadTrainedModel(file, options);
+}
+
 const api = {
   async open(choice: RecipeChoice, options: ModelOptions, ownFile?: Blob) {
     recipe = recipeOf(choice);
     let provider: Provider = 'wasm';
     for (const look of recipe.looks) {
-      const opened = await (ownFile ? loadOwnModel(ownFile, look.side, options) : loadModel(look, options));
+      const opened = await load(look, options, ownFile);
       networks.push(opened.network);
       provider = opened.provider;
     }

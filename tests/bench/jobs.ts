@@ -4,6 +4,7 @@ import Papa from 'papaparse';
 import { basename, join } from 'node:path';
 import { identify } from './identify.ts';
 import { importImages, importJob, requireImages, since } from './importing.ts';
+import { trainNetwork } from './network.ts';
 import { scale } from './scale.ts';
 
 const defined = (object) => Object.fromEntries(Object.entries(object).filter(([, value]) => value !== undefined));
@@ -15,9 +16,12 @@ async function labelExamples(app, { train }) {
 
 const setClickLearning = (app, options) => app.call('configure', { clickLearning: options['click-learning'] === 'on' });
 
+const saveNetwork = (app, out) => app.save(`commands.exportNetwork().then((file) => ({ 'network.onnx': file }))`, out);
+
 async function embedImages(app, options) {
   const { model, dimensions, cache, learn = 'none', reduction, head, classifier, out } = options;
-  if (learn === 'none' && reduction !== 'pca')
+  const trainsLater = options.job === 'train' && options.network === 'whole';
+  if (learn === 'none' && reduction !== 'pca' && !trainsLater)
     throw new Error(`--reduction ${reduction} is trained, so it needs --learn.`);
   // The classifier of clicks has no part in these results, and would only compete for the cores.
   await app.call('configure', defined({ dimensions, clickLearning: false }));
@@ -40,22 +44,33 @@ async function embedImages(app, options) {
   await requireImages(app, images);
   await app.call('finished', 'embed');
   const embedSeconds = since(start) - importSeconds;
+  const isWhole = options.network === 'whole';
   let trainSeconds;
+  let training;
   if (learn !== 'none') {
     if (learn === 'supervised') await labelExamples(app, options);
     const began = Date.now();
-    await app.call('trainHead', { learned: learn, projection: reduction });
-    await app.call('finished', 'train');
+    if (isWhole) {
+      training = await trainNetwork(app, learn, options);
+      // Its features are what was asked for, whether or not it has won its test.
+      await app.call('chooseRecipe', 'trained');
+    } else {
+      await app.call('trainHead', { learned: learn, projection: reduction });
+    }
+    await app.call('finished', 'train', 'embed');
     trainSeconds = since(began);
   }
   await app.call('reduceFeatures');
   const seconds = since(start);
-  if (learn !== 'none') await app.save(`commands.exportHead().then((file) => ({ 'head.json': file }))`, out);
-  if (head && learn !== 'none') await copyFile(join(out, 'head.json'), head);
+  if (training) await saveNetwork(app, out);
+  if (learn !== 'none' && !isWhole) {
+    await app.save(`commands.exportHead().then((file) => ({ 'head.json': file }))`, out);
+    if (head) await copyFile(join(out, 'head.json'), head);
+  }
   if (cache) await app.save('commands.cacheFiles()', cache);
   const { recipe, provider, settings } = await app.call('overview');
   const times = { seconds, importSeconds, embedSeconds, trainSeconds };
-  return { ...times, images, model: recipe, provider, dimensions: settings.dimensions };
+  return { ...times, ...training, images, model: recipe, provider, dimensions: settings.dimensions };
 }
 
 function clusterChoices({ algorithm, k, iterations, ...options }) {
@@ -138,6 +153,8 @@ export const jobs = {
       );
     }
     const start = Date.now();
+    const training = options.network === 'whole' && (await trainNetwork(app, 'supervised', options));
+    if (training) await saveNetwork(app, options.out);
     await app.page.evaluate('commands.exportClassifier().then((file) => (window.trained = file))');
     const trainSeconds = since(start);
     await app.save(`({ 'model.baleen-classifier': trained })`, options.out);
@@ -151,7 +168,9 @@ export const jobs = {
       ...times,
       ...scores,
       network: options.network,
+      model: (await app.call('overview')).recipe,
       imagesPerSecond: scores.examples / trainSeconds,
+      ...training,
     };
   },
 
@@ -173,7 +192,11 @@ export const jobs = {
     const start = Date.now();
     await setClickLearning(app, options);
     await app.give(options.transfer);
-    await app.page.evaluate(`commands.compare('folders', [], Object.values(given))`);
+    const networks = options.network === 'whole' ? { epochs: options.epochs } : undefined;
+    await app.page.evaluate(
+      (networks) => window.commands.compare('folders', [], Object.values(window.given), networks),
+      networks,
+    );
     await app.call('finished', 'compare');
     const { clusterers, features, heads } = await app.call('latestComparison');
     if (options.cache) await app.save('commands.cacheFiles()', options.cache);

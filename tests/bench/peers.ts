@@ -13,22 +13,24 @@ const PACKAGES = {
 const OWN = join(import.meta.dirname, '../../node_modules/.cache/peers');
 
 /** A Python that has the peers: BALEEN_PYTHON, the system's, or else one that is set up here on first use. */
-function findPython() {
+function findPython(packages) {
   const own = join(OWN, process.platform === 'win32' ? 'Scripts/python' : 'bin/python');
-  const hasAll = (python) => python && spawnSync(python, ['-c', `import ${Object.keys(PACKAGES)}`]).status === 0;
+  const hasAll = (python) => python && spawnSync(python, ['-c', `import ${Object.keys(packages)}`]).status === 0;
   const found = [process.env.BALEEN_PYTHON, own, 'python3'].find(hasAll);
   if (found) return found;
   const quietly = { stdio: ['ignore', 2, 2] };
   execFileSync('python3', ['-m', 'venv', OWN], quietly);
-  execFileSync(own, ['-m', 'pip', 'install', '--quiet', ...Object.values(PACKAGES)], quietly);
+  execFileSync(own, ['-m', 'pip', 'install', '--quiet', ...Object.values(packages)], quietly);
   return own;
 }
 
 /** Times the Python tools on a job's input, once the browser has let go of the cores. */
 export function runPeers({ job, inputs, out }, { settings }) {
   const clusterer = settings?.algorithm === 'hdbscan' ? 'hdbscan_peers' : 'kmeans';
-  const script = { cluster: clusterer, embed: 'embed', features: 'sift_speed' }[job];
+  const script = { cluster: clusterer, embed: 'embed', features: 'sift_speed', train: 'train' }[job];
   if (!script) throw new Error(`The ${job} job has no peer.`);
+  // PyTorch is a large download, so only its own job asks for it.
+  const packages = job === 'train' ? { torch: 'torch' } : PACKAGES;
   const path = join(import.meta.dirname, 'peers', `${script}.py`);
-  return JSON.parse(execFileSync(findPython(), [path, inputs[0], out], { stdio: ['ignore', 'pipe', 2] }));
+  return JSON.parse(execFileSync(findPython(packages), [path, inputs[0], out], { stdio: ['ignore', 'pipe', 2] }));
 }

@@ -18,7 +18,7 @@ export function toyFiles(counts, first = 0) {
 }
 
 /** Stands in for the workers that need a browser. Storage, jobs, kernels and commands are the real ones. */
-function toyMachine() {
+export function toyMachine() {
   const compute = inProcessCompute();
   const machine = {
     embedded: 0,

@@ -14,6 +14,7 @@ import type { Compute } from '../../math/compute.ts';
 import type { Matrix } from '../../math/matrix.ts';
 import type { LearningApi } from '../../sorting/learning/api.ts';
 import type { Picture } from '../../storage/image-store.ts';
+import type { TrainingApi } from '../../training/api.ts';
 
 /** Large enough to keep the hardware busy, and small enough to pause soon. */
 export function batchSize(provider: Provider, gigaflopsPerImage: number): number {
@@ -36,6 +37,9 @@ export type Trainer = {
     ...rest: Parameters<LearningApi[Name]>
   ) => Promise<Awaited<ReturnType<LearningApi[Name]>>>;
 } & { stop: () => void; /** Leaves the cores to the screen for a moment. */ makeWay?: () => void };
+
+/** A worker that trains a whole network. Stopping it rejects the calls under way. */
+export type NetworkTrainer = TrainingApi & { stop: () => void };
 
 /** An image file, and the part of the photo that it shows. */
 export interface Source {
@@ -66,5 +70,8 @@ export interface Machine {
   openNetwork(file: NetworkFile, check: string): Promise<Model>;
   /** Whether the file is stored here, or within reach. */
   canLoad: (network: NetworkFile) => Promise<boolean>;
+  /** A network that comes with Baleen, as ONNX. */
+  modelFile(network: NetworkFile): Promise<Uint8Array>;
   openTrainer(): Trainer;
+  openNetworkTrainer(): NetworkTrainer;
 }

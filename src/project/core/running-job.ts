@@ -7,6 +7,7 @@ export type JobKind =
   | 'map'
   | 'compare'
   | 'train'
+  | 'network'
   | 'doubt'
   | 'teach'
   | 'predict'

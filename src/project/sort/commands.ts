@@ -1,3 +1,4 @@
+import type { Cleaning } from '../../images/cleaning.ts';
 import { drawPlankton } from '../../images/drawn-plankton.ts';
 import type { SortSettings } from '../../storage/schema.ts';
 import { importDrawn } from '../import/importing.ts';
@@ -58,6 +59,14 @@ import { cluster, nextClusterSettings, previewLeaves } from './loop/clustering.t
 import { growPage, judgePage, rankAgain, reverse, setPageByPage, stopGrowing } from './loop/growing.ts';
 import { countHints, proposeHints, proposePredictions } from './loop/suggesting.ts';
 import { approve, nextCandidate, passOver } from './loop/validating.ts';
+import { exportNetwork, forecastNetwork, networkReport } from './network/reporting.ts';
+import {
+  discardTraining,
+  resumeNetwork,
+  testNetworkAgain,
+  trainNetwork,
+  type NetworkParts,
+} from './network/training.ts';
 import { overview, progressCurve } from './overview.ts';
 import type { Sort } from './parts.ts';
 import { describeSamples } from './samples/editing.ts';
@@ -78,7 +87,10 @@ export const sortCommands = {
   addOwnModel,
   forecasts,
   listSources,
-  setCleaning,
+  async setCleaning(parts: NetworkParts, source: string, cleaning: Cleaning) {
+    await setCleaning(parts, source, cleaning);
+    await resumeNetwork(parts);
+  },
   trainHead,
   exportHead,
   importHead,
@@ -86,6 +98,14 @@ export const sortCommands = {
   makeMap,
   drawMap,
   lassoed,
+
+  // The whole network
+  forecastNetwork,
+  trainNetwork,
+  discardTraining,
+  testNetworkAgain,
+  networkReport,
+  exportNetwork,
 
   // The classifier
   startFromFile,

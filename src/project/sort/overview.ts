@@ -1,4 +1,4 @@
-import { nameOf, type RecipeName } from '../../embedding/recipes.ts';
+import { nameOf, type ChoiceName } from '../../embedding/recipes.ts';
 import type { Change, Verb } from '../../sorting/decisions.ts';
 import type { Head } from '../../sorting/learning/head.ts';
 import { lastName } from '../../sorting/record/paths.ts';
@@ -12,7 +12,7 @@ import type { Sort, SortParts } from './parts.ts';
 /** All that the screens know about a project without asking. It holds nothing for each image. */
 export interface SortOverview extends WaitingWork {
   settings: SortSettings;
-  recipe: RecipeName | 'own';
+  recipe: ChoiceName;
   head?: Pick<Head, 'learned' | 'projection' | 'images'>;
   learningProblem?: string;
   /** The classifier is training, so more may come up to grow. */

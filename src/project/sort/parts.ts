@@ -1,5 +1,6 @@
 import type { Metadata } from '../../storage/metadata.ts';
 import type { Comparison, SortSettings } from '../../storage/schema.ts';
+import type { SortStores } from '../../storage/sort-stores.ts';
 import type { Single } from '../../storage/table.ts';
 import type { CoreParts } from '../core/parts.ts';
 import type { ProjectSettings } from '../core/settings.ts';
@@ -19,6 +20,7 @@ export interface SortParts extends CoreParts {
   readonly features: Features;
   readonly learning: ClickLearning;
   readonly classifiers: Classifiers;
+  readonly networkRuns: SortStores['networkRuns'];
   readonly rounds: Rounds;
   readonly metadata: Metadata;
   readonly taxonomy: Taxonomy;

@@ -18,6 +18,7 @@ import { keysAmong } from './labels/subjects.ts';
 import { Taxonomy } from './labels/taxa.ts';
 import { ClickLearning } from './loop/click-learning.ts';
 import { Rounds } from './loop/rounds.ts';
+import { resumeNetwork } from './network/training.ts';
 import type { SortParts } from './parts.ts';
 
 export interface SortProject extends SortParts, Pick<ImportParts, 'importQueue' | 'importTarget'> {
@@ -43,6 +44,7 @@ function importTargetOf(parts: SortParts): ImportTarget {
     async carryOn() {
       await journal.takeInAwaited();
       startEmbedding(parts);
+      await resumeNetwork(parts);
     },
   };
 }
@@ -67,7 +69,8 @@ export async function openSortProject(
     journal,
     features,
     learning,
-    models: new Models(machine, stores.ownModel),
+    models: new Models(machine, stores.models),
+    networkRuns: stores.networkRuns,
     classifiers: new Classifiers(stores.classifiers),
     rounds: new Rounds(images, stores),
     metadata: stores.metadata,

@@ -3,6 +3,7 @@ import { descriptors, toByte, toMatrix, type Descriptors } from '../../math/neig
 import type { Simd } from '../../math/simd.ts';
 import { forward, type Layer } from '../learning/layers.ts';
 import { softmax } from '../learning/losses.ts';
+import type { TrainedNetwork } from '../learning/trained-model.ts';
 import type { LabelDetails } from '../record/label-details.ts';
 import type { Reduction } from '../reduction.ts';
 
@@ -56,6 +57,8 @@ export interface KnownLabel {
 export interface Classifier extends Fit {
   name: string;
   labels: KnownLabel[];
+  /** Goes with it to another project, if its features are those of a trained network. */
+  network?: TrainedNetwork;
   /** Of the labels, and of the branches above them. */
   details: { label: string; details: LabelDetails }[];
   /** The taxa above those labels that begin with a known taxon. */

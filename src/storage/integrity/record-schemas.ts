@@ -1,6 +1,7 @@
 import type { StoreNames } from 'idb';
 import * as v from 'valibot';
 import { RECIPES } from '../../embedding/recipes.ts';
+import { trainedModelSchema } from '../../formats/classifier.ts';
 import { headSchema } from '../../formats/head.ts';
 import { answersSchema, packSchema } from '../../formats/team-files.ts';
 import {
@@ -51,8 +52,9 @@ const sortSettings = v.object({
   ...v.partial(
     v.object({
       algorithm: v.picklist(['shrunken', 'partial', 'hdbscan']),
-      chosenRecipe: v.picklist([...Object.keys(RECIPES), 'own']),
+      chosenRecipe: v.picklist([...Object.keys(RECIPES), 'own', 'trained']),
       ownModel: v.object({ name: text, hash: text, side: count, mean: perChannel, deviation: perChannel }),
+      trainedModels: v.array(trainedModelSchema),
       hasImportedFeatures: flag,
       hasUntypedSources: flag,
       cleanings: v.map(text, v.object({ footer: count, invert: flag })),
@@ -101,6 +103,9 @@ const matchSettings = v.object({
 export const settingsSchema = v.pipe(
   v.variant('kind', [sortSettings, matchSettings]),
   v.check((settings) => settings.kind === 'match' || settings.chosenRecipe !== 'own' || !!settings.ownModel),
+  v.check(
+    (settings) => settings.kind === 'match' || settings.chosenRecipe !== 'trained' || !!settings.trainedModels?.length,
+  ),
 );
 
 const droppedFile = v.object({
@@ -238,10 +243,10 @@ export const IMAGE_RECORDS: Record<StoreNames<ImagesSchema>, RecordSchema> = {
       }),
     ),
   ],
-  models: [v.literal('own'), blob],
+  models: [text, blob],
   heads: [text, headSchema],
   classifiers: [v.picklist(['earlier', 'own']), blob],
-  checkpoints: [text, v.unknown()],
+  checkpoints: [text, v.never()],
   embedded: [numbered, keys],
   features: [numbered, matrix],
   reduced: [numbered, matrix],

@@ -15,6 +15,7 @@
       map: 'Drawing the map',
       compare: 'Comparing',
       train: 'Training',
+      network: 'Training the network',
       doubt: 'Looking for mistakes',
       teach: 'Reading the earlier work',
       predict: 'Classifier',

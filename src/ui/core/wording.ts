@@ -42,6 +42,8 @@ export const RECIPES = {
   paper: 'As in the MorphoCluster paper',
 };
 
+export const LEARNED = { unsupervised: 'self-supervised', supervised: 'supervised' };
+
 export const VERDICTS = { same: 'Same', different: 'Different', unsure: 'Cannot tell' };
 
 export const VERBS: Record<Verb | MatchDecision['verb'], string> = {

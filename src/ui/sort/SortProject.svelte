@@ -28,6 +28,7 @@
   import MembersScreen from './labels/MembersScreen.svelte';
   import MislabelledScreen from './labels/MislabelledScreen.svelte';
   import NameScreen from './labels/NameScreen.svelte';
+  import NetworkScreen from './features/NetworkScreen.svelte';
   import Offered from './features/Offered.svelte';
   import Misfit from './classifier/Misfit.svelte';
   import PredictScreen from './classifier/PredictScreen.svelte';
@@ -109,6 +110,7 @@
   <Consequences />
   <Misfit />
   {#if step === 'images' && item === 'features'}<FeaturesScreen />
+  {:else if step === 'images' && item === 'network'}<NetworkScreen />
   {:else if step === 'images' && item === 'map'}<MapScreen />
   {:else if step === 'images'}<ImagesScreen />
   {:else if step === 'cluster' && item === 'compare'}<CompareScreen />

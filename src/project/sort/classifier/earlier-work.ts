@@ -1,4 +1,4 @@
-import { nameOf } from '../../../embedding/recipes.ts';
+import { featureKey, nameOf } from '../../../embedding/recipes.ts';
 import { readClassifier } from '../../../formats/classifier.ts';
 import { isHeadFile } from '../../../formats/head.ts';
 import type { Classifier } from '../../../sorting/classifier/classifier.ts';
@@ -8,18 +8,27 @@ import { ProjectSettings } from '../../core/settings.ts';
 import { chooseRecipe } from '../features/choosing-models.ts';
 import { Features } from '../features/features.ts';
 import { checkFeatureLength, importHead, recipeWithKey } from '../features/head-files.ts';
+import { Models } from '../features/models.ts';
 import { SortJournal } from '../journal.ts';
 import { Taxonomy } from '../labels/taxa.ts';
+import { hashOfNetwork, keepNetwork, withNetwork } from '../network/keeping.ts';
 import type { Sort } from '../parts.ts';
 import { Classifiers } from './classifiers.ts';
 import { withdrawPredictions, type Predicting } from './predicting.ts';
 import { teachClassifier } from './teaching.ts';
 
 /** Switches to the classifier's model, and has it predict once the images are embedded. A refusal changes nothing. */
-async function startFrom(parts: Predicting, classifier: Classifier): Promise<void> {
+async function startFrom(parts: Predicting, { network, ...classifier }: Classifier): Promise<void> {
   const { settings, classifiers, taxonomy } = parts;
-  const recipe = recipeWithKey(settings.current, classifier.featureKey, 'classifier');
-  await checkFeatureLength(parts, classifier, recipe, 'classifier');
+  const recipe = network?.model ?? recipeWithKey(settings.current, classifier.featureKey, 'classifier');
+  const check = () => checkFeatureLength(parts, classifier, recipe, 'classifier');
+  if (network) {
+    if (classifier.featureKey !== featureKey({ ...network.model, hash: await hashOfNetwork(network.file) }))
+      throw new Error('The network in that classifier is damaged.');
+    await withNetwork(parts, network, () => check().then(() => keepNetwork(parts, network.model)));
+  } else {
+    await check();
+  }
   await chooseRecipe(parts, nameOf(recipe));
   await classifiers.forget('own');
   await classifiers.put('earlier', classifier);
@@ -59,7 +68,8 @@ async function classifierOfProject({ machine }: Sort<'machine'>, id: string, job
 
     const parts = { images, machine, settings, journal, taxonomy: await Taxonomy.open(stores.taxa) };
     const options = { earlier, latest: await classifiers.get('own'), isForFile: true };
-    return (await teachClassifier(parts, space, job, options)).classifier;
+    const { classifier } = await teachClassifier(parts, space, job, options);
+    return { ...classifier, network: await new Models(machine, stores.models).networkOf(recipe) };
   } finally {
     storage.close();
   }

@@ -51,14 +51,14 @@ async function train({ machine }: Parts, training: FoldTraining, job: Job) {
   ]).finally(stop);
 }
 
-/** Trains, calibrates and scores. Only examples whose images pass `isHeldOut` are scored, but all are trained on. */
+/** Trains, calibrates and scores. Only examples whose keys pass `mayScore` are scored, but all are trained on. */
 export async function fit(
   parts: Parts,
   examples: Examples,
   job: Job,
-  isHeldOut: (image: number) => boolean = () => true,
+  mayScore: (key: bigint) => boolean = () => true,
 ): Promise<Omit<Fit, 'id' | 'featureKey'>> {
-  const { input, memory, images, counts } = examples;
+  const { input, memory, counts } = examples;
   const { seed } = parts.settings.current;
   const weights = weightsOf(examples);
   const inputs = restoreInputs(memory.inputs);
@@ -68,7 +68,7 @@ export async function fit(
   const scores = counts.map(() => ({}));
   if (!folds) return { input, memory, layers: scoring.calibrated(layers, weights, 1), checked: 0, scores };
 
-  const rows = range(inputs.rows).filter((example) => images[example] < 0 || isHeldOut(images[example]));
+  const rows = range(inputs.rows).filter((example) => mayScore(memory.keys[example]));
   const checking = { rows, labels: memory.labels, weights };
   const logits = scoring.outOfFoldLogits(simd, folds, inputs);
   const temperature = scoring.fitTemperature(logits, checking);

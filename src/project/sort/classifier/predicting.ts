@@ -88,5 +88,8 @@ export async function withdrawPredictions({ journal, classifiers }: Sort<'journa
 /** A file of all that the project knows: its named labels, and the earlier work that it started from. */
 export function exportClassifier(parts: Predicting): Promise<Blob> {
   checkEmbedded(parts);
-  return parts.jobs.run('predict', async (job) => writeClassifier((await teach(parts, job, true)).taught.classifier));
+  return parts.jobs.run('predict', async (job) => {
+    const { space, taught } = await teach(parts, job, true);
+    return writeClassifier({ ...taught.classifier, network: await parts.models.networkOf(space.recipe) });
+  });
 }

@@ -1,4 +1,6 @@
+import { isTrained } from '../../../embedding/recipes.ts';
 import type { Classifier } from '../../../sorting/classifier/classifier.ts';
+import { isHeldOut } from '../../../sorting/learning/trained-model.ts';
 import type { Cluster } from '../../../sorting/state.ts';
 import type { Job } from '../../core/jobs.ts';
 import type { FeatureSpace } from '../features/feature-space.ts';
@@ -17,8 +19,8 @@ export interface TeachingOptions {
   latest?: Classifier;
   /** Leaves out clusters that have no label, since their numbers mean nothing elsewhere. */
   isForFile?: boolean;
-  /** The images that may be used for scores, calibration and the limits of familiarity. By default, all. */
-  isHeldOut?: (image: number) => boolean;
+  /** Rests the scores, calibration and limits of familiarity on the images that networks do not train on. */
+  scoresHeldOut?: boolean;
 }
 
 /** A classifier, and what each of its labels is in this project. */
@@ -34,7 +36,7 @@ export async function teachClassifier(
   parts: Teaching,
   space: FeatureSpace,
   job: Job,
-  { latest, isForFile, isHeldOut, ...options }: TeachingOptions = {},
+  { latest, isForFile, scoresHeldOut, ...options }: TeachingOptions = {},
 ): Promise<Taught> {
   const { state } = parts.journal;
   const earlier = options.earlier?.featureKey === space.key ? options.earlier : undefined;
@@ -49,6 +51,9 @@ export async function teachClassifier(
   const examples = await examplesOf(parts, space, topics, earlier);
   const id = await hashOf(parts, space.key, examples);
   const known = isAsEarlier ? earlier : [latest].find((other) => other?.id === id);
-  const fitted = known ?? { ...(await fit(parts, examples, job, isHeldOut)), id, featureKey: space.key };
+  // A network that has learned an image's label would make a classifier look far surer than it is.
+  const knowsLabels = isTrained(space.recipe) && space.recipe.learned === 'supervised';
+  const mayScore = scoresHeldOut || knowsLabels ? isHeldOut : undefined;
+  const fitted = known ?? { ...(await fit(parts, examples, job, mayScore)), id, featureKey: space.key };
   return { classifier: await described(parts, fitted, { topics, examples, earlier }), topics, earlier };
 }

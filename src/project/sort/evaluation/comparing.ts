@@ -11,9 +11,10 @@ import { foldersByImage } from '../../core/folders.ts';
 import { embedImages, type Embedding } from '../features/embedding.ts';
 import { resolveRecipe } from '../features/features.ts';
 import { checkHeadFits } from '../features/head-files.ts';
+import { checkEpochs } from '../network/plan.ts';
 import { progressCurve } from '../overview.ts';
 import type { Sort } from '../parts.ts';
-import { compareHeads } from './comparing-heads.ts';
+import { compareHeads, type Conditions } from './comparing-heads.ts';
 import { simulate } from './simulated-user.ts';
 
 type Comparing = Embedding & Sort<'journal' | 'comparison' | 'changed'>;
@@ -72,7 +73,7 @@ async function runComparison(
   parts: Comparing,
   source: TruthSource,
   recipes: RecipeName[],
-  transferred: [name: string, head: Head][] | undefined,
+  conditions: Conditions | undefined,
   job: Job,
 ): Promise<void> {
   const { images, features, settings } = parts;
@@ -108,8 +109,8 @@ async function runComparison(
     await save();
   }
 
-  if (!transferred) return;
-  for await (const row of compareHeads(parts, scored, truth, transferred, job)) {
+  if (!conditions) return;
+  for await (const row of compareHeads(parts, scored, truth, conditions, job)) {
     result.heads = [...(result.heads ?? []), row];
     await save();
   }
@@ -126,12 +127,14 @@ async function savedHead(parts: Comparing, file: File): Promise<[string, Head]> 
 /**
  * Starts the paper's comparisons on the labelled images: the clusterers, then these recipes beside the project's own.
  * With `heads`, even none, it goes on to train one under each condition and to score those files beside them.
+ * With `networks` too, it then trains the whole network in the same ways.
  */
 export async function compare(
   parts: Comparing,
   source: TruthSource,
   recipes: RecipeName[],
   heads?: File[],
+  networks?: Conditions['networks'],
 ): Promise<void> {
   const truth = await truthFrom(parts, source);
   if (new Set(truth.filter(Boolean)).size < 2)
@@ -139,8 +142,10 @@ export async function compare(
   if (parts.jobs.has('import') || parts.jobs.has('embed'))
     throw new Error('Comparing can start once every image is embedded.');
   const transferred = heads && (await Promise.all(heads.map((file) => savedHead(parts, file))));
+  if (networks) checkEpochs(networks.epochs);
+  const conditions = transferred && { transferred, networks };
   await parts.jobs.stop('compare');
-  parts.jobs.start('compare', (job) => runComparison(parts, source, recipes, transferred, job));
+  parts.jobs.start('compare', (job) => runComparison(parts, source, recipes, conditions, job));
 }
 
 export const latestComparison = ({ comparison }: Sort<'comparison'>): Promise<Comparison | undefined> =>

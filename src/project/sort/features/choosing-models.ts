@@ -3,6 +3,7 @@ import type { Normalisation, OwnModel } from '../../../embedding/recipes.ts';
 import type { Cleaning } from '../../../images/cleaning.ts';
 import type { SortSettings } from '../../../storage/schema.ts';
 import { startEmbedding, type Embedding } from './embedding.ts';
+import { OWN_FILE } from './models.ts';
 import { changeCleaning } from './sources.ts';
 
 const LARGEST_MODEL_BYTES = 1e9;
@@ -21,7 +22,7 @@ export async function chooseRecipe(parts: Embedding, chosenRecipe: SortSettings[
 export async function setCleaning(parts: Embedding, source: string, cleaning: Cleaning): Promise<void> {
   if (!Number.isInteger(cleaning.footer) || cleaning.footer < 0 || cleaning.footer > 1000)
     throw new Error('The rows to cut must be a whole number from 0 to 1000.');
-  await parts.jobs.stop('embed', 'train', 'compare', 'predict');
+  await parts.jobs.stop('embed', 'train', 'network', 'compare', 'predict');
   await changeCleaning(parts, source, cleaning);
   await parts.settings.revise();
   startEmbedding(parts);
@@ -45,6 +46,6 @@ export async function addOwnModel(parts: Embedding, file: Blob, stated: Stated):
   const model = await machine.openModel({ ...stated, hash, gigaflops: 1 }, file);
   const seconds = await model.time(1).finally(() => model.stop());
   if (settings.current.chosenRecipe === 'own') await chooseRecipe(parts, undefined);
-  await models.ownFile.put(file);
+  await models.files.put(OWN_FILE, file);
   await settings.change({ ownModel: { ...stated, hash, gigaflops: seconds * speed } });
 }

@@ -16,7 +16,8 @@ export function resolveRecipe({ recognised }: SortSettings, name: RecipeName): R
 }
 
 function recipeIn(settings: SortSettings): RecipeChoice {
-  const { chosenRecipe, recognised, ownModel } = settings;
+  const { chosenRecipe, recognised, ownModel, trainedModels } = settings;
+  if (chosenRecipe === 'trained') return trainedModels![0];
   if (chosenRecipe === 'own') return ownModel!;
   return resolveRecipe(settings, chosenRecipe ?? recognised?.recipe ?? 'specimen');
 }
@@ -102,6 +103,11 @@ export class Features {
       await this.tables.replaceChunk(chunk, keptKeys, takeRows(await this.tables.featuresIn(chunk), kept));
     }
     await this.reopen();
+  }
+
+  /** For a network that the project no longer has. */
+  forgetRecipe(key: string): Promise<void> {
+    return this.tables.deleteFeatures(key);
   }
 
   /** Makes room for imported features of another length. A head that was trained on the old ones goes too. */

@@ -1,4 +1,11 @@
-import { featureKey, gigaflopsOf, RECIPES, type RecipeChoice, type RecipeName } from '../../../embedding/recipes.ts';
+import {
+  featureKey,
+  gigaflopsOf,
+  RECIPES,
+  type ChoiceName,
+  type RecipeChoice,
+  type RecipeName,
+} from '../../../embedding/recipes.ts';
 import type { Sort } from '../parts.ts';
 import { resolveRecipe } from './features.ts';
 
@@ -15,7 +22,7 @@ export async function defaultForPhotos(parts: Forecasting & Sort<'machine'>): Pr
   return seconds < REASONABLE_SECONDS && (await machine.canLoad('dinov2.onnx')) ? 'dinov2' : 'photo';
 }
 
-export type Forecasts = Partial<Record<RecipeName | 'own', number>>;
+export type Forecasts = Partial<Record<ChoiceName, number>>;
 
 /** The seconds that each model needs for the images that it has not embedded yet. */
 export async function forecasts({
@@ -36,5 +43,7 @@ export async function forecasts({
   for (const name of Object.keys(RECIPES) as RecipeName[])
     seconds[name] = await secondsFor(resolveRecipe(settings.current, name));
   if (settings.current.ownModel) seconds.own = await secondsFor(settings.current.ownModel);
+  const trained = settings.current.trainedModels?.at(0);
+  if (trained) seconds.trained = await secondsFor(trained);
   return seconds;
 }

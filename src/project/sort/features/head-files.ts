@@ -1,12 +1,20 @@
 import { encode } from 'fast-png';
 import { nanoid } from 'nanoid';
 import { simd } from '../../../compute/cpu/simd.ts';
-import { featureKey, nameOf, RECIPES, type RecipeChoice, type RecipeName } from '../../../embedding/recipes.ts';
+import {
+  featureKey,
+  isTrained,
+  nameOf,
+  RECIPES,
+  type RecipeChoice,
+  type RecipeName,
+} from '../../../embedding/recipes.ts';
 import { readHead, writeHead } from '../../../formats/head.ts';
 import { UNTOUCHED } from '../../../images/cleaning.ts';
 import { matrix } from '../../../math/matrix.ts';
 import { applyHead, inputLength, type Head } from '../../../sorting/learning/head.ts';
 import type { SortSettings } from '../../../storage/schema.ts';
+import { offerNetwork } from '../network/keeping.ts';
 import type { Sort } from '../parts.ts';
 import { chooseRecipe } from './choosing-models.ts';
 import type { Embedding } from './embedding.ts';
@@ -67,11 +75,15 @@ export async function checkHeadFits(parts: Checking, head: Head, recipe: RecipeC
 }
 
 /** The recipe that makes those features. It throws if this project cannot make them. */
-export function recipeWithKey({ ownModel }: SortSettings, key: string, noun: Noun): RecipeChoice {
-  const choices: RecipeChoice[] = Object.keys(RECIPES) as RecipeName[];
+export function recipeWithKey({ ownModel, trainedModels = [] }: SortSettings, key: string, noun: Noun): RecipeChoice {
+  const choices: RecipeChoice[] = [...(Object.keys(RECIPES) as RecipeName[]), ...trainedModels];
   if (ownModel) choices.push(ownModel);
   const recipe = choices.find((choice) => featureKey(choice) === key);
   if (recipe) return recipe;
+  if (key.startsWith('trained-'))
+    throw new Error(
+      `This ${noun} needs the trained network of its own project. Start from that project’s classifier first.`,
+    );
   throw new Error(
     key.startsWith('own-')
       ? `This ${noun} was trained on someone’s own model. Add that ONNX file first, with the same input settings.`
@@ -84,6 +96,7 @@ export async function importHead(parts: Embedding, file: Blob): Promise<void> {
   const head = await readHead(file);
   const recipe = recipeWithKey(parts.settings.current, head.featureKey, 'head');
   await checkHeadFits(parts, head, recipe);
+  if (isTrained(recipe)) await offerNetwork(parts, recipe);
   await chooseRecipe(parts, nameOf(recipe));
   await parts.features.useHead({ ...head, id: nanoid(10) });
 }

@@ -39,7 +39,11 @@ export function examplesOf(images: Uint32Array, classOf: (image: number, index: 
   return { sample, labels: Int32Array.from(classes.flatMap((members, label) => members.map(() => label))) };
 }
 
-function sortedExamples({ images, features, journal: { state } }: Sort<'images' | 'features' | 'journal'>): Examples {
+export function sortedExamples({
+  images,
+  features,
+  journal: { state },
+}: Sort<'images' | 'features' | 'journal'>): Examples {
   const sorted = images.inKeyOrder((image) => features.space.has(image) && state.owners[image] !== UNSORTED);
   const labels = groupIndices(state, labelGroups(state), sorted);
   return examplesOf(sorted, (_, index) => labels[index]);

@@ -1,7 +1,10 @@
-import { gigaflopsOf, type RecipeChoice } from '../../../embedding/recipes.ts';
+import { featureKey, gigaflopsOf, isTrained, type RecipeChoice } from '../../../embedding/recipes.ts';
 import type { Provider } from '../../../embedding/runtime.ts';
-import type { Single } from '../../../storage/table.ts';
+import type { TrainedNetwork } from '../../../sorting/learning/trained-model.ts';
+import type { Table } from '../../../storage/table.ts';
 import { batchSize, type Machine, type Model } from '../../core/machine.ts';
+
+export const OWN_FILE = 'own';
 
 /** Opens a project's networks, and remembers where and how fast they ran. */
 export class Models {
@@ -10,7 +13,7 @@ export class Models {
 
   constructor(
     private readonly machine: Machine,
-    readonly ownFile: Single<Blob>,
+    readonly files: Table<string, Blob>,
   ) {}
 
   get provider(): Provider | undefined {
@@ -21,11 +24,24 @@ export class Models {
     return this.gigaflopsPerSecond !== undefined;
   }
 
+  /** Nothing for a network that comes with Baleen. */
+  private async fileOf(recipe: RecipeChoice): Promise<Blob | undefined> {
+    if (typeof recipe === 'string') return;
+    const file = await this.files.get(isTrained(recipe) ? featureKey(recipe) : OWN_FILE);
+    if (file) return file;
+    throw new Error(
+      isTrained(recipe)
+        ? 'This project no longer has its trained network. Choose another model, or train it again.'
+        : 'The browser has lost your model. Add its file again.',
+    );
+  }
+
+  async networkOf(recipe: RecipeChoice): Promise<TrainedNetwork | undefined> {
+    return isTrained(recipe) ? { model: recipe, file: (await this.fileOf(recipe))! } : undefined;
+  }
+
   async open(recipe: RecipeChoice): Promise<Model> {
-    const isOwn = typeof recipe !== 'string';
-    const file = isOwn ? await this.ownFile.get() : undefined;
-    if (isOwn && !file) throw new Error('The browser has lost your model. Add its file again.');
-    const model = await this.machine.openModel(recipe, file);
+    const model = await this.machine.openModel(recipe, await this.fileOf(recipe));
     this.lastProvider = model.provider;
     return model;
   }

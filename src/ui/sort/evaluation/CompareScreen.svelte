@@ -23,6 +23,8 @@
   let source: TruthSource | undefined = $derived(sources.at(0)?.source);
   let others = $state<RecipeName[]>([]);
   let training = $state(false);
+  let hasNetworks = $state(false);
+  let epochs = $state<number | null>(null);
   let saved = $state.raw<File[]>([]);
 
   const share = (value: number) => `${(100 * value).toFixed(1)}%`;
@@ -33,7 +35,10 @@
     efficiency.toFixed(2),
     share(precision),
   ];
-  const run = () => session.run((commands) => commands.compare(source!, [...others], training ? saved : undefined));
+  function run() {
+    const networks = training && hasNetworks ? { epochs: epochs ?? undefined } : undefined;
+    return session.run((commands) => commands.compare(source!, [...others], training ? saved : undefined, networks));
+  }
 </script>
 
 <Panel title="Compare settings" wide>
@@ -69,6 +74,14 @@
           Add a head from another project…
         </FileButton>
         <span class="muted">{saved.map(({ name }) => name).join(', ')}</span>
+      </div>
+      <div class="row">
+        <label>
+          <input type="checkbox" bind:checked={hasNetworks} /> And the whole network, six times over. That can take hours
+        </label>
+        {#if hasNetworks}
+          <label>Epochs <input type="number" min="1" step="1" placeholder="usual" bind:value={epochs} /></label>
+        {/if}
       </div>
     {/if}
     <div class="row">
@@ -115,7 +128,7 @@
       />
     {/if}
     {#if heads}
-      <h2>Heads: F1 at 32 dimensions, on the half that training did not see</h2>
+      <h2>Training: F1 at 32 dimensions, on the half that training did not see</h2>
       <DataTable
         label="Heads and reductions"
         headings={['Training', 'Unreduced', 'PCA', 'Single-stage', 'Multi-stage']}
@@ -124,7 +137,7 @@
           cells: [f1.unreduced, f1.pca, f1.single, f1.multi].map((value) => value?.toFixed(3) ?? ''),
         }))}
       />
-      <h2>Heads: sorting that half, with no learning from clicks</h2>
+      <h2>Training: sorting that half, with no learning from clicks</h2>
       <DataTable
         label="Sorting with each head"
         headings={['Training', ...SORTING]}

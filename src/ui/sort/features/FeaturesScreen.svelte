@@ -5,25 +5,16 @@
   import FileButton from '../../components/FileButton.svelte';
   import Panel from '../../components/Panel.svelte';
   import { getSession } from '../../core/session.svelte.ts';
-  import { count } from '../../core/wording.ts';
+  import { count, LEARNED } from '../../core/wording.ts';
   import RecipeChoice from './RecipeChoice.svelte';
   import SourcesDialog from './SourcesDialog.svelte';
+  import TrainingChoices from './TrainingChoices.svelte';
 
   const session = getSession<'sort'>();
   const { settings, head, jobs, learningProblem } = $derived(session.overview);
 
-  const LEARNED = {
-    unsupervised: 'Self-supervised, from the images alone',
-    supervised: 'Supervised, from your labels',
-  };
-  const PROJECTIONS = {
-    pca: 'PCA',
-    single: 'A projection trained with the head (single-stage)',
-    multi: 'A projection added afterwards (multi-stage)',
-  };
-
   let inspecting = $state(false);
-  const training = $state<Training>({ learned: 'unsupervised', projection: 'pca' });
+  let training = $state<Training>({ learned: 'unsupervised', projection: 'pca' });
 </script>
 
 <Panel title="Features" wide>
@@ -53,7 +44,7 @@
 
   <h2>A trained head</h2>
   {#if head}
-    <p>In use: {LEARNED[head.learned].split(',')[0].toLowerCase()}, trained on {count(head.images, 'image')}.</p>
+    <p>In use: {LEARNED[head.learned]}, trained on {count(head.images, 'image')}.</p>
     <div class="row">
       <Download name="head.baleen-head" make={session.commands.exportHead}>Save it as a file</Download>
       <Button onclick={() => session.run((commands) => commands.dropHead())}>Stop using it</Button>
@@ -61,20 +52,7 @@
   {:else}
     <p class="muted">A head is a small network on top of the model that fits the features to your collection.</p>
   {/if}
-  <div class="choices">
-    <label class="field">
-      Training
-      <select bind:value={training.learned}>
-        {#each Object.entries(LEARNED) as [value, name] (value)}<option {value}>{name}</option>{/each}
-      </select>
-    </label>
-    <label class="field">
-      Reduction
-      <select bind:value={training.projection}>
-        {#each Object.entries(PROJECTIONS) as [value, name] (value)}<option {value}>{name}</option>{/each}
-      </select>
-    </label>
-  </div>
+  <TrainingChoices bind:training />
   <div class="row">
     <Button
       look="primary"
@@ -86,6 +64,14 @@
     <FileButton name="head" accept=".baleen-head" onfile={(file) => (session.offered = file)}>
       Use a saved head…
     </FileButton>
+  </div>
+
+  <h2>The whole network</h2>
+  <p class="muted">
+    Training all of the model takes far longer than a head, and with thousands of labels it does better.
+  </p>
+  <div class="row">
+    <Button onclick={() => session.go('images', 'network')}>Train the whole network…</Button>
     <span class="grow"></span>
     <a href="#{session.path('images')}">Back to the images</a>
   </div>
@@ -96,10 +82,5 @@
   h2 {
     padding-top: 14px;
     border-top: 1px solid var(--line);
-  }
-  .choices {
-    display: grid;
-    grid-template-columns: repeat(auto-fit, minmax(min(100%, 280px), 1fr));
-    gap: 12px;
   }
 </style>

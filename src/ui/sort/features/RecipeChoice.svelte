@@ -6,16 +6,19 @@
 
   const session = getSession<'sort'>();
   const { settings, images, embedded, jobs } = $derived(session.overview);
-  const { chosenRecipe, recognised, ownModel, hasImportedFeatures } = $derived(settings);
+  const { chosenRecipe, recognised, ownModel, trainedModels, hasImportedFeatures } = $derived(settings);
   const RECOGNISED = { specimen: 'specimens', photo: 'photographs', dinov2: 'photographs, DINOv2' };
   const choices = $derived.by(() => {
     const all = Object.entries(RECIPES);
     if (ownModel) all.push(['own', ownModel.name]);
+    if (trainedModels?.length) all.push(['trained', 'The trained network']);
     if (hasImportedFeatures) all.push(['imported', 'Imported features']);
     return all;
   });
 
-  const stage = $derived([jobs.length, embedded > 0, embedded === images, ownModel?.hash].join());
+  const stage = $derived(
+    [jobs.length, embedded > 0, embedded === images, ownModel?.hash, trainedModels?.at(0)?.hash].join(),
+  );
   const forecasts = new Query(
     () => session.commands.forecasts().catch(() => ({})),
     () => stage,
