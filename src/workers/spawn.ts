@@ -9,7 +9,8 @@ export interface Spawned<Api> {
 
 /** What a worker's script ends with. */
 export function answer(api: object): void {
-  addEventListener('message', ({ data }: MessageEvent<MessagePort>) => expose(api, data), { once: true });
+  // ONNX Runtime's threads may run the script too, and their first message is no port.
+  addEventListener('message', ({ data }) => data instanceof MessagePort && expose(api, data), { once: true });
 }
 
 const askPage = (launch: Launch) => postMessage(launch, { transfer: [launch.calls, launch.control] });
