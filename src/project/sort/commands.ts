@@ -56,7 +56,7 @@ import {
 } from './labels/team-labels.ts';
 import { cluster, nextClusterSettings, previewLeaves } from './loop/clustering.ts';
 import { growPage, judgePage, rankAgain, reverse, setPageByPage, stopGrowing } from './loop/growing.ts';
-import { countHints, proposeHints, proposePredictions } from './loop/suggesting.ts';
+import { countHints, proposeHints, reviewPredictions } from './loop/suggesting.ts';
 import { approve, nextCandidate, passOver } from './loop/validating.ts';
 import { overview, progressCurve } from './overview.ts';
 import type { Sort } from './parts.ts';
@@ -102,7 +102,7 @@ export const sortCommands = {
   nextClusterSettings,
   previewLeaves,
   cluster,
-  proposePredictions,
+  reviewPredictions,
   countHints,
   proposeHints,
   nextCandidate,

@@ -20,7 +20,7 @@ const COMPARED_INPUTS = 64;
 /** What a nat of the prediction's entropy adds to the log of the ratio of the two squared distances. */
 const ENTROPY_WEIGHT = 0.1;
 /** The limits let these shares of the held-out examples pass. */
-const USUAL_STRANGENESS = 0.88;
+const USUAL_STRANGENESS = 0.91;
 const USUAL_DISTANCE = 0.995;
 const FEWEST_HELD_OUT = 8;
 

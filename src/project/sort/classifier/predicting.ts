@@ -4,7 +4,7 @@ import type { Job } from '../../core/jobs.ts';
 import { embedImages, type Embedding } from '../features/embedding.ts';
 import type { FeatureSpace } from '../features/feature-space.ts';
 import { recipeWithKey } from '../features/head-files.ts';
-import { proposePredictions, type Review } from '../loop/suggesting.ts';
+import { proposePredictions, reviewPredictions, type Review } from '../loop/suggesting.ts';
 import { countClusterable } from '../loop/unsorted.ts';
 import { waitingCandidates } from '../loop/validating.ts';
 import type { Sort } from '../parts.ts';
@@ -54,7 +54,7 @@ export async function predictRest(parts: Predicting, review?: Review): Promise<v
   if (countClusterable(parts) === 0) throw new Error('There are no unsorted images ready to label.');
   await parts.jobs.run('predict', async (job) => {
     const step = await predict(parts, job);
-    if (review) await proposePredictions(parts, review, step);
+    if (review) await reviewPredictions(parts, review, step);
   });
 }
 

@@ -8,25 +8,31 @@ import type { Loop } from './parts.ts';
 import { clusterable } from './unsorted.ts';
 import { propose } from './validating.ts';
 
+type Proposing = Loop<'images' | 'journal' | 'features' | 'rounds'>;
 type Hinted = Sort<'images' | 'journal' | 'metadata'>;
 
 /** `surest` offers one page of each label, from which growing goes on. `all` offers every unsorted image. */
 export type Review = 'surest' | 'all';
 
-/** Offers the classifier's predictions for validation. With a `step`, this is undone together with them. */
-export async function proposePredictions(
-  parts: Loop<'images' | 'journal' | 'features' | 'rounds'>,
-  review: Review,
-  step?: string,
-): Promise<void> {
+/**
+ * Offers the classifier's predictions for validation, and resolves to whether any are worth it. With a `step`, this is
+ * undone together with them.
+ */
+export async function proposePredictions(parts: Proposing, review: Review, step?: string): Promise<boolean> {
   const predictionOf = predictionReader(parts.journal.state);
   const suggestions = Array.from(clusterable(parts), (image): Suggestion => {
     const { bearer, score = 0, isFamiliar = false } = predictionOf(image) ?? {};
     return { image, into: bearer?.id, score, isFamiliar };
   });
   const pages = (review === 'all' ? allPages : surestPages)(suggestions, parts.rounds.pageSize);
-  if (pages.length === 0 && !step) throw new Error('No prediction is sure enough. Cluster, or sort by nearest label.');
   if (pages.length > 0) await propose(parts, 'suggest', pages, step);
+  return pages.length > 0;
+}
+
+/** The same for a person who has asked for it, and so must hear if there is nothing. */
+export async function reviewPredictions(parts: Proposing, review: Review, step?: string): Promise<void> {
+  if (!(await proposePredictions(parts, review, step)))
+    throw new Error('No prediction is sure enough to offer. Cluster instead, or sort by nearest label.');
 }
 
 /** The unsorted images that came with a predicted or dubious label, by that label, commonest first. */

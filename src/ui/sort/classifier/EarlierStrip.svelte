@@ -10,10 +10,12 @@
 </script>
 
 <!-- It keeps its height while the examples load, so that the grid below does not move. -->
-<div>
-  <span>In the earlier work</span>
-  <SavedExamples examples={examples.loading ? [] : (examples.value ?? [])} side={isSmallScreen() ? 36 : 68} />
-</div>
+{#if examples.loading || examples.value?.length}
+  <div>
+    <span>In the earlier work</span>
+    <SavedExamples examples={examples.loading ? [] : (examples.value ?? [])} side={isSmallScreen() ? 36 : 68} />
+  </div>
+{/if}
 
 <style>
   div {

@@ -20,9 +20,11 @@
 
 <div class="row">
   <select class="grow" aria-label="Earlier work to start from" bind:value>
-    <option value={undefined}>No earlier work</option>
-    {#each projects as { id, name, done } (id)}<option value={id}>{name} ({number(done)} sorted)</option>{/each}
-    {#if file}<option value={file}>{file.name}</option>{/if}
+    <option value={undefined}>Start from scratch</option>
+    {#each projects as { id, name, done } (id)}<option value={id}>
+        Start from {name} ({number(done)} sorted)
+      </option>{/each}
+    {#if file}<option value={file}>Start from {file.name}</option>{/if}
   </select>
   <FileButton name="classifier" accept=".baleen-classifier,.baleen-head" onfile={choose}>Classifier file…</FileButton>
 </div>

@@ -27,7 +27,7 @@
   });
 
   async function review() {
-    if (await session.run(() => commands.proposePredictions('surest'))) await session.go('validate');
+    if (await session.run(() => commands.reviewPredictions('surest'))) await session.go('validate');
   }
 
   async function clusterUnfamiliar() {
@@ -42,7 +42,7 @@
       figures={[
         [number(predicted), 'have a predicted label'],
         [number(sure), 'of those score over 0.9'],
-        [number(unfamiliar), 'are unfamiliar, so have none'],
+        [number(unfamiliar), 'are unfamiliar'],
         [number(sorted), 'are sorted'],
       ]}
     />
