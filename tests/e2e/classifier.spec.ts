@@ -23,7 +23,7 @@ test('a second collection starts from the first project, and its predictions sta
   await page.setInputFiles('input[name=folder]', await half('june', 1));
   await page.getByLabel('Earlier work to start from').selectOption({ index: 1 });
   await button(page, 'Sort images into groups').click();
-  await button(page, /^Validate \d/).waitFor({ timeout: 120_000 });
+  await button(page, /^Validate \d/).waitFor({ timeout: 60_000 });
   await step(page, 'Predict');
   await expect(heading(page, 'Predicted by “may”')).toBeVisible();
   await expect(page.getByRole('row')).toHaveCount(1 + folders.length);

@@ -192,3 +192,12 @@ test('the simulated user sorts the known kinds from earlier work without cluster
   expect(rounds[0].completeness).toBeGreaterThan(0.7);
   expect(rounds[0].objectPrecision).toBe(1);
 });
+
+test('a classifier of fifteen examples a label still knows its own kinds', async () => {
+  const small = await project(toyFiles([15, 15]));
+  await small.adoptFolders(['kind0', 'kind1']);
+  const toy = await project(toyFiles([15, 15], 1000));
+  await toy.startFromProject(small.id);
+  await toy.finished('teach', 'predict');
+  expect((await toy.predictionSummary()).predicted).toBeGreaterThan(20);
+});

@@ -22,6 +22,8 @@ const ENTROPY_WEIGHT = 0.1;
 /** The limits let these shares of the held-out examples pass. */
 const USUAL_STRANGENESS = 0.91;
 const USUAL_DISTANCE = 0.995;
+/** Where labels have fewer examples than neighbours are asked for, the measured limit is too low to be believed. */
+const LEAST_LIMIT = 0.15;
 const FEWEST_HELD_OUT = 8;
 
 /** Quantised inputs, and the classifier's probabilities for each. */
@@ -168,7 +170,10 @@ export async function fitFamiliarity(
   };
   const collection = takeClassified({ inputs, probabilities: outOfFold }, shuffler(context.random)(heldOut));
   const { strangeness, distances } = await withComparer(context, memory, collection, (compare) => compare(collection));
-  return { strangeness: quantile(strangeness, USUAL_STRANGENESS)!, distance: quantile(distances, USUAL_DISTANCE)! };
+  return {
+    strangeness: Math.max(LEAST_LIMIT, quantile(strangeness, USUAL_STRANGENESS)!),
+    distance: quantile(distances, USUAL_DISTANCE)!,
+  };
 }
 
 export function isFamiliar(

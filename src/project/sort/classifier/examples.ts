@@ -1,4 +1,5 @@
 import { range } from 'd3-array';
+import { takeRows } from '../../../math/matrix.ts';
 import { descriptorRow, descriptors } from '../../../math/neighbours.ts';
 import { MOST_REMEMBERED, quantiseInputs } from '../../../sorting/classifier/classifier.ts';
 import type { Classifier, Memory } from '../../../sorting/classifier/classifier.ts';
@@ -21,6 +22,20 @@ export interface Examples {
 }
 
 type Parts = Sort<'images' | 'journal' | 'machine'>;
+
+const IMAGES_A_COMPONENT = 8;
+const FEWEST_COMPONENTS = 6;
+
+/**
+ * A small collection gets fewer components. Its later ones describe only its own images, so that every other image
+ * would look unfamiliar.
+ */
+async function inputFor(space: FeatureSpace): Promise<Reduction> {
+  const { pca, ...rest } = await space.supervisedInputs.reduction();
+  const supported = Math.max(FEWEST_COMPONENTS, Math.floor(space.count / IMAGES_A_COMPONENT));
+  const kept = Math.min(pca.axes.rows, supported);
+  return { ...rest, pca: { ...pca, axes: takeRows(pca.axes, range(kept)), variances: pca.variances.slice(0, kept) } };
+}
 
 function countsOf(labels: Iterable<number>, labelCount: number): number[] {
   const counts = Array<number>(labelCount).fill(0);
@@ -71,7 +86,7 @@ export async function examplesOf(parts: Parts, space: FeatureSpace, topics: Topi
   }
   const sample = cappedSample(Uint32Array.from([...own, ...rows.map((row) => first + row)]), labels, MOST_REMEMBERED);
 
-  const input = earlier?.input ?? (await space.supervisedInputs.reduction());
+  const input = earlier?.input ?? (await inputFor(space));
   const sampledImages = sample.filter((example) => example < first);
   const sampledKeys = images.keysOf(sampledImages);
   const features = await space.features(sampledImages);
