@@ -193,11 +193,11 @@ test('the simulated user sorts the known kinds from earlier work without cluster
   expect(rounds[0].objectPrecision).toBe(1);
 });
 
-test('a classifier of fifteen examples a label still knows its own kinds', async () => {
+test('a classifier of fifteen examples a label still fits its own kinds', async () => {
   const small = await project(toyFiles([15, 15]));
   await small.adoptFolders(['kind0', 'kind1']);
   const toy = await project(toyFiles([15, 15], 1000));
   await toy.startFromProject(small.id);
   await toy.finished('teach', 'predict');
-  expect((await toy.predictionSummary()).predicted).toBeGreaterThan(20);
+  expect((await toy.overview()).prediction.fits).toBe(true);
 });

@@ -1,5 +1,3 @@
-import type { Decision } from '../decisions.ts';
-
 export type PredictionChange<Images> =
   /** Makes a holder: a bearer with no images, by which a classifier's label lives in the tree. */
   | { kind: 'hold'; holder: string }
@@ -10,7 +8,10 @@ export type PredictionChange<Images> =
   | { kind: 'predict'; bearer: string; images: Images; scores: Float32Array; isFamiliar: boolean };
 
 /** What the images of one change have in common. */
-export interface PredictedGroup extends Pick<Decision, 'source' | 'at'> {
+export interface PredictedGroup {
+  /** The classifier's name, and when it predicted. */
+  source?: string;
+  at?: number;
   bearer: string;
   isFamiliar: boolean;
 }
