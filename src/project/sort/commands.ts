@@ -57,7 +57,7 @@ import {
 } from './labels/team-labels.ts';
 import { cluster, nextClusterSettings, previewLeaves } from './loop/clustering.ts';
 import { growPage, judgePage, rankAgain, reverse, setPageByPage, stopGrowing } from './loop/growing.ts';
-import { countHints, proposeHints, proposePredictions } from './loop/suggesting.ts';
+import { countHints, proposeHints, reviewPredictions } from './loop/suggesting.ts';
 import { approve, nextCandidate, passOver } from './loop/validating.ts';
 import { exportNetwork, forecastNetwork, networkReport } from './network/reporting.ts';
 import {
@@ -122,7 +122,7 @@ export const sortCommands = {
   nextClusterSettings,
   previewLeaves,
   cluster,
-  proposePredictions,
+  reviewPredictions,
   countHints,
   proposeHints,
   nextCandidate,
