@@ -81,7 +81,7 @@ export function transposed(tape: Tape, value: Value, first = value.shape.length 
 
 /** The matrix product over the last two axes. */
 export function product(tape: Tape, a: Value, b: Value): Value {
-  const shape = [...broadcast(a.shape.slice(0, -2), b.shape.slice(0, -2)), a.shape.at(-2)!, b.shape.at(-1)];
+  const shape = [...broadcast(a.shape.slice(0, -2), b.shape.slice(0, -2)), a.shape.at(-2)!, b.shape.at(-1)!];
   return tape.derive(
     tape.node('MatMul', [a, b], shape),
     [a, (gradient) => sumTo(tape, product(tape, gradient, transposed(tape, detached(b))), a.shape)],

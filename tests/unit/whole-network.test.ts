@@ -2,6 +2,8 @@ import { expect, test, vi } from 'vitest';
 import { readClassifier, writeClassifier } from '../../src/formats/classifier.ts';
 import { matrix, row } from '../../src/math/matrix.ts';
 import { seededRandom } from '../../src/math/random.ts';
+import { backUp } from '../../src/project/library/backups.ts';
+import { restore } from '../../src/project/library/restoring.ts';
 import { epochsOf, newProgress, train } from '../../src/training/epochs.ts';
 import { tinyNetwork } from '../tiny-network.ts';
 import { boundProject } from './bound-project.ts';
@@ -88,6 +90,16 @@ test('a network that wins is used, and its classifier is scored only on images t
   const third = await boundProject('sort', machineWith(5));
   await expect(third.startFromFile(await writeClassifier(altered))).rejects.toThrow('damaged');
   expect(await third.project.models.files.keys()).toEqual([]);
+});
+
+test('a whole backup keeps the network, and one of decisions goes back to the usual model', async () => {
+  const toy = await trained(await labelled(machineWith(5), 130));
+  const restored = async (holds) => boundProject('sort', machineWith(5), await restore(await backUp(toy.id, holds)));
+  const whole = await restored('whole');
+  expect((await whole.overview()).recipe).toBe('trained');
+  expect(await networkIn(whole)).toBe(await networkIn(toy));
+  const bare = await (await restored('decisions')).drop(toyFiles([130, 130]));
+  expect(await bare.overview()).toMatchObject({ recipe: 'specimen', embedded: 260, sorted: 260 });
 });
 
 test('a network that loses is kept and not used, and a later one takes its place', async () => {

@@ -18,6 +18,7 @@ import { keysAmong } from './labels/subjects.ts';
 import { Taxonomy } from './labels/taxa.ts';
 import { ClickLearning } from './loop/click-learning.ts';
 import { Rounds } from './loop/rounds.ts';
+import { unlistLostNetworks } from './network/keeping.ts';
 import { resumeNetwork } from './network/training.ts';
 import type { SortParts } from './parts.ts';
 
@@ -81,6 +82,7 @@ export async function openSortProject(
     await typeOlderTables(parts, storage.log);
     await settings.change({ hasUntypedSources: undefined });
   }
+  await unlistLostNetworks(parts);
   await Promise.all([journal.load(), features.reopen()]);
 
   settings.onChange(async (before) => {

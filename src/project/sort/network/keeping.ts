@@ -25,6 +25,16 @@ export async function tidyNetworks(parts: Parts): Promise<void> {
   await dropUnlisted(parts, await parts.models.files.keys());
 }
 
+/** A backup of decisions alone has no files, so the project that it makes goes back to the usual model. */
+export async function unlistLostNetworks({ settings, models }: Sort<'settings' | 'models'>): Promise<void> {
+  const { trainedModels: [offered] = [], chosenRecipe } = settings.current;
+  if (!offered || (await models.files.keys()).includes(featureKey(offered))) return;
+  await settings.change({
+    trainedModels: undefined,
+    chosenRecipe: chosenRecipe === 'trained' ? undefined : chosenRecipe,
+  });
+}
+
 /** Lets `work` embed with the network. Afterwards it goes again, unless the work has kept it. */
 export async function withNetwork<Result>(
   parts: Parts,
