@@ -68,6 +68,8 @@ export interface Classifier extends Fit {
 /** Predictions that are scored over this are called sure. */
 export const SURE_SCORE = 0.9;
 
+const EVEN_CHANCE = 0.5;
+
 /** The memory is most of a classifier's file, at a byte for each input. */
 export const MOST_REMEMBERED = 20_000;
 
@@ -94,7 +96,11 @@ export function probabilitiesOf(simd: Simd, layers: Layer[], inputs: Matrix): Ma
 }
 
 /** The highest score that so many checked examples can vouch for, by Laplace's rule of succession. */
-export const highestScore = ({ checked }: Fit): number => (checked + 1) / (checked + 2);
+export function highestScore({ checked, familiarity, scores }: Fit): number {
+  // One that knows a single label, or finds nothing unfamiliar, would be just as sure of every other kind.
+  const isBlind = !familiarity || scores.length === 1;
+  return isBlind ? EVEN_CHANCE : (checked + 1) / (checked + 2);
+}
 
 export function largestAt(values: Float32Array): number {
   let largest = 0;

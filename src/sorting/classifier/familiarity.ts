@@ -5,7 +5,7 @@ import { row, takeRows, type Matrix } from '../../math/matrix.ts';
 import { descriptorRow, descriptors, takeDescriptors } from '../../math/neighbours.ts';
 import type { Descriptors, Neighbours } from '../../math/neighbours.ts';
 import type { Random } from '../../math/random.ts';
-import { largestAt, type Familiarity, type Memory } from './classifier.ts';
+import { largestAt, type Familiarity, type Fit, type Memory } from './classifier.ts';
 
 // A new kind of organism is seldom far from everything known. What gives it away is that its images lie nearer to each
 // other than to any example. So an image is compared with the classifier's memory, and with a sample of its own
@@ -25,6 +25,9 @@ const USUAL_DISTANCE = 0.995;
 /** Where labels have fewer examples than neighbours are asked for, the measured limit is too low to be believed. */
 const LEAST_LIMIT = 0.15;
 const FEWEST_HELD_OUT = 8;
+/** So few components come from a collection of under about 250 images, and need a higher limit in any other. */
+const FEW_COMPONENTS = 32;
+const LEAST_LIMIT_ELSEWHERE = 0.3;
 
 /** Quantised inputs, and the classifier's probabilities for each. */
 export interface Classified {
@@ -174,6 +177,12 @@ export async function fitFamiliarity(
     strangeness: Math.max(LEAST_LIMIT, quantile(strangeness, USUAL_STRANGENESS)!),
     distance: quantile(distances, USUAL_DISTANCE)!,
   };
+}
+
+/** Components that were fitted on few images suit those best, so the same kinds look stranger in another collection. */
+export function limitsElsewhere({ familiarity, input }: Fit): Familiarity | undefined {
+  if (!familiarity || input.pca.axes.rows >= FEW_COMPONENTS) return familiarity;
+  return { ...familiarity, strangeness: Math.max(LEAST_LIMIT_ELSEWHERE, familiarity.strangeness) };
 }
 
 export function isFamiliar(

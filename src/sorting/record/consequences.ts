@@ -5,8 +5,9 @@ import { knownDetails, type ImportedDetails } from './label-details.ts';
 import { labelsDownTo, lastName, splitLabel } from './paths.ts';
 import { relabellingBy, type Fate, type Relabelling, type Renaming } from './relabelling.ts';
 
-// Naming, moving and merging give many images another label at once. What that means for rejections, ids and predictions is added
-// to the decision itself, so that it is undone with it, and so that older logs still give the labels that they gave.
+// Naming, moving and merging give many images another label at once. What that means for rejections, ids and
+// predictions is added to the decision itself, so that it is undone with it, and so that older logs still give the
+// labels that they gave.
 
 type Rejection = Extract<Change, { kind: 'reject' }>;
 
@@ -44,7 +45,7 @@ function withMovesAbove({ from, to }: Renaming): Renaming[] {
 
 /** Takes details along to a label's new path. A label that is there already, or a known taxon, keeps its own. */
 function followingDetails(state: SortState, { clusters, branches }: Relabelling, imported: ImportedDetails): Change[] {
-  const lasting = clusters.filter(({ cluster }) => cluster.size > 0);
+  const lasting = clusters.filter(({ cluster }) => cluster.size > 0 || state.holders.has(cluster.id));
   const taken = new Set([...lasting.flatMap(({ from }) => labelsDownTo(from)), ...state.labelDetails.keys()]);
   const inUse = new Set(lasting.flatMap(({ to }) => labelsDownTo(to)));
   const changes: Change[] = [];
@@ -65,20 +66,24 @@ function followingDetails(state: SortState, { clusters, branches }: Relabelling,
   return changes;
 }
 
-/** Predictions go where their label goes, which is when all of its images get one other label. */
-function followingHolders({ holders }: SortState, { clusters }: Relabelling): Change[] {
+/** Predictions go where their label goes, which is when all of its images get one other label. Gives the new fates. */
+function followingHolders({ holders }: SortState, { clusters }: Relabelling): Fate[] {
   const withImages = clusters.filter(({ cluster }) => cluster.size > 0);
   const byLabel = group(withImages, ({ from }) => from);
-  return clusters.flatMap(({ cluster: { id }, from, to }): Change[] => {
-    const fates = holders.has(id) ? byLabel.get(from) : undefined;
+  return clusters.flatMap((own): Fate[] => {
+    const fates = holders.has(own.cluster.id) ? byLabel.get(own.from) : undefined;
     if (!fates) return [];
-    const [{ name, parent, to: wanted }] = fates;
-    if (!wanted || wanted === to || fates.some((fate) => fate.to !== wanted)) return [];
-    return [
-      { kind: 'rename', cluster: id, name },
-      { kind: 'place', node: id, parent },
-    ];
+    const [{ name, parent, to }] = fates;
+    if (!to || to === own.to || fates.some((fate) => fate.to !== to)) return [];
+    return [{ ...own, name, parent, to }];
   });
+}
+
+function moving({ cluster: { id }, name, parent }: Fate): Change[] {
+  return [
+    { kind: 'rename', cluster: id, name },
+    { kind: 'place', node: id, parent },
+  ];
 }
 
 /** The decision with all that follows from it. It throws if no image could take the label that it gives. */
@@ -96,12 +101,14 @@ export function withConsequences(state: SortState, decision: Decision, imported:
     const { to } = renamed.find(({ heir }) => heir === removals[0].cluster)!;
     throw new Error(`You removed these images from ${to} before. To put them back, select them and use Label as.`);
   }
+  const followers = followingHolders(state, relabelling);
+  const clusters = relabelling.clusters.map((own) => followers.find(({ cluster }) => cluster === own.cluster) ?? own);
   const changes = [
     ...decision.changes,
     ...removals,
     ...renamed.flatMap((fate) => handingOver(state, fate, bearersOf(fate.from))),
-    ...followingDetails(state, relabelling, imported),
-    ...followingHolders(state, relabelling),
+    ...followingDetails(state, { ...relabelling, clusters }, imported),
+    ...followers.flatMap(moving),
   ];
   return leftOut > 0 ? { ...decision, changes, leftOut } : { ...decision, changes };
 }

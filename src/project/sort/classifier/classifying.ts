@@ -1,4 +1,4 @@
-import { range } from 'd3-array';
+import { range, sum } from 'd3-array';
 import { simd } from '../../../compute/cpu/simd.ts';
 import { row, stackRows, takeRows, type Matrix } from '../../../math/matrix.ts';
 import { seededRandom } from '../../../math/random.ts';
@@ -29,6 +29,8 @@ export interface Asking {
 /** The peers are chosen among this many of the collection's images. */
 const MOST_SAMPLED = 30_000;
 const ROWS_AT_ONCE = 4096;
+/** If the labels that an image was taken out of leave less than this to the others, it is like nothing else known. */
+const LEAST_LEFT = 0.1;
 
 /** The stored features of the images that are asked about. An image that comes twice has its newer features last. */
 async function* batchesOf(store: FeatureStore, isAsked: (image: number) => boolean) {
@@ -82,7 +84,9 @@ export async function classify(parts: Parts, store: FeatureStore, fit: Fit, aski
         const label = largestAt(probabilities);
         verdicts.labels[image] = probabilities[label] > 0 ? label : -1;
         verdicts.scores[image] = highestScore(fit) * probabilities[label];
-        verdicts.familiar[image] = Number(isFamiliar(fit.familiarity, comparison, i));
+        verdicts.familiar[image] = Number(
+          sum(probabilities) >= LEAST_LEFT && isFamiliar(fit.familiarity, comparison, i),
+        );
       });
       done += images.length;
       job.report(Math.min(done, total), total);

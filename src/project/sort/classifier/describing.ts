@@ -4,7 +4,7 @@ import { knownDetails } from '../../../sorting/record/label-details.ts';
 import { labelsDownTo } from '../../../sorting/record/paths.ts';
 import type { Sort } from '../parts.ts';
 import type { Examples } from './examples.ts';
-import type { Topic } from './topics.ts';
+import { holderIdOf, type Topic } from './topics.ts';
 
 type Parts = Sort<'images' | 'journal' | 'machine' | 'settings' | 'taxonomy'>;
 
@@ -27,14 +27,29 @@ function imagesByLabel({ journal }: Parts, { images, memory, counts }: Examples)
   return lists.map((list) => sort(list, (image) => -journal.state.seen[image]));
 }
 
+/** The earlier work's details come into the project with its first predictions. Until then, only it has them. */
+function untakenDetails({ journal }: Pick<Parts, 'journal'>, earlier?: Classifier): Classifier['details'] {
+  if (!earlier || journal.state.holders.has(holderIdOf(earlier, 0))) return [];
+  return earlier.details;
+}
+
 /** The ids and lineages that the project has for these labels, and for the branches above them. */
-function treeOf({ journal, taxonomy }: Parts, topics: Topic[]): Pick<Classifier, 'details' | 'lineages'> {
+function treeOf(
+  { journal, taxonomy }: Parts,
+  topics: Topic[],
+  earlier?: Classifier,
+): Pick<Classifier, 'details' | 'lineages'> {
+  const untaken = new Map(untakenDetails({ journal }, earlier).map(({ label, details }) => [label, details]));
   const named = topics.filter(({ names }) => names.length > 0);
   const nodes = new Set(named.flatMap(({ title }) => labelsDownTo(title)));
   const roots = new Set(named.flatMap(({ title }) => [title, labelsDownTo(title)[0]]));
   return {
     details: [...nodes].flatMap((label) => {
-      const details = knownDetails({ ...taxonomy.detailsOf(label), ...journal.state.labelDetails.get(label) });
+      const details = knownDetails({
+        ...untaken.get(label),
+        ...taxonomy.detailsOf(label),
+        ...journal.state.labelDetails.get(label),
+      });
       return details ? { label, details } : [];
     }),
     lineages: [...roots]
@@ -59,5 +74,10 @@ export async function described(
       examples: [...fresh, ...older].slice(0, EXAMPLES),
     };
   });
-  return { ...fit, name: parts.settings.current.name, labels: await Promise.all(labels), ...treeOf(parts, topics) };
+  return {
+    ...fit,
+    name: parts.settings.current.name,
+    labels: await Promise.all(labels),
+    ...treeOf(parts, topics, earlier),
+  };
 }

@@ -1,12 +1,13 @@
 import { writeClassifier } from '../../../formats/classifier.ts';
 import type { Classifier } from '../../../sorting/classifier/classifier.ts';
+import type { Change } from '../../../sorting/decisions.ts';
 import type { Job } from '../../core/jobs.ts';
 import { embedImages, type Embedding } from '../features/embedding.ts';
 import type { FeatureSpace } from '../features/feature-space.ts';
 import { recipeWithKey } from '../features/head-files.ts';
 import { proposePredictions, reviewPredictions, type Review } from '../loop/suggesting.ts';
 import { countClusterable } from '../loop/unsorted.ts';
-import { waitingCandidates } from '../loop/validating.ts';
+import { propose, waitingCandidates } from '../loop/validating.ts';
 import type { Sort } from '../parts.ts';
 import { recordPredictions, releasing } from './recording.ts';
 import { teachClassifier } from './teaching.ts';
@@ -48,6 +49,16 @@ function checkEmbedded({ jobs }: Sort<'jobs'>): void {
   if (jobs.has('import') || jobs.has('embed')) throw new Error('That can start once every image is embedded.');
 }
 
+async function waitingPages(parts: Predicting) {
+  return (await waitingCandidates(parts)).filter(({ isPredicted }) => isPredicted);
+}
+
+/** Pages of the former predictions must not stay, even if the new ones give none. */
+async function renewPages(parts: Predicting, step: string): Promise<void> {
+  const isOffered = await proposePredictions(parts, 'surest', step);
+  if (!isOffered && (await waitingPages(parts)).length > 0) await propose(parts, 'suggest', [], step);
+}
+
 /** Predicts a label for every unsorted image. With a `review`, it then offers them to be validated. */
 export async function predictRest(parts: Predicting, review?: Review): Promise<void> {
   checkEmbedded(parts);
@@ -55,6 +66,7 @@ export async function predictRest(parts: Predicting, review?: Review): Promise<v
   await parts.jobs.run('predict', async (job) => {
     const step = await predict(parts, job);
     if (review) await reviewPredictions(parts, review, step);
+    else if ((await waitingPages(parts)).length > 0) await renewPages(parts, step);
   });
 }
 
@@ -67,22 +79,23 @@ export function predictIfDue(parts: Predicting): void {
     try {
       const step = await predict(parts, job);
       // The person may be in the middle of a round of their own.
-      if ((await waitingCandidates(parts)).length === 0) await proposePredictions(parts, 'surest', step);
+      const waiting = await waitingCandidates(parts);
+      if (waiting.every(({ isPredicted }) => isPredicted)) await renewPages(parts, step);
     } finally {
       await settings.change({ isPredictionDue: undefined });
     }
   });
 }
 
-/** Takes the predictions out of the record, with the labels that only they had. Those of the earlier work stay. */
-export async function withdrawPredictions({ journal, classifiers }: Sort<'journal' | 'classifiers'>): Promise<void> {
+/** Takes back the predictions, with their pages and the labels that only they had. The earlier work's labels stay. */
+export async function withdrawPredictions(parts: Predicting): Promise<void> {
+  const { journal, classifiers } = parts;
   const earlier = await classifiers.get('earlier');
   const kept = new Set(earlier?.labels.map((_, label) => holderIdOf(earlier, label)));
-  await journal.decide((state) => ({
-    verb: 'unpredict',
-    clicks: 1,
-    changes: [{ kind: 'unpredict' }, ...releasing(state, kept)],
-  }));
+  await journal.decide(async (state) => {
+    const settling = (await waitingPages(parts)).map(({ id }): Change => ({ kind: 'settle', candidate: id }));
+    return { verb: 'unpredict', clicks: 1, changes: [{ kind: 'unpredict' }, ...settling, ...releasing(state, kept)] };
+  });
 }
 
 /** A file of all that the project knows: its named labels, and the earlier work that it started from. */

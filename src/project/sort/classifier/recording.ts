@@ -1,5 +1,6 @@
 import { nanoid } from 'nanoid';
 import type { Classifier } from '../../../sorting/classifier/classifier.ts';
+import { limitsElsewhere } from '../../../sorting/classifier/familiarity.ts';
 import type { Change } from '../../../sorting/decisions.ts';
 import { knownDetails, type ImportedDetails } from '../../../sorting/record/label-details.ts';
 import { labelsDownTo } from '../../../sorting/record/paths.ts';
@@ -87,7 +88,8 @@ function predicting({ owners }: SortState, { labels, scores, familiar }: Verdict
 export async function recordPredictions(parts: Parts, store: FeatureStore, taught: Taught, job: Job): Promise<string> {
   const { journal } = parts;
   const { classifier, topics, earlier } = taught;
-  const verdicts = await classify(parts, store, classifier, askingOf(journal.state, topics), job);
+  const fit = earlier ? { ...classifier, familiarity: limitsElsewhere(classifier) } : classifier;
+  const verdicts = await classify(parts, store, fit, askingOf(journal.state, topics), job);
   await job.checkpoint();
   const step = nanoid(10);
   await journal.decide((state) => {

@@ -14,8 +14,13 @@ export interface Topic {
   earlier: number[];
 }
 
-/** It is the same whenever that classifier predicts, so a label that was renamed here keeps its new name. */
-export const holderIdOf = ({ id }: Classifier, label: number): string => `${id}/${label}`;
+/**
+ * It is the same whenever that classifier predicts, so a label that was renamed here keeps its new name. The names are
+ * part of it, since a classifier that is saved again with a corrected name keeps its id.
+ */
+export function holderIdOf({ id, labels }: Classifier, label: number): string {
+  return [id, label, ...labels[label].names].join('/');
+}
 
 function earlierTopic({ holders, labels, branches }: SortState, earlier: Classifier, label: number) {
   const { names } = earlier.labels[label];

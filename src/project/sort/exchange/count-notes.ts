@@ -1,4 +1,5 @@
 import { groups } from 'd3-array';
+import type { Specimen } from '../../../sorting/census.ts';
 import type { ImportedFile } from '../../../storage/image-store.ts';
 import { IFCB_OBJECT, SAMPLE_FAULT } from '../../import/instruments.ts';
 import type { Sort } from '../parts.ts';
@@ -21,6 +22,13 @@ function notesOnMergedSamples({ files, samples }: Members): string[] {
   const reason = (own: Set<string>) =>
     `The objects of ${[...own].sort().join(' and ')} are added up. If they are different samples, choose another column for the sample.`;
   return sharedNotes(new Map(merged.map(([sample, own]) => [sample, reason(own)])), 'several sources');
+}
+
+export function notesOnPredictions(specimens: Specimen[]): string[] {
+  const { length } = specimens.filter(({ score }) => score !== undefined);
+  if (length === 0) return [];
+  const objects = length > 1 ? `${length.toLocaleString('en')} objects` : '1 object';
+  return [`The counts include ${objects} whose label a classifier predicted, and nobody has checked.`];
 }
 
 /** An instrument's object is its bin or run, and a number. */

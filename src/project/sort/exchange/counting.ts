@@ -7,7 +7,7 @@ import { importedEffort } from '../samples/effort.ts';
 import { samplesOf, type Sample } from '../samples/listing.ts';
 import { membersOf } from '../samples/members.ts';
 import type { ImagedShare } from '../samples/planktoscope.ts';
-import { importFaults, sharedNotes } from './count-notes.ts';
+import { importFaults, notesOnPredictions, sharedNotes } from './count-notes.ts';
 import { knownColumns, labelColumns } from './known-columns.ts';
 import { countColumns, lengthUnits, measure } from './measures.ts';
 
@@ -70,6 +70,7 @@ async function takeCensus(parts: Counting) {
   // One object with no weight would leave its sample's total and spectrum too low, so the whole sample gets none.
   for (const specimen of specimens) census.add(lacking.has(specimen.sample) ? { ...specimen, volume: NaN } : specimen);
   const notes = [
+    ...notesOnPredictions(specimens),
     ...sharedNotes(lacking, 'no concentration'),
     ...sharedNotes(unsized, 'labels with no biovolume'),
     ...doubts,

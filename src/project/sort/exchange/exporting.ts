@@ -4,6 +4,7 @@ import { writeZip } from '../../../formats/zip-writer.ts';
 import { takeRows } from '../../../math/matrix.ts';
 import { byClusterNumber } from '../../../sorting/label-groups.ts';
 import { standingReader, type Standing } from '../../../sorting/record/standing.ts';
+import type { SortState } from '../../../sorting/state.ts';
 import type { ImportedFile } from '../../../storage/image-store.ts';
 import { exportFolders } from '../../core/folder-export.ts';
 import { objectId } from '../labels/objects.ts';
@@ -23,14 +24,16 @@ export async function* rowsByFile(
 
 const hasPredictions = ({ journal }: Labelled) => journal.state.predicted.groups.length > 0;
 
-function predictionCells({ status, label, prediction }: Standing): Cell[] {
-  if (prediction) return [label, roundedScore(prediction.score), true];
+/** A cluster without a name is given as in the counts, since the `cluster` column is only for the sorted. */
+function predictionCells(state: SortState, { status, prediction }: Standing): Cell[] {
+  if (prediction) return [state.titleOf(prediction.bearer), roundedScore(prediction.score), true];
   return ['', '', status === 'unfamiliar' ? false : ''];
 }
 
 /** A classifier's labels have columns of their own, so that nothing which reads `label` takes them for a person's. */
 export function exportLabels(parts: Labelled & Sort<'taxonomy'>): Promise<Blob> {
-  const standingOf = standingReader(parts.journal.state);
+  const { state } = parts.journal;
+  const standingOf = standingReader(state);
   const details = labelColumns(parts);
   const added = hasPredictions(parts) ? PREDICTION_COLUMNS : [];
   const rows = rowsByFile(parts, (file) => {
@@ -38,7 +41,7 @@ export function exportLabels(parts: Labelled & Sort<'taxonomy'>): Promise<Blob> 
     const { cluster, status } = standing;
     const label = cluster ? standing.label : '';
     const cells = [objectId(file), cluster?.number ?? '', label, status === 'validated', file.source];
-    return [...cells, ...details.cellsOf(label), ...(added.length > 0 ? predictionCells(standing) : [])];
+    return [...cells, ...details.cellsOf(label), ...(added.length > 0 ? predictionCells(state, standing) : [])];
   });
   const header = ['object_id', 'cluster', 'label', 'seen', 'source', ...details.header, ...added];
   return writeCsv(header, rows, 'spreadsheet');

@@ -121,7 +121,7 @@ function respelled(state: SortState, id: string, typed: string): string {
   const name = typed.trim();
   const label = state.branches.labelOf({ id, name });
   const other = name && state.labels.spelledLike(label);
-  const isAnother = other && other !== state.labels.of(state.existingCluster(id)) && state.labels.isInUse(other);
+  const isAnother = other && other !== state.labels.of(state.existingCluster(id)) && state.labels.isInUseOrHeld(other);
   return isAnother && other !== label ? other.slice(-name.length) : typed;
 }
 

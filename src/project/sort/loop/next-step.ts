@@ -8,6 +8,8 @@ export type SortStep = 'images' | 'cluster' | 'validate' | 'grow' | 'predict' | 
 export interface WaitingWork {
   clusterable: number;
   toValidate: number;
+  /** What waits to be validated is pages of predictions, not clusters. */
+  arePagesWaiting: boolean;
   toGrow: number;
   unnamed: number;
   /** The classifier has yet to say which labels are worth growing again, as after a restart, so `toGrow` may be too low. */
@@ -22,7 +24,8 @@ const ENOUGH_TO_START = 500;
 export async function waitingWork(
   parts: Loop<'images' | 'journal' | 'features' | 'learning' | 'rounds' | 'settings' | 'jobs'>,
 ): Promise<WaitingWork> {
-  const toValidate = (await waitingCandidates(parts)).length;
+  const candidates = await waitingCandidates(parts);
+  const toValidate = candidates.length;
   const { images, learning } = parts;
   const { state } = parts.journal;
   const { space } = parts.features;
@@ -43,5 +46,14 @@ export async function waitingWork(
     if (clusterable > 0) return 'cluster';
     return unnamed > 0 ? 'name' : 'export';
   }
-  return { clusterable, toValidate, toGrow: queue.clusters.length, unnamed, isPlanning, next: nextStep() };
+  const arePagesWaiting = candidates.some(({ isPredicted }) => isPredicted);
+  return {
+    clusterable,
+    toValidate,
+    arePagesWaiting,
+    toGrow: queue.clusters.length,
+    unnamed,
+    isPlanning,
+    next: nextStep(),
+  };
 }

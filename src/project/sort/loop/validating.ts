@@ -16,6 +16,8 @@ export interface Candidate extends Proposal {
   id: string;
   /** For a predicted label that has no cluster yet, its holder. The label is then in `hint`. */
   holder?: string;
+  /** It is a page of a classifier's predictions, and so lasts no longer than they do. */
+  isPredicted?: boolean;
 }
 
 export interface ShownCandidate extends Omit<Candidate, 'into'> {
@@ -66,7 +68,9 @@ export async function waitingCandidates({ journal, rounds }: Validating): Promis
     const holder = target ? undefined : state.holders.get(into ?? '')?.id;
     // The page of a label that was withdrawn with its predictions goes too.
     const isWithdrawn = !!into && !state.hasMade(into);
-    return open.length > 0 && !isWithdrawn ? { id, images: open, into: target?.id, hint: label, holder } : [];
+    if (open.length === 0 || isWithdrawn) return [];
+    const isPredicted = !!into && !state.round?.byClusterer;
+    return { id, images: open, into: target?.id, hint: label, holder, isPredicted };
   });
   const skipOrder = new Map(Array.from(state.skipped, (id, order) => [id, order]));
   return sort(candidates, ({ id }) => skipOrder.get(id) ?? -1);
@@ -78,15 +82,15 @@ export async function nextCandidate(
 ): Promise<ShownCandidate | undefined> {
   const candidate = (await waitingCandidates(parts)).at(0);
   if (!candidate) return;
-  const { id, images, hint, holder } = candidate;
+  const { images } = candidate;
   const { state } = parts.journal;
   const { space } = parts.features;
   const summaryOf = (cluster?: Cluster) => cluster && summarise(state, [cluster], EXAMPLES)[0];
   const into = summaryOf(state.clusters.get(candidate.into ?? ''));
-  const likely = into || hint ? undefined : summaryOf(parts.learning.predictions?.likelyLabel(state, images));
-  if (!images.every((image) => space.has(image))) return { id, images, into, likely, hint, holder };
+  const likely = into || candidate.hint ? undefined : summaryOf(parts.learning.predictions?.likelyLabel(state, images));
+  if (!images.every((image) => space.has(image))) return { ...candidate, into, likely };
   const order = extremesFirst(takeRows(await space.vectors(), images));
-  return { id, images: Uint32Array.from(order, (member) => images[member]), into, likely, hint, holder };
+  return { ...candidate, images: Uint32Array.from(order, (member) => images[member]), into, likely };
 }
 
 async function stillWaiting(parts: Validating, id: string): Promise<Candidate> {
