@@ -53,7 +53,7 @@
     <div class="row">
       {#if toValidate > 0}
         <Button look="primary" keys={['Enter']} onclick={() => session.go('validate')}>
-          Validate {count(toValidate, 'page')}
+          Validate {count(toValidate, session.overview.arePagesWaiting ? 'page' : 'cluster')}
         </Button>
       {:else}
         <Button look="primary" keys={['Enter']} disabled={isBusy || predicted === 0} onclick={review}>

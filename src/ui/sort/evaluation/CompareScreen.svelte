@@ -77,7 +77,7 @@
       </div>
       <div class="row">
         <label>
-          <input type="checkbox" bind:checked={hasNetworks} /> And the whole network, six times over. That can take hours
+          <input type="checkbox" bind:checked={hasNetworks} /> Train the whole network under each too. That can take hours
         </label>
         {#if hasNetworks}
           <label>Epochs <input type="number" min="1" step="1" placeholder="usual" bind:value={epochs} /></label>

@@ -61,7 +61,7 @@
     <p class="muted">These images came without EcoTaxa’s ids, so none can be sent. Drop their EcoTaxa table first.</p>
   {:else if preview.value?.withoutId}
     <p class="muted">
-      Left out for having no EcoTaxa id of their own: {count(preview.value.withoutId, 'sorted image')}.
+      Left out for having no EcoTaxa id of their own: {count(preview.value.withoutId, 'labelled image')}.
     </p>
   {/if}
   {#if withoutTaxon > 0 || options.asTyped}

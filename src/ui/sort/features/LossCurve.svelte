@@ -49,7 +49,9 @@
 <style>
   p {
     justify-content: center;
-    margin: 0;
+    row-gap: 0;
+    margin: 4px 0 0;
+    font-size: 0.85rem;
   }
   i {
     display: inline-block;

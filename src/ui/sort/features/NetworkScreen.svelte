@@ -11,6 +11,8 @@
   import LossCurve from './LossCurve.svelte';
   import TrainingChoices from './TrainingChoices.svelte';
 
+  const HEADINGS = { running: 'Training now', paused: 'The training is paused', failed: 'The training has stopped' };
+
   const session = getSession<'sort'>();
   const { commands } = session;
   const { settings, recipe, jobs, embedded } = $derived(session.overview);
@@ -48,12 +50,16 @@
 
   {#if report.value}
     {const { model, curves } = $derived(report.value)}
-    <h2>{result ? 'The latest training' : 'Training now'}</h2>
+    <h2>{result ? 'The latest training' : HEADINGS[job?.state ?? 'running']}</h2>
     <p class="muted">
       {count(model.epochs, 'epoch')}, {LEARNED[model.learned]}, on {count(model.images, 'image')}.
       {#if !result}If you close the tab, it goes on from here when you open the project again.{/if}
     </p>
-    {#if curves.length > 0}<LossCurve {curves} epochs={model.epochs} />{/if}
+    {#if curves.length > 0}
+      <LossCurve {curves} epochs={model.epochs} />
+    {:else if !result}
+      <p class="muted">Its loss curves will appear here after the first check on held-out images.</p>
+    {/if}
     {#if result?.test}
       {const { images, trained, before } = $derived(result.test)}
       <p role="status">

@@ -97,7 +97,8 @@
         <option value="sorted">Sorted</option>
         <option value="seen">Sorted, seen</option>
         <option value="unseen">Sorted, unseen</option>
-        {#if session.overview.prediction}
+        <!-- A choice must not vanish from the menu while it narrows the grid. -->
+        {#if session.overview.prediction || view.status === 'predicted' || view.status === 'unfamiliar'}
           <option value="predicted">Predicted</option>
           <option value="unfamiliar">Unfamiliar</option>
         {/if}

@@ -9,6 +9,10 @@
   const session = getSession<'sort'>();
   const columns = new Query(session.commands.listColumns);
   const { conditions = [], order } = $derived(view);
+  /** The choice stays while it is in use, even once the predictions are gone. */
+  const hasScores = $derived(
+    !!session.overview.prediction || [...conditions, order].some((choice) => choice?.field === 'score'),
+  );
 
   function change(index: number, part: Partial<Condition>) {
     view = { ...view, conditions: conditions.with(index, { ...conditions[index], ...part }) };
@@ -26,7 +30,7 @@
 
 {#snippet fields()}
   <option value="label">Label</option>
-  {#if session.overview.prediction}<option value="score">Score</option>{/if}
+  {#if hasScores}<option value="score">Score</option>{/if}
   <option value="size">Size in pixels</option>
   <option value="id">Id</option>
   <option value="source">Source</option>

@@ -14,7 +14,7 @@
     {
       images: 'See the images',
       cluster: clusterLabel,
-      validate: `Validate ${count(toValidate, 'cluster')}`,
+      validate: `Validate ${count(toValidate, session.overview.arePagesWaiting ? 'page' : 'cluster')}`,
       grow: isPlanning ? 'Go on to growing' : `Grow ${count(toGrow, 'cluster')}`,
       predict: 'See the predictions',
       name: `Name ${count(unnamed, 'cluster')}`,

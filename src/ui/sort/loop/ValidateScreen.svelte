@@ -85,7 +85,9 @@
       <Button
         look={hasLabel ? undefined : 'danger'}
         keys={['D']}
-        title="Its images stay unsorted"
+        title={candidate.isPredicted
+          ? 'They stay unsorted, and keep their predicted label'
+          : 'Its images stay unsorted'}
         onclick={() => passOver('dismiss')}
       >
         {hasLabel ? 'Leave unsorted' : 'Dissolve'}
