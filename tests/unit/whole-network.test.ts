@@ -165,3 +165,9 @@ test('training stops after eight checks with no gain, and keeps the best network
   expect(progress).toMatchObject({ steps: 25 + 8 * 5, best: 25 });
   expect(progress.curve[1]).toEqual({ share: 0.1, training: 8, heldOut: 15 });
 });
+
+test('a comparison with too few labels for the whole network is refused before it starts', async () => {
+  const toy = await labelled(machineWith(5), 60);
+  const [{ source }] = await toy.truthSources();
+  await expect(toy.compare(source, [], [], {})).rejects.toThrow('at least 200');
+});

@@ -11,7 +11,7 @@ import { foldersByImage } from '../../core/folders.ts';
 import { embedImages, type Embedding } from '../features/embedding.ts';
 import { resolveRecipe } from '../features/features.ts';
 import { checkHeadFits } from '../features/head-files.ts';
-import { checkEpochs } from '../network/plan.ts';
+import { checkEpochs, FEWEST_IMAGES } from '../network/plan.ts';
 import { progressCurve } from '../overview.ts';
 import type { Sort } from '../parts.ts';
 import { compareHeads, type Conditions } from './comparing-heads.ts';
@@ -143,6 +143,9 @@ export async function compare(
     throw new Error('Comparing can start once every image is embedded.');
   const transferred = heads && (await Promise.all(heads.map((file) => savedHead(parts, file))));
   if (networks) checkEpochs(networks.epochs);
+  // Half of them are held out. The supervised network comes last, and must not fail after hours of other work.
+  if (networks && truth.filter(Boolean).length < 2 * FEWEST_IMAGES)
+    throw new Error(`Comparing the whole network needs at least ${2 * FEWEST_IMAGES} labelled images.`);
   const conditions = transferred && { transferred, networks };
   await parts.jobs.stop('compare');
   parts.jobs.start('compare', (job) => runComparison(parts, source, recipes, conditions, job));

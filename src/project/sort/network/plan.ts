@@ -6,7 +6,7 @@ import type { Sort } from '../parts.ts';
 
 export type NetworkChoices = Pick<TrainedModel, 'learned' | 'projection'> & { epochs?: number };
 
-const FEWEST_IMAGES = 100;
+export const FEWEST_IMAGES = 100;
 const FEWEST_HELD_OUT = 4;
 const MOST_UNLABELLED = 50_000;
 const MOST_EPOCHS = 1000;
