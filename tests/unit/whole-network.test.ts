@@ -93,13 +93,13 @@ test('a network that wins is used, and its classifier is scored only on images t
 });
 
 test('a whole backup keeps the network, and one of decisions goes back to the usual model', async () => {
-  const toy = await trained(await labelled(machineWith(5), 130));
+  const toy = await trained(await labelled(machineWith(5)));
   const restored = async (holds) => boundProject('sort', machineWith(5), await restore(await backUp(toy.id, holds)));
   const whole = await restored('whole');
   expect((await whole.overview()).recipe).toBe('trained');
   expect(await networkIn(whole)).toBe(await networkIn(toy));
-  const bare = await (await restored('decisions')).drop(toyFiles([130, 130]));
-  expect(await bare.overview()).toMatchObject({ recipe: 'specimen', embedded: 260, sorted: 260 });
+  const bare = await (await restored('decisions')).drop(toyFiles([200, 200]));
+  expect(await bare.overview()).toMatchObject({ recipe: 'specimen', embedded: 400, sorted: 400 });
 });
 
 test('a network that loses is kept and not used, and a later one takes its place', async () => {
