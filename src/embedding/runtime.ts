@@ -2,14 +2,19 @@ import type { InferenceSession as Session } from 'onnxruntime-web';
 
 export type Provider = 'webgpu' | 'wasm';
 
-const MOST_THREADS = 8;
+let mostThreads = 8;
+
+/** It must come before this worker's first session. */
+export function useOneThread(): void {
+  mostThreads = 1;
+}
 
 /** The build with WebGPU can run on the processor too, but is far slower to compile and takes more memory. */
 export async function openSession(model: Uint8Array, provider: Provider, options: Session.SessionOptions = {}) {
   const { env, InferenceSession, Tensor } = await (provider === 'wasm'
     ? import('onnxruntime-web/wasm')
     : import('onnxruntime-web/webgpu'));
-  env.wasm.numThreads = globalThis.crossOriginIsolated ? Math.min(navigator.hardwareConcurrency, MOST_THREADS) : 1;
+  env.wasm.numThreads = globalThis.crossOriginIsolated ? Math.min(navigator.hardwareConcurrency, mostThreads) : 1;
   env.webgpu.powerPreference = 'high-performance';
   return {
     session: await InferenceSession.create(model, { executionProviders: [provider], logSeverityLevel: 4, ...options }),

@@ -1,23 +1,29 @@
 import type { Size } from '../math/box.ts';
 import type { Matrix } from '../math/matrix.ts';
+import type { Descriptors } from '../math/neighbours.ts';
 import type { Plane } from '../math/simd.ts';
 import { gridFeatures, onAnimal, type Features, type SiftOptions } from './features.ts';
+import { uprightFrames, type LearnedDescriptor } from './learning/descriptor.ts';
 import { PRESETS, type Preset } from './presets.ts';
 
-/** One kind of local feature: SIFT on some regions, or a stage of the network. It is part of stored keys. */
-export type Layer = SiftOptions['regions'] | 1 | 2 | 3;
+/** One kind of local feature: SIFT on some regions, a stage of the network, or a learned one. It is part of stored keys. */
+export type Layer = SiftOptions['regions'] | 1 | 2 | 3 | `learned ${string}`;
 
 /** What other workers can compute from one crop, drawn at a given size. */
 export interface CropReader {
   localFeatures(size: Size, options: SiftOptions): Promise<Features>;
   maps(size: Size, outputs: string[]): Promise<{ map: Matrix; across: number }[]>;
+  /** Its round SIFT features, if they are stored. */
+  storedFeatures(): Promise<Features | undefined>;
+  /** What the learned descriptor makes of the patches at these frames. */
+  describe(size: Size, frames: Float32Array): Promise<Descriptors>;
 }
 
 /** A way to get local features from a crop. */
 export interface Extractor {
   layers: Layer[];
-  /** Whether it calls the reader's `maps`, for which a network must be loaded. */
-  usesNetwork: boolean;
+  /** The network that must be loaded for the reader's `maps` or `describe`. */
+  network?: 'resnet' | LearnedDescriptor;
   /** The features of each layer, placed in a working image of that size. */
   extract(reader: CropReader, preset: Preset, size: Size, mask?: Plane): Promise<Features[]>;
 }
@@ -27,7 +33,6 @@ export const MOST_KEYPOINTS = 1000;
 function siftExtractor(regions: SiftOptions['regions']): Extractor {
   return {
     layers: [regions],
-    usesNetwork: false,
     async extract(reader, preset, size, mask) {
       const { upright, isFluke } = PRESETS[preset];
       return [await reader.localFeatures(size, { regions, upright, most: MOST_KEYPOINTS, fluke: isFluke, mask })];
@@ -37,6 +42,20 @@ function siftExtractor(regions: SiftOptions['regions']): Extractor {
 
 export const ROUND_SIFT = siftExtractor('round');
 export const AFFINE_SIFT = siftExtractor('affine');
+
+/** The keypoints of round SIFT, with other descriptors. */
+export function learnedExtractor(descriptor: LearnedDescriptor): Extractor {
+  return {
+    layers: [`learned ${descriptor.hash}`],
+    network: descriptor,
+    async extract(reader, preset, size, mask) {
+      const sift = (await reader.storedFeatures()) ?? (await ROUND_SIFT.extract(reader, preset, size, mask))[0];
+      const frames = descriptor.isUpright ? uprightFrames(sift.frames) : sift.frames;
+      const { width, height, edge } = sift;
+      return [{ width, height, frames, edge, descriptors: await reader.describe({ width, height }, frames) }];
+    },
+  };
+}
 
 /** About the paper's 224 by 224, so that the three stages give about its 3,136, 784 and 196 features. */
 function networkSize({ width, height }: Size): Size {
@@ -49,7 +68,7 @@ const STAGES: Layer[] = [1, 2, 3];
 /** All the stages come from one run of the network. */
 export const NETWORK_STAGES: Extractor = {
   layers: STAGES,
-  usesNetwork: true,
+  network: 'resnet',
   async extract(reader, _preset, size, mask) {
     const outputs = STAGES.map((stage) => `stage${stage}`);
     const maps = await reader.maps(networkSize(size), outputs);

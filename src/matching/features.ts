@@ -43,17 +43,26 @@ const MASK_FLOOR = -0.25;
 /** A mask that leaves fewer has missed the animal. */
 const FEWEST_MASKED = 30;
 
+/** On an animal's core the mask is at least this. The bar rises by `rise` for each half-width beyond `reach` of the middle. */
+const CORE = { floor: 0.45, reach: 0.7, rise: 4 };
+const FEWEST_IN_CORE = 100;
+
 /** In grey levels. It keeps the square root from enlarging the noise in black. */
 const NOISE_FLOOR = 4;
 
-export function siftFeatures(simd: Simd, image: Plane, options: SiftOptions): Features {
+/** Lends `work` the scale space that features are found and described in. */
+export function withScaleSpace<Result>(simd: Simd, image: Plane, work: (space: ScaleSpace) => Result): Result {
   return simd.withPlanes((planes) => {
     const lifted = planes.hold(image);
     // A square root lifts the shadows, so that patterns on a dark animal count as much as glints on the water.
     const { values } = lifted;
     for (let at = 0; at < values.length; at++) values[at] = Math.sqrt(values[at] + NOISE_FLOOR);
-    return featuresIn(scaleSpace(planes, lifted), image, options);
+    return work(scaleSpace(planes, lifted));
   });
+}
+
+export function siftFeatures(simd: Simd, image: Plane, options: SiftOptions): Features {
+  return withScaleSpace(simd, image, (space) => featuresIn(space, image, options));
 }
 
 /** The keypoints to choose from, best first: those on the mask, or else those where a fluke usually lies in its box. */
@@ -65,6 +74,18 @@ function preferred(keypoints: Keypoint[], { width, height }: Size, { fluke, mask
   const weigh = ({ x, y, strength }: Keypoint) =>
     strength * Math.exp(-20 * Math.max(0, y / height - 1.1 + 1.3 * Math.abs(x / width - 0.5)));
   return sort(keypoints, (keypoint) => -weigh(keypoint));
+}
+
+/**
+ * The keypoints well inside the one animal that the box is around. Its neighbours reach in from the sides, and its legs
+ * and outline move. Nothing if there are too few.
+ */
+function inCore(keypoints: Keypoint[], { width, height }: Size, mask: Plane): Region[] | undefined {
+  const inside = keypoints.filter(({ x, y }) => {
+    const fromMiddle = 2 * Math.hypot(x / width - 0.5, y / height - 0.5);
+    return sampleAt(mask, x / width, y / height) > CORE.floor + CORE.rise * Math.max(0, fromMiddle - CORE.reach);
+  });
+  return inside.length >= FEWEST_IN_CORE ? inside : undefined;
 }
 
 /** Adapts regions from each detector's list in turn, since the responses of two detectors are not comparable. */
@@ -89,7 +110,8 @@ function featuresIn(space: ScaleSpace, image: Size, options: SiftOptions): Featu
     return { width, height, ...described(space, adaptInTurn(space, lists, most), upright, false) };
   }
 
-  const kept = preferred(blobs, image, options).slice(0, most);
+  const core = mask && !options.fluke ? inCore(blobs, image, mask) : undefined;
+  const kept = (core ?? preferred(blobs, image, options)).slice(0, most);
   const features = { width, height, ...described(space, kept, upright, true) };
   if (!mask) return features;
   const spread = spreadOver(image, blobs.length, (i) => [blobs[i].x, blobs[i].y]).map((i) => blobs[i]);

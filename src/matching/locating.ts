@@ -16,6 +16,8 @@ export interface Finding {
   mask: Plane;
   /** If the photo seems to hold two animals, each of them, from left to right. */
   animals?: Finding[];
+  /** `student`: the teacher has yet to check it. `rechecked`: it has, after the student's was in use. */
+  by?: 'student' | 'rechecked';
 }
 
 export function widened(box: Box, share: number): Box {

@@ -2,8 +2,17 @@ import type { Scoring } from './examiner.ts';
 import { AFFINE_SIFT, NETWORK_STAGES, ROUND_SIFT, type Extractor } from './extractors.ts';
 import { fisherSearcher } from './fisher.ts';
 import type { Gallery } from './gallery.ts';
-import { againstBackground, borda, symmetrise, withEdges, type Pair, type Search } from './pairs.ts';
-import { PRESETS, type Preset } from './presets.ts';
+import {
+  againstBackground,
+  borda,
+  symmetrise,
+  withChains,
+  withEdges,
+  withLearned,
+  type Pair,
+  type Search,
+} from './pairs.ts';
+import { positionWeightsOf, PRESETS, type PositionWeights, type Preset } from './presets.ts';
 import { euclideanSearcher, hashSearcher, type Searcher, type Tools } from './searchers.ts';
 import { GATES } from './verification.ts';
 
@@ -27,6 +36,8 @@ export interface MatchOptions extends Partial<Tuning> {
   method: Method;
   /** Unless this is false, the animal is found in each photo, and only what lies on it is matched. */
   mask?: boolean;
+  /** Unless this is false, the default method goes on to learn a descriptor from the collection. */
+  learning?: boolean;
 }
 
 /** Raise it when a change alters features or scores, so that stored ones are computed again. */
@@ -41,9 +52,9 @@ interface MethodDefinition {
   tunable: (keyof Tuning)[];
   defaultTuning(crops: number): Tuning;
   /** Opened once for each of the extractor's layers. */
-  openSearcher(tools: Tools, gallery: Gallery, tuning: Tuning, preset: Preset): Promise<Searcher>;
+  openSearcher(tools: Tools, gallery: Gallery, tuning: Tuning, positionWeights: PositionWeights): Promise<Searcher>;
   /** One ranking, from that of each layer and then that of the edges, if they were compared. */
-  rank(rankings: Pair[][]): Pair[];
+  rank(rankings: Pair[][], learned: Search[]): Pair[];
 }
 
 const LARGEST_M = 500;
@@ -79,11 +90,12 @@ export const METHODS: Record<Method, MethodDefinition> = {
     usesEdges: true,
     tunable: ['m', 'trials', 'tolerance'],
     defaultTuning: (crops) => ({ m: Math.ceil(1.5 * Math.sqrt(crops)), trials: 500, tolerance: 12, recall: 0.95 }),
-    openSearcher(tools, gallery, tuning, preset) {
+    openSearcher(tools, gallery, tuning, positionWeights) {
       const scoring = defaultScoring(gallery.collection.photos.length, tuning);
-      return euclideanSearcher(tools, gallery, scoring, PRESETS[preset].positionWeight);
+      return euclideanSearcher(tools, gallery, scoring, positionWeights);
     },
-    rank: ([byFeatures, byEdges]) => withEdges(againstBackground(byFeatures), byEdges),
+    rank: ([bySift, byEdges], learned) =>
+      withChains(withEdges(withLearned(againstBackground(bySift), learned), byEdges)),
   },
   siftgeo: {
     extractor: AFFINE_SIFT,
@@ -123,6 +135,8 @@ export const TUNABLE = Object.fromEntries(Object.entries(METHODS).map(([method, 
 
 export const findsAnimals = ({ mask }: MatchOptions): boolean => mask !== false;
 
+export const learns = ({ method, learning }: MatchOptions): boolean => method === 'default' && learning !== false;
+
 /** Only a fluke has a trailing edge, and it is traced along the mask. */
 export const usesEdges = (options: MatchOptions): boolean =>
   METHODS[options.method].usesEdges && PRESETS[options.preset].isFluke && findsAnimals(options);
@@ -140,18 +154,23 @@ export function checkTuning({ m = 1, trials = 1, tolerance = 1, recall = 0.5 }: 
   }
 }
 
-export function openSearcher(tools: Tools, gallery: Gallery, options: MatchOptions): Promise<Searcher> {
+export function openSearcher(
+  tools: Tools,
+  gallery: Gallery,
+  options: MatchOptions,
+  isUpright?: boolean,
+): Promise<Searcher> {
   const method = METHODS[options.method];
   const tuning = method.defaultTuning(gallery.collection.photos.length);
   for (const field of method.tunable) tuning[field] = options[field] ?? tuning[field];
-  return method.openSearcher(tools, gallery, tuning, options.preset);
+  return method.openSearcher(tools, gallery, tuning, positionWeightsOf(options.preset, isUpright));
 }
 
-/** The ranked pairs, from each layer's searches and then any of the edges. */
-export function rankPairs(method: Method, passes: Search[][]): Pair[] {
+/** The ranked pairs, from each layer's searches and then any of the edges, and from those with a learned descriptor. */
+export function rankPairs(method: Method, passes: Search[][], learned: Search[] = []): Pair[] {
   // Edges alone are too weak to put before a person.
   if (passes[0].length === 0) return [];
-  return METHODS[method].rank(passes.map(symmetrise));
+  return METHODS[method].rank(passes.map(symmetrise), learned);
 }
 
 /** Copies and bursts agree all over the frame, water included, so a few features and a tight tolerance find them. */

@@ -74,6 +74,50 @@ export function againstBackground(pairs: Pair[]): Pair[] {
   );
 }
 
+/** A learned descriptor's scores take the place of RootSIFT's, for pairs whose crops have both been searched with it. */
+export function withLearned(pairs: Pair[], learned: Search[]): Pair[] {
+  const searched = new Set(learned.map(({ crop }) => crop));
+  const isCovered = ({ a, b }: Pair) => searched.has(a) && searched.has(b);
+  const others = pairs.filter((pair) => !isCovered(pair));
+  return bestFirst([...others, ...againstBackground(symmetrise(learned)).filter(isCovered)]);
+}
+
+/** A pair that scores this is probably one animal. */
+const LEAST_LINK = 0.45;
+/** What is left of a chain's weaker link. It keeps a chained pair behind both of its links. */
+const CHAIN_DISCOUNT = 0.88;
+/** A photo that matches everything must not join everything. */
+const MOST_LINKS = 12;
+const CHAINING_ROUNDS = 2;
+
+/** Where A surely matches B, and B surely matches C, A and C rise. The pairs must come best first. */
+export function withChains(pairs: Pair[], rounds = CHAINING_ROUNDS): Pair[] {
+  if (rounds === 0) return pairs;
+  const links = new Map<number, { crop: number; score: number }[]>();
+  function link(from: number, crop: number, score: number): void {
+    const own = links.get(from) ?? [];
+    if (own.length < MOST_LINKS) links.set(from, [...own, { crop, score }]);
+  }
+  for (const { a, b, score } of pairs) {
+    if (score < LEAST_LINK) break;
+    link(a, b, score);
+    link(b, a, score);
+  }
+
+  const chained = new Map(pairs.map((pair) => [keyOf(pair.a, pair.b), pair]));
+  for (const own of links.values()) {
+    own.forEach((weaker, place) => {
+      const score = CHAIN_DISCOUNT * weaker.score;
+      for (const stronger of own.slice(0, place)) {
+        const a = Math.min(weaker.crop, stronger.crop);
+        const b = Math.max(weaker.crop, stronger.crop);
+        if (score > (chained.get(keyOf(a, b))?.score ?? 0)) chained.set(keyOf(a, b), { a, b, score });
+      }
+    });
+  }
+  return withChains(bestFirst([...chained.values()]), rounds - 1);
+}
+
 /** The score of a pair with no features in common: a little under the 0.25 of two different animals. */
 const LEAST_FEATURE_SCORE = 0.2;
 const EDGE_WEIGHT = 0.11;

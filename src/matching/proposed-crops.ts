@@ -9,7 +9,7 @@ export interface ProposedCrop extends CropBox {
 }
 
 const isSameBox = (a: Box, b: Box) => a.x0 === b.x0 && a.y0 === b.y0 && a.x1 === b.x1 && a.y1 === b.y1;
-const isSameAnimal = (a: Box, b: Box) => overlap(a, b) > Math.min(areaOf(a), areaOf(b)) / 2;
+export const isSameAnimal = (a: Box, b: Box) => overlap(a, b) > Math.min(areaOf(a), areaOf(b)) / 2;
 
 /** The finder's new box for a crop, if that is on this animal and on no other. */
 function successorOf(crop: CropBox, all: CropBox[], finding: Finding): Finding | undefined {

@@ -1,6 +1,7 @@
 import { sizeOf, wholeBox, type Box, type Size } from '../math/box.ts';
 import type { Finder } from './animal-finder.ts';
-import { isWellSeen, locate, type Finding } from './locating.ts';
+import { CONTEXT, isWellSeen, locate, maskOf, widened, type Finding } from './locating.ts';
+import { isSameAnimal } from './proposed-crops.ts';
 import { findTwo, type Look, type Looker } from './two-animals.ts';
 
 /** A look across this share of a photo leaves no room beside it for another animal. */
@@ -18,8 +19,23 @@ export async function proposeFor(
 ): Promise<Finding> {
   const quick = finder.fillsFrame ? await locate(photo, async (window) => (await student(window)).scores) : undefined;
   const wellSeen = quick && isWellSeen(quick.box, wholeBox(photo)) ? quick : undefined;
-  if (wellSeen && !checked) return wellSeen;
+  if (wellSeen && !checked) return { ...wellSeen, by: 'student' };
   return findWithTeacher(photo, finder, teacher, wellSeen?.box);
+}
+
+export async function maskWith(look: Looker, box: Box): Promise<Finding> {
+  const { scores, window } = await look(widened(box, CONTEXT));
+  return { box, mask: maskOf(scores, window, box) };
+}
+
+/**
+ * The teacher's look at a box that is in use. A person may be judging that crop, so it never moves to another animal or
+ * becomes two.
+ */
+export async function recheck(photo: Size, box: Box, teacher: Looker, mayMove: boolean): Promise<Finding> {
+  const moved = mayMove && (await locate(photo, async (window) => (await teacher(window)).scores, box));
+  const finding = moved && isSameAnimal(moved.box, box) ? moved : await maskWith(teacher, box);
+  return { ...finding, by: 'rechecked' };
 }
 
 /** The teacher's box and mask, and its two animals if it sees two. */

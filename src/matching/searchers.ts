@@ -1,4 +1,5 @@
 import { range } from 'd3-array';
+import type { Size } from '../math/box.ts';
 import type { Compute } from '../math/compute.ts';
 import {
   descriptors,
@@ -14,10 +15,11 @@ import type { Random } from '../math/random.ts';
 import type { Simd } from '../math/simd.ts';
 import type { Collection } from './correspondences.ts';
 import { KEPT_MATCHES, type SearchResult, type Scoring } from './examiner.ts';
-import { FRAME } from './features.ts';
+import { FRAME, type Features } from './features.ts';
 import { buildHashIndex, type HashIndex, type Recall } from './hash-index.ts';
 import { invertedFile } from '../math/inverted-file.ts';
 import { descriptorsOf, forEachSlab, sampleDescriptors, type Gallery } from './gallery.ts';
+import type { PositionWeights } from './presets.ts';
 import { CODE_WORDS } from './rmmh.ts';
 
 /** Searches the whole collection with a few crops at a time, so memory does not grow with the neighbour lists. */
@@ -72,27 +74,33 @@ const withOwn = (m: number, { photos }: Collection) =>
 export type Reducer = (gallery: Gallery) => Promise<Descriptors>;
 
 /**
- * PCA, fitted on a sample of the gallery. `positionWeight`, for each pixel, appends a feature's place in the crop to its
+ * PCA, fitted on a sample of the gallery. `positionWeights` append a feature's place in the crop to its
  * descriptor, which suits an animal that always fills the crop the same way.
  */
 export async function fitReducer(
   { compute, random }: Pick<Tools, 'compute' | 'random'>,
   fitted: Gallery,
-  positionWeight: number,
+  [across, down]: PositionWeights,
 ): Promise<Reducer> {
   const components = REDUCED_LENGTH - 2;
   const pca = await fitPca(compute, toMatrix(await sampleDescriptors(fitted, PCA_SAMPLE, random)), components);
-  const { width, height } = await fitted.features(0);
 
   return async (gallery) => {
     const { owners, frames } = gallery.collection;
     const reduced = descriptors(owners.length, REDUCED_LENGTH);
-    await forEachSlab(gallery, async (slab, first) => {
+    const sizes: Size[] = [];
+    async function features(crop: number): Promise<Features> {
+      const read = await gallery.features(crop);
+      sizes[crop] = { width: read.width, height: read.height };
+      return read;
+    }
+    await forEachSlab({ ...gallery, features }, async (slab, first) => {
       const { values } = await project(compute, pca, toMatrix(slab));
       for (let i = 0, out = first * REDUCED_LENGTH; i < slab.rows; i++) {
         for (let j = 0; j < components; j++) reduced.values[out++] = toByte(REDUCED_SCALE * values[i * components + j]);
-        reduced.values[out++] = toByte(positionWeight * (frames[FRAME * (first + i)] - width / 2));
-        reduced.values[out++] = toByte(positionWeight * (frames[FRAME * (first + i) + 1] - height / 2));
+        const { width, height } = sizes[owners[first + i]];
+        reduced.values[out++] = toByte(across * (frames[FRAME * (first + i)] / width - 0.5));
+        reduced.values[out++] = toByte(down * (frames[FRAME * (first + i) + 1] / height - 0.5));
       }
     });
     return reduced;
@@ -104,11 +112,11 @@ export async function euclideanSearcher(
   tools: Tools,
   gallery: Gallery,
   scoring: Scoring,
-  positionWeight: number,
+  positionWeights: PositionWeights,
 ): Promise<Searcher> {
   const { compute, random } = tools;
   const { collection } = gallery;
-  const reduce = await fitReducer(tools, gallery, positionWeight);
+  const reduce = await fitReducer(tools, gallery, positionWeights);
   const reduced = await reduce(gallery);
   const index = await invertedFile(compute, reduced, random, probesFor(reduced));
   const examiners = await tools.examiners(collection, scoring);

@@ -27,6 +27,14 @@ export class FinderStore {
     return tableOf(this.database, 'findings').put(key, finding);
   }
 
+  /** Removes some and stores others, as one change. */
+  replaceFindings(removed: string[], added: [key: string, Finding][]): Promise<void> {
+    return this.database.write(['findings'], (writing) => [
+      ...removed.map((key) => writing.objectStore('findings').delete(key)),
+      ...added.map(([key, finding]) => writing.objectStore('findings').put(finding, key)),
+    ]);
+  }
+
   clear(): Promise<void> {
     return this.database.write(['finder', 'findings'], (writing) => [
       writing.objectStore('finder').clear(),
@@ -72,6 +80,7 @@ export function matchStores(database: Database<'images'>) {
     sharpness: tableOf(database, 'sharpness'),
     localFeatures: new LocalFeatureStore(database),
     searches: tableOf(database, 'searches'),
+    descriptors: tableOf(database, 'models'),
     runs: tableOf(database, 'runs'),
     truth: singleOf(tableOf(database, 'truth'), 'project'),
   };

@@ -8,6 +8,7 @@ import type { Facts, MatchDecision } from '../matching/decisions.ts';
 import type { Features } from '../matching/features.ts';
 import type { Recall } from '../matching/hash-index.ts';
 import type { Finder } from '../matching/animal-finder.ts';
+import type { DescriptorTest, LearnedDescriptor, OfferedDescriptor } from '../matching/learning/descriptor.ts';
 import type { Finding } from '../matching/locating.ts';
 import type { Census } from '../matching/capture-histories.ts';
 import type { MatchOptions } from '../matching/methods.ts';
@@ -76,6 +77,13 @@ export interface MatchSettings extends SharedSettings {
   options: MatchOptions;
   /** Matching was asked for and has not finished, so opening the project resumes it. */
   matching: boolean;
+  /** Matching has ended, and what follows it in the background has not, so opening the project resumes that. */
+  isImproving?: boolean;
+  /** In use, in place of RootSIFT, for runs of its preset that learn. */
+  descriptor?: LearnedDescriptor;
+  offeredDescriptor?: OfferedDescriptor;
+  /** The latest attempt: how many sure pairs the project had then, and the test if they were enough for one. */
+  learning?: { preset: MatchOptions['preset']; surePairs: number; test?: DescriptorTest };
   /** How often the animals were found anew. */
   findings?: number;
   /** In a volunteer's project. */
@@ -362,7 +370,7 @@ export interface ImagesSchema extends Guarded {
   rows: { key: number; value: string };
   columns: { key: [name: string, rows: number]; value: string };
   taxa: { key: 'project'; value: Taxa };
-  /** ONNX files: the person's, as `own`, and trained networks by their feature key. */
+  /** ONNX files: the person's, as `own`, trained networks by their feature key, and descriptors by their hash. */
   models: { key: string; value: Blob };
   heads: { key: string; value: Head };
   /** Classifier files: the earlier work that the project started from, and the latest that it trained itself. */

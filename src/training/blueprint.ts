@@ -6,7 +6,7 @@ import type { Random } from '../math/random.ts';
 import { convolve, convolveImages } from './convolution.ts';
 import type { Graph, Tensor } from './graph.ts';
 import { add, concatenate, relu, reshape } from './operators.ts';
-import { averagePool, maxPool } from './pooling.ts';
+import { averagePool, flatten, maxPool } from './pooling.ts';
 import type { Tape, Value } from './tape.ts';
 
 /** A convolution's weights. The kernel is [side, side, inputs, outputs]. */
@@ -24,7 +24,7 @@ export interface Layers {
 
 const IMAGE = 'image';
 
-const floatsOf = ({ rawData }: TensorProto) => new Float32Array(rawData.slice().buffer);
+const floatsOf = ({ rawData }: TensorProto) => new Float32Array(new Uint8Array(rawData).buffer);
 
 /** From [a, b, c] to [c, b, a]. ONNX has a kernel's outputs first and its taps last. */
 function reversed(values: Float32Array<ArrayBuffer>, [a, b, c]: number[]): Float32Array<ArrayBuffer> {
@@ -125,6 +125,8 @@ export class Blueprint {
           return maxPool(tape, first);
         case 'GlobalAveragePool':
           return averagePool(tape, first);
+        case 'SpaceToDepth':
+          return flatten(tape, first);
         case 'Concat':
           return concatenate(tape, inputs, 3);
         default:

@@ -1,7 +1,7 @@
 import { randomNormal } from 'd3-random';
 import type { Random } from '../math/random.ts';
 import type { Tensor } from './graph.ts';
-import { concatenate, inverseRoot, multiply, pairwise, product, slice, sumTo, transposed } from './operators.ts';
+import { add, concatenate, inverseRoot, multiply, pairwise, product, slice, sumTo, transposed } from './operators.ts';
 import type { Tape, Value } from './tape.ts';
 
 /** What a loss is made from. */
@@ -95,13 +95,32 @@ export function momentumContrast(queueLength: number, width: number): Objective 
   };
 }
 
+const PAIR_TEMPERATURE = 0.08;
+
+/** Image i of a batch's first half belongs with image i of its second, and with no other of those. */
+export const pairContrast: Objective = {
+  loss({ tape, read, embed }) {
+    const both = unitRows(tape, embed(read('image')));
+    const pairs = both.shape[0] / 2;
+    const [firsts, seconds] = [0, pairs].map((start) => {
+      const half = slice(tape, both, 0, start, start + pairs);
+      const padded = (gradient: Value) => tape.node('Pad', [gradient, [start, 0, pairs - start, 0]], both.shape);
+      return tape.derive(half, [both, padded]);
+    });
+    const targets = diagonal(tape, pairs, pairs);
+    const forward = contrastLoss(tape, firsts, seconds, targets, PAIR_TEMPERATURE);
+    const backward = contrastLoss(tape, seconds, firsts, targets, PAIR_TEMPERATURE);
+    return { loss: multiply(tape, add(tape, forward, backward), 0.5) };
+  },
+};
+
 /** An objective as plain data, which can be sent to a worker. `width` is that of the network's output. */
-export type Task = { width: number } & (
-  { kind: 'supervised'; classes: number } | { kind: 'unsupervised'; queueLength: number }
-);
+export type Task =
+  | { kind: 'supervised'; width: number; classes: number }
+  | { kind: 'unsupervised'; width: number; queueLength: number }
+  | { kind: 'pairs' };
 
 export function objectiveOf(task: Task, random: Random): Objective {
-  return task.kind === 'supervised'
-    ? supervised(task.classes, task.width, random)
-    : momentumContrast(task.queueLength, task.width);
+  if (task.kind === 'supervised') return supervised(task.classes, task.width, random);
+  return task.kind === 'unsupervised' ? momentumContrast(task.queueLength, task.width) : pairContrast;
 }

@@ -1,4 +1,4 @@
-import { concatenate, multiply, pairwise, positive, reshape, slice, sumTo } from './operators.ts';
+import { concatenate, multiply, pairwise, positive, reshape, slice, sumTo, transposed } from './operators.ts';
 import { detached, type Tape, type Value } from './tape.ts';
 
 /** The greater of two, and a function that shares a gradient out between them. A tie goes to the second. */
@@ -38,4 +38,11 @@ export function maxPool(tape: Tape, map: Value): Value {
 export function averagePool(tape: Tape, map: Value): Value {
   const [height, width, batch, channels] = map.shape;
   return multiply(tape, sumTo(tape, map, [1, 1, batch, channels]), 1 / (height * width));
+}
+
+/** All of a map's values as the channels of one position, as ONNX's SpaceToDepth gives for a block of the whole map. */
+export function flatten(tape: Tape, map: Value): Value {
+  const [, , batch, channels] = map.shape;
+  const byImage = transposed(tape, reshape(tape, map, [-1, batch, channels]), 0);
+  return reshape(tape, byImage, [1, 1, batch, -1]);
 }

@@ -10,6 +10,7 @@ import { cutOut, decode, inspect } from '../images/decode.ts';
 import type { Header } from '../images/header.ts';
 import { cropFeatures } from '../matching/crop-features.ts';
 import type { Features, SiftOptions } from '../matching/features.ts';
+import { patchesAt } from '../matching/learning/patches.ts';
 import { measuringSize, sharpnessOf } from '../matching/sharpness.ts';
 import { sizeOf, type Box, type Size } from '../math/box.ts';
 import { seededRandom } from '../math/random.ts';
@@ -31,6 +32,10 @@ const api = {
   async localFeatures({ blob, covers }: Source, box: Box, size: Size, options: SiftOptions): Promise<Features> {
     const colours = cropPlanes(simd, await decode(blob), covers, box, size);
     return cropFeatures(simd, toGrey(colours, size), colours, options);
+  },
+  async patches({ blob, covers }: Source, box: Box, size: Size, frames: Float32Array) {
+    const patches = patchesAt(simd, toGrey(cropPlanes(simd, await decode(blob), covers, box, size), size), frames);
+    return transfer(patches, [patches.values.buffer]);
   },
   async view({ blob, covers }: Source, box: Box, size: Size) {
     const view = cropPlanes(simd, await decode(blob), covers, box, size);

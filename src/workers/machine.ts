@@ -11,6 +11,7 @@ import { sizeOf } from '../math/box.ts';
 import type { Compute } from '../math/compute.ts';
 import type { Machine, Model, Source } from '../project/core/machine.ts';
 import type { Batch } from '../training/trainer.ts';
+import { describerPool } from './describer-pool.ts';
 import { examinerPool } from './examiner-pool.ts';
 import { imagePool, THREADS } from './image-pool.ts';
 import type { LearningWorker } from './learning.worker.ts';
@@ -69,6 +70,7 @@ export function workerMachine({ models, forced }: MachineOptions): Machine {
     background: ({ blob, width, height }) => pool(width * height, (worker) => worker.background(blob)),
     prepare: ({ blob, width, height }, ...rest) => pool(width * height, (worker) => worker.prepare(blob, ...rest)),
     localFeatures: (source, ...rest) => pool(pixelsOf(source), (worker) => worker.localFeatures(source, ...rest)),
+    patches: (source, ...rest) => pool(pixelsOf(source), (worker) => worker.patches(source, ...rest)),
     view: (source, ...rest) => pool(pixelsOf(source), (worker) => worker.view(source, ...rest)),
     sharpness: (source, box) => pool(pixelsOf(source), (worker) => worker.sharpness(source, box)),
     cutOut: (source, ...rest) => pool(pixelsOf(source), (worker) => worker.cutOut(source.blob, source.covers, ...rest)),
@@ -112,6 +114,7 @@ export function workerMachine({ models, forced }: MachineOptions): Machine {
         stop: () => worker.stop(),
       };
     },
+    openDescriber: (network) => describerPool(network, { models, forced }),
     modelFile: (network) => fetchModel(network, models),
     openModel: (recipe, ownFile) => startModel((api) => api.open(recipe, { models, forced }, ownFile)),
     openNetwork: (file, check) => startModel((api) => api.openNetwork(file, check, { models, forced })),

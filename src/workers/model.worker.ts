@@ -1,15 +1,22 @@
+import pLimit from 'p-limit';
 import { embed } from '../embedding/embed.ts';
 import { probe } from '../embedding/known-answer.ts';
-import { loadModel, loadOwnModel, loadTrainedModel, type ModelOptions } from '../embedding/model.ts';
+import { loadModel, loadOwnModel, loadTrainedModel, trustedProvider, type ModelOptions } from '../embedding/model.ts';
 import type { Network } from '../embedding/network.ts';
-import type { Provider } from '../embedding/runtime.ts';
+import { useOneThread, type Provider } from '../embedding/runtime.ts';
 import type { Prepared } from '../embedding/prepare.ts';
 import { recipeOf, type Look, type NetworkFile, type Recipe, type RecipeChoice } from '../embedding/recipes.ts';
+import { quantiseDescriptors } from '../matching/learning/descriptor.ts';
+import { PATCH_SCALE } from '../matching/learning/patches.ts';
+import type { Descriptors } from '../math/neighbours.ts';
+import { openPatchNetwork } from '../training/patch-network.ts';
 import { answer } from './spawn.ts';
 
 const networks: Pick<Network, 'means'>[] = [];
 let recipe: Recipe;
 let mapper: Network;
+let patchNetwork: Awaited<ReturnType<typeof openPatchNetwork>>;
+const inTurn = pLimit(1);
 
 const TIMING_MS = 300;
 
@@ -34,6 +41,13 @@ const api = {
     mapper = network;
     return provider;
   },
+  async openDescriber(file: Blob, options: ModelOptions) {
+    useOneThread();
+    const provider = await trustedProvider(options);
+    patchNetwork = await openPatchNetwork(new Uint8Array(await file.arrayBuffer()), provider, PATCH_SCALE);
+    return provider;
+  },
+  describe: (patches: Descriptors) => inTurn(async () => quantiseDescriptors(await patchNetwork(patches))),
   embed: (images: Prepared[]) => embed(networks, recipe, images),
   maps: (...rest: Parameters<Network['maps']>) => mapper.maps(...rest),
 

@@ -250,18 +250,34 @@ export const jobs = {
       );
       if (problems.length > 0) console.error(`${problems.length} rows of the boxes were not used. ${problems[0]}`);
     }
-    await app.call('match', defined({ preset, method, recall, mask: options.mask === 'on' && undefined }));
+    if (options.descriptor) {
+      await app.give([options.descriptor]);
+      await app.page.evaluate('commands.importDescriptor(Object.values(given)[0])');
+    }
+    const unlessOff = (name) => options[name] === 'on' && undefined;
+    await app.call(
+      'match',
+      defined({ preset, method, recall, mask: unlessOff('mask'), learning: unlessOff('learning') }),
+    );
     await app.call('finished', 'match');
+    const firstPairsSeconds = since(start);
+    await app.save(`commands.exportRun().then((file) => ({ 'first-run.txt': file }))`, out);
+    await app.call('finished', 'improve');
     await app.save(`commands.exportRun().then((file) => ({ 'run.txt': file }))`, out);
     const seconds = since(start);
     await app.save(`commands.exportCatalogue().then((file) => ({ 'crops.csv': file }))`, out);
     const [{ tried, passed, recall: measured }] = await app.call('listRuns');
-    const { bursts } = await app.call('overview');
+    const { bursts, settings } = await app.call('overview');
+    if (settings.descriptor)
+      await app.save(`commands.exportDescriptor().then((file) => ({ 'marks.baleen-descriptor': file }))`, out);
     const scores = options.truth && (await scoreRun(app, options));
     return {
       seconds,
+      firstPairsSeconds,
       importSeconds,
       images,
+      descriptor: settings.descriptor,
+      learning: settings.learning,
       preset,
       method,
       bursts,

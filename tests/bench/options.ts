@@ -77,6 +77,8 @@ const OPTIONS = {
   queries: v.optional(file),
   preset: v.optional(oneOf('flukes', 'general'), 'flukes'),
   method: v.optional(oneOf('default', 'siftgeo', 'expansion', 'cnn', 'fisher'), 'default'),
+  learning: v.optional(oneOf('on', 'off'), 'on'),
+  descriptor: v.optional(file),
   mask: v.optional(oneOf('on', 'off'), 'on'),
   truth: v.optional(file),
   recall: v.optional(number),

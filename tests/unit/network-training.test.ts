@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { openSession } from '../../src/embedding/runtime.ts';
 import { dot } from '../../src/math/matrix.ts';
 import { seededRandom } from '../../src/math/random.ts';
-import { classTargets, momentumContrast, supervised } from '../../src/training/objectives.ts';
+import { classTargets, momentumContrast, pairContrast, supervised } from '../../src/training/objectives.ts';
 import { initialState, learningRateAt, NetworkTrainer } from '../../src/training/trainer.ts';
 import { transformsFor } from '../../src/training/winograd.ts';
 import { gradientsOn, stripes, tinyBlueprint, tinyNetwork, WIDTH } from '../tiny-network.ts';
@@ -17,6 +17,7 @@ const batchFrom = (random) => ({
 const OBJECTIVES = {
   supervised: () => supervised(3, WIDTH, seededRandom(2)),
   MoCo: () => momentumContrast(24, WIDTH),
+  pairs: () => pairContrast,
 };
 
 /** By ONNX Runtime's own convolutions and pooling. */

@@ -11,9 +11,18 @@ const SIZE = { width: 384, height: 192 };
 const seen = new Map();
 
 /**
- * Stands in for the workers. A photo is 400 by 200, and its bytes say which whale it shows, on which day and in which
+ * A photo is 400 by 200, and its bytes say which whale it shows, on which day and in which
  * frame. The top of it is the whale's pattern and the rest that day's sea, so only frames of one day agree all over.
  */
+export function drawWhale(text, box) {
+  const [whale, day, frame] = text.split(' ').slice(1).map(Number);
+  const view = compose([1, 0.02 * (day % 3), 0, 1, 3 * frame, 0], boxToPhoto(box, SIZE));
+  const image = pattern(whale, SIZE, view);
+  image.values.set(pattern(1000 * day + whale, SIZE, view).values.subarray(75 * SIZE.width), 75 * SIZE.width);
+  return image;
+}
+
+/** Stands in for the workers. */
 export function drawingMachine() {
   const compute = inProcessCompute();
   const machine = {
@@ -28,13 +37,7 @@ export function drawingMachine() {
       machine.extracted++;
       const text = await blob.text();
       const key = JSON.stringify([text, box, options]);
-      const [whale, day, frame] = text.split(' ').slice(1).map(Number);
-      if (!seen.has(key)) {
-        const view = compose([1, 0.02 * (day % 3), 0, 1, 3 * frame, 0], boxToPhoto(box, SIZE));
-        const image = pattern(whale, SIZE, view);
-        image.values.set(pattern(1000 * day + whale, SIZE, view).values.subarray(75 * SIZE.width), 75 * SIZE.width);
-        seen.set(key, siftFeatures(simd, image, { ...options, most: 250 }));
-      }
+      if (!seen.has(key)) seen.set(key, siftFeatures(simd, drawWhale(text, box), { ...options, most: 250 }));
       return seen.get(key);
     },
     async examiners(collection, scoring, index) {
@@ -68,7 +71,7 @@ export async function matched(names, options) {
 
 export async function matchAgain(toy, options) {
   await toy.match(options);
-  await toy.finished('match');
+  await toy.finished('match', 'improve');
   return toy;
 }
 

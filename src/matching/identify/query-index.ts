@@ -9,7 +9,7 @@ import { MOST_KEYPOINTS } from '../extractors.ts';
 import { FRAME, type Features } from '../features.ts';
 import type { Gallery } from '../gallery.ts';
 import { defaultScoring } from '../methods.ts';
-import { PRESETS, type Preset } from '../presets.ts';
+import type { PositionWeights } from '../presets.ts';
 import { featuresOf, FEWEST_FEATURES, fitReducer, probesFor, type Reducer, type Tools } from '../searchers.ts';
 
 type Matches = SearchResult['matches'];
@@ -49,7 +49,7 @@ export class QueryIndex {
 
   constructor(
     private readonly tools: Omit<Tools, 'examiners'>,
-    private readonly preset: Preset,
+    private readonly positionWeights: PositionWeights,
   ) {}
 
   private get crops(): number {
@@ -66,7 +66,7 @@ export class QueryIndex {
     const { compute, random, simd } = this.tools;
     const { length: rows } = gallery.collection.owners;
     if (!this.reducer && rows >= FEWEST_FEATURES) {
-      const reduce = await fitReducer(this.tools, gallery, PRESETS[this.preset].positionWeight);
+      const reduce = await fitReducer(this.tools, gallery, this.positionWeights);
       this.reducer = { reduce, crops: edges.length };
     }
     if (this.reducer && rows > 0) {

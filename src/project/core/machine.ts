@@ -12,6 +12,7 @@ import type { Tools } from '../../matching/searchers.ts';
 import type { Box, Size } from '../../math/box.ts';
 import type { Compute } from '../../math/compute.ts';
 import type { Matrix } from '../../math/matrix.ts';
+import type { Descriptors } from '../../math/neighbours.ts';
 import type { LearningApi } from '../../sorting/learning/api.ts';
 import type { Picture } from '../../storage/image-store.ts';
 import type { TrainingApi } from '../../training/api.ts';
@@ -28,6 +29,12 @@ export interface Model {
   /** Seconds for one view, in batches of that many. */
   time(batch: number): Promise<number>;
   maps: Network['maps'];
+  stop(): void;
+}
+
+/** Workers that run a learned descriptor's network on patches. */
+export interface Describer {
+  describe(patches: Descriptors): Promise<Descriptors>;
   stop(): void;
 }
 
@@ -58,6 +65,8 @@ export interface Machine {
   /** With a seed, the view is an augmented one. */
   prepare(picture: Picture, recipe: RecipeChoice, cleaning: Cleaning, seed?: number): Promise<Prepared>;
   localFeatures(source: Source, box: Box, size: Size, options: SiftOptions): Promise<Features>;
+  /** A row for each frame, from the box at that size. */
+  patches(source: Source, box: Box, size: Size, frames: Float32Array): Promise<Descriptors>;
   /** The box at that size, ready for the network. */
   view(source: Source, box: Box, size: Size): Promise<Float32Array>;
   sharpness(source: Source, box: Box): Promise<number>;
@@ -68,6 +77,7 @@ export interface Machine {
   openModel(recipe: RecipeChoice, ownFile?: Blob): Promise<Model>;
   /** For its maps. `check` names an output with a known answer. */
   openNetwork(file: NetworkFile, check: string): Promise<Model>;
+  openDescriber(network: Blob): Promise<Describer>;
   /** Whether the file is stored here, or within reach. */
   canLoad: (network: NetworkFile) => Promise<boolean>;
   /** A network that comes with Baleen, as ONNX. */

@@ -16,6 +16,7 @@ export type JobKind =
   | 'crop'
   | 'measure'
   | 'match'
+  | 'improve'
   | 'index';
 
 export interface JobStatus {

@@ -31,6 +31,7 @@ import { importBoxes, importCatalogue } from './exchange/tables/importing.ts';
 import { importTruth } from './exchange/tables/truth.ts';
 import { exportWildbook, wildbookPrefix } from './exchange/wildbook-export.ts';
 import { identifyCommands } from './identify/commands.ts';
+import { exportDescriptor, importDescriptor } from './improving/descriptor-files.ts';
 import { overview } from './overview.ts';
 import type { Match } from './parts.ts';
 import {
@@ -82,6 +83,8 @@ export const matchCommands = {
   defaultTuning,
   match,
   listRuns,
+  exportDescriptor,
+  importDescriptor,
 
   ...identifyCommands,
 

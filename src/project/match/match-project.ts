@@ -17,6 +17,8 @@ import { seenBefore } from './crops/seen-boxes.ts';
 import { Sharpness } from './crops/sharpness.ts';
 import { takeTable } from './exchange/tables/importing.ts';
 import { Desk } from './identify/desk.ts';
+import { unlistLostDescriptors } from './improving/descriptor-files.ts';
+import { startImproving } from './improving/improving.ts';
 import { openJournal } from './journal.ts';
 import type { Match, MatchParts } from './parts.ts';
 import { startMatching } from './search/matching.ts';
@@ -49,6 +51,7 @@ function importTargetOf(parts: MatchParts): ImportTarget {
       keepDetails(parts);
       startFinding(parts);
       if (parts.settings.current.matching) startMatching(parts);
+      else if (!parts.jobs.has('improve')) startImproving(parts);
     },
     countAwaited: () => countAwaited(parts),
     linkOriginal: (key, read) => parts.pixels.linkOriginal(key.toString(16), read),
@@ -73,7 +76,7 @@ async function openParts(core: CoreParts, stored: MatchSettings, storage: Projec
   // The finder asks which crops this pass has searched, and cannot wait for it to load.
   await searches.of(burstPass(stored.options.preset));
   const origins = new Origins(images);
-  const rankings = new Rankings(crops, searches, journal);
+  const rankings = new Rankings(crops, searches, journal, settings);
   const identities = new CurrentIdentities(crops, journal);
   return {
     ...core,
@@ -98,6 +101,7 @@ export async function openMatchProject(
   storage: ProjectStorage,
 ): Promise<MatchProject> {
   const parts = await openParts(core, settings, storage);
+  await unlistLostDescriptors(parts);
   return {
     ...parts,
     kind: 'match',

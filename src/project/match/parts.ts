@@ -18,7 +18,7 @@ export interface MatchParts extends CoreParts {
   readonly settings: ProjectSettings<MatchSettings>;
   readonly journal: MatchJournal;
   /** The stores that no other part owns. */
-  readonly stores: Pick<MatchStores, 'localFeatures' | 'runs' | 'truth'>;
+  readonly stores: Pick<MatchStores, 'localFeatures' | 'descriptors' | 'runs' | 'truth'>;
   readonly origins: Origins;
   readonly pixels: Pixels;
   readonly finder: FinderState;

@@ -2,6 +2,7 @@ import type { StoreNames } from 'idb';
 import * as v from 'valibot';
 import { RECIPES } from '../../embedding/recipes.ts';
 import { trainedModelSchema } from '../../formats/classifier.ts';
+import { descriptorSchema } from '../../formats/descriptor.ts';
 import { headSchema } from '../../formats/head.ts';
 import { answersSchema, packSchema } from '../../formats/team-files.ts';
 import {
@@ -74,6 +75,7 @@ const matchOptions = v.object({
   preset: v.picklist(['flukes', 'general']),
   method: v.picklist(['default', 'siftgeo', 'expansion', 'cnn', 'fisher']),
   mask: v.optional(flag),
+  learning: v.optional(flag),
   ...v.entriesFromList(['m', 'trials', 'tolerance', 'recall'], v.optional(finite)),
 });
 
@@ -82,6 +84,16 @@ const matchSettings = v.object({
   kind: v.literal('match'),
   options: matchOptions,
   matching: flag,
+  isImproving: v.optional(flag),
+  descriptor: v.optional(descriptorSchema),
+  offeredDescriptor: v.optional(v.object({ ...descriptorSchema.entries, isTested: v.optional(flag) })),
+  learning: v.optional(
+    v.object({
+      preset: matchOptions.entries.preset,
+      surePairs: count,
+      test: v.optional(v.object({ marks: count, learned: finite, before: finite })),
+    }),
+  ),
   findings: v.optional(count),
   pack: v.optional(packSchema),
   wildbookPrefix: v.optional(text),
@@ -265,7 +277,14 @@ export const IMAGE_RECORDS: Record<StoreNames<ImagesSchema>, RecordSchema> = {
       photos: count,
     }),
   ],
-  findings: [text, v.object({ ...finding.entries, animals: v.optional(v.array(finding)) })],
+  findings: [
+    text,
+    v.object({
+      ...finding.entries,
+      animals: v.optional(v.array(finding)),
+      by: v.optional(v.picklist(['student', 'rechecked'])),
+    }),
+  ],
   sharpness: [text, finite],
   localFeatures: [textPair, v.object({ ...localFeatures.entries, spread: v.optional(localFeatures) })],
   searches: [textPair, search],

@@ -24,6 +24,7 @@
       crop: 'Storing crops',
       measure: 'Measuring sharpness',
       match: 'Matching',
+      improve: 'Improving the matches',
       index: 'Getting ready to identify',
     }[job.kind],
   );
@@ -33,7 +34,9 @@
     const pace = rate && state === 'running' ? rate : 0;
     // The steps of these jobs are not images, so a count of them would mean nothing to the person.
     const hasOwnUnits =
-      kind === 'cluster' || kind === 'map' || ['Fitting the head', 'Learning the labels'].includes(detail);
+      kind === 'cluster' ||
+      kind === 'map' ||
+      ['Fitting the head', 'Learning from the surest pairs', 'Learning the labels'].includes(detail);
     const parts = detail ? [detail] : [];
     if (!hasOwnUnits && total > 0) {
       parts.push(`${number(done)} of ${number(total)}`);

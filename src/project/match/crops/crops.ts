@@ -25,7 +25,23 @@ export class Crops {
   /** For each preset, one entry with the finder's boxes and masks, and one without. */
   private readonly cache = new Map<string, { stamp: string; framing: object; crops: Map<string, Crop> }>();
 
-  constructor(private readonly inputs: Inputs) {}
+  /** The crops as they will be once the teacher's waiting findings are in use, and from there the present ones. */
+  readonly twin: Crops;
+  private readonly isAhead: boolean;
+
+  constructor(
+    private readonly inputs: Inputs,
+    present?: Crops,
+  ) {
+    this.isAhead = !!present;
+    this.twin = present ?? new Crops(inputs, this);
+  }
+
+  /** Of the crops now and to come. What was computed for any other can go. */
+  signaturesInUse(): Set<string> {
+    const crops = this.inputs.finder.waiting.size > 0 ? [...this.list(), ...this.twin.list()] : this.list();
+    return new Set(crops.map(({ signature }) => signature));
+  }
 
   /**
    * The same map is returned until a crop changes. A run that was made without the finder keeps to the crops that it
@@ -35,7 +51,8 @@ export class Crops {
     const { images, settings, journal, pixels, finder } = this.inputs;
     const useFinder = findsAnimals(options);
     const { framing } = journal.state;
-    const stamp = [images.count, pixels.detailCount, finder.findings.size, settings.current.findings].join();
+    const waiting = this.isAhead ? finder.waiting.size : 0;
+    const stamp = [images.count, pixels.detailCount, finder.version, waiting, settings.current.findings].join();
     const key = `${options.preset} ${useFinder}`;
     const cached = this.cache.get(key);
     if (cached?.stamp === stamp && cached.framing === framing) return cached.crops;
@@ -84,7 +101,8 @@ export class Crops {
 
   private cropsOf(image: number, useFinder: boolean, preset: Preset): Crop[] {
     const { images, settings, journal, pixels, finder } = this.inputs;
-    const findingOf = (key: string) => (useFinder ? finder.findings.get(key) : undefined);
+    const waitingFor = (key: string) => (this.isAhead ? finder.waiting.get(key) : undefined);
+    const findingOf = (key: string) => (useFinder ? (waitingFor(key) ?? finder.findings.get(key)) : undefined);
     const photo = photoName(images, image);
     const aside = journal.state.aside.has(photo);
     const drawn = journal.state.crops.get(photo);
@@ -101,6 +119,7 @@ export class Crops {
       let signature = boxKey;
       if (detailed) signature += ' full';
       if (mask) signature += ` masked ${settings.current.findings ?? 0}`;
+      if (findingOf(ownMask ? photo : boxKey)?.by === 'rechecked') signature += ' rechecked';
       const view = viewOf(journal.state.grades.get(id)?.view, preset);
       return { id, image, photo, box, mask, signature, detailed, proposed, aside, view };
     });

@@ -1,8 +1,8 @@
 import { uniqBy } from 'es-toolkit';
 import { scoresOf, type Finder, type Probe } from '../../../matching/animal-finder.ts';
-import { CONTEXT, maskOf, PATCHES, widened, type Finding } from '../../../matching/locating.ts';
+import { PATCHES, type Finding } from '../../../matching/locating.ts';
 import { findsAnimals } from '../../../matching/methods.ts';
-import { proposeFor } from '../../../matching/proposing.ts';
+import { maskWith, proposeFor } from '../../../matching/proposing.ts';
 import type { Looker } from '../../../matching/two-animals.ts';
 import type { Box } from '../../../math/box.ts';
 import type { Job } from '../../core/jobs.ts';
@@ -18,7 +18,7 @@ export type FindingParts = TaskParts & DetailParts;
 
 export const FILES = { teacher: 'dinov2-int8.onnx', student: 'dinov2-early-int8.onnx' } as const;
 
-/** The teacher checks the student's work when at most this many photos wait. It takes a tenth of a second for each. */
+/** The teacher checks the student's work when at most this many photos wait. With more, it checks after matching. */
 const MOST_CHECKED = 1000;
 
 /** A photo that needs a box, keyed by its name, or a box that needs a mask, keyed by its signature. */
@@ -51,7 +51,7 @@ function openTasks(parts: TaskParts): Task[] {
   return uniqBy(tasks, ({ key }) => key);
 }
 
-function lookerAt(parts: Match<'images' | 'machine'>, image: number, model: Model, probe: Probe): Looker {
+export function lookerAt(parts: Match<'images' | 'machine'>, image: number, model: Model, probe: Probe): Looker {
   return async (window) => {
     const [tokens] = await mapsOf(parts, model, image, window, ['patches']);
     return { window, tokens, scores: { ...PATCHES, values: scoresOf(probe, tokens) } };
@@ -68,9 +68,8 @@ async function findIn(
   const teacher = lookerAt(parts, image, networks.teacher, finder.teacher);
   const student = lookerAt(parts, image, networks.student, finder.student);
   if (!box) return proposeFor(parts.images.describe(image), finder, { teacher, student }, checked);
-  const look = finder.fillsFrame && !checked ? student : teacher;
-  const { scores, window } = await look(widened(box, CONTEXT));
-  return { box, mask: maskOf(scores, window, box) };
+  if (checked || !finder.fillsFrame) return maskWith(teacher, box);
+  return { ...(await maskWith(student, box)), by: 'student' };
 }
 
 /** Trains again if there are new corrections or a fuller sample, but only for new boxes: masks alone are not worth it. */
@@ -129,18 +128,22 @@ export function startFinding(parts: FindingParts): void {
 /** Trains anew, with the person's boxes, and proposes again for every photo that has none. */
 export async function findAgain(parts: FindingParts): Promise<void> {
   const { jobs, finder, settings } = parts;
-  await jobs.stop('find', 'match');
+  await jobs.stop('find', 'match', 'improve');
   await finder.forget();
   finder.request();
-  await settings.change({ matching: false, findings: (settings.current.findings ?? 0) + 1 });
+  await settings.change({ matching: false, isImproving: false, findings: (settings.current.findings ?? 0) + 1 });
   startFinding(parts);
 }
 
 /** With the finder off, photos are matched whole or by their drawn boxes, and the water is not masked. */
 export async function setFinding(parts: FindingParts, on: boolean): Promise<void> {
   const { jobs, finder, settings } = parts;
-  await jobs.stop('find', 'match');
-  await settings.change({ matching: false, options: { ...settings.current.options, mask: on ? undefined : false } });
+  await jobs.stop('find', 'match', 'improve');
+  await settings.change({
+    matching: false,
+    isImproving: false,
+    options: { ...settings.current.options, mask: on ? undefined : false },
+  });
   finder.request();
   startFinding(parts);
 }

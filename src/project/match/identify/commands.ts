@@ -5,8 +5,8 @@ import { cropUnder, identifyCrop, identifyPhoto, startIdentifying, stopIdentifyi
 
 /** Says what the photos show, without matching them all. */
 async function setPreset({ settings, jobs }: Match<'settings' | 'jobs'>, preset: Preset): Promise<void> {
-  await jobs.stop('match');
-  await settings.change({ matching: false, options: { ...settings.current.options, preset } });
+  await jobs.stop('match', 'improve');
+  await settings.change({ matching: false, isImproving: false, options: { ...settings.current.options, preset } });
 }
 
 export const identifyCommands = {

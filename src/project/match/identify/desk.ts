@@ -1,12 +1,17 @@
 import pLimit from 'p-limit';
+import type { Extractor } from '../../../matching/extractors.ts';
 import type { QueryIndex } from '../../../matching/identify/query-index.ts';
 import type { Calibration } from '../../../matching/identify/strength.ts';
 import type { Preset } from '../../../matching/presets.ts';
 import type { Model } from '../../core/machine.ts';
+import type { ExtractorModel } from '../search/extracting.ts';
 
 export interface OpenIndex {
   index: QueryIndex;
   preset: Preset;
+  /** RootSIFT, or the project's learned descriptor with its network loaded. */
+  extractor: Extractor;
+  model?: ExtractorModel;
   /** The number of each crop in the index, by its signature. A crop that has changed since stays in it, unused. */
   numbers: Map<string, number>;
   /** With how many crops of known animals there were when it was measured. */
@@ -34,6 +39,7 @@ export class Desk {
 
   dropIndex(): void {
     this.open?.index.release();
+    this.open?.model?.stop();
     this.open = undefined;
   }
 

@@ -1,6 +1,5 @@
 import { greatest } from 'd3-array';
 import type { View } from '../../../matching/decisions.ts';
-import { ROUND_SIFT } from '../../../matching/extractors.ts';
 import type { Features } from '../../../matching/features.ts';
 import { withProbabilities } from '../../../matching/identify/strength.ts';
 import { isSearchable, viewOf } from '../../../matching/views.ts';
@@ -97,7 +96,7 @@ export function identifyPhoto(parts: IdentifyParts, file: File, asking: Asking =
     const animals = { count: found.length, place: (asking.place ?? 0) % found.length };
     const { box, mask } = found[animals.place];
     const source = { blob: picture.blob, covers: wholeBox(picture) };
-    const [features] = await extractFrom(parts, open.preset, ROUND_SIFT, { source, box, mask });
+    const [features] = await extractFrom(parts, open.preset, open.extractor, { source, box, mask }, open.model);
     const isInProject = parts.crops.list().some((crop) => crop.photo === photo);
     const candidates = await candidatesFor(parts, open, features, viewOf(asking.view, open.preset));
     const isSearched = isSearchable(asking.view, open.preset);

@@ -1,29 +1,49 @@
 import { uniqBy } from 'es-toolkit';
 import { simd } from '../../../compute/cpu/simd.ts';
-import { ROUND_SIFT } from '../../../matching/extractors.ts';
+import { learnedExtractor, ROUND_SIFT } from '../../../matching/extractors.ts';
 import type { Features } from '../../../matching/features.ts';
 import { QueryIndex } from '../../../matching/identify/query-index.ts';
+import { positionWeightsOf } from '../../../matching/presets.ts';
 import { seededRandom } from '../../../math/random.ts';
 import type { Job } from '../../core/jobs.ts';
 import type { Crop } from '../crops/crop.ts';
 import type { FindingParts } from '../crops/finding.ts';
 import type { Match } from '../parts.ts';
-import { extract, extractMissing, storedRoundFeatures, type ExtractingParts } from '../search/extracting.ts';
+import { extract, extractMissing, openModelOf, storedFeatures, type ExtractingParts } from '../search/extracting.ts';
 import { MOST_CROPS, waitForCrops, waitForJobs } from '../search/matching.ts';
+import { descriptorFor } from '../search/passes.ts';
 import { galleryOf } from '../search/searching.ts';
 import type { OpenIndex } from './desk.ts';
 
 export type IndexingParts = ExtractingParts & FindingParts & Match<'desk'>;
 
 /** A crop that is set aside, or was adjusted a moment ago, has none stored. */
-export async function featuresOf(parts: ExtractingParts, { preset }: OpenIndex, crop: Crop): Promise<Features> {
-  return (await storedRoundFeatures(parts, preset, crop)) ?? (await extract(parts, preset, ROUND_SIFT, crop))[0];
+export async function featuresOf(parts: ExtractingParts, open: OpenIndex, crop: Crop): Promise<Features> {
+  const { preset, extractor, model } = open;
+  const stored = await storedFeatures(parts, preset, extractor.layers[0], crop);
+  return stored ?? (await extract(parts, preset, extractor, crop, model))[0];
+}
+
+/** Identifying is the default method's search, whichever method ranks the pairs. */
+function searchOf({ settings }: IndexingParts) {
+  const { options } = settings.current;
+  const descriptor = descriptorFor(settings.current, { ...options, method: 'default' });
+  return {
+    preset: options.preset,
+    extractor: descriptor ? learnedExtractor(descriptor) : ROUND_SIFT,
+    positionWeights: positionWeightsOf(options.preset, descriptor?.isUpright),
+  };
+}
+
+function isFor(open: OpenIndex | undefined, { preset, extractor }: ReturnType<typeof searchOf>): open is OpenIndex {
+  return open?.preset === preset && open.extractor.layers[0] === extractor.layers[0];
 }
 
 /** The index, if it has every crop as it is now. */
-function currentIndex({ desk, settings, crops, jobs }: IndexingParts): OpenIndex | undefined {
+function currentIndex(parts: IndexingParts): OpenIndex | undefined {
+  const { desk, crops, jobs } = parts;
   const { open } = desk;
-  if (open?.preset !== settings.current.options.preset || jobs.has('find') || jobs.has('crop')) return;
+  if (!isFor(open, searchOf(parts)) || jobs.has('find') || jobs.has('crop')) return;
   return crops.searchable().every(({ signature }) => open.numbers.has(signature)) ? open : undefined;
 }
 
@@ -31,16 +51,24 @@ async function updateIndex(parts: IndexingParts, job: Job): Promise<OpenIndex> {
   const { desk, machine, settings } = parts;
   await waitForJobs(parts, job, 'import');
   await waitForCrops(parts, job);
-  const { preset } = settings.current.options;
+  const search = searchOf(parts);
+  const { preset, extractor, positionWeights } = search;
   const crops = uniqBy(parts.crops.searchable(), ({ signature }) => signature);
   if (crops.length > MOST_CROPS)
     throw new Error(`Baleen identifies among up to ${MOST_CROPS} crops, and this project has ${crops.length}.`);
-  await extractMissing(parts, preset, ROUND_SIFT, crops, job);
+  await extractMissing(parts, preset, extractor, crops, job);
 
   const lacking = () => crops.filter(({ signature }) => !desk.open?.numbers.has(signature));
-  if (desk.open?.preset !== preset || !desk.open.index.hasRoomFor(lacking().length)) desk.dropIndex();
+  if (!isFor(desk.open, search) || !desk.open.index.hasRoomFor(lacking().length)) desk.dropIndex();
   const tools = { compute: await machine.compute(), simd, random: seededRandom(settings.current.seed) };
-  const open = (desk.open ??= { index: new QueryIndex(tools, preset), preset, numbers: new Map() });
+  desk.open ??= {
+    index: new QueryIndex(tools, positionWeights),
+    preset,
+    extractor,
+    model: await openModelOf(parts, extractor),
+    numbers: new Map(),
+  };
+  const { open } = desk;
   const added = lacking();
   if (added.length === 0) return open;
 

@@ -2,15 +2,13 @@ import { sum } from 'd3-array';
 import { simd } from '../../../compute/cpu/simd.ts';
 import { alignPair } from '../../../matching/alignment.ts';
 import { pairKey, type Verdict } from '../../../matching/decisions.ts';
-import { ROUND_SIFT } from '../../../matching/extractors.ts';
-import type { Features } from '../../../matching/features.ts';
 import { applyAffine, compose, invert, type Affine, type Point } from '../../../math/affine.ts';
 import { boxToPhoto, wholeBox } from '../../../math/box.ts';
 import type { Source } from '../../core/machine.ts';
 import { cardMaker, type CardParts, type CropCard } from '../catalogue/cards.ts';
 import type { Crop } from '../crops/crop.ts';
 import type { Match } from '../parts.ts';
-import { extract, storedRoundFeatures } from '../search/extracting.ts';
+import { roundFeatures } from '../search/extracting.ts';
 import { contradictions, matchProbabilities, type ProbabilityParts } from './open-pairs.ts';
 
 export interface PairView {
@@ -70,14 +68,9 @@ async function outlook(
   return { probability: probabilityOf(a, b), expectedMatches, isExhausted };
 }
 
-async function featuresOf(parts: FeatureParts, crop: Crop): Promise<Features> {
-  const { preset } = parts.settings.current.options;
-  const stored = await storedRoundFeatures(parts, preset, crop);
-  return stored ?? (await extract(parts, preset, ROUND_SIFT, crop))[0];
-}
-
 async function alignmentOf(parts: FeatureParts, a: Crop, b: Crop): Promise<Pick<PairView, 'transform' | 'inliers'>> {
-  const [first, second] = await Promise.all([featuresOf(parts, a), featuresOf(parts, b)]);
+  const { preset } = parts.settings.current.options;
+  const [first, second] = await Promise.all([a, b].map((crop) => roundFeatures(parts, preset, crop)));
   const aligned = await alignPair(await parts.machine.compute(), simd, first, second);
   const toFirst = boxToPhoto(a.box, first);
   const toSecond = boxToPhoto(b.box, second);

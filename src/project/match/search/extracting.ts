@@ -1,14 +1,16 @@
 import { ROUND_SIFT, type CropReader, type Extractor, type Layer } from '../../../matching/extractors.ts';
 import type { Features } from '../../../matching/features.ts';
+import type { LearnedDescriptor } from '../../../matching/learning/descriptor.ts';
 import { REVISION } from '../../../matching/methods.ts';
 import { PRESETS, type Preset } from '../../../matching/presets.ts';
 import { sizeOf } from '../../../math/box.ts';
 import type { Job } from '../../core/jobs.ts';
-import type { Model, Source } from '../../core/machine.ts';
+import type { Describer, Model, Source } from '../../core/machine.ts';
 import type { Crop } from '../crops/crop.ts';
 import type { Match } from '../parts.ts';
 
-export type ExtractingParts = Match<'stores' | 'crops' | 'pixels' | 'machine'>;
+type ReadingParts = Match<'stores' | 'pixels' | 'machine'>;
+export type ExtractingParts = ReadingParts & Match<'crops'>;
 
 const kindOf = (preset: Preset, layer: Layer) => `${REVISION} ${preset} ${layer}`;
 
@@ -26,15 +28,38 @@ export function storedRoundFeatures(parts: Match<'stores'>, preset: Preset, crop
   return storedFeatures(parts, preset, ROUND_SIFT.layers[0], crop);
 }
 
+/** A crop that is set aside, or was adjusted a moment ago, has none stored. */
+export async function roundFeatures(parts: ReadingParts, preset: Preset, crop: Crop): Promise<Features> {
+  return (await storedRoundFeatures(parts, preset, crop)) ?? (await extract(parts, preset, ROUND_SIFT, crop))[0];
+}
+
+/** The network that an extractor runs. */
+export type ExtractorModel = Partial<Pick<Model, 'maps'> & Describer> & Pick<Model, 'stop'>;
+
+export async function descriptorNetwork({ stores }: Match<'stores'>, { hash }: LearnedDescriptor): Promise<Blob> {
+  const network = await stores.descriptors.get(hash);
+  if (!network) throw new Error('This project no longer has its learned descriptor. Find matches again.');
+  return network;
+}
+
+export async function openModelOf(
+  parts: Match<'machine' | 'stores'>,
+  { network }: Extractor,
+): Promise<ExtractorModel | undefined> {
+  if (network === 'resnet') return parts.machine.openNetwork('resnet18-stage3.onnx', 'mean3');
+  return network && parts.machine.openDescriber(await descriptorNetwork(parts, network));
+}
+
 /** One crop's features for each of the extractor's layers. An extractor that uses a network needs its `model`. */
 export async function extract(
-  parts: Match<'machine' | 'pixels'>,
+  parts: ReadingParts,
   preset: Preset,
   extractor: Extractor,
   crop: Crop,
-  model?: Model,
+  model?: ExtractorModel,
 ): Promise<Features[]> {
-  return extractFrom(parts, preset, extractor, { ...crop, source: await parts.pixels.sourceOf(crop) }, model);
+  const stored = () => storedRoundFeatures(parts, preset, crop);
+  return extractFrom(parts, preset, extractor, { ...crop, source: await parts.pixels.sourceOf(crop), stored }, model);
 }
 
 /** The same, from pixels that need not be the project's. */
@@ -42,14 +67,26 @@ export function extractFrom(
   { machine }: Match<'machine'>,
   preset: Preset,
   extractor: Extractor,
-  { source, ...crop }: Pick<Crop, 'box' | 'mask'> & { source: Source },
-  model?: Model,
+  { source, stored, ...crop }: Pick<Crop, 'box' | 'mask'> & { source: Source; stored?: CropReader['storedFeatures'] },
+  model?: ExtractorModel,
 ): Promise<Features[]> {
   const reader: CropReader = {
     localFeatures: (size, options) => machine.localFeatures(source, crop.box, size, options),
-    maps: async (size, outputs) => model!.maps(await machine.view(source, crop.box, size), size, outputs),
+    maps: async (size, outputs) => model!.maps!(await machine.view(source, crop.box, size), size, outputs),
+    storedFeatures: async () => stored?.(),
+    describe: async (size, frames) => model!.describe!(await machine.patches(source, crop.box, size, frames)),
   };
   return extractor.extract(reader, preset, PRESETS[preset].workingSize(sizeOf(crop.box)), crop.mask);
+}
+
+/** For an extractor that will not be used again. */
+export async function forgetFeatures(
+  { stores }: Match<'stores'>,
+  preset: Preset,
+  { layers }: Extractor,
+): Promise<void> {
+  const kinds = layers.map((layer) => kindOf(preset, layer));
+  await stores.localFeatures.delete(kinds, await stores.localFeatures.signatures(kinds[0]));
 }
 
 /** Stores the features that are missing, and drops those of boxes that are gone. */
@@ -64,14 +101,14 @@ export async function extractMissing(
   const { localFeatures } = parts.stores;
   const kinds = extractor.layers.map((layer) => kindOf(preset, layer));
   const stored = new Set(await localFeatures.signatures(kinds[0]));
-  const inUse = new Set([...crops, ...parts.crops.list()].map(({ signature }) => signature));
+  const inUse = new Set([...crops.map(({ signature }) => signature), ...parts.crops.signaturesInUse()]);
   const unused = [...stored].filter((signature) => !inUse.has(signature));
   await localFeatures.delete(kinds, unused);
   const missing = crops.filter(({ signature }) => !stored.has(signature));
   if (missing.length === 0) return;
 
   job.describe('Finding the marks in each photo');
-  const model = extractor.usesNetwork ? await machine.openNetwork('resnet18-stage3.onnx', 'mean3') : undefined;
+  const model = await openModelOf(parts, extractor);
   try {
     await job.each(missing, 2 * machine.threads, async (crop) => {
       const features = await extract(parts, preset, extractor, crop, model);

@@ -1,6 +1,7 @@
-import { findsAnimals, METHODS, REVISION, usesEdges, type MatchOptions } from '../../../matching/methods.ts';
+import type { LearnedDescriptor } from '../../../matching/learning/descriptor.ts';
+import { findsAnimals, learns, METHODS, REVISION, usesEdges, type MatchOptions } from '../../../matching/methods.ts';
 import type { Preset } from '../../../matching/presets.ts';
-import type { StoredSearch } from '../../../storage/schema.ts';
+import type { MatchSettings, StoredSearch } from '../../../storage/schema.ts';
 
 // A run is one way of matching. It makes several passes over the collection, each of which searches with every crop.
 // These names are stored keys: a project loses its searches if one of them changes.
@@ -16,6 +17,14 @@ export const layerPasses = (options: MatchOptions): string[] =>
   METHODS[options.method].extractor.layers.map((layer) => `${runKey(options)} ${layer}`);
 
 export const edgePass = (options: MatchOptions): string => `${runKey(options)} edges`;
+
+export const learnedPass = (options: MatchOptions, { hash }: LearnedDescriptor): string =>
+  `${runKey(options)} learned ${hash}`;
+
+/** The descriptor that a run with these options goes by, unless that is RootSIFT. */
+export function descriptorFor({ descriptor }: MatchSettings, options: MatchOptions): LearnedDescriptor | undefined {
+  return learns(options) && descriptor?.preset === options.preset ? descriptor : undefined;
+}
 
 /** The passes that a ranking is made from. */
 export const rankedPasses = (options: MatchOptions): string[] =>

@@ -5,10 +5,20 @@ import { BURST_SHARE, rankPairs, type MatchOptions } from '../../../matching/met
 import { symmetrise, type Pair, type Search } from '../../../matching/pairs.ts';
 import { areComparable } from '../../../matching/views.ts';
 import { sizeOf } from '../../../math/box.ts';
+import type { MatchSettings } from '../../../storage/schema.ts';
 import type { Crop } from '../crops/crop.ts';
 import type { Crops } from '../crops/crops.ts';
 import type { MatchJournal } from '../journal.ts';
-import { burstPass, layerPasses, MIRRORED, needsSearch, rankedPasses, runKey } from './passes.ts';
+import {
+  burstPass,
+  descriptorFor,
+  layerPasses,
+  learnedPass,
+  MIRRORED,
+  needsSearch,
+  rankedPasses,
+  runKey,
+} from './passes.ts';
 import type { PassSearches, SearchLog } from './search-log.ts';
 
 export interface CropPair {
@@ -64,6 +74,7 @@ export class Rankings {
     private readonly crops: Crops,
     private readonly searches: SearchLog,
     private readonly journal: MatchJournal,
+    private readonly settings: { readonly current: MatchSettings },
   ) {}
 
   /** Every searchable crop, in groups of copies and bursts. The first of each group is matched for all of it. */
@@ -115,13 +126,17 @@ export class Rankings {
     const crops = groups.map(([first]) => first);
     const passes = await Promise.all(rankedPasses(options).map((pass) => this.searches.of(pass)));
     const burstSearches = await this.searches.of(burstPass(options.preset));
+    const descriptor = descriptorFor(this.settings.current, options);
+    const learned = descriptor && (await this.searches.of(learnedPass(options, descriptor)));
     const states = crops.map(({ id, signature, view }) => [id, signature, view].join());
-    const stamp = [runKey(options), this.searches.version, ...states].join();
+    const stamp = [runKey(options), descriptor?.hash, this.searches.version, ...states].join();
     if (this.latest?.stamp !== stamp) {
       const mirrored = mirroredPairs(burstSearches, groups);
       const searches = passes.map((stored) => searchesAmong(crops, stored));
-      const ranked = asCropPairs(crops, rankPairs(options.method, searches));
-      const pairs = ranked.filter(({ a, b }) => !mirrored.has(pairKey(a.id, b.id)));
+      const ranked = asCropPairs(crops, rankPairs(options.method, searches, learned && searchesAmong(crops, learned)));
+      // A chain can join crops that no search would.
+      const mayBeOne = ({ a, b }: CropPair) => a.photo !== b.photo && areComparable(a.view, b.view);
+      const pairs = ranked.filter((pair) => mayBeOne(pair) && !mirrored.has(pairKey(pair.a.id, pair.b.id)));
       const ranks = new Map(pairs.map(({ a, b }, rank) => [pairKey(a.id, b.id), rank]));
       this.latest = { stamp, pairs, ranks };
     }

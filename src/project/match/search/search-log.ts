@@ -34,6 +34,12 @@ export class SearchLog {
     return this.loaded.get(pass)?.has(signature) ?? false;
   }
 
+  async forget(pass: string): Promise<void> {
+    await this.table.delete(await this.table.keys(pass));
+    this.loading.delete(pass);
+    this.loaded.delete(pass);
+  }
+
   async add(pass: string, searches: [signature: string, StoredSearch][]): Promise<void> {
     await this.of(pass);
     await this.table.putAll(searches.map(([signature, search]) => [[pass, signature], search]));

@@ -3,6 +3,7 @@ import { readClassifier } from '../../../formats/classifier.ts';
 import { isHeadFile } from '../../../formats/head.ts';
 import type { Classifier } from '../../../sorting/classifier/classifier.ts';
 import { readSortStorage } from '../../../storage/project-storage.ts';
+import { hashOfNetwork } from '../../../training/hash.ts';
 import type { Job } from '../../core/jobs.ts';
 import { ProjectSettings } from '../../core/settings.ts';
 import { chooseRecipe } from '../features/choosing-models.ts';
@@ -11,7 +12,7 @@ import { checkFeatureLength, importHead, recipeWithKey } from '../features/head-
 import { Models } from '../features/models.ts';
 import { SortJournal } from '../journal.ts';
 import { Taxonomy } from '../labels/taxa.ts';
-import { hashOfNetwork, keepNetwork, withNetwork } from '../network/keeping.ts';
+import { keepNetwork, withNetwork } from '../network/keeping.ts';
 import type { Sort } from '../parts.ts';
 import { Classifiers } from './classifiers.ts';
 import { withdrawPredictions, type Predicting } from './predicting.ts';

@@ -4,12 +4,12 @@ import { seededRandom } from '../../../math/random.ts';
 import type { TrainedNetwork } from '../../../sorting/learning/trained-model.ts';
 import type { NetworkCheckpoint, NetworkPlan } from '../../../storage/network-runs.ts';
 import { newProgress, train, type CurvePoint } from '../../../training/epochs.ts';
+import { hashOfNetwork } from '../../../training/hash.ts';
 import type { Task } from '../../../training/objectives.ts';
 import { withProjection, type Projecting } from '../../../training/projections.ts';
 import type { Job } from '../../core/jobs.ts';
 import type { Sort } from '../parts.ts';
 import { batchesOf } from './batches.ts';
-import { hashOfNetwork } from './keeping.ts';
 
 /** For a training that can be taken up again. */
 export interface Keeping {

@@ -1,4 +1,3 @@
-import { sha256 } from 'hash-wasm';
 import { featureKey } from '../../../embedding/recipes.ts';
 import type { TrainedModel, TrainedNetwork } from '../../../sorting/learning/trained-model.ts';
 import { OWN_FILE } from '../features/models.ts';
@@ -7,10 +6,6 @@ import type { Sort } from '../parts.ts';
 // A trained network's file and features are stored for as long as the settings list it.
 
 type Parts = Sort<'settings' | 'models' | 'features'>;
-
-export async function hashOfNetwork(file: Blob): Promise<string> {
-  return (await sha256(new Uint8Array(await file.arrayBuffer()))).slice(0, 16);
-}
 
 async function dropUnlisted({ settings, models, features }: Parts, keys: string[]): Promise<void> {
   const listed = new Set([OWN_FILE, ...(settings.current.trainedModels ?? []).map(featureKey)]);

@@ -21,7 +21,9 @@ export class PairQueue<T> {
   constructor(session: Session<'match'>, ask: () => Promise<T | undefined>) {
     const { unsearched, settings, images, searched, jobs } = $derived(session.overview);
     const isSearching = $derived(jobs.some(({ kind, state }) => kind === 'match' && state === 'running'));
-    this.progress = $derived([unsearched, settings.matching, images].join());
+    this.progress = $derived(
+      [unsearched, settings.matching, settings.isImproving, settings.descriptor?.hash, images].join(),
+    );
     this.isWaiting = untrack(() => isSearching && searched);
     this.query = new Query(
       () => {

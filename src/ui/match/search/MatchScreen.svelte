@@ -8,6 +8,7 @@
   import { getSession } from '../../core/session.svelte.ts';
   import { count } from '../../core/wording.ts';
   import ViewNote from '../crops/ViewNote.svelte';
+  import Learning from './Learning.svelte';
   import { METHODS, PRESETS, runName } from './method-names.ts';
   import Runs from './Runs.svelte';
 
@@ -19,11 +20,13 @@
     preset: firstPreset,
     method: firstMethod,
     mask: firstMask,
+    learning: firstLearning,
     ...firstTuning
   } = session.overview.settings.options;
   let preset = $state(firstPreset);
   let method = $state(firstMethod);
   let masked = $state(firstMask !== false);
+  let isLearning = $state(firstLearning !== false);
   let typed = $state.raw<Partial<Tuning>>(firstTuning);
   const defaults = new Query(
     () => session.commands.defaultTuning(method),
@@ -41,9 +44,12 @@
     const tuning = Object.fromEntries(Object.entries(typed).filter(([field]) => field in labels));
     const chosen: MatchOptions = { preset, method, ...tuning };
     if (!masked) chosen.mask = false;
+    if (!isLearning) chosen.learning = false;
     return chosen;
   });
-  const unchanged = $derived(runName(options) === runName(settings.options));
+  const unchanged = $derived(
+    runName(options) === runName(settings.options) && options.learning === settings.options.learning,
+  );
   const action = $derived.by(() => {
     if (!unchanged || !searched) return 'Find matches';
     return unsearched > 0 && !settings.matching ? `Match ${count(unsearched, 'new photo')}` : 'Review the pairs';
@@ -85,6 +91,7 @@
     </p>
   {/if}
   <div class="row"><Button look="primary" keys={['Enter']} disabled={crops < 2} onclick={run}>{action}</Button></div>
+  {#if method === 'default'}<Learning bind:isOn={isLearning} {preset} />{/if}
   <details open={firstMethod !== 'default' || isAdvanced} {@attach scrollTo}>
     <summary class="muted">Advanced</summary>
     <label class="field">
