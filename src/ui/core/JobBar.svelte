@@ -39,7 +39,9 @@
       ['Fitting the head', 'Learning from the surest pairs', 'Learning the labels'].includes(detail);
     const parts = detail ? [detail] : [];
     if (!hasOwnUnits && total > 0) {
-      parts.push(`${number(done)} of ${number(total)}`);
+      // Training sees each image many times.
+      const unit = kind === 'network' && !detail ? ' views' : '';
+      parts.push(`${number(done)} of ${number(total)}${unit}`);
       if (pace > 0) parts.push(`${pace < 10 ? pace.toFixed(1) : number(pace)} a second`);
     }
     if (pace > 0) parts.push(`${duration((total - done) / pace)} left`);
