@@ -18,17 +18,12 @@ function rowsOf(tape: Tape, map: Value) {
   const ones = once(() => tape.constant([1, positions], Array<number>(positions).fill(1)));
   const sums = (rows: Value) => sumTo(tape, reshape(tape, product(tape, ones(), rows), [batch, channels]), [channels]);
 
-  return {
-    rows: asRows(map),
-    asRows,
-    sums,
-    count: positions * batch,
-    asMap: (rows: Value) => reshape(tape, rows, map.shape),
-    byChannel(operator: string, rows: Value, vector: Value): Value {
-      const repeated = tape.node('Expand', [vector, [batch, channels]], [batch, channels]);
-      return pairwise(tape, operator, rows, reshape(tape, repeated, [-1]));
-    },
-  };
+  const asMap = (rows: Value) => reshape(tape, rows, map.shape);
+  function byChannel(operator: string, rows: Value, vector: Value): Value {
+    const repeated = tape.node('Expand', [vector, [batch, channels]], [batch, channels]);
+    return pairwise(tape, operator, rows, reshape(tape, repeated, [-1]));
+  }
+  return { rows: asRows(map), count: positions * batch, asRows, asMap, sums, byChannel };
 }
 
 /** Over a whole batch of maps. `centred` has the rows less their mean. */
