@@ -38,6 +38,9 @@ export interface Describer {
   stop(): void;
 }
 
+/** Whichever network a kind of local feature needs. */
+export type ExtractorModel = Partial<Pick<Model, 'maps'> & Describer> & Pick<Model, 'stop'>;
+
 /** A worker that trains heads. Stopping it rejects the calls under way. */
 export type Trainer = {
   [Name in keyof LearningApi]: (

@@ -3,8 +3,7 @@ import type { Extractor } from '../../../matching/extractors.ts';
 import type { QueryIndex } from '../../../matching/identify/query-index.ts';
 import type { Calibration } from '../../../matching/identify/strength.ts';
 import type { Preset } from '../../../matching/presets.ts';
-import type { Model } from '../../core/machine.ts';
-import type { ExtractorModel } from '../search/extracting.ts';
+import type { ExtractorModel, Model } from '../../core/machine.ts';
 
 export interface OpenIndex {
   index: QueryIndex;

@@ -5,7 +5,7 @@ import { REVISION } from '../../../matching/methods.ts';
 import { PRESETS, type Preset } from '../../../matching/presets.ts';
 import { sizeOf } from '../../../math/box.ts';
 import type { Job } from '../../core/jobs.ts';
-import type { Describer, Model, Source } from '../../core/machine.ts';
+import type { ExtractorModel, Source } from '../../core/machine.ts';
 import type { Crop } from '../crops/crop.ts';
 import type { Match } from '../parts.ts';
 
@@ -32,9 +32,6 @@ export function storedRoundFeatures(parts: Match<'stores'>, preset: Preset, crop
 export async function roundFeatures(parts: ReadingParts, preset: Preset, crop: Crop): Promise<Features> {
   return (await storedRoundFeatures(parts, preset, crop)) ?? (await extract(parts, preset, ROUND_SIFT, crop))[0];
 }
-
-/** The network that an extractor runs. */
-export type ExtractorModel = Partial<Pick<Model, 'maps'> & Describer> & Pick<Model, 'stop'>;
 
 export async function descriptorNetwork({ stores }: Match<'stores'>, { hash }: LearnedDescriptor): Promise<Blob> {
   const network = await stores.descriptors.get(hash);
