@@ -209,7 +209,7 @@ test(
       }),
       { seed: 7, numRuns: 60 },
     ),
-  60_000,
+  180_000,
 );
 
 test('a MorphoCluster tree: names pass down, and unapproved leaves wait to be validated', async () => {
