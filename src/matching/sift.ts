@@ -13,7 +13,7 @@ const SIDE = 5 * CELL_SAMPLES + 1;
 const MIDDLE = (SIDE - 1) / 2;
 const CLIP = 0.2;
 /** Unit-length descriptors rarely have a value above 0.4. */
-const BYTE_SCALE = 320;
+export const BYTE_SCALE = 320;
 
 const bell = (samples: number): Plane => ({
   width: SIDE,

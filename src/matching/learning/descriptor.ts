@@ -4,6 +4,7 @@ import { descriptors, toByte, toMatrix, type Descriptors } from '../../math/neig
 import type { Simd } from '../../math/simd.ts';
 import { FRAME } from '../features.ts';
 import type { Preset } from '../presets.ts';
+import { BYTE_SCALE } from '../sift.ts';
 
 /** A small network that describes a keypoint's patch, in place of RootSIFT. It was trained on one collection. */
 export interface LearnedDescriptor {
@@ -34,9 +35,7 @@ export interface DescriptorTest {
 /** Two hundredths are about twice what chance moves the share by. */
 export const wins = ({ learned, before }: DescriptorTest): boolean => learned > before + 0.02;
 
-/** The length of RootSIFT's descriptors, so that the same reduction and scores fit both. */
-const BYTE_SCALE = 320;
-
+/** To the length of RootSIFT's descriptors, so that the same reduction and scores fit both. */
 export function quantiseDescriptors(vectors: Matrix): Descriptors {
   const quantised = descriptors(vectors.rows, vectors.columns);
   for (let i = 0; i < vectors.rows; i++) normalise(row(vectors, i));

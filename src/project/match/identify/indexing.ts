@@ -9,7 +9,7 @@ import type { Job } from '../../core/jobs.ts';
 import type { Crop } from '../crops/crop.ts';
 import type { FindingParts } from '../crops/finding.ts';
 import type { Match } from '../parts.ts';
-import { extract, extractMissing, openModelOf, storedFeatures, type ExtractingParts } from '../search/extracting.ts';
+import { extractMissing, openModelOf, storedOrExtracted, type ExtractingParts } from '../search/extracting.ts';
 import { MOST_CROPS, waitForCrops, waitForJobs } from '../search/matching.ts';
 import { descriptorFor } from '../search/passes.ts';
 import { galleryOf } from '../search/searching.ts';
@@ -17,11 +17,12 @@ import type { OpenIndex } from './desk.ts';
 
 export type IndexingParts = ExtractingParts & FindingParts & Match<'desk'>;
 
-/** A crop that is set aside, or was adjusted a moment ago, has none stored. */
-export async function featuresOf(parts: ExtractingParts, open: OpenIndex, crop: Crop): Promise<Features> {
-  const { preset, extractor, model } = open;
-  const stored = await storedFeatures(parts, preset, extractor.layers[0], crop);
-  return stored ?? (await extract(parts, preset, extractor, crop, model))[0];
+export function featuresOf(
+  parts: ExtractingParts,
+  { preset, extractor, model }: OpenIndex,
+  crop: Crop,
+): Promise<Features> {
+  return storedOrExtracted(parts, preset, extractor, crop, model);
 }
 
 /** Identifying is the default method's search, whichever method ranks the pairs. */

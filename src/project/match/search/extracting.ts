@@ -29,8 +29,19 @@ export function storedRoundFeatures(parts: Match<'stores'>, preset: Preset, crop
 }
 
 /** A crop that is set aside, or was adjusted a moment ago, has none stored. */
-export async function roundFeatures(parts: ReadingParts, preset: Preset, crop: Crop): Promise<Features> {
-  return (await storedRoundFeatures(parts, preset, crop)) ?? (await extract(parts, preset, ROUND_SIFT, crop))[0];
+export async function storedOrExtracted(
+  parts: ReadingParts,
+  preset: Preset,
+  extractor: Extractor,
+  crop: Crop,
+  model?: ExtractorModel,
+): Promise<Features> {
+  const stored = await storedFeatures(parts, preset, extractor.layers[0], crop);
+  return stored ?? (await extract(parts, preset, extractor, crop, model))[0];
+}
+
+export function roundFeatures(parts: ReadingParts, preset: Preset, crop: Crop): Promise<Features> {
+  return storedOrExtracted(parts, preset, ROUND_SIFT, crop);
 }
 
 export async function descriptorNetwork({ stores }: Match<'stores'>, { hash }: LearnedDescriptor): Promise<Blob> {

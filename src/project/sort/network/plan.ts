@@ -47,7 +47,7 @@ export function planNetwork(
   };
 }
 
-/** Measured on a processor: a training view takes as long as this many views take to embed with the integer network. */
+/** An estimate for a processor: a training view takes as long as this many views take to embed with the integer network. */
 const VIEWS_PER_TRAINING_VIEW = { supervised: 3.3, unsupervised: 4.4 };
 /** A trained network has no integer form. */
 const FLOAT_SLOWNESS = 2;
