@@ -76,6 +76,18 @@ export class Examiner {
     };
   }
 
+  /** The same for another pose of the crop, whose features take the places of its first ones meanwhile. */
+  examinePose(asked: Uint32Array, frames: Float32Array, neighbours: Neighbours): SearchResult {
+    const own = this.collection.frames.subarray(FRAME * asked[0], FRAME * (asked[0] + asked.length));
+    const plain = own.slice();
+    own.set(frames.subarray(0, own.length));
+    try {
+      return this.examine(asked, neighbours);
+    } finally {
+      own.set(plain);
+    }
+  }
+
   /** The same, after finding the neighbours in the hash index. */
   search(asked: Uint32Array, queries: Descriptors, codes: Uint32Array, k: number, expand: boolean): SearchResult {
     return this.examine(asked, this.hashes!.nearest(queries, codes, k), expand);

@@ -4,6 +4,7 @@ import type { Descriptors } from '../math/neighbours.ts';
 import type { Plane } from '../math/simd.ts';
 import { gridFeatures, onAnimal, type Features, type SiftOptions } from './features.ts';
 import { uprightFrames, type LearnedDescriptor } from './learning/descriptor.ts';
+import type { Pose } from './poses.ts';
 import { PRESETS, type Preset } from './presets.ts';
 
 /** One kind of local feature: SIFT on some regions, a stage of the network, or a learned one. It is part of stored keys. */
@@ -16,7 +17,7 @@ export interface CropReader {
   /** Its round SIFT features, if they are stored. */
   storedFeatures(): Promise<Features | undefined>;
   /** What the learned descriptor makes of the patches at these frames. */
-  describe(size: Size, frames: Float32Array): Promise<Descriptors>;
+  describe(size: Size, frames: Float32Array, pose?: Pose): Promise<Descriptors>;
 }
 
 /** A way to get local features from a crop. */
@@ -52,7 +53,11 @@ export function learnedExtractor(descriptor: LearnedDescriptor): Extractor {
       const sift = (await reader.storedFeatures()) ?? (await ROUND_SIFT.extract(reader, preset, size, mask))[0];
       const frames = descriptor.isUpright ? uprightFrames(sift.frames) : sift.frames;
       const { width, height, edge } = sift;
-      return [{ width, height, frames, edge, descriptors: await reader.describe({ width, height }, frames) }];
+      const descriptors = await reader.describe({ width, height }, frames);
+      const posed = [];
+      for (const { pose, frames } of sift.posed ?? [])
+        posed.push({ pose, frames, descriptors: await reader.describe({ width, height }, frames, pose) });
+      return [{ width, height, frames, edge, descriptors, posed }];
     },
   };
 }

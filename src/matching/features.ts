@@ -7,6 +7,7 @@ import { descriptors, takeDescriptors, toByte, type Descriptors } from '../math/
 import type { Plane, Simd } from '../math/simd.ts';
 import { adaptShape } from './affine-shape.ts';
 import { harris, hessian, type Keypoint } from './detectors.ts';
+import type { Pose } from './poses.ts';
 import { scaleSpace, type Region, type ScaleSpace } from './scale-space.ts';
 import { SIFT_LENGTH, siftOf } from './sift.ts';
 
@@ -24,6 +25,8 @@ export interface Features {
   /** For a fluke with a mask: its trailing edge, and a guess at its pigment class. */
   edge?: Int8Array;
   pigment?: number;
+  /** For such a fluke that does not lie as usual: the features of other poses, which are searched with but not among. */
+  posed?: { pose: Pose; frames: Float32Array<ArrayBuffer>; descriptors: Descriptors }[];
 }
 
 export interface SiftOptions {
@@ -36,6 +39,7 @@ export interface SiftOptions {
   fluke?: boolean;
   /** Over the crop, positive on the animal. */
   mask?: Plane;
+  findsPoses?: boolean;
 }
 
 /** Below zero, so that the keypoints along the animal's outline stay. */

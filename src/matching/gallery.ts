@@ -2,7 +2,7 @@ import { group } from 'd3-array';
 import { nearestOf, type Compute } from '../math/compute.ts';
 import { descriptorRow, descriptors, takeDescriptors, type Descriptors } from '../math/neighbours.ts';
 import { sampleRows, type Random } from '../math/random.ts';
-import type { Collection } from './correspondences.ts';
+import { collect, type Collection } from './correspondences.ts';
 import type { Features } from './features.ts';
 
 /** The crops to be matched. Their descriptors are too many to hold, so they are read a crop at a time. */
@@ -11,6 +11,15 @@ export interface Gallery {
   /** The length of a descriptor. */
   columns: number;
   features(crop: number): Promise<Features>;
+}
+
+export function galleryOfOne(features: Features): Gallery {
+  const { frames, descriptors } = features;
+  return {
+    collection: collect([frames], [0]),
+    columns: descriptors.columns,
+    features: () => Promise.resolve(features),
+  };
 }
 
 const SLAB_ROWS = 32_768;

@@ -10,10 +10,14 @@ const MASK = { width: 32, height: 16 };
 const UNIT = { width: 1, height: 1 };
 const ENLARGEMENT = 6;
 
+/** An animal seen from the side faces one of two ways. Which of them shows its left side is for a person to say. */
+export type Facing = -1 | 1;
+
 /** A box, and over it a score that is positive on the animal. */
 export interface Finding {
   box: Box;
   mask: Plane;
+  facing?: Facing;
   /** If the photo seems to hold two animals, each of them, from left to right. */
   animals?: Finding[];
   /** `student`: the teacher has yet to check it. `rechecked`: it has, after the student's was in use. */

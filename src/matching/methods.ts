@@ -2,16 +2,7 @@ import type { Scoring } from './examiner.ts';
 import { AFFINE_SIFT, NETWORK_STAGES, ROUND_SIFT, type Extractor } from './extractors.ts';
 import { fisherSearcher } from './fisher.ts';
 import type { Gallery } from './gallery.ts';
-import {
-  againstBackground,
-  borda,
-  symmetrise,
-  withChains,
-  withEdges,
-  withLearned,
-  type Pair,
-  type Search,
-} from './pairs.ts';
+import { againstBackground, borda, symmetrise, withChains, withEdges, type Pair, type Search } from './pairs.ts';
 import { positionWeightsOf, PRESETS, type PositionWeights, type Preset } from './presets.ts';
 import { euclideanSearcher, hashSearcher, type Searcher, type Tools } from './searchers.ts';
 import { GATES } from './verification.ts';
@@ -54,7 +45,7 @@ interface MethodDefinition {
   /** Opened once for each of the extractor's layers. */
   openSearcher(tools: Tools, gallery: Gallery, tuning: Tuning, positionWeights: PositionWeights): Promise<Searcher>;
   /** One ranking, from that of each layer and then that of the edges, if they were compared. */
-  rank(rankings: Pair[][], learned: Search[]): Pair[];
+  rank(rankings: Pair[][]): Pair[];
 }
 
 const LARGEST_M = 500;
@@ -94,8 +85,7 @@ export const METHODS: Record<Method, MethodDefinition> = {
       const scoring = defaultScoring(gallery.collection.photos.length, tuning);
       return euclideanSearcher(tools, gallery, scoring, positionWeights);
     },
-    rank: ([bySift, byEdges], learned) =>
-      withChains(withEdges(withLearned(againstBackground(bySift), learned), byEdges)),
+    rank: ([byMarks, byEdges]) => withChains(withEdges(againstBackground(byMarks), byEdges)),
   },
   siftgeo: {
     extractor: AFFINE_SIFT,
@@ -166,11 +156,11 @@ export function openSearcher(
   return method.openSearcher(tools, gallery, tuning, positionWeightsOf(options.preset, isUpright));
 }
 
-/** The ranked pairs, from each layer's searches and then any of the edges, and from those with a learned descriptor. */
-export function rankPairs(method: Method, passes: Search[][], learned: Search[] = []): Pair[] {
+/** The ranked pairs, from each layer's searches and then any of the edges. */
+export function rankPairs(method: Method, passes: Search[][]): Pair[] {
   // Edges alone are too weak to put before a person.
   if (passes[0].length === 0) return [];
-  return METHODS[method].rank(passes.map(symmetrise), learned);
+  return METHODS[method].rank(passes.map(symmetrise));
 }
 
 /** Copies and bursts agree all over the frame, water included, so a few features and a tight tolerance find them. */

@@ -74,14 +74,6 @@ export function againstBackground(pairs: Pair[]): Pair[] {
   );
 }
 
-/** A learned descriptor's scores take the place of RootSIFT's, for pairs whose crops have both been searched with it. */
-export function withLearned(pairs: Pair[], learned: Search[]): Pair[] {
-  const searched = new Set(learned.map(({ crop }) => crop));
-  const isCovered = ({ a, b }: Pair) => searched.has(a) && searched.has(b);
-  const others = pairs.filter((pair) => !isCovered(pair));
-  return bestFirst([...others, ...againstBackground(symmetrise(learned)).filter(isCovered)]);
-}
-
 /** A pair that scores this is probably one animal. */
 const LEAST_LINK = 0.45;
 /** What is left of a chain's weaker link. It keeps a chained pair behind both of its links. */

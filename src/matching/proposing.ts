@@ -1,5 +1,7 @@
-import { sizeOf, wholeBox, type Box, type Size } from '../math/box.ts';
+import { least } from 'd3-array';
+import { areaOf, overlap, sizeOf, wholeBox, type Box, type Size } from '../math/box.ts';
 import type { Finder } from './animal-finder.ts';
+import { facingOf } from './layout.ts';
 import { CONTEXT, isWellSeen, locate, maskOf, widened, type Finding } from './locating.ts';
 import { isSameAnimal } from './proposed-crops.ts';
 import { findTwo, type Look, type Looker } from './two-animals.ts';
@@ -21,6 +23,25 @@ export async function proposeFor(
   const wellSeen = quick && isWellSeen(quick.box, wholeBox(photo)) ? quick : undefined;
   if (wellSeen && !checked) return { ...wellSeen, by: 'student' };
   return findWithTeacher(photo, finder, teacher, wellSeen?.box);
+}
+
+/** Adds which way each animal faces, from the looks that the teacher takes anyway. */
+export async function withFacing(
+  { layout }: Finder,
+  teacher: Looker,
+  find: (teacher: Looker) => Promise<Finding>,
+): Promise<Finding> {
+  const looks: Look[] = [];
+  const finding = await find(async (window) => {
+    looks.push(await teacher(window));
+    return looks.at(-1);
+  });
+  for (const animal of [finding, ...(finding.animals ?? [])]) {
+    const holding = looks.filter(({ window }) => overlap(window, animal.box) > 0.9 * areaOf(animal.box));
+    const closest = least(holding, ({ window }) => areaOf(window));
+    animal.facing = layout && closest && facingOf(layout, closest, animal.box);
+  }
+  return finding;
 }
 
 export async function maskWith(look: Looker, box: Box): Promise<Finding> {

@@ -18,7 +18,8 @@ import { KEPT_MATCHES, type SearchResult, type Scoring } from './examiner.ts';
 import { FRAME, type Features } from './features.ts';
 import { buildHashIndex, type HashIndex, type Recall } from './hash-index.ts';
 import { invertedFile } from '../math/inverted-file.ts';
-import { descriptorsOf, forEachSlab, sampleDescriptors, type Gallery } from './gallery.ts';
+import { descriptorsOf, forEachSlab, galleryOfOne, sampleDescriptors, type Gallery } from './gallery.ts';
+import { withPoses, type PoseSearcher } from './posed-search.ts';
 import type { PositionWeights } from './presets.ts';
 import { CODE_WORDS } from './rmmh.ts';
 
@@ -32,6 +33,7 @@ export interface Searcher {
 /** `Examiner`s on however many threads there are. */
 export interface Examiners {
   examine(asked: Uint32Array, neighbours: Neighbours): Promise<SearchResult>;
+  examinePose(asked: Uint32Array, frames: Float32Array, neighbours: Neighbours): Promise<SearchResult>;
   search(
     asked: Uint32Array,
     queries: Descriptors,
@@ -120,6 +122,11 @@ export async function euclideanSearcher(
   const reduced = await reduce(gallery);
   const index = await invertedFile(compute, reduced, random, probesFor(reduced));
   const examiners = await tools.examiners(collection, scoring);
+  const poseSearcher: PoseSearcher = {
+    reduce: (features) => reduce(galleryOfOne(features)),
+    nearest: (queries) => index.nearest(queries, withOwn(scoring.m, collection)),
+    examinePose: (...rest) => examiners.examinePose(...rest),
+  };
   return {
     async search(crops) {
       // Together, so that each cell of the index is read once for all of them.
@@ -128,17 +135,19 @@ export async function euclideanSearcher(
         reduced,
         asked.flatMap((features) => [...features]),
       );
-      const { k, rows, distances } = await index.nearest(queries, withOwn(scoring.m, collection));
+      const { k, rows, distances } = await poseSearcher.nearest(queries);
       let end = 0;
       return Promise.all(
-        asked.map((features) => {
+        asked.map(async (features, place) => {
           const start = end;
           end += k * features.length;
-          return examiners.examine(features, {
+          const plain = await examiners.examine(features, {
             k,
             rows: rows.slice(start, end),
             distances: distances.slice(start, end),
           });
+          const own = await gallery.features(crops[place]);
+          return { ...plain, matches: await withPoses(plain.matches, own, features, poseSearcher) };
         }),
       );
     },

@@ -86,7 +86,7 @@ const smoothed = (simd: Simd, values: Float32Array<ArrayBuffer>, sigma: number) 
   simd.blur({ width: values.length, height: 1, values }, sigma).values;
 
 /** The column of the deepest dip in the middle half of the edge. */
-function findNotch(simd: Simd, heights: Float32Array<ArrayBuffer>): number {
+export function findNotch(simd: Simd, heights: Float32Array<ArrayBuffer>): number {
   const broad = smoothed(simd, heights, 60);
   const depths = smoothed(simd, heights, 4).map((depth, x) =>
     Math.abs(x / heights.length - 0.5) < 0.25 ? depth - 0.7 * broad[x] : -Infinity,

@@ -1,5 +1,6 @@
 import { batchNorm, fixedNorm, momentsOf } from './batch-norm.ts';
 import type { Blueprint, Layers } from './blueprint.ts';
+import type { Tensor } from './graph.ts';
 import type { Objective } from './objectives.ts';
 import { pairwise } from './operators.ts';
 import type { Writer } from './program.ts';
@@ -26,6 +27,18 @@ function averageLayers(tape: Tape, read: Read): Layers {
       const moments = { mean: part(layer, 'mean'), variance: part(layer, 'variance') };
       return fixedNorm(tape, map, part(layer, 'gain'), part(layer, 'bias'), moments);
     },
+  };
+}
+
+/** The network as it came, with a row for each image. Its weights are constants, so the runtime transforms them once. */
+export function runningPass(blueprint: Blueprint): Writer {
+  return (tape, read) => {
+    const constant = ({ shape, values }: Tensor) => tape.constant(shape, values);
+    const rows = blueprint.forward(tape, read('image'), {
+      kernel: (layer) => constant(blueprint.weightsOf(layer).kernel),
+      normalise: (layer, map) => pairwise(tape, 'Add', map, constant(blueprint.weightsOf(layer).bias)),
+    });
+    return { rows };
   };
 }
 

@@ -1,9 +1,11 @@
-import { openSession, type Provider } from '../embedding/runtime.ts';
+import type { Provider } from '../embedding/runtime.ts';
 import { matrix, type Matrix } from '../math/matrix.ts';
 import type { Descriptors } from '../math/neighbours.ts';
 import type { Random } from '../math/random.ts';
-import { addConvolution } from './blueprint.ts';
+import { addConvolution, Blueprint } from './blueprint.ts';
 import { Graph } from './graph.ts';
+import { runningPass } from './passes.ts';
+import { compile, fetched } from './program.ts';
 
 export const DESCRIPTOR_OUTPUT = 'descriptor';
 const DESCRIPTOR_LENGTH = 64;
@@ -29,23 +31,25 @@ export function newPatchNetwork(side: number, random: Random): Uint8Array {
 }
 
 /** On a processor, few enough that their maps stay in its cache. */
-const PATCHES_AT_ONCE = { wasm: 128, webgpu: 1024 };
+const PATCHES_AT_ONCE = { wasm: 64, webgpu: 1024 };
 
-/** Runs such a network on square patches of bytes, each divided by `scale`. Make one call at a time. */
-export async function openPatchNetwork(network: Uint8Array, provider: Provider, scale: number) {
-  const { session, Tensor } = await openSession(network, provider, { enableCpuMemArena: true });
+/**
+ * Runs such a network on square patches of bytes, each divided by `scale`. Make one call at a time. It goes through the
+ * trainer's convolutions, which on maps this small are over twice as fast as the runtime's own.
+ */
+export async function openPatchNetwork(network: Uint8Array, provider: Provider, side: number, scale: number) {
+  const batch = PATCHES_AT_ONCE[provider];
+  const image = { shape: [batch, 1, side, side], values: new Float32Array(batch * side * side) };
+  const program = await compile(runningPass(new Blueprint(network, DESCRIPTOR_OUTPUT)), { image }, provider);
   return async ({ rows, columns, values }: Descriptors): Promise<Matrix> => {
-    const side = Math.sqrt(columns);
     const described = matrix(rows, DESCRIPTOR_LENGTH);
-    for (let first = 0; first < rows; first += PATCHES_AT_ONCE[provider]) {
-      const count = Math.min(PATCHES_AT_ONCE[provider], rows - first);
-      const pixels = new Float32Array(count * columns);
-      for (let at = 0; at < pixels.length; at++) pixels[at] = values[first * columns + at] / scale;
-      const outputs = await session.run({ image: new Tensor(pixels, [count, 1, side, side]) }, [DESCRIPTOR_OUTPUT]);
-      const vectors = outputs[DESCRIPTOR_OUTPUT].data as Float32Array;
-      if (vectors.length !== count * DESCRIPTOR_LENGTH || !vectors.every(Number.isFinite))
+    for (let first = 0; first < rows; first += batch) {
+      const count = Math.min(batch, rows - first);
+      for (let at = 0; at < count * columns; at++) image.values[at] = values[first * columns + at] / scale;
+      const { values: vectors } = await fetched((await program.run({ image })).rows);
+      if (vectors.length !== batch * DESCRIPTOR_LENGTH || !vectors.every(Number.isFinite))
         throw new Error('The descriptor’s network gives no usable numbers.');
-      described.values.set(vectors, first * DESCRIPTOR_LENGTH);
+      described.values.set(vectors.subarray(0, count * DESCRIPTOR_LENGTH), first * DESCRIPTOR_LENGTH);
     }
     return described;
   };

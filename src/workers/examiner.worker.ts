@@ -10,6 +10,7 @@ const api = {
     examiner = new Examiner(simd, ...parts);
   },
   examine: (...rest: Parameters<Examiner['examine']>) => examiner.examine(...rest),
+  examinePose: (...rest: Parameters<Examiner['examinePose']>) => examiner.examinePose(...rest),
   search: (...rest: Parameters<Examiner['search']>) => examiner.search(...rest),
 };
 

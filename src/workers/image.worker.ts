@@ -8,14 +8,23 @@ import { convert, rangeOf } from '../images/convert.ts';
 import { cropPlanes, toGrey } from '../images/crop.ts';
 import { cutOut, decode, inspect } from '../images/decode.ts';
 import type { Header } from '../images/header.ts';
-import { cropFeatures } from '../matching/crop-features.ts';
+import { cropFeatures, type Drawer } from '../matching/crop-features.ts';
 import type { Features, SiftOptions } from '../matching/features.ts';
 import { patchesAt } from '../matching/learning/patches.ts';
+import { posedPlane, turnedBox, type Pose } from '../matching/poses.ts';
 import { measuringSize, sharpnessOf } from '../matching/sharpness.ts';
 import { sizeOf, type Box, type Size } from '../math/box.ts';
 import { seededRandom } from '../math/random.ts';
 import type { Source } from '../project/core/machine.ts';
 import { answer } from './spawn.ts';
+
+async function drawerOf({ blob, covers }: Source, size: Size): Promise<Drawer> {
+  const image = await decode(blob);
+  return (box) => {
+    const colours = cropPlanes(simd, image, covers, box, size);
+    return { colours, grey: toGrey(colours, size) };
+  };
+}
 
 const api = {
   inspect: (bytes: Uint8Array<ArrayBuffer>, header: Header, previews: boolean) =>
@@ -29,12 +38,13 @@ const api = {
     const prepared = prepare(simd, clean(await decode(file), cleaning), recipeOf(recipe), distort);
     return transfer(prepared, buffersOf(prepared));
   },
-  async localFeatures({ blob, covers }: Source, box: Box, size: Size, options: SiftOptions): Promise<Features> {
-    const colours = cropPlanes(simd, await decode(blob), covers, box, size);
-    return cropFeatures(simd, toGrey(colours, size), colours, options);
+  async localFeatures(source: Source, box: Box, size: Size, options: SiftOptions): Promise<Features> {
+    return cropFeatures(simd, await drawerOf(source, size), box, options);
   },
-  async patches({ blob, covers }: Source, box: Box, size: Size, frames: Float32Array) {
-    const patches = patchesAt(simd, toGrey(cropPlanes(simd, await decode(blob), covers, box, size), size), frames);
+  async patches(source: Source, box: Box, size: Size, frames: Float32Array, pose?: Pose) {
+    const draw = await drawerOf(source, size);
+    const { grey } = draw(turnedBox(box, pose?.turns ?? 0));
+    const patches = patchesAt(simd, pose ? posedPlane(grey, pose) : grey, frames);
     return transfer(patches, [patches.values.buffer]);
   },
   async view({ blob, covers }: Source, box: Box, size: Size) {
@@ -42,9 +52,9 @@ const api = {
     standardise(view);
     return view;
   },
-  async sharpness({ blob, covers }: Source, box: Box) {
-    const size = measuringSize(sizeOf(box));
-    return sharpnessOf(toGrey(cropPlanes(simd, await decode(blob), covers, box, size), size));
+  async sharpness(source: Source, box: Box) {
+    const draw = await drawerOf(source, measuringSize(sizeOf(box)));
+    return sharpnessOf(draw(box).grey);
   },
   cutOut,
 };

@@ -7,7 +7,7 @@ import { useOneThread, type Provider } from '../embedding/runtime.ts';
 import type { Prepared } from '../embedding/prepare.ts';
 import { recipeOf, type Look, type NetworkFile, type Recipe, type RecipeChoice } from '../embedding/recipes.ts';
 import { quantiseDescriptors } from '../matching/learning/descriptor.ts';
-import { PATCH_SCALE } from '../matching/learning/patches.ts';
+import { PATCH_SCALE, PATCH_SIDE } from '../matching/learning/patches.ts';
 import type { Descriptors } from '../math/neighbours.ts';
 import { openPatchNetwork } from '../training/patch-network.ts';
 import { answer } from './spawn.ts';
@@ -44,7 +44,7 @@ const api = {
   async openDescriber(file: Blob, options: ModelOptions) {
     useOneThread();
     const provider = await trustedProvider(options);
-    patchNetwork = await openPatchNetwork(new Uint8Array(await file.arrayBuffer()), provider, PATCH_SCALE);
+    patchNetwork = await openPatchNetwork(new Uint8Array(await file.arrayBuffer()), provider, PATCH_SIDE, PATCH_SCALE);
     return provider;
   },
   describe: (patches: Descriptors) => inTurn(async () => quantiseDescriptors(await patchNetwork(patches))),

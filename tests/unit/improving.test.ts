@@ -8,7 +8,7 @@ import { coincidingRegions } from '../../src/matching/learning/coinciding.ts';
 import { quantiseDescriptors } from '../../src/matching/learning/descriptor.ts';
 import { patchesAt } from '../../src/matching/learning/patches.ts';
 import { PATCHES } from '../../src/matching/locating.ts';
-import { withChains, withLearned } from '../../src/matching/pairs.ts';
+import { withChains } from '../../src/matching/pairs.ts';
 import { applyAffine } from '../../src/math/affine.ts';
 import { matrix } from '../../src/math/matrix.ts';
 import { planeOf } from '../../src/math/plane.ts';
@@ -65,15 +65,6 @@ test('a chain raises its ends to just under its weaker link, and weak links make
   const pair = (a, b, score) => ({ a, b, score });
   const chained = withChains([pair(0, 1, 0.9), pair(1, 2, 0.8), pair(2, 3, 0.3), pair(0, 2, 0.2)]);
   expect(chained).toEqual([pair(0, 1, 0.9), pair(1, 2, 0.8), pair(0, 2, 0.88 * 0.8), pair(2, 3, 0.3)]);
-});
-
-test('a crop that the learned descriptor has not searched with keeps its RootSIFT pairs', () => {
-  const bySift = [
-    { a: 0, b: 1, score: 0.9 },
-    { a: 1, b: 2, score: 0.8 },
-  ];
-  const learned = [0, 1].map((crop) => ({ crop, among: '', matches: [] }));
-  expect(withLearned(bySift, learned)).toEqual([{ a: 1, b: 2, score: 0.8 }]);
 });
 
 /** Its `good` network averages each patch down to 8 by 8, and any other gives noise. Its teacher sees an animal left of 360. */

@@ -48,6 +48,7 @@ export function drawingMachine() {
       }
       return {
         examine: async (...rest) => examine(...rest),
+        examinePose: async (...rest) => examiner.examinePose(...rest),
         search: async (...rest) => examiner.search(...rest),
         stop() {},
       };

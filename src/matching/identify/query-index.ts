@@ -7,8 +7,9 @@ import { edgeIndex } from '../edge-search.ts';
 import { Examiner, type SearchResult } from '../examiner.ts';
 import { MOST_KEYPOINTS } from '../extractors.ts';
 import { FRAME, type Features } from '../features.ts';
-import type { Gallery } from '../gallery.ts';
+import { galleryOfOne, type Gallery } from '../gallery.ts';
 import { defaultScoring } from '../methods.ts';
+import { withPoses, type PoseSearcher } from '../posed-search.ts';
 import type { PositionWeights } from '../presets.ts';
 import { featuresOf, FEWEST_FEATURES, fitReducer, probesFor, type Reducer, type Tools } from '../searchers.ts';
 
@@ -88,7 +89,7 @@ export class QueryIndex {
   /** The crops whose marks match the query's, best first. Those that do not `count` might as well not be here. */
   async matchMarks(query: Features, counts: (crop: number) => boolean): Promise<Matches> {
     const { collection, crops } = this;
-    const { rows, columns } = query.descriptors;
+    const { rows } = query.descriptors;
     // A search passes over the crops of the query's own photo, which is photo 0.
     for (let crop = 0; crop <= crops; crop++) collection.photos[crop] = crop < crops && counts(crop) ? 1 : 0;
     const counted = sum(collection.photos);
@@ -96,13 +97,19 @@ export class QueryIndex {
     collection.frames.set(query.frames, FRAME * collection.starts[crops]);
     collection.starts[crops + 1] = collection.starts[crops] + rows;
 
-    const alone = { collection: collect([query.frames], [0]), columns, features: () => Promise.resolve(query) };
     const scoring = defaultScoring(counted);
     // Neighbours are also found in the crops that do not count, so there must be more of them.
     const k = Math.min(MOST_NEIGHBOURS - 1, Math.ceil((scoring.m * crops) / counted) + 4);
-    const neighbours = await this.nearest(await this.reducer.reduce(alone), k);
-    return new Examiner(this.tools.simd, collection, scoring).examine(featuresOf(collection, crops), neighbours)
-      .matches;
+    const { reduce } = this.reducer;
+    const examiner = new Examiner(this.tools.simd, collection, scoring);
+    const searcher: PoseSearcher = {
+      reduce: (features) => reduce(galleryOfOne(features)),
+      nearest: (queries) => this.nearest(queries, k),
+      examinePose: (...rest) => examiner.examinePose(...rest),
+    };
+    const asked = featuresOf(collection, crops);
+    const { matches } = examiner.examine(asked, await searcher.nearest(await searcher.reduce(query)));
+    return withPoses(matches, query, asked, searcher);
   }
 
   matchEdges({ edge }: Features, counts: (crop: number) => boolean): Matches {

@@ -7,6 +7,7 @@ import type { Cleaning, BorderSummary } from '../../images/cleaning.ts';
 import type { Inspection } from '../../images/decode.ts';
 import type { Header } from '../../images/header.ts';
 import type { Stretch } from '../../images/stretch.ts';
+import type { Pose } from '../../matching/poses.ts';
 import type { Features, SiftOptions } from '../../matching/features.ts';
 import type { Tools } from '../../matching/searchers.ts';
 import type { Box, Size } from '../../math/box.ts';
@@ -69,7 +70,7 @@ export interface Machine {
   prepare(picture: Picture, recipe: RecipeChoice, cleaning: Cleaning, seed?: number): Promise<Prepared>;
   localFeatures(source: Source, box: Box, size: Size, options: SiftOptions): Promise<Features>;
   /** A row for each frame, from the box at that size. */
-  patches(source: Source, box: Box, size: Size, frames: Float32Array): Promise<Descriptors>;
+  patches(source: Source, box: Box, size: Size, frames: Float32Array, pose?: Pose): Promise<Descriptors>;
   /** The box at that size, ready for the network. */
   view(source: Source, box: Box, size: Size): Promise<Float32Array>;
   sharpness(source: Source, box: Box): Promise<number>;

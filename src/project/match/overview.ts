@@ -8,7 +8,6 @@ import type { MatchProject } from './match-project.ts';
 import type { Match } from './parts.ts';
 import { openBurstPairs } from './review/open-pairs.ts';
 import { packQueue } from './review/packs.ts';
-import { layerPasses } from './search/passes.ts';
 
 export type MatchStep = 'photos' | 'identify' | 'match' | 'review' | 'catalogue' | 'export';
 
@@ -70,7 +69,7 @@ export async function overview(project: MatchProject): Promise<MatchOverview> {
   const { time } = journal;
   const groups = await rankings.burstGroups(settings.options);
   const unsearched = await rankings.countUnsearched(settings.options, groups);
-  const searched = (await project.searches.of(layerPasses(settings.options)[0])).size > 0;
+  const searched = await rankings.hasSearched(settings.options);
   const crops = project.crops.active().length;
   const drawn = [...journal.state.crops.values()].filter(({ length }) => length > 0).length;
   const proposed = project.crops.list().filter((crop) => crop.proposed && crop.id === crop.photo).length;

@@ -209,7 +209,12 @@ const comparison = v.object({
   heads: v.optional(v.array(v.object({ name: text, f1: roundScores, scores: roundScores }))),
 });
 
-const finding = v.object({ box, mask: v.object({ width: count, height: count, values: floats }) });
+const finding = v.object({
+  box,
+  mask: v.object({ width: count, height: count, values: floats }),
+  facing: v.optional(v.picklist([-1, 1])),
+});
+const layoutAxis = v.object({ direction: floats, typical: finite });
 const probe = v.object({ weights: floats, bias: score });
 
 const localFeatures = v.object({
@@ -220,6 +225,11 @@ const localFeatures = v.object({
     v.object({ rows: count, columns: count, values: v.instance(Int8Array) }),
     v.check(({ rows, columns, values }) => rows * columns === values.length),
   ),
+});
+
+const posedFeatures = v.object({
+  ...v.pick(localFeatures, ['frames', 'descriptors']).entries,
+  pose: v.object({ turns: count, halves: v.pipe(v.array(v.array(finite)), v.length(2)) }),
 });
 
 const search = v.pipe(
@@ -272,7 +282,7 @@ export const IMAGE_RECORDS: Record<StoreNames<ImagesSchema>, RecordSchema> = {
       teacher: probe,
       student: probe,
       fillsFrame: flag,
-      layout: v.optional(v.object({ direction: floats, typical: finite })),
+      layout: v.optional(v.object({ ...layoutAxis.entries, asymmetry: v.optional(layoutAxis) })),
       corrections: count,
       photos: count,
     }),
@@ -286,7 +296,14 @@ export const IMAGE_RECORDS: Record<StoreNames<ImagesSchema>, RecordSchema> = {
     }),
   ],
   sharpness: [text, finite],
-  localFeatures: [textPair, v.object({ ...localFeatures.entries, spread: v.optional(localFeatures) })],
+  localFeatures: [
+    textPair,
+    v.object({
+      ...localFeatures.entries,
+      spread: v.optional(localFeatures),
+      posed: v.optional(v.array(posedFeatures)),
+    }),
+  ],
   searches: [textPair, search],
   runs: [text, v.object({ options: matchOptions, seconds: finite, tried: count, passed: count })],
 };

@@ -1,4 +1,5 @@
 import type { View } from '../../../matching/decisions.ts';
+import type { Facing } from '../../../matching/locating.ts';
 import type { Box } from '../../../math/box.ts';
 import type { Plane } from '../../../math/simd.ts';
 import type { ImageStore } from '../../../storage/image-store.ts';
@@ -20,6 +21,10 @@ export interface Crop {
   /** As `viewOf` gives it. */
   view?: View;
   mask?: Plane;
+  /** Its mask is the student's. */
+  isUnchecked?: boolean;
+  /** Unless the project is of flukes, which of two ways its animal seems to face. */
+  facing?: Facing;
 }
 
 export const boxSignature = (photo: string, { x0, y0, x1, y1, rotate }: Box): string =>

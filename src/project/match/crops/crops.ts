@@ -1,6 +1,6 @@
 import { group } from 'd3-array';
 import { findsAnimals, type MatchOptions } from '../../../matching/methods.ts';
-import type { Preset } from '../../../matching/presets.ts';
+import { PRESETS, type Preset } from '../../../matching/presets.ts';
 import { proposedCrops, type ProposedCrop } from '../../../matching/proposed-crops.ts';
 import { areComparable, isSearchable, viewOf } from '../../../matching/views.ts';
 import { wholeBox } from '../../../math/box.ts';
@@ -119,9 +119,13 @@ export class Crops {
       let signature = boxKey;
       if (detailed) signature += ' full';
       if (mask) signature += ` masked ${settings.current.findings ?? 0}`;
-      if (findingOf(ownMask ? photo : boxKey)?.by === 'rechecked') signature += ' rechecked';
+      const finding = findingOf(ownMask ? photo : boxKey);
+      if (finding?.by === 'rechecked') signature += ' rechecked';
       const view = viewOf(journal.state.grades.get(id)?.view, preset);
-      return { id, image, photo, box, mask, signature, detailed, proposed, aside, view };
+      const isUnchecked = finding?.by === 'student';
+      const own = [finding, ...(finding?.animals ?? [])].find((animal) => animal?.mask === mask);
+      const facing = PRESETS[preset].isFluke ? undefined : own?.facing;
+      return { id, image, photo, box, mask, signature, detailed, proposed, aside, view, isUnchecked, facing };
     });
   }
 }

@@ -84,7 +84,7 @@ function animalIn({ tokens, window }: Example, probe: Probe): Box {
 }
 
 /** The first `photos` examples show whole photos. */
-function fitFinder(examples: Example[], photos: number): Finder {
+function fitFinder(examples: Example[], photos: number, earlier?: Finder): Finder {
   const teacher = fitTeacher(simd, examples);
   const targets = examples.flatMap(({ tokens, outside }) =>
     Array.from(scoresOf(teacher, tokens), (score, patch) => (outside?.[patch] ? -1 : score)),
@@ -96,7 +96,10 @@ function fitFinder(examples: Example[], photos: number): Finder {
     teacher,
     student: fitStudent(simd, studentTokens, Float32Array.from(targets)),
     fillsFrame: filled.length > 0.75 * photos,
-    layout: fitLayout(sights.filter(({ box, window }) => isWellSeen(box, window))),
+    layout: fitLayout(
+      sights.filter(({ box, window }) => isWellSeen(box, window)),
+      earlier?.layout,
+    ),
   };
 }
 
@@ -105,6 +108,7 @@ export async function trainFinder(
   parts: Match<'images' | 'machine' | 'journal'>,
   { teacher, student }: Networks,
   job: Job,
+  earlier?: Finder,
 ): Promise<Finder> {
   const { images } = parts;
   const drawn = drawnPhotos(parts);
@@ -147,5 +151,5 @@ export async function trainFinder(
     latest = await examplesOf(views);
     examples.push(...latest);
   }
-  return fitFinder(examples, sample.length);
+  return fitFinder(examples, sample.length, earlier);
 }

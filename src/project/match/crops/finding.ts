@@ -2,7 +2,7 @@ import { uniqBy } from 'es-toolkit';
 import { scoresOf, type Finder, type Probe } from '../../../matching/animal-finder.ts';
 import { PATCHES, type Finding } from '../../../matching/locating.ts';
 import { findsAnimals } from '../../../matching/methods.ts';
-import { maskWith, proposeFor } from '../../../matching/proposing.ts';
+import { maskWith, proposeFor, withFacing } from '../../../matching/proposing.ts';
 import type { Looker } from '../../../matching/two-animals.ts';
 import type { Box } from '../../../math/box.ts';
 import type { Job } from '../../core/jobs.ts';
@@ -58,18 +58,19 @@ export function lookerAt(parts: Match<'images' | 'machine'>, image: number, mode
   };
 }
 
-async function findIn(
+function findIn(
   parts: Match<'images' | 'machine'>,
   networks: Networks,
   finder: Finder,
   { image, box }: Task,
   checked: boolean,
 ): Promise<Finding> {
-  const teacher = lookerAt(parts, image, networks.teacher, finder.teacher);
   const student = lookerAt(parts, image, networks.student, finder.student);
-  if (!box) return proposeFor(parts.images.describe(image), finder, { teacher, student }, checked);
-  if (checked || !finder.fillsFrame) return maskWith(teacher, box);
-  return { ...(await maskWith(student, box)), by: 'student' };
+  return withFacing(finder, lookerAt(parts, image, networks.teacher, finder.teacher), async (teacher) => {
+    if (!box) return proposeFor(parts.images.describe(image), finder, { teacher, student }, checked);
+    if (checked || !finder.fillsFrame) return maskWith(teacher, box);
+    return { ...(await maskWith(student, box)), by: 'student' };
+  });
 }
 
 /** Trains again if there are new corrections or a fuller sample, but only for new boxes: masks alone are not worth it. */
@@ -87,7 +88,7 @@ async function currentFinder(
     const needsBoxes = openTasks(parts).some(({ box }) => !box);
     if (!isStale || !needsBoxes) return stored;
   }
-  const trained = await trainFinder(parts, networks, job);
+  const trained = await trainFinder(parts, networks, job, stored);
   await finder.saveTrained({ ...trained, corrections, photos: images.count });
   return trained;
 }

@@ -10,6 +10,7 @@ export interface GradedCrop {
   id: string;
   grades: Grades;
   sharpness?: number;
+  facing?: Crop['facing'];
 }
 
 export interface Photo extends Size {
@@ -44,6 +45,7 @@ function describe({ images, journal, sharpness }: PhotoParts, crops: Crop[], ori
       id: crop.id,
       grades: state.grades.get(crop.id) ?? {},
       sharpness: sharpness.of(crop),
+      facing: crop.facing,
     })),
     proposed,
     aside,

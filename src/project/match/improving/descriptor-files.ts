@@ -4,7 +4,6 @@ import { descriptors } from '../../../math/neighbours.ts';
 import { hashOfNetwork } from '../../../training/hash.ts';
 import type { Match } from '../parts.ts';
 import { descriptorNetwork } from '../search/extracting.ts';
-import { layerPasses } from '../search/passes.ts';
 import { startImproving, type ImprovingParts } from './improving.ts';
 
 export async function exportDescriptor(parts: Match<'settings' | 'stores'>): Promise<Blob> {
@@ -20,7 +19,7 @@ async function checkRuns({ machine }: Match<'machine'>, network: Blob): Promise<
 
 /** Takes another project's descriptor. It is tested and used after the next matching, or now if that has been done. */
 export async function importDescriptor(parts: ImprovingParts, file: Blob): Promise<void> {
-  const { settings, stores, jobs, searches } = parts;
+  const { settings, stores, jobs, rankings } = parts;
   const { descriptor, network } = await readDescriptor(file);
   if (descriptor.hash !== (await hashOfNetwork(network))) throw new Error('The network in that descriptor is damaged.');
   if (descriptor.hash === settings.current.descriptor?.hash) throw new Error('That descriptor is in use already.');
@@ -28,7 +27,7 @@ export async function importDescriptor(parts: ImprovingParts, file: Blob): Promi
 
   await jobs.stop('improve');
   const { options, matching } = settings.current;
-  const isMatched = !matching && (await searches.of(layerPasses(options)[0])).size > 0;
+  const isMatched = !matching && (await rankings.hasSearched(options));
   await stores.descriptors.put(descriptor.hash, network);
   await settings.revise({ offeredDescriptor: descriptor, isImproving: isMatched });
   startImproving(parts);

@@ -1,24 +1,22 @@
+import { omit } from 'es-toolkit';
 import { learnedExtractor } from '../../../matching/extractors.ts';
-import {
-  wins,
-  type DescriptorFile,
-  type LearnedDescriptor,
-  type OfferedDescriptor,
-} from '../../../matching/learning/descriptor.ts';
-import { learns, type MatchOptions } from '../../../matching/methods.ts';
+import { wins, type DescriptorFile, type LearnedDescriptor } from '../../../matching/learning/descriptor.ts';
+import { findsAnimals, learns, type MatchOptions } from '../../../matching/methods.ts';
 import { hashOfNetwork } from '../../../training/hash.ts';
 import type { Job } from '../../core/jobs.ts';
+import { keepDetails, type DetailParts } from '../crops/details.ts';
 import type { Match } from '../parts.ts';
 import { descriptorNetwork, forgetFeatures } from '../search/extracting.ts';
 import { descriptorFor, learnedPass } from '../search/passes.ts';
-import { searchLearned } from '../search/search-passes.ts';
+import { Rankings } from '../search/rankings.ts';
+import { searchAll, type SearchParts } from '../search/search-passes.ts';
 import { recheckBoxes, type RecheckingParts } from './rechecking.ts';
 import { areUpright, examplesIn, layPairs, surePairs, type LaidPair, type SureParts } from './sure-pairs.ts';
 import { countMarks, testDescriptor, trainDescriptor } from './training.ts';
 
 // What follows a run of matching in the background. Each step changes the ranking only once it is complete.
 
-export type ImprovingParts = RecheckingParts & SureParts & Match<'desk'>;
+export type ImprovingParts = RecheckingParts & SearchParts & DetailParts & SureParts & Match<'desk'>;
 
 /** With fewer, a network learns these animals by heart and not what marks look like. */
 const FEWEST_PAIRS = 50;
@@ -37,53 +35,36 @@ async function forget(parts: ImprovingParts, options: MatchOptions, descriptor: 
   await parts.stores.descriptors.delete([descriptor.hash]);
 }
 
-/** Searches with the descriptor, and then ranks by it. */
-async function adopt(parts: ImprovingParts, options: MatchOptions, descriptor: LearnedDescriptor, job: Job) {
-  const { settings, desk } = parts;
-  await searchLearned(parts, options, descriptor, job);
-  const old = settings.current.descriptor;
-  await settings.change({ descriptor, offeredDescriptor: undefined });
-  // A question that is being answered may still read the old one's features.
-  if (old && old.hash !== descriptor.hash) await desk.inTurn(() => forget(parts, options, old)).catch(() => undefined);
-}
-
 /** A descriptor from a file is tested on this project's sure pairs. If there are too few, the person's choice stands. */
-async function tryOffered(
-  parts: ImprovingParts,
-  options: MatchOptions,
-  { isTested, ...descriptor }: OfferedDescriptor,
-  job: Job,
-) {
+async function testOffered(parts: ImprovingParts, options: MatchOptions, descriptor: LearnedDescriptor, job: Job) {
   const { settings } = parts;
+  const { preset } = options;
   const pairs = await surePairs(parts, options);
-  // One that has won its test was only interrupted while searching.
-  if (!isTested) {
-    const laid = await layPairs(parts, options, pairs, job);
-    const file = { descriptor, network: await descriptorNetwork(parts, descriptor) };
-    const test = countMarks(laid) >= FEWEST_TESTED_MARKS ? await testDescriptor(parts, file, laid, job) : undefined;
-    if (test && !wins(test)) {
-      await settings.change({ offeredDescriptor: undefined, learning: { preset: options.preset, surePairs: 0, test } });
-      return forget(parts, options, descriptor);
-    }
-    await settings.change({ learning: { preset: options.preset, surePairs: pairs.length, test } });
+  const laid = await layPairs(parts, options, pairs, job);
+  const file = { descriptor, network: await descriptorNetwork(parts, descriptor) };
+  const test = countMarks(laid) >= FEWEST_TESTED_MARKS ? await testDescriptor(parts, file, laid, job) : undefined;
+  if (test && !wins(test)) {
+    await settings.change({ offeredDescriptor: undefined, learning: { preset, surePairs: 0, test } });
+    return forget(parts, options, descriptor);
   }
-  await adopt(parts, options, descriptor, job);
+  const offeredDescriptor = { ...descriptor, isTested: true };
+  await settings.change({ offeredDescriptor, learning: { preset, surePairs: pairs.length, test } });
 }
 
-/** Resolves to whether a new descriptor came into use. */
-async function learnOnce(parts: ImprovingParts, options: MatchOptions, job: Job): Promise<boolean> {
+/** If the new descriptor wins its test, it is offered. */
+async function learnOnce(parts: ImprovingParts, options: MatchOptions, job: Job): Promise<void> {
   const { settings, stores } = parts;
   const { preset } = options;
   const { learning } = settings.current;
   const pairs = await surePairs(parts, options);
   const hasGrown = learning?.preset !== preset || pairs.length >= GROWTH * learning.surePairs;
-  if (pairs.length < FEWEST_PAIRS || !hasGrown) return false;
+  if (pairs.length < FEWEST_PAIRS || !hasGrown) return;
 
   const laid = await layPairs(parts, options, pairs, job);
   const heldOut = laid.filter(isHeldOut);
   const learned = laid.filter((pair) => !isHeldOut(pair));
   if (laid.length < FEWEST_PAIRS || countMarks(learned) < FEWEST_MARKS || countMarks(heldOut) < FEWEST_TESTED_MARKS)
-    return false;
+    return;
   const isUpright = areUpright(laid, options);
   const network = await trainDescriptor(parts, await examplesIn(parts, learned, isUpright, job), job);
   const descriptor = { hash: await hashOfNetwork(network), preset, isUpright, pairs: learned.length };
@@ -94,23 +75,53 @@ async function learnOnce(parts: ImprovingParts, options: MatchOptions, job: Job)
   // It is noted before the long search, so that a reload does not train it again.
   const offeredDescriptor = isBetter ? { ...descriptor, isTested: true } : undefined;
   await settings.change({ learning: { preset, surePairs: pairs.length, test }, offeredDescriptor });
-  if (isBetter) await adopt(parts, options, descriptor, job);
-  return isBetter;
+}
+
+/** A descriptor that beats the one in use: from a file, or else newly learned. */
+async function betterDescriptor(parts: ImprovingParts, options: MatchOptions, job: Job) {
+  function offered() {
+    const { offeredDescriptor } = parts.settings.current;
+    return offeredDescriptor?.preset === options.preset ? offeredDescriptor : undefined;
+  }
+  // One that has won its test was only interrupted while searching.
+  if (offered() && !offered()!.isTested) await testOffered(parts, options, offered()!, job);
+  if (!offered()) await learnOnce(parts, options, job);
+  return offered() && omit(offered()!, ['isTested']);
+}
+
+/** Searches with the rechecked boxes and any better descriptor, and only then ranks by them. */
+async function switchOver(
+  parts: ImprovingParts,
+  options: MatchOptions,
+  better: LearnedDescriptor | undefined,
+  job: Job,
+) {
+  const { finder, searches, journal, settings, desk } = parts;
+  const old = settings.current.descriptor;
+  const crops = parts.crops.twin;
+  const ahead = { ...parts, crops, rankings: new Rankings(crops, searches, journal, settings) };
+  await searchAll(ahead, options, better ?? descriptorFor(settings.current, options), job);
+  await job.checkpoint();
+  if (better) await settings.change({ descriptor: better, offeredDescriptor: undefined });
+  if (findsAnimals(options) && finder.waiting.size > 0) {
+    await finder.useWaiting();
+    keepDetails(parts);
+  }
+  // A question that is being answered may still read the old one's features.
+  if (better && old && old.hash !== better.hash)
+    await desk.inTurn(() => forget(parts, options, old)).catch(() => undefined);
 }
 
 async function improve(parts: ImprovingParts, job: Job): Promise<void> {
-  const { settings } = parts;
+  const { settings, finder } = parts;
   const { options, isImproving } = settings.current;
   if (!isImproving) return;
-  await recheckBoxes(parts, options, job);
-  if (learns(options)) {
-    const current = descriptorFor(settings.current, options);
-    if (current) await searchLearned(parts, options, current, job);
-    const offered = settings.current.offeredDescriptor;
-    if (offered?.preset === options.preset) await tryOffered(parts, options, offered, job);
-    for (let round = 0; round < MOST_ROUNDS; round++) {
-      if (!(await learnOnce(parts, options, job))) break;
-    }
+  for (let round = 0; round < MOST_ROUNDS; round++) {
+    const better = learns(options) ? await betterDescriptor(parts, options, job) : undefined;
+    if (findsAnimals(options)) await recheckBoxes(parts, job);
+    const isChanging = better || finder.waiting.size > 0;
+    await switchOver(parts, options, better, job);
+    if (!isChanging) break;
   }
   await job.checkpoint();
   await settings.change({ isImproving: false });

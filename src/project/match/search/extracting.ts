@@ -75,14 +75,20 @@ export function extractFrom(
   { machine }: Match<'machine'>,
   preset: Preset,
   extractor: Extractor,
-  { source, stored, ...crop }: Pick<Crop, 'box' | 'mask'> & { source: Source; stored?: CropReader['storedFeatures'] },
+  {
+    source,
+    stored,
+    ...crop
+  }: Pick<Crop, 'box' | 'mask' | 'isUnchecked'> & { source: Source; stored?: CropReader['storedFeatures'] },
   model?: ExtractorModel,
 ): Promise<Features[]> {
   const reader: CropReader = {
-    localFeatures: (size, options) => machine.localFeatures(source, crop.box, size, options),
+    // Poses wait for the teacher's mask, so that a large drop can be reviewed soon.
+    localFeatures: (size, options) =>
+      machine.localFeatures(source, crop.box, size, { ...options, findsPoses: !crop.isUnchecked }),
     maps: async (size, outputs) => model!.maps!(await machine.view(source, crop.box, size), size, outputs),
     storedFeatures: async () => stored?.(),
-    describe: async (size, frames) => model!.describe!(await machine.patches(source, crop.box, size, frames)),
+    describe: async (...where) => model!.describe!(await machine.patches(source, crop.box, ...where)),
   };
   return extractor.extract(reader, preset, PRESETS[preset].workingSize(sizeOf(crop.box)), crop.mask);
 }

@@ -4,7 +4,7 @@ import type { Job, JobKind } from '../../core/jobs.ts';
 import { startFinding, type FindingParts } from '../crops/finding.ts';
 import { startImproving, type ImprovingParts } from '../improving/improving.ts';
 import type { Match } from '../parts.ts';
-import { runKey } from './passes.ts';
+import { descriptorFor, runKey } from './passes.ts';
 import { searchAll } from './search-passes.ts';
 
 type MatchingParts = ImprovingParts & FindingParts;
@@ -31,7 +31,7 @@ async function runMatching(parts: MatchingParts, job: Job): Promise<void> {
   const run: Run = (await stores.runs.get(runKey(options))) ?? { options, seconds: 0, tried: 0, passed: 0 };
   const start = performance.now();
 
-  for (const cost of await searchAll(parts, options, job)) {
+  for (const cost of await searchAll(parts, options, descriptorFor(settings.current, options), job)) {
     run.tried += cost.tried;
     run.passed += cost.passed;
     run.recall = cost.recall;

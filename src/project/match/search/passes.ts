@@ -1,5 +1,5 @@
 import type { LearnedDescriptor } from '../../../matching/learning/descriptor.ts';
-import { findsAnimals, learns, METHODS, REVISION, usesEdges, type MatchOptions } from '../../../matching/methods.ts';
+import { findsAnimals, learns, METHODS, REVISION, type MatchOptions } from '../../../matching/methods.ts';
 import type { Preset } from '../../../matching/presets.ts';
 import type { MatchSettings, StoredSearch } from '../../../storage/schema.ts';
 
@@ -25,10 +25,6 @@ export const learnedPass = (options: MatchOptions, { hash }: LearnedDescriptor):
 export function descriptorFor({ descriptor }: MatchSettings, options: MatchOptions): LearnedDescriptor | undefined {
   return learns(options) && descriptor?.preset === options.preset ? descriptor : undefined;
 }
-
-/** The passes that a ranking is made from. */
-export const rankedPasses = (options: MatchOptions): string[] =>
-  usesEdges(options) ? [...layerPasses(options), edgePass(options)] : layerPasses(options);
 
 export const burstPass = (preset: Preset): string => `${REVISION},${preset} bursts`;
 

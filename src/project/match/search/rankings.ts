@@ -1,9 +1,9 @@
 import { greatest } from 'd3-array';
 import { pairKey } from '../../../matching/decisions.ts';
 import { Identities } from '../../../matching/identities.ts';
-import { BURST_SHARE, rankPairs, type MatchOptions } from '../../../matching/methods.ts';
+import { BURST_SHARE, rankPairs, usesEdges, type MatchOptions } from '../../../matching/methods.ts';
 import { symmetrise, type Pair, type Search } from '../../../matching/pairs.ts';
-import { areComparable } from '../../../matching/views.ts';
+import { areComparable, withFacings } from '../../../matching/views.ts';
 import { sizeOf } from '../../../math/box.ts';
 import type { MatchSettings } from '../../../storage/schema.ts';
 import type { Crop } from '../crops/crop.ts';
@@ -12,11 +12,11 @@ import type { MatchJournal } from '../journal.ts';
 import {
   burstPass,
   descriptorFor,
+  edgePass,
   layerPasses,
   learnedPass,
   MIRRORED,
   needsSearch,
-  rankedPasses,
   runKey,
 } from './passes.ts';
 import type { PassSearches, SearchLog } from './search-log.ts';
@@ -77,10 +77,33 @@ export class Rankings {
     private readonly settings: { readonly current: MatchSettings },
   ) {}
 
+  /** The searches with the learned descriptor, if one is in use, and then those of the method's first layer. */
+  private firstPasses(options: MatchOptions): Promise<PassSearches[]> {
+    const descriptor = descriptorFor(this.settings.current, options);
+    const names = [...(descriptor ? [learnedPass(options, descriptor)] : []), layerPasses(options)[0]];
+    return Promise.all(names.map((name) => this.searches.of(name)));
+  }
+
+  /**
+   * The searches to rank by, for each layer. A learned descriptor's take the place of RootSIFT's once they cover as many
+   * of the groups, so there are pairs to review while it is being switched on.
+   */
+  private async layersInUse(options: MatchOptions, groups: Crop[][]): Promise<PassSearches[]> {
+    const covered = (searches: PassSearches) => groups.filter(([{ signature }]) => searches.has(signature)).length;
+    const first = greatest(await this.firstPasses(options), covered)!;
+    const later = layerPasses(options).slice(1);
+    return [first, ...(await Promise.all(later.map((pass) => this.searches.of(pass))))];
+  }
+
+  /** Whether any crop has been searched with. */
+  async hasSearched(options: MatchOptions): Promise<boolean> {
+    return (await this.firstPasses(options)).some(({ size }) => size > 0);
+  }
+
   /** Every searchable crop, in groups of copies and bursts. The first of each group is matched for all of it. */
   async burstGroups(options: MatchOptions): Promise<Crop[][]> {
     const burstSearches = await this.searches.of(burstPass(options.preset));
-    const searched = await this.searches.of(layerPasses(options)[0]);
+    const searched = await this.firstPasses(options);
     const crops = this.crops.searchable(options);
     const ids = crops.map(({ id }) => id);
     const { verdicts } = this.journal.state;
@@ -96,7 +119,7 @@ export class Rankings {
 
     function merit({ signature, box }: Crop): number {
       const { width, height } = sizeOf(box);
-      return (searched.has(signature) ? SEARCHED_BONUS : 0) + width * height;
+      return (searched.some((pass) => pass.has(signature)) ? SEARCHED_BONUS : 0) + width * height;
     }
     const byId = this.crops.byId(options);
     return Array.from(new Set(ids.map((id) => bursts.of(id)!)), (burst) => {
@@ -108,14 +131,14 @@ export class Rankings {
 
   /** How many of these groups still have to be searched with. */
   async countUnsearched(options: MatchOptions, groups: Crop[][]): Promise<number> {
-    const lastPass = await this.searches.of(layerPasses(options).at(-1));
+    const lastPass = (await this.layersInUse(options, groups)).at(-1);
     return groups.filter(([{ signature }]) => needsSearch(lastPass.get(signature), groups.length)).length;
   }
 
   /** The ids of the crops whose group has been searched with. */
   async searchedCrops(options: MatchOptions): Promise<Set<string>> {
-    const firstPass = await this.searches.of(layerPasses(options)[0]);
     const groups = await this.burstGroups(options);
+    const [firstPass] = await this.layersInUse(options, groups);
     const searched = groups.filter(([{ signature }]) => firstPass.has(signature));
     return new Set(searched.flat().map(({ id }) => id));
   }
@@ -124,19 +147,20 @@ export class Rankings {
   async rankedPairs(options: MatchOptions): Promise<Ranking & { groups: Crop[][] }> {
     const groups = await this.burstGroups(options);
     const crops = groups.map(([first]) => first);
-    const passes = await Promise.all(rankedPasses(options).map((pass) => this.searches.of(pass)));
+    const passes = await this.layersInUse(options, groups);
+    if (usesEdges(options)) passes.push(await this.searches.of(edgePass(options)));
     const burstSearches = await this.searches.of(burstPass(options.preset));
     const descriptor = descriptorFor(this.settings.current, options);
-    const learned = descriptor && (await this.searches.of(learnedPass(options, descriptor)));
-    const states = crops.map(({ id, signature, view }) => [id, signature, view].join());
+    const states = crops.map(({ id, signature, view, facing }) => [id, signature, view, facing].join());
     const stamp = [runKey(options), descriptor?.hash, this.searches.version, ...states].join();
     if (this.latest?.stamp !== stamp) {
       const mirrored = mirroredPairs(burstSearches, groups);
       const searches = passes.map((stored) => searchesAmong(crops, stored));
-      const ranked = asCropPairs(crops, rankPairs(options.method, searches, learned && searchesAmong(crops, learned)));
+      const ranked = asCropPairs(crops, rankPairs(options.method, searches));
       // A chain can join crops that no search would.
       const mayBeOne = ({ a, b }: CropPair) => a.photo !== b.photo && areComparable(a.view, b.view);
-      const pairs = ranked.filter((pair) => mayBeOne(pair) && !mirrored.has(pairKey(pair.a.id, pair.b.id)));
+      const possible = ranked.filter((pair) => mayBeOne(pair) && !mirrored.has(pairKey(pair.a.id, pair.b.id)));
+      const pairs = options.method === 'default' ? withFacings(possible) : possible;
       const ranks = new Map(pairs.map(({ a, b }, rank) => [pairKey(a.id, b.id), rank]));
       this.latest = { stamp, pairs, ranks };
     }

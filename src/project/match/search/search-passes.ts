@@ -1,5 +1,5 @@
 import { edgeSearcher } from '../../../matching/edge-search.ts';
-import { learnedExtractor, ROUND_SIFT } from '../../../matching/extractors.ts';
+import { learnedExtractor, ROUND_SIFT, type Extractor } from '../../../matching/extractors.ts';
 import { mirrorFeatures, spreadFeatures, type Features } from '../../../matching/features.ts';
 import type { LearnedDescriptor } from '../../../matching/learning/descriptor.ts';
 import {
@@ -70,21 +70,37 @@ function edgeSearch(options: MatchOptions, crops: Crop[], summaryOf: SummaryRead
   };
 }
 
-function layerSearches(parts: Match<'stores'>, options: MatchOptions, crops: Crop[]): Pass[] {
-  const { layers } = METHODS[options.method].extractor;
-  return layerPasses(options).map((name, i) => ({
+function extractorOf({ method }: MatchOptions, descriptor?: LearnedDescriptor): Extractor {
+  return descriptor ? learnedExtractor(descriptor) : METHODS[method].extractor;
+}
+
+function layerSearches(
+  parts: Match<'stores'>,
+  options: MatchOptions,
+  crops: Crop[],
+  descriptor?: LearnedDescriptor,
+): Pass[] {
+  const { layers } = extractorOf(options, descriptor);
+  const names = descriptor ? [learnedPass(options, descriptor)] : layerPasses(options);
+  const description = descriptor ? 'Searching with what it has learned' : 'Searching';
+  return names.map((name, i) => ({
     name,
-    description: layers.length > 1 ? `Searching layer ${i + 1} of ${layers.length}` : 'Searching',
+    description: layers.length > 1 ? `Searching layer ${i + 1} of ${layers.length}` : description,
     crops,
     features: async (crop) => (await storedFeatures(parts, options.preset, layers[i], crop))!,
-    openSearcher: (tools, gallery) => openSearcher(tools, gallery, options),
+    openSearcher: (tools, gallery) => openSearcher(tools, gallery, options, descriptor?.isUpright),
     threshold: 0,
   }));
 }
 
-/** Extracts features and runs the quick passes. Resolves to the crops that stand for the groups of copies and bursts. */
-async function prepareSearch(parts: SearchParts, options: MatchOptions, job: Job): Promise<Crop[]> {
-  const { preset, method } = options;
+/** Makes every pass that is still due, with a learned descriptor in place of RootSIFT. Resolves to the cost of its layers. */
+export async function searchAll(
+  parts: SearchParts,
+  options: MatchOptions,
+  descriptor: LearnedDescriptor | undefined,
+  job: Job,
+): Promise<PassCost[]> {
+  const { preset } = options;
   const summaryOf = summaryReader(parts, preset);
   const all = parts.crops.searchable(options);
   await extractMissing(parts, preset, ROUND_SIFT, all, job);
@@ -92,37 +108,11 @@ async function prepareSearch(parts: SearchParts, options: MatchOptions, job: Job
 
   const groups = await parts.rankings.burstGroups(options);
   const crops = groups.map(([first]) => first);
-  await extractMissing(parts, preset, METHODS[method].extractor, crops, job);
+  await extractMissing(parts, preset, extractorOf(options, descriptor), crops, job);
   // Edges go before the main search, so that a crop's pairs have their final scores as soon as it is searched.
   if (usesEdges(options)) await runPass(parts, edgeSearch(options, crops, summaryOf), job);
-  return crops;
-}
 
-/** Makes every pass of a method that is still due. Resolves to the cost of its layers. */
-export async function searchAll(parts: SearchParts, options: MatchOptions, job: Job): Promise<PassCost[]> {
-  const crops = await prepareSearch(parts, options, job);
   const costs = [];
-  for (const pass of layerSearches(parts, options, crops)) costs.push(await runPass(parts, pass, job));
+  for (const pass of layerSearches(parts, options, crops, descriptor)) costs.push(await runPass(parts, pass, job));
   return costs.filter((cost) => !!cost);
-}
-
-/** Searches with a learned descriptor, for those crops that have not been. */
-export async function searchLearned(
-  parts: SearchParts,
-  options: MatchOptions,
-  descriptor: LearnedDescriptor,
-  job: Job,
-) {
-  const extractor = learnedExtractor(descriptor);
-  const crops = (await parts.rankings.burstGroups(options)).map(([first]) => first);
-  await extractMissing(parts, options.preset, extractor, crops, job);
-  const pass: Pass = {
-    name: learnedPass(options, descriptor),
-    description: 'Searching with what it has learned',
-    crops,
-    features: async (crop) => (await storedFeatures(parts, options.preset, extractor.layers[0], crop))!,
-    openSearcher: (tools, gallery) => openSearcher(tools, gallery, options, descriptor.isUpright),
-    threshold: 0,
-  };
-  await runPass(parts, pass, job);
 }

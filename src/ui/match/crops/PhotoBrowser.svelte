@@ -12,7 +12,7 @@
   import TableButton from '../exchange/TableButton.svelte';
   import NextButton from '../NextButton.svelte';
   import CropEditor from './CropEditor.svelte';
-  import { FILTERS, framesOf, isUnmeasured, ORDERS, sharpnessOf } from './photo-lists.ts';
+  import { FILTERS, framesOf, isUnmeasured, ORDERS, sharpnessOf, SIDES } from './photo-lists.ts';
   import PhotoGrid from './PhotoGrid.svelte';
   import SelectionActions from './SelectionActions.svelte';
 
@@ -21,12 +21,14 @@
   const HINTS = {
     photos: 'Dashed boxes are Baleen’s. Drag over an animal to fix one, click a photo to edit it, or tick several.',
     selecting: 'Click, Shift+click or drag to select more.',
+    side: 'These seem to face one way. Select all, untick any that do not, and give their view with Describe.',
     bursts: 'These frames were taken seconds apart, or look alike. Check that each burst shows only one animal.',
   };
+  const SHOWN = { ...FILTERS, ...SIDES };
   /** While animals are being found, the list is fetched again only after this many new boxes, or a hundredth of all. */
   const BOXES_PER_REFRESH = 16;
 
-  let filter = $state<keyof typeof FILTERS | 'Bursts'>('All');
+  let filter = $state<keyof typeof SHOWN | 'Bursts'>('All');
   let order = $state<keyof typeof ORDERS>('Name');
   /** The photos to step through, fixed while the editor is open so that cropping one does not move the rest. */
   let editing = $state.raw<{ images: number[]; start: number }>();
@@ -45,7 +47,7 @@
   const ordered = $derived(ORDERS[order](listed.value ?? []));
   const frames = $derived(filter === 'Bursts' ? framesOf(ordered, bursts.value ?? []) : undefined);
   const photos = $derived(
-    filter === 'Bursts' ? Array.from(frames!.values(), ({ photo }) => photo) : ordered.filter(FILTERS[filter]),
+    filter === 'Bursts' ? Array.from(frames!.values(), ({ photo }) => photo) : ordered.filter(SHOWN[filter]),
   );
   const spare = $derived(photos.filter(({ image }) => frames?.get(image)?.burst.spare.includes(image)));
   const showsSharpness = $derived(filter === 'Bursts' || order.endsWith('first'));
@@ -86,11 +88,14 @@
 
 <Screen
   title={filter === 'All' ? count(images, 'photo') : `${number(photos.length)} of ${count(images, 'photo')}`}
-  hint={HINTS[selected.length > 0 ? 'selecting' : frames ? 'bursts' : 'photos']}
+  hint={HINTS[selected.length > 0 ? 'selecting' : frames ? 'bursts' : filter in SIDES ? 'side' : 'photos']}
 >
   {#snippet tools()}
     <select aria-label="Show" bind:value={filter}>
       {#each Object.keys(FILTERS) as name (name)}<option>{name}</option>{/each}
+      {#each Object.entries(SIDES) as [name, isShown] (name)}
+        {#if filter === name || ordered.some(isShown)}<option>{name}</option>{/if}
+      {/each}
       <option value="Bursts">Bursts ({number(bursts.value?.length ?? 0)})</option>
     </select>
     <select aria-label="Order" bind:value={order}>

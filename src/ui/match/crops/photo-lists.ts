@@ -1,6 +1,6 @@
 import { groups, max, sort } from 'd3-array';
 import type { Burst } from '../../../project/match/crops/bursts.ts';
-import type { Photo } from '../../../project/match/crops/photos.ts';
+import type { GradedCrop, Photo } from '../../../project/match/crops/photos.ts';
 
 export const FILTERS = {
   All: () => true,
@@ -9,6 +9,13 @@ export const FILTERS = {
   'Several animals': ({ crops }) => crops.length > 1,
   'Set aside': ({ aside }) => aside,
 } satisfies Record<string, (photo: Photo) => boolean>;
+
+function faces(way: GradedCrop['facing']) {
+  return ({ graded: [crop, ...others] }: Photo) => others.length === 0 && crop.facing === way && !crop.grades.view;
+}
+
+/** Photos of one animal with no view yet, by the side that they seem to show. */
+export const SIDES = { 'One side, proposed': faces(1), 'The other side, proposed': faces(-1) };
 
 export const sharpnessOf = ({ graded }: Photo): number | undefined => max(graded, ({ sharpness }) => sharpness);
 
