@@ -17,10 +17,12 @@ async function hasRealGpu(): Promise<boolean> {
   return !!adapter && !adapter.info.isFallbackAdapter;
 }
 
-async function onFirstProvider<T>({ forced }: ModelOptions, open: (provider: Provider) => Promise<T>) {
+const triesGpu = async ({ forced }: ModelOptions) => (forced ? forced === 'gpu' : hasRealGpu());
+
+async function onFirstProvider<T>(options: ModelOptions, open: (provider: Provider) => Promise<T>) {
   const providers: Provider[] = [];
-  const triesGpu = forced ? forced === 'gpu' : await hasRealGpu();
-  if (triesGpu) providers.push('webgpu');
+  const { forced } = options;
+  if (await triesGpu(options)) providers.push('webgpu');
   if (forced !== 'gpu') providers.push('wasm');
 
   let cause: unknown;
@@ -60,6 +62,7 @@ export async function loadOwnModel(file: Blob, side: number, options: ModelOptio
 
 /** For a network with no known answer: the first provider on which a network that has one gives it. */
 export async function trustedProvider(options: ModelOptions): Promise<Provider> {
+  if (!(await triesGpu(options))) return 'wasm';
   const { network, provider } = await loadModel({ network: 'resnet18-stage3.onnx', outputs: ['mean3'] }, options);
   await network.release();
   return provider;

@@ -5,8 +5,8 @@ export type Provider = 'webgpu' | 'wasm';
 let mostThreads = 8;
 
 /** It must come before this worker's first session. */
-export function useOneThread(): void {
-  mostThreads = 1;
+export function limitThreads(most: number): void {
+  mostThreads = Math.min(mostThreads, most);
 }
 
 /** The build with WebGPU can run on the processor too, but is far slower to compile and takes more memory. */

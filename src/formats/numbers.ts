@@ -49,3 +49,6 @@ export function readNumbers(cells: readonly (string | undefined)[]): Float64Arra
     }
   });
 }
+
+/** For a table. What is not a number is an empty cell. */
+export const sixDigits = (value: number): number | '' => (Number.isFinite(value) ? Number(value.toPrecision(6)) : '');

@@ -33,6 +33,9 @@ export function headingsFor(column: keyof typeof HEADINGS, headings: string[]): 
   return HEADINGS[column].flatMap((name) => headings.filter((heading) => plain(heading) === name));
 }
 
+/** Whether a column of that name finds an image, or says something of its label. */
+export const isHeading = (heading: string): boolean => Object.values(HEADINGS).flat().includes(plain(heading));
+
 /** How R, pandas, Excel and databases write a cell that has no value. */
 const NO_VALUE = /^(NA|<NA>|#?N\/A|n\/a|NaN|nan|NULL|null)$/;
 

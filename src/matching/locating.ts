@@ -22,6 +22,8 @@ export interface Finding {
   animals?: Finding[];
   /** `student`: the teacher has yet to check it. `rechecked`: it has, after the student's was in use. */
   by?: 'student' | 'rechecked';
+  /** It had a sure match before it was rechecked. */
+  isMatched?: boolean;
 }
 
 export function widened(box: Box, share: number): Box {

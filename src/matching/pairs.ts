@@ -56,6 +56,12 @@ export function backgroundOf(scores: number[]): number {
   return mean(scores.slice(Math.min(BACKGROUND.from, scores.length >> 1), BACKGROUND.to)) ?? 0;
 }
 
+/** A pair that scores this many times its background gets 0.5. */
+const EVEN_RATIO = 3;
+
+/** The ratio that a pair's final score stands for. */
+export const ratioToBackground = (score: number): number => (EVEN_RATIO * score) / Math.max(1 - score, 1e-6);
+
 /**
  * Divides each score by what its two crops score with other animals, since a plain or busy photo matches everything a
  * little. A pair no better than that gets about 0.25.
@@ -70,7 +76,11 @@ export function againstBackground(pairs: Pair[]): Pair[] {
   }
   const backgrounds = lists.map(backgroundOf);
   return bestFirst(
-    pairs.map(({ a, b, score }) => ({ a, b, score: score / (score + 3 * Math.sqrt(backgrounds[a] * backgrounds[b])) })),
+    pairs.map(({ a, b, score }) => ({
+      a,
+      b,
+      score: score / (score + EVEN_RATIO * Math.sqrt(backgrounds[a] * backgrounds[b])),
+    })),
   );
 }
 

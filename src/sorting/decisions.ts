@@ -2,7 +2,7 @@ import type { BranchChange } from './branches.ts';
 import type { Search } from './page-search.ts';
 import type { LabelDetails } from './record/label-details.ts';
 import type { PredictionChange } from './record/predicted-labels.ts';
-import type { SampleChange } from './record/samples.ts';
+import type { SampleChange, TableChange } from './record/samples.ts';
 import type { SourceKind } from './record/source-kinds.ts';
 
 /** Where growing a cluster stopped. It decides no label, and is ignored once its ranking is gone. */
@@ -20,6 +20,7 @@ export interface Bookmark {
 export type Change<Images = Uint32Array> =
   | BranchChange
   | SampleChange
+  | TableChange
   | PredictionChange<Images>
   /** Replaces what was typed about a label. `from` is the label that had these details before it was renamed. */
   | { kind: 'describe'; label: string; details?: LabelDetails; from?: string }

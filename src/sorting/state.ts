@@ -8,7 +8,7 @@ import type { LabelDetails } from './record/label-details.ts';
 import { Labels } from './record/labels.ts';
 import { PredictedLabels } from './record/predicted-labels.ts';
 import { applyPrediction, overrulePredictions } from './record/predicting.ts';
-import { amendSamples, type SampleDetails } from './record/samples.ts';
+import { amendSamples, tabulate, type SampleDetails, type TabledSample } from './record/samples.ts';
 import type { Round } from './round.ts';
 
 export type { Cluster } from './cluster.ts';
@@ -22,6 +22,8 @@ export class SortState extends Partition {
   /** What the person typed, by label and by sample. */
   readonly labelDetails = new Map<string, LabelDetails>();
   readonly sampleDetails = new Map<string, SampleDetails>();
+  /** By folded name, oldest first. */
+  readonly tabledSamples = new Map<string, TabledSample[]>();
   readonly assignments: Assignments;
   readonly checks = new Checks();
   readonly predicted = new PredictedLabels();
@@ -174,6 +176,8 @@ export class SortState extends Partition {
         return;
       case 'sample':
         return amendSamples(this.sampleDetails, change);
+      case 'tabulate':
+        return tabulate(this.tabledSamples, change);
       case 'audit':
       case 'confirm':
         return this.noteCheck(change);

@@ -47,7 +47,7 @@ export class Metadata {
   }
 
   /** Changes with every write, and whenever objects get longer ids. */
-  private get stamp(): string {
+  get stamp(): string {
     return `${this.version} ${renamingsMade.get(this.database)}`;
   }
 

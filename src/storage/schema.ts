@@ -12,6 +12,9 @@ import type { DescriptorTest, LearnedDescriptor, OfferedDescriptor } from '../ma
 import type { Finding } from '../matching/locating.ts';
 import type { Census } from '../matching/capture-histories.ts';
 import type { MatchOptions } from '../matching/methods.ts';
+import type { Taxon } from '../formats/darwin-core.ts';
+import type { Dataset } from '../formats/eml.ts';
+import type { Binning } from '../sorting/counts/depth-bins.ts';
 import type { Matrix } from '../math/matrix.ts';
 import type { Decision as SortDecision } from '../sorting/decisions.ts';
 import type { Head } from '../sorting/learning/head.ts';
@@ -23,6 +26,9 @@ import type { NetworkCheckpoint, NetworkRun } from './network-runs.ts';
 
 /** An image's identity on every machine: the first 64 bits of a SHA-256, as a rule of its file. */
 export type Keys = BigUint64Array<ArrayBuffer>;
+
+/** What the person has said for a Darwin Core Archive. A Match project also names its species. */
+export interface Publication extends Dataset, Required<Taxon> {}
 
 interface SharedSettings {
   name: string;
@@ -40,6 +46,7 @@ interface SharedSettings {
   lesson?: number;
   /** When the person last changed something that a backup holds and the log does not. */
   revised?: number;
+  publication?: Partial<Publication>;
 }
 
 export interface SortSettings extends SharedSettings {
@@ -225,6 +232,8 @@ export interface Applied {
   joinedBy?: string[];
   /** The objects that have no image. */
   missing?: [id: string, label: string][];
+  /** Nothing was done, since it has to come after the drop's other tables. */
+  isPutOff?: boolean;
 }
 
 /** Files that speak of images. They are kept until they have been applied, and for as long as objects are missing. */
@@ -256,18 +265,26 @@ export interface StoredAnswers extends Answers {
 /** A quantity of each object: from a column, or else the same for all. */
 export interface Measure {
   column: string;
+  /** A column to divide it by. */
+  over?: string;
   constant?: number;
   unit: string;
 }
 
+export type Measured = 'volume' | 'fraction' | 'pixel' | 'area' | 'major' | 'minor';
+
 /** Where counts take their samples from (by default, each source is one), and concentrations their quantities. */
-export type CountColumns = { sample: string } & Record<
-  'volume' | 'fraction' | 'pixel' | 'area' | 'major' | 'minor',
-  Measure
->;
+export interface CountColumns extends Record<Measured, Measure> {
+  sample: string;
+  /** By default a spheroid, where an object has axes. */
+  shape?: 'spheroid' | 'sphere';
+  /** What a PlanktoScope's dilution factor does to the concentration. By default it divides. */
+  dilution?: 'divides' | 'multiplies';
+  binning?: Binning;
+}
 
 /** By name in lower case, with the ids that it came with. */
-export type Taxa = Map<string, { name: string; ids: string[]; aphiaIds?: string[]; lineage?: string[] }>;
+export type Taxa = Map<string, { name: string; ids: string[]; aphiaIds?: string[]; lineage?: string[]; worms?: Taxon }>;
 
 /** Images, as positions in import order, that may make a cluster, or belong `into` an approved one or a held label. */
 export interface Proposal {

@@ -8,6 +8,7 @@ import { convert, rangeOf } from '../images/convert.ts';
 import { cropPlanes, toGrey } from '../images/crop.ts';
 import { cutOut, decode, inspect } from '../images/decode.ts';
 import type { Header } from '../images/header.ts';
+import { outlineSize } from '../images/outline.ts';
 import { cropFeatures, type Drawer } from '../matching/crop-features.ts';
 import type { Features, SiftOptions } from '../matching/features.ts';
 import { patchesAt } from '../matching/learning/patches.ts';
@@ -33,6 +34,7 @@ const api = {
   rangeOf,
   summariseBorder: async (file: Blob) => summariseBorder(await decode(file)),
   background: async (file: Blob) => findBackground(await decode(file)),
+  outlineSize: async (file: Blob) => outlineSize(await decode(file)),
   async prepare(file: Blob, recipe: RecipeChoice, cleaning: Cleaning, seed?: number) {
     const distort = seed === undefined ? undefined : seededRandom(seed);
     const prepared = prepare(simd, clean(await decode(file), cleaning), recipeOf(recipe), distort);

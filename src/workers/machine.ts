@@ -1,26 +1,26 @@
-import { proxy, transfer, type Remote } from 'comlink';
+import { proxy, transfer } from 'comlink';
 import { fetchModel } from '../embedding/model-files.ts';
 import type { ModelOptions } from '../embedding/model.ts';
-import type { Provider } from '../embedding/runtime.ts';
-import { buffersOf } from '../embedding/prepare.ts';
 import type { Bytes } from '../images/bytes.ts';
-import { canvasIsFaithful } from '../images/decode.ts';
 import type { Header } from '../images/header.ts';
 import { isolatePage } from '../images/tiff/pages.ts';
 import { sizeOf } from '../math/box.ts';
 import type { Compute } from '../math/compute.ts';
-import type { Machine, Model, Source } from '../project/core/machine.ts';
+import type { Machine, Source } from '../project/core/machine.ts';
 import type { Batch } from '../training/trainer.ts';
 import { describerPool } from './describer-pool.ts';
 import { examinerPool } from './examiner-pool.ts';
 import { imagePool, THREADS } from './image-pool.ts';
 import type { LearningWorker } from './learning.worker.ts';
-import type { ModelWorker } from './model.worker.ts';
+import { modelPool } from './model-pool.ts';
 import { openCompute } from './open-compute.ts';
 import { spawn } from './spawn.ts';
 import type { TrainingWorker } from './training.worker.ts';
 
 export type MachineOptions = ModelOptions;
+
+/** A model of more bytes than this is not copied into several workers. */
+const LARGEST_SHARED_MODEL = 100e6;
 
 const pixelsOf = ({ covers }: Source) => sizeOf(covers).width * sizeOf(covers).height;
 
@@ -35,26 +35,6 @@ function onlyPage(bytes: Bytes, header: Header): [Bytes, Header] {
   return [page.bytes, { ...header, tiff: page.tiff }];
 }
 
-/** A new worker each time, because after a lost GPU device only a new one recovers. */
-async function startModel(open: (api: Remote<ModelWorker>) => Promise<Provider>): Promise<Model> {
-  if (!canvasIsFaithful()) {
-    throw new Error('This browser scrambles images to resist fingerprinting. Allow canvas data for this site.');
-  }
-  const worker = spawn<ModelWorker>('model');
-  try {
-    return {
-      provider: await worker.call(open),
-      embed: (images) => worker.call((api) => api.embed(transfer(images, images.flatMap(buffersOf)))),
-      time: (batch) => worker.call((api) => api.time(batch)),
-      maps: (...rest) => worker.call((api) => api.maps(...rest)),
-      stop: () => worker.stop(),
-    };
-  } catch (error) {
-    worker.stop();
-    throw error;
-  }
-}
-
 export function workerMachine({ models, forced }: MachineOptions): Machine {
   const pool = imagePool();
   let compute: Promise<Compute> | undefined;
@@ -67,6 +47,7 @@ export function workerMachine({ models, forced }: MachineOptions): Machine {
     rangeOf: (bytes, header) =>
       pool(header.width * header.height, (worker) => worker.rangeOf(...onlyPage(bytes, header))),
     summariseBorder: ({ blob, width, height }) => pool(width * height, (worker) => worker.summariseBorder(blob)),
+    outlineSize: ({ blob, width, height }) => pool(width * height, (worker) => worker.outlineSize(blob)),
     background: ({ blob, width, height }) => pool(width * height, (worker) => worker.background(blob)),
     prepare: ({ blob, width, height }, ...rest) => pool(width * height, (worker) => worker.prepare(blob, ...rest)),
     localFeatures: (source, ...rest) => pool(pixelsOf(source), (worker) => worker.localFeatures(source, ...rest)),
@@ -116,7 +97,9 @@ export function workerMachine({ models, forced }: MachineOptions): Machine {
     },
     openDescriber: (network) => describerPool(network, { models, forced }),
     modelFile: (network) => fetchModel(network, models),
-    openModel: (recipe, ownFile) => startModel((api) => api.open(recipe, { models, forced }, ownFile)),
-    openNetwork: (file, check) => startModel((api) => api.openNetwork(file, check, { models, forced })),
+    openModel: (recipe, ownFile) =>
+      modelPool((api) => api.open(recipe, { models, forced }, ownFile), (ownFile?.size ?? 0) > LARGEST_SHARED_MODEL),
+    openNetwork: (file, check, isAlone = false) =>
+      modelPool((api) => api.openNetwork(file, check, { models, forced }), isAlone),
   };
 }

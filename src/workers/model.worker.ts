@@ -3,7 +3,7 @@ import { embed } from '../embedding/embed.ts';
 import { probe } from '../embedding/known-answer.ts';
 import { loadModel, loadOwnModel, loadTrainedModel, trustedProvider, type ModelOptions } from '../embedding/model.ts';
 import type { Network } from '../embedding/network.ts';
-import { useOneThread, type Provider } from '../embedding/runtime.ts';
+import { limitThreads, type Provider } from '../embedding/runtime.ts';
 import type { Prepared } from '../embedding/prepare.ts';
 import { recipeOf, type Look, type NetworkFile, type Recipe, type RecipeChoice } from '../embedding/recipes.ts';
 import { quantiseDescriptors } from '../matching/learning/descriptor.ts';
@@ -16,6 +16,7 @@ const networks: Pick<Network, 'means'>[] = [];
 let recipe: Recipe;
 let mapper: Network;
 let patchNetwork: Awaited<ReturnType<typeof openPatchNetwork>>;
+/** ONNX Runtime's WebGPU build breaks if a run starts while another is under way. */
 const inTurn = pLimit(1);
 
 const TIMING_MS = 300;
@@ -26,6 +27,7 @@ function load(look: Look, options: ModelOptions, file?: Blob) {
 }
 
 const api = {
+  limitThreads,
   async open(choice: RecipeChoice, options: ModelOptions, ownFile?: Blob) {
     recipe = recipeOf(choice);
     let provider: Provider = 'wasm';
@@ -42,14 +44,14 @@ const api = {
     return provider;
   },
   async openDescriber(file: Blob, options: ModelOptions) {
-    useOneThread();
+    limitThreads(1);
     const provider = await trustedProvider(options);
     patchNetwork = await openPatchNetwork(new Uint8Array(await file.arrayBuffer()), provider, PATCH_SIDE, PATCH_SCALE);
     return provider;
   },
   describe: (patches: Descriptors) => inTurn(async () => quantiseDescriptors(await patchNetwork(patches))),
-  embed: (images: Prepared[]) => embed(networks, recipe, images),
-  maps: (...rest: Parameters<Network['maps']>) => mapper.maps(...rest),
+  embed: (images: Prepared[]) => inTurn(() => embed(networks, recipe, images)),
+  maps: (...rest: Parameters<Network['maps']>) => inTurn(() => mapper.maps(...rest)),
 
   /** Seconds for one view of the first look: the best of a few batches, since the first ones warm up. */
   async time(batch: number) {

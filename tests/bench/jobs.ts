@@ -102,11 +102,14 @@ async function scoreRun(app, { truth, out }) {
     ]),
   );
   const searched = await app.call('scoreCatalogue');
+  const sure = searched.filter(({ probability }) => probability > 0.9);
   const missed = (some) => ({ photos: some.length, missed: mean(some, ({ found }) => (found ? 0 : 1)) });
   return {
     foundIn2000Verdicts: evaluation.review.findLast(([verdicts]) => verdicts <= 2000)[1],
     catalogue: {
       ...missed(searched),
+      top1: mean(searched, ({ isRight }) => Number(isRight)),
+      overNineTenths: { answers: sure.length, right: sure.filter(({ isRight }) => isRight).length },
       byPigment: Object.fromEntries(rollup(searched, missed, ({ pigment }) => pigment)),
     },
   };

@@ -83,7 +83,6 @@ test('an EcoTaxa export is shown first, filtered, counted and sent back', async 
   await expect(heading(page, '2 samples in 1 group')).toBeVisible();
   await button(page, 'Counts').click();
   await expect(page.getByRole('row', { name: 's0 Crux 3 0% 1.5' })).toBeVisible();
-  await expect(page.getByRole('img', { name: 'Size spectrum' })).toBeVisible();
   await expectAccessible(page);
   await page.getByRole('link', { name: 'Other exports' }).click();
   await button(page, 'EcoTaxa update…').click();

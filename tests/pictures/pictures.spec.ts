@@ -1,6 +1,19 @@
 // Makes the manual's pictures from the two drawn samples: `npm run pictures`, or with `-- -g Match` for one table.
 // Each entry is a picture's name and the steps that lead to it from the picture before.
-import { ask, button, embedded, expect, heading, press, settled, step, test } from '../e2e/harness.ts';
+import {
+  ask,
+  button,
+  embedded,
+  expect,
+  exportedRows,
+  goTo,
+  heading,
+  press,
+  settled,
+  step,
+  test,
+} from '../e2e/harness.ts';
+import { cruiseTable } from '../e2e/cruise.ts';
 import { shownPair, whaleOf } from '../e2e/flukes.ts';
 import { sorter } from '../e2e/sorter.ts';
 import { takePicture } from './camera.ts';
@@ -125,9 +138,52 @@ const MATCH = {
   },
 };
 
+const LINEAGES = {
+  copepod: 'living>Metazoa>Crustacea>Copepoda',
+  shrimp: 'living>Metazoa>Crustacea>Decapoda',
+  'arrow-worm': 'living>Metazoa>Chaetognatha',
+  jelly: 'living>Metazoa>Cnidaria',
+  radiolarian: 'living>Harosa>Radiolaria',
+  'diatom-chain': 'living>Harosa>Bacillariophyceae',
+  egg: 'living>other>egg',
+};
+const csv = (name, text) => ({ name, mimeType: 'text/csv', buffer: Buffer.from(text) });
+
+const CRUISE = {
+  async 'cruise-counts'(page) {
+    await button(page, 'Try a sample: drawn plankton').click();
+    await heading(page, '480 images').waitFor();
+    await embedded(page);
+    const paths = (await exportedRows(page)).map((row) => row.object_id);
+    await step(page, 'Images');
+    const table = cruiseTable(paths, (path) => LINEAGES[kindOf(path)] ?? 'not-living>detritus');
+    await page.setInputFiles('input[name=files]', csv('ecotaxa_cruise.tsv', table));
+    await page.getByRole('dialog').locator('button.primary').click();
+    await expect.poll(async () => (await ask(page, 'overview')).sorted).toBe(480);
+    await goTo(page, 'export/counts');
+    await page.getByText('The formula for your ZooScan').waitFor();
+  },
+  async 'cruise-results'(page) {
+    await step(page, 'Summary');
+    await page.getByLabel('Living only').check();
+    await page.getByText('12 samples, living only').first().waitFor();
+  },
+  async 'cruise-profile'(page) {
+    await page.getByLabel('The curves show').evaluate((list) => list.scrollIntoView());
+  },
+  async 'cruise-archive'(page) {
+    await goTo(page, 'export/archive');
+    const answer =
+      'ScientificName,AphiaID,Match type\nCopepoda,1080,exact\nDecapoda,1130,exact\nChaetognatha,2081,exact\nCnidaria,1267,exact';
+    await page.setInputFiles('input[name=worms]', csv('matched.csv', answer));
+    await page.getByRole('dialog').locator('button.primary').click();
+    await page.getByText('1080 · Animalia').waitFor();
+  },
+};
+
 test.use({ serviceWorkers: 'allow' });
 
-for (const [job, pictures] of Object.entries({ Sort: SORT, Match: MATCH })) {
+for (const [job, pictures] of Object.entries({ Sort: SORT, Match: MATCH, 'a cruise': CRUISE })) {
   test(`the screens of ${job}`, async ({ page }) => {
     await page.goto('/');
     // A first visit reloads itself once, when the app has been stored.

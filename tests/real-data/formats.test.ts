@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { range } from 'd3-array';
+import { range, sum } from 'd3-array';
 import { decode } from 'fast-png';
 import { expect, test } from 'vitest';
 import { toyProject } from '../unit/toy-project.ts';
@@ -51,4 +51,17 @@ test('EcoTaxa’s three kinds of export of one project are the same objects', as
   expect((await toy.overview()).images).toBe(11);
   // The export without images has one more object than the other two.
   expect((await toy.importReport()).unmatched.flatMap(({ ids }) => ids)).toEqual(['m106_mn01_n3_sml_1112']);
+});
+
+test('sizes from the images are near those of ifcb-features', async () => {
+  const toy = await imported('ifcb');
+  const { rows } = await toy.previewCounts();
+  const volumes = await toy.project.metadata.column('outline_volume');
+  // The summedBiovolume of that project's golden file for this bin, in pixels cubed.
+  const known = { 1: 1058, 2: 153_497, 3: 5148, 5: 916, 6: 2510 };
+  const ratios = Object.entries(known).map(([roi, volume]) => volumes.get(`IFCB5_2012_028_081515_0000${roi}`) / volume);
+  console.log(ratios.map((ratio) => ratio.toFixed(2)).join(' '));
+  for (const ratio of ratios) expect(Math.abs(Math.log(ratio))).toBeLessThan(Math.log(3));
+  const cubicPixels = (rows[1].biovolume * 0.003391e-6) / (1e-3 / 3.4) ** 3;
+  expect(cubicPixels / sum(Object.values(known))).toBeCloseTo(1, 0);
 });

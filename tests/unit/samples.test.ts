@@ -51,9 +51,9 @@ test('typed details reach the counts, and can be taken back, undone and restored
     subsample: '8',
   });
   const expected = [
-    'sample,label,count,share_unseen,concentration_per_m3,group,date,latitude,longitude,depth_min_m,depth_max_m',
-    `A,(unsorted),2,0,0.392638,"'=M106",2014-04-20/2014-04-21,18,-24.5,10,600`,
-    `B,(unsorted),2,0,4,"'=M106",2014-08-03,-1.5,2,,`,
+    'sample,label,count,share_unseen,concentration_per_m3,group,date,latitude,longitude,depth_min_m,depth_max_m,concentration_low,concentration_high,volume_m3',
+    `A,(unsorted),2,0,0.392638,"'=M106",2014-04-20/2014-04-21,18,-24.5,10,600,0.0475503,1.41834,163`,
+    `B,(unsorted),2,0,4,"'=M106",2014-08-03,-1.5,2,,,0.484419,14.4494,4`,
   ];
   expect(await lines(toy)).toEqual(expected);
   await toy.describeSamples(['A'], { volume: '64' });
@@ -88,7 +88,7 @@ test('a subsample that is missing or unreadable gives no number, and says why', 
   ]);
   const withoutColumn = await project('sample_tot_vol', 'A;2');
   expect(await lines(withoutColumn)).toEqual([
-    'sample,label,count,share_unseen,why_no_concentration',
+    'sample,label,count,share_unseen,why_no_concentration,volume_m3',
     expect.stringContaining('The subsample is missing'),
   ]);
 });

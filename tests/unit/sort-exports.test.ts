@@ -134,7 +134,8 @@ test('counts, concentrations, biovolume and the spectrum, worked by hand', async
   const toy = await (await toyProject()).drop({ ...toyFiles([4]), 'objects.csv': table });
   await label(toy, 'x', [0, 1], [0]);
   // Axes of 2 and 1 mm hold π/3 mm³, and A's two objects stand for 8/2 and 4/2 in a cubic metre.
-  expect((await (await toy.exportCounts()).text()).trim().split('\r\n')).toEqual([
+  const lines = (await (await toy.exportCounts()).text()).trim().split('\r\n');
+  expect(lines.map((line) => line.split(',').slice(0, 7).join())).toEqual([
     'sample,label,count,share_unseen,concentration_per_m3,biovolume_mm3_per_m3,why_no_concentration',
     'A,(unsorted),0,,0,0,',
     'A,x,2,0.5,6,6.28319,',
@@ -143,7 +144,7 @@ test('counts, concentrations, biovolume and the spectrum, worked by hand', async
     'C,(unsorted),1,0,,,The sampled volume is missing or unreadable.',
     'C,x,0,,,,The sampled volume is missing or unreadable.',
   ]);
-  expect((await toy.previewCounts()).spectrum.map(({ density }) => density)).toEqual(
+  expect((await toy.chartResults()).spectrum.rows.map(({ amounts }) => amounts[0].value)).toEqual(
     [Math.PI, 0.837758 / 16].map((value) => expect.closeTo(value)),
   );
 

@@ -137,5 +137,5 @@ test.each([1, 2, 3])('a project of %i images can be sorted', async (count) => {
   await toy.cluster();
   const { id } = await toy.nextCandidate();
   await toy.approve({ ...nothing, candidate: id, selection: 'remove', name: 'all', flagged: false });
-  expect(await toy.overview()).toMatchObject({ sorted: count, next: 'export' });
+  expect(await toy.overview()).toMatchObject({ sorted: count, next: 'results' });
 });

@@ -1,3 +1,5 @@
+import { decode, hasPngSignature } from 'fast-png';
+import { outlineSize } from '../../src/images/outline.ts';
 import { inProcessCompute } from '../../src/compute/cpu/in-process.ts';
 import { simd } from '../../src/compute/cpu/simd.ts';
 import { learningApi } from '../../src/sorting/learning/api.ts';
@@ -26,6 +28,13 @@ export function toyMachine() {
     inspect: async (_, { width, height }) => ({ width, height }),
     background: async () => ({ colour: [255, 255, 255], plain: true }),
     prepare: async ({ blob }) => (await blob.text()).split(' ').slice(1).map(Number),
+    async outlineSize({ blob }) {
+      const bytes = new Uint8Array(await blob.arrayBuffer());
+      if (!hasPngSignature(bytes)) return { area: 0, volume: 0 };
+      const { width, height, data } = decode(bytes);
+      return outlineSize({ width, height, data: new Uint8ClampedArray(4 * data.length).map((_, at) => data[at >> 2]) });
+    },
+    threads: 1,
     summariseBorder: async () => ({ plain: false }),
     cutOut: async ({ blob }) => blob,
     canLoad: async () => true,
@@ -37,6 +46,7 @@ export function toyMachine() {
     openModel: async () => ({
       time: async () => 0.01,
       provider: 'wasm',
+      workers: 1,
       stop() {},
       async embed(images) {
         machine.embedded += images.length;

@@ -1,6 +1,6 @@
 import { sum } from 'd3-array';
 import type { SearchResult } from '../examiner.ts';
-import { backgroundOf } from '../pairs.ts';
+import { backgroundOf, ratioToBackground } from '../pairs.ts';
 import type { Preset } from '../presets.ts';
 
 // How sure a search makes it that a query is each animal. Scores are measured against those of the other animals in
@@ -32,20 +32,30 @@ export interface Ranked {
   logOdds: number;
 }
 
-/** Each animal is a list of crops, and is as likely as its best one. `edges` are in standard deviations. */
-export function rankAnimals(animals: number[][], marks: Matches, edges: Matches, preset: Preset): Ranked[] {
+/**
+ * Each animal is a list of crops, and is as likely as its best one. `edges` are in standard deviations.
+ * `paired` has the scores from a run of matching, which searched both ways and followed chains, and so come first.
+ */
+export function rankAnimals(
+  animals: number[][],
+  marks: Matches,
+  edges: Matches,
+  preset: Preset,
+  paired = new Map<number, number>(),
+): Ranked[] {
   const [markScores, edgeScores] = [marks, edges].map(
     (found) => new Map(found.map(({ crop, score }) => [crop, score])),
   );
   const bests = animals.map((crops) => Math.max(...crops.map((crop) => markScores.get(crop) ?? 0)));
   const background = backgroundOf(bests.filter((score) => score > 0).sort((a, b) => b - a));
 
+  const fromRatio = (ratio: number) =>
+    PRIORS[preset].intercept + WEIGHTS.marks * Math.log(Math.max(LEAST_RATIO, ratio));
   function logOddsOf(crop: number): number {
+    if (paired.has(crop)) return fromRatio(ratioToBackground(paired.get(crop)!));
     const ratio = ((markScores.get(crop) ?? 0) + SCORE_FLOOR) / (background + SCORE_FLOOR);
     const deviations = Math.max(0, edgeScores.get(crop) ?? 0);
-    return (
-      PRIORS[preset].intercept + WEIGHTS.marks * Math.log(Math.max(LEAST_RATIO, ratio)) + WEIGHTS.edge * deviations ** 2
-    );
+    return fromRatio(ratio) + WEIGHTS.edge * deviations ** 2;
   }
   const ranked = animals.map((crops, animal) => {
     const all = crops.map(logOddsOf);

@@ -1,6 +1,7 @@
 import type { Backup, Settings, Stamp } from '../../storage/schema.ts';
 import type { JobKind } from './jobs.ts';
 import type { Core } from './parts.ts';
+import { describePublication, publicationOf } from './publication.ts';
 import type { CommonSettings } from './settings.ts';
 import { thumbnails } from './thumbnails.ts';
 
@@ -31,6 +32,8 @@ async function backupStatus({
 export const coreCommands = {
   thumbnails,
   backupStatus,
+  publication: publicationOf,
+  describePublication,
   resetLesson: ({ journal, settings }: Journalled) => journal.returnTo(settings.current.lesson ?? Infinity),
   configure: (
     { settings }: Pick<Journalled, 'settings'>,

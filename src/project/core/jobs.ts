@@ -19,6 +19,8 @@ export const messageOf = (error: unknown): string => (error instanceof Error ? e
 export class Jobs {
   private readonly running = new Map<JobKind, Running>();
   private isClosed = false;
+  /** How many imports have ended. A short one may never be seen among the statuses. */
+  importsEnded = 0;
 
   constructor(private readonly changed: () => void) {}
 
@@ -74,6 +76,7 @@ export class Jobs {
     } catch (error) {
       Object.assign(job.status, { state: 'failed', detail: messageOf(error) });
     }
+    if (job.status.kind === 'import') this.importsEnded++;
     this.changed();
   }
 

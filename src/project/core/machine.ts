@@ -7,6 +7,7 @@ import type { Cleaning, BorderSummary } from '../../images/cleaning.ts';
 import type { Inspection } from '../../images/decode.ts';
 import type { Header } from '../../images/header.ts';
 import type { Stretch } from '../../images/stretch.ts';
+import type { OutlineSize } from '../../images/outline.ts';
 import type { Pose } from '../../matching/poses.ts';
 import type { Features, SiftOptions } from '../../matching/features.ts';
 import type { Tools } from '../../matching/searchers.ts';
@@ -26,6 +27,8 @@ export function batchSize(provider: Provider, gigaflopsPerImage: number): number
 
 export interface Model {
   readonly provider: Provider;
+  /** How many calls it works on at once. */
+  readonly workers: number;
   embed(images: Prepared[]): Promise<Matrix>;
   /** Seconds for one view, in batches of that many. */
   time(batch: number): Promise<number>;
@@ -66,6 +69,7 @@ export interface Machine {
   rangeOf(bytes: Uint8Array<ArrayBuffer>, header: Header): Promise<Stretch>;
   summariseBorder(picture: Picture): Promise<BorderSummary>;
   background(picture: Picture): Promise<Background>;
+  outlineSize(picture: Picture): Promise<OutlineSize>;
   /** With a seed, the view is an augmented one. */
   prepare(picture: Picture, recipe: RecipeChoice, cleaning: Cleaning, seed?: number): Promise<Prepared>;
   localFeatures(source: Source, box: Box, size: Size, options: SiftOptions): Promise<Features>;
@@ -79,8 +83,8 @@ export interface Machine {
   /** How many tasks are worth having under way at once. */
   readonly threads: number;
   openModel(recipe: RecipeChoice, ownFile?: Blob): Promise<Model>;
-  /** For its maps. `check` names an output with a known answer. */
-  openNetwork(file: NetworkFile, check: string): Promise<Model>;
+  /** For its maps. `check` names an output with a known answer. One that `isAlone` is asked one thing at a time. */
+  openNetwork(file: NetworkFile, check: string, isAlone?: boolean): Promise<Model>;
   openDescriber(network: Blob): Promise<Describer>;
   /** Whether the file is stored here, or within reach. */
   canLoad: (network: NetworkFile) => Promise<boolean>;

@@ -45,5 +45,5 @@ export class ProjectSettings<Own extends Settings = Settings> {
 export interface CommonSettings {
   readonly current: Readonly<Settings>;
   change(part: Partial<Pick<Settings, 'name' | 'seed' | 'person' | 'stretches'>>): Promise<void>;
-  revise(part?: Partial<Pick<Settings, 'name' | 'seed' | 'person'>>): Promise<void>;
+  revise(part?: Partial<Pick<Settings, 'name' | 'seed' | 'person' | 'publication'>>): Promise<void>;
 }

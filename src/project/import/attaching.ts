@@ -38,13 +38,21 @@ export async function applyAttachments(
   );
   const others = due.filter(({ kind }) => kind !== 'table');
   const step = nanoid(10);
-  for (const attachment of [...oldestFirst, ...others]) {
+  const queue = [...oldestFirst, ...others];
+  // The loop also reaches those that it puts off.
+  for (const [place, attachment] of queue.entries()) {
     const file = originOf(attachment);
     job.describe(`Reading ${file.path}`);
     await job.checkpoint();
     const apply = () =>
-      importTarget.attach(attachment, step).catch((error): Applied => ({ problems: [messageOf(error)] }));
+      importTarget
+        .attach(attachment, step, place < due.length)
+        .catch((error): Applied => ({ problems: [messageOf(error)] }));
     const applied = await imports.guarded(file, apply);
+    if (applied.isPutOff) {
+      queue.push(attachment);
+      continue;
+    }
     const { missing = [] } = applied;
     const waiting = missing.length > 0 ? { ...attachment, missing, among: images.count } : undefined;
     const earlier = attachment.missing && (await imports.reportDetails(file));

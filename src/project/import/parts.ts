@@ -9,7 +9,7 @@ export interface ImportTarget {
   /** Whether a table in the drop gives its images their ids. */
   readonly takesIds: boolean;
   /** Applies a table, features or a tree. It throws why, if it cannot use them at all. A drop's files share a `step`. */
-  attach(attachment: Attachment, step: string): Promise<Applied>;
+  attach(attachment: Attachment, step: string, mayPutOff: boolean): Promise<Applied>;
   /** Starts whatever work the images need, once no import is under way. */
   carryOn(): void | Promise<void>;
   /** How many images the decisions speak of that the project does not have. */

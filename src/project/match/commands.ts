@@ -56,6 +56,8 @@ async function reverse({ journal }: Match<'journal'>, verb: 'undo' | 'redo') {
   const decision = await journal.reverse(verb);
   return decision && { verb: decision.verb, pair: decision.changes.find((change) => change.kind === 'verdict') };
 }
+import { exportArchive, previewArchive } from './publishing/archive.ts';
+import { methodsRecord } from './publishing/methods.ts';
 
 async function importSample(parts: ImportParts): Promise<void> {
   return importDrawn(parts, await drawFlukes());
@@ -131,6 +133,10 @@ export const matchCommands = {
   exportRun,
   exportWildbook,
   wildbookPrefix,
+
+  previewArchive,
+  exportArchive,
+  methodsRecord,
 
   setCensus,
   summariseResults,

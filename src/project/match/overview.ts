@@ -47,6 +47,7 @@ export interface MatchOverview {
   undo?: MatchDecision['verb'];
   redo?: MatchDecision['verb'];
   jobs: JobStatus[];
+  importsEnded: number;
 }
 
 function nextStep(
@@ -66,6 +67,7 @@ export async function overview(project: MatchProject): Promise<MatchOverview> {
   const settings = project.settings.current;
   // Read first: a job that ends during the counting must not seem to have left work undone.
   const jobs = structuredClone(project.jobs.statuses);
+  const { importsEnded } = project.jobs;
   const { time } = journal;
   const groups = await rankings.burstGroups(settings.options);
   const unsearched = await rankings.countUnsearched(settings.options, groups);
@@ -100,5 +102,6 @@ export async function overview(project: MatchProject): Promise<MatchOverview> {
     undo: journal.history.next('undo')?.verb,
     redo: journal.history.next('redo')?.verb,
     jobs,
+    importsEnded,
   };
 }

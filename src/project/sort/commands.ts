@@ -6,8 +6,10 @@ import type { ImportParts } from '../import/parts.ts';
 import { dropEarlierWork, startFromFile, startFromProject } from './classifier/earlier-work.ts';
 import { exportClassifier, predictRest, withdrawPredictions } from './classifier/predicting.ts';
 import { classifierSummary, earlierExamples, predictionSummary } from './classifier/summary.ts';
+import { chartResults, exportChart } from './counts/charts.ts';
+import { exportCounts, exportWideCounts, previewCounts } from './counts/counting.ts';
+import { countColumns } from './counts/measures.ts';
 import { compare, latestComparison, truthSources } from './evaluation/comparing.ts';
-import { exportCounts, previewCounts } from './exchange/counting.ts';
 import { exportEcotaxa, previewEcotaxa } from './exchange/ecotaxa-export.ts';
 import {
   exportFeatures,
@@ -17,7 +19,6 @@ import {
   exportRecord,
 } from './exchange/exporting.ts';
 import { fileProposals, takeProposals } from './exchange/file-proposals.ts';
-import { countColumns } from './exchange/measures.ts';
 import { exportTree } from './exchange/tree-export.ts';
 import { addOwnModel, chooseRecipe, setCleaning } from './features/choosing-models.ts';
 import { forecasts } from './features/forecast.ts';
@@ -69,6 +70,8 @@ import {
 } from './network/training.ts';
 import { overview, progressCurve } from './overview.ts';
 import type { Sort } from './parts.ts';
+import { exportArchive, exportNameList, previewArchive } from './publishing/archive.ts';
+import { methodsRecord } from './publishing/methods.ts';
 import { describeSamples } from './samples/editing.ts';
 import { listSamples } from './samples/listing.ts';
 
@@ -197,9 +200,20 @@ export const sortCommands = {
   exportTree,
   previewEcotaxa,
   exportEcotaxa,
+
+  // Counts
   countColumns,
   previewCounts,
   exportCounts,
+  exportWideCounts,
+  chartResults,
+  exportChart,
+
+  // Publishing
+  exportNameList,
+  previewArchive,
+  exportArchive,
+  methodsRecord,
 
   // Evaluation
   truthSources,

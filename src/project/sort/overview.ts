@@ -43,6 +43,7 @@ export interface SortOverview extends WaitingWork {
   undo?: Verb;
   redo?: Verb;
   jobs: JobStatus[];
+  importsEnded: number;
 }
 
 /** The last round of clustering sorted nothing, or most images are sorted and the person has turned to suggestions. */
@@ -98,6 +99,7 @@ export async function overview(parts: SortParts): Promise<SortOverview> {
     undo: history.next('undo')?.verb,
     redo: history.next('redo')?.verb,
     jobs: jobs.statuses,
+    importsEnded: jobs.importsEnded,
   };
 }
 

@@ -1,5 +1,5 @@
 import type { ProjectStorage } from '../../storage/project-storage.ts';
-import type { SortSettings } from '../../storage/schema.ts';
+import type { Applied, Attachment, SortSettings } from '../../storage/schema.ts';
 import type { CoreParts } from '../core/parts.ts';
 import { ProjectSettings } from '../core/settings.ts';
 import type { ImportParts, ImportTarget } from '../import/parts.ts';
@@ -28,7 +28,10 @@ export interface SortProject extends SortParts, Pick<ImportParts, 'importQueue' 
   close(): void;
 }
 
-const APPLY = { table: applyTable, tree: applyTree, features: applyFeatures };
+const APPLY: Record<
+  Attachment['kind'],
+  (parts: SortParts, ...rest: Parameters<ImportTarget['attach']>) => Promise<Applied>
+> = { table: applyTable, tree: applyTree, features: applyFeatures };
 
 function importTargetOf(parts: SortParts): ImportTarget {
   const { journal } = parts;
@@ -37,10 +40,10 @@ function importTargetOf(parts: SortParts): ImportTarget {
     countAwaited: () => journal.countAwaited(),
     awaitedKeys: () => new Set([...journal.awaitedKeys(), ...keysAmong(parts.team.votes.keys())]),
     imagesAdded: () => journal.imagesAdded(),
-    async attach(attachment, step) {
+    async attach(attachment, step, mayPutOff) {
       // What the log says of images that have just come is there before any table is weighed against it.
       await journal.takeInAwaited();
-      return APPLY[attachment.kind](parts, attachment, step);
+      return APPLY[attachment.kind](parts, attachment, step, mayPutOff);
     },
     async carryOn() {
       await journal.takeInAwaited();

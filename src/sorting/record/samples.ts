@@ -30,6 +30,54 @@ export interface SampleChange {
   details: Amendment;
 }
 
+export interface DepthBin {
+  minDepth: number;
+  maxDepth: number;
+  /** In cubic metres. */
+  volume: number;
+}
+
+/** What a table of samples says of one. */
+export interface TabledSample {
+  name: string;
+  /** The folder or zip that it speaks for, if it lay in one with the images. Otherwise it speaks for all. */
+  source?: string;
+  details: SampleDetails;
+  /** From the top down. */
+  bins?: DepthBin[];
+}
+
+export interface TableChange {
+  kind: 'tabulate';
+  samples: TabledSample[];
+}
+
+/** A table may spell a sample in another case, and leave out its zip's ending. */
+export const foldedSample = (name: string): string =>
+  name
+    .normalize()
+    .trim()
+    .toLowerCase()
+    .replace(/\.zip$/, '');
+
+export function tabulate(tabled: Map<string, TabledSample[]>, { samples }: TableChange): void {
+  for (const sample of samples) {
+    const key = foldedSample(sample.name);
+    tabled.set(key, [...(tabled.get(key) ?? []), sample]);
+  }
+}
+
+/** All that the tables say of a sample in that source. A later one replaces only what it gives. */
+export function tabledIn(entries: TabledSample[] = [], source: string): TabledSample | undefined {
+  const own = entries.filter((entry) => entry.source === undefined || entry.source === source);
+  if (own.length === 0) return;
+  return own.reduce((earlier, later) => ({
+    name: earlier.name,
+    details: { ...earlier.details, ...later.details },
+    bins: later.details.volume === undefined ? earlier.bins : later.bins,
+  }));
+}
+
 const DEEPEST_SEA = 11_000;
 /** A ship drifts during a haul. Objects that lie further apart than this, in degrees, have no one position. */
 const MOST_DRIFT = 0.1;

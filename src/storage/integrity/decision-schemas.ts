@@ -28,7 +28,14 @@ const bookmark = v.object({
 });
 
 const labelDetails = v.partial(
-  v.object({ ecotaxaId: text, aphiaId: text, isLiving: v.boolean(), isCarried: v.boolean() }),
+  v.object({
+    ecotaxaId: text,
+    aphiaId: text,
+    scientificName: text,
+    kingdom: text,
+    isLiving: v.boolean(),
+    isCarried: v.boolean(),
+  }),
 );
 
 const sampleDetails = v.partial(
@@ -44,12 +51,20 @@ const sampleDetails = v.partial(
   }),
 );
 
+const tabledSample = v.object({
+  name: text,
+  source: optionalText,
+  details: sampleDetails,
+  bins: v.optional(v.array(v.object({ minDepth: finite, maxDepth: finite, volume: finite }))),
+});
+
 const SORT_CHANGES: Shapes<Change['kind']> = {
   branch: { branch: text, name: text },
   place: { node: text, parent: optionalText },
   unbranch: { branch: text },
   describe: { label: text, details: v.optional(labelDetails), from: optionalText },
   sample: { samples: v.array(text), details: sampleDetails },
+  tabulate: { samples: v.array(tabledSample) },
   hold: { holder: text },
   unhold: { holder: text },
   unpredict: {},

@@ -18,6 +18,7 @@ import {
   score,
   text,
 } from '../../formats/value-schemas.ts';
+import { LICENCES } from '../../formats/eml.ts';
 import { SOURCE_KINDS } from '../../sorting/record/source-kinds.ts';
 import type { DecisionsSchema, ImagesSchema, Settings } from '../schema.ts';
 import { facts, LOG_ENTRIES } from './decision-schemas.ts';
@@ -31,6 +32,14 @@ const textPair = v.strictTuple([text, text]);
 const numbered = v.strictTuple([text, count]);
 const flag = v.boolean();
 
+const wormsTaxon = v.object({ aphiaId: text, scientificName: text, kingdom: v.optional(text) });
+
+const publication = v.object({
+  ...v.entriesFromList(['id', 'title', 'abstract', 'contact', 'email', 'institution', 'country'], text),
+  licence: v.picklist(Object.keys(LICENCES)),
+  ...wormsTaxon.entries,
+});
+
 const sharedSettings = {
   name: text,
   created: finite,
@@ -41,9 +50,10 @@ const sharedSettings = {
   stretches: v.optional(v.array(v.object({ low: finite, high: finite, depth: v.optional(text) }))),
   lesson: v.optional(count),
   revised: v.optional(count),
+  publication: v.optional(v.partial(publication)),
 };
 
-const measure = v.object({ column: text, constant: v.optional(score), unit: text });
+const measure = v.object({ column: text, over: v.optional(text), constant: v.optional(score), unit: text });
 const perChannel = v.strictTuple([finite, finite, finite]);
 
 const sortSettings = v.object({
@@ -61,6 +71,9 @@ const sortSettings = v.object({
       cleanings: v.map(text, v.object({ footer: count, invert: flag })),
       countColumns: v.object({
         sample: text,
+        shape: v.optional(v.picklist(['spheroid', 'sphere'])),
+        dilution: v.optional(v.picklist(['divides', 'multiplies'])),
+        binning: v.optional(v.picklist(['table', 'broad', 'whole'])),
         ...v.entriesFromList(['volume', 'fraction', 'pixel', 'area', 'major', 'minor'], measure),
       }),
       head: text,
@@ -262,6 +275,7 @@ export const IMAGE_RECORDS: Record<StoreNames<ImagesSchema>, RecordSchema> = {
         ids: v.array(text),
         aphiaIds: v.optional(v.array(text)),
         lineage: v.optional(v.array(text)),
+        worms: v.optional(wormsTaxon),
       }),
     ),
   ],
@@ -293,6 +307,7 @@ export const IMAGE_RECORDS: Record<StoreNames<ImagesSchema>, RecordSchema> = {
       ...finding.entries,
       animals: v.optional(v.array(finding)),
       by: v.optional(v.picklist(['student', 'rechecked'])),
+      isMatched: v.optional(flag),
     }),
   ],
   sharpness: [text, finite],

@@ -22,7 +22,7 @@
       export: 'Exporting',
       find: 'Finding the animals',
       crop: 'Storing crops',
-      measure: 'Measuring sharpness',
+      measure: 'Measuring',
       match: 'Matching',
       improve: 'Improving the matches',
       index: 'Getting ready to identify',

@@ -7,7 +7,13 @@ import type { Session } from './session.svelte.ts';
 
 type AllCommands = Commands<'sort'> & Commands<'match'>;
 type Saver =
-  'configure' | 'renameCluster' | 'renameBranch' | 'describeIndividual' | 'describeEncounter' | 'describePhoto';
+  | 'configure'
+  | 'describePublication'
+  | 'renameCluster'
+  | 'renameBranch'
+  | 'describeIndividual'
+  | 'describeEncounter'
+  | 'describePhoto';
 
 type DraftsOf<Table> = {
   [Name in Saver & keyof Table]: Table[Name] extends (...values: infer Values) => unknown ? [Name, ...Values] : never;

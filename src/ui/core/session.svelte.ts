@@ -16,7 +16,7 @@ const REFRESH_MS = 200;
 const OFFERED = /^[^/]*\.(onnx|baleen-head)$/i;
 
 type Overview<Of extends Kind> = { sort: SortOverview; match: MatchOverview }[Of];
-type Step<Of extends Kind> = Overview<Of>['next'] | 'audit' | 'team' | 'labels' | 'samples';
+type Step<Of extends Kind> = Overview<Of>['next'] | 'audit' | 'team' | 'labels' | 'samples' | 'export';
 
 export interface Confirmation {
   name: string;
@@ -156,6 +156,13 @@ export class Session<Of extends Kind = Kind> {
     });
   }
 
+  /** A screen that shows the import's report need not be left for one that does. */
+  reportsOnScreen = 0;
+
+  get isImporting(): boolean {
+    return this.overview.jobs.some(({ kind }) => kind === 'import');
+  }
+
   merge(file: File): Promise<void> {
     return this.mergeAll([{ path: file.name, file }]);
   }
@@ -189,7 +196,8 @@ export class Session<Of extends Kind = Kind> {
     });
     this.confirming = undefined;
     // The report is there, with the labels that wait to be taken.
-    if (chosen && ecotaxa + tables + trees > 0 && this.overview.settings.kind === 'sort') await this.go('images');
+    const isReported = ecotaxa + tables + trees > 0 && this.overview.settings.kind === 'sort';
+    if (chosen && isReported && this.reportsOnScreen === 0) await this.go('images');
     return chosen;
   }
 

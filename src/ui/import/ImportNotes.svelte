@@ -1,6 +1,7 @@
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
   import { sum } from 'd3-array';
+  import { onDestroy } from 'svelte';
   import type { Commands } from '../../project/commands.ts';
   import Banner from '../components/Banner.svelte';
   import Button from '../components/Button.svelte';
@@ -14,14 +15,15 @@
 
   let { importing }: { importing: boolean } = $props();
   const session = getSession();
+  session.reportsOnScreen++;
+  onDestroy(() => session.reportsOnScreen--);
   let listing = $state(false);
   let dismissals = $state(0);
-  /** A short import may never show as a job, so a new number of images also asks for the report again. */
-  const images = $derived(importing || session.overview.images);
+  const importsEnded = $derived(session.overview.importsEnded);
   const report = new Query(session.commands.importReport, () => [
     importing,
     dismissals,
-    images,
+    importsEnded,
     session.gathered === undefined,
   ]);
   const { skipped, interrupted, alreadyThere, unmatched, suspects, awaited } = $derived(

@@ -6,6 +6,8 @@
   import ProjectFrame from '../core/ProjectFrame.svelte';
   import type { MenuEntry, Place } from '../core/steps.ts';
   import { number, reversal } from '../core/wording.ts';
+  import MethodsScreen from '../publishing/MethodsScreen.svelte';
+  import ArchiveScreen from './exchange/ArchiveScreen.svelte';
   import CatalogueScreen from './catalogue/CatalogueScreen.svelte';
   import ExportScreen from './exchange/ExportScreen.svelte';
   import IdentifyScreen from './identify/IdentifyScreen.svelte';
@@ -94,6 +96,8 @@
   {:else if step === 'export' && settings.pack}<ReturnScreen />
   {:else if step === 'export' && item === 'wildbook'}<WildbookScreen />
   {:else if step === 'export' && item === 'histories'}<HistoriesScreen />
+  {:else if step === 'export' && item === 'archive'}<ArchiveScreen />
+  {:else if step === 'export' && item === 'methods'}<MethodsScreen read={session.commands.methodsRecord} />
   {:else if step === 'export'}<ExportScreen />
   {/if}
 </ProjectFrame>

@@ -15,7 +15,10 @@
   import ClusterScreen from './loop/ClusterScreen.svelte';
   import CompareScreen from './evaluation/CompareScreen.svelte';
   import Consequences from './labels/Consequences.svelte';
-  import CountsScreen from './exchange/CountsScreen.svelte';
+  import CountsScreen from './counts/CountsScreen.svelte';
+  import ResultsScreen from './counts/ResultsScreen.svelte';
+  import ArchiveScreen from './exchange/ArchiveScreen.svelte';
+  import MethodsScreen from '../publishing/MethodsScreen.svelte';
   import DisputesScreen from './labels/DisputesScreen.svelte';
   import EcotaxaScreen from './exchange/EcotaxaScreen.svelte';
   import ExportScreen from './exchange/ExportScreen.svelte';
@@ -47,7 +50,7 @@
   const filter = $derived(pictureFilter(appearance.choices, brightness));
   /** Browsers slow down on a longer list of completions. */
   const MOST_TAXA = 5000;
-  const importing = $derived(session.overview.jobs.some(({ kind }) => kind === 'import'));
+  const importing = $derived(session.isImporting);
   const taxa = new Query(session.commands.taxonNames, () => importing);
   const places: Place[] = $derived([
     { name: 'Images', steps: [['images', 'Images']] },
@@ -71,6 +74,7 @@
     {
       name: 'Results',
       steps: [
+        ['results', 'Summary'],
         ['export', 'Exports'],
         ['samples', 'Samples'],
       ],
@@ -129,6 +133,9 @@
   {:else if step === 'audit'}<QualityScreen />
   {:else if step === 'export' && item === 'ecotaxa'}<EcotaxaScreen />
   {:else if step === 'export' && item === 'counts'}<CountsScreen />
+  {:else if step === 'export' && item === 'archive'}<ArchiveScreen />
+  {:else if step === 'export' && item === 'methods'}<MethodsScreen read={session.commands.methodsRecord} />
+  {:else if step === 'results'}<ResultsScreen />
   {:else if step === 'export'}<ExportScreen />
   {:else if step === 'samples'}<SamplesScreen />
   {/if}

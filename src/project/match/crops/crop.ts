@@ -21,8 +21,8 @@ export interface Crop {
   /** As `viewOf` gives it. */
   view?: View;
   mask?: Plane;
-  /** Its mask is the student's. */
-  isUnchecked?: boolean;
+  /** Other poses wait for the teacher's mask, so that a large drop can be reviewed soon. By then a sure match needs none. */
+  skipsPoses?: boolean;
   /** Unless the project is of flukes, which of two ways its animal seems to face. */
   facing?: Facing;
 }

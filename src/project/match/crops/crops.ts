@@ -122,10 +122,10 @@ export class Crops {
       const finding = findingOf(ownMask ? photo : boxKey);
       if (finding?.by === 'rechecked') signature += ' rechecked';
       const view = viewOf(journal.state.grades.get(id)?.view, preset);
-      const isUnchecked = finding?.by === 'student';
+      const skipsPoses = finding?.by === 'student' || finding?.isMatched;
       const own = [finding, ...(finding?.animals ?? [])].find((animal) => animal?.mask === mask);
       const facing = PRESETS[preset].isFluke ? undefined : own?.facing;
-      return { id, image, photo, box, mask, signature, detailed, proposed, aside, view, isUnchecked, facing };
+      return { id, image, photo, box, mask, signature, detailed, proposed, aside, view, skipsPoses, facing };
     });
   }
 }

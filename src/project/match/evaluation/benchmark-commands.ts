@@ -11,7 +11,9 @@ function extractFeatures(parts: ExtractingParts & Match<'jobs'>, preset: Preset)
 }
 
 /** With a catalogue and a truth table: for each other photo of a catalogued animal, whether that is among its candidates. */
-async function scoreCatalogue(parts: IdentifyParts): Promise<{ found: boolean; pigment?: number }[]> {
+async function scoreCatalogue(
+  parts: IdentifyParts,
+): Promise<{ found: boolean; isRight: boolean; probability?: number; pigment?: number }[]> {
   const truth = await parts.stores.truth.get();
   const origins = await parts.origins.all();
   const catalogued = parts.identities.graph.individuals.filter(({ known }) => known.length > 0);
@@ -23,7 +25,13 @@ async function scoreCatalogue(parts: IdentifyParts): Promise<{ found: boolean; p
     if (known.has(crop.id) || !ids.has(animal ?? '')) continue;
     const { candidates } = (await identifyCrop(parts, crop.id))!;
     const features = await storedRoundFeatures(parts, parts.settings.current.options.preset, crop);
-    scores.push({ found: candidates.some(({ individual }) => individual?.id === animal), pigment: features?.pigment });
+    const place = candidates.findIndex(({ individual }) => individual?.id === animal);
+    scores.push({
+      found: place >= 0,
+      isRight: place === 0,
+      probability: candidates.at(0)?.probability,
+      pigment: features?.pigment,
+    });
   }
   return scores;
 }

@@ -12,7 +12,7 @@ import { animalOf, comparedWith, type Animal } from './animals.ts';
 import type { OpenIndex } from './desk.ts';
 import { featuresOf, withIndex, type IndexingParts } from './indexing.ts';
 import { findAnimals, openFinder, readPhoto } from './outside-photo.ts';
-import { calibrationOf, rank } from './ranking.ts';
+import { calibrationOf, pairScoresOf, rank } from './ranking.ts';
 
 export type IdentifyParts = IndexingParts & CardParts;
 
@@ -41,7 +41,8 @@ const CANDIDATES = 10;
 
 async function candidatesFor(parts: IdentifyParts, open: OpenIndex, query: Features, view?: View, asked?: string) {
   const calibration = await calibrationOf(parts, open);
-  const ranked = await rank(open, query, comparedWith(parts, view, asked));
+  const scores = asked ? await pairScoresOf(parts, asked) : undefined;
+  const ranked = await rank(open, query, comparedWith(parts, view, asked), scores);
   const cardOf = await cardMaker(parts);
   const present = ranked.filter(({ crop }) => parts.crops.has(crop.id));
   const rivals = present.map((one) => ({ ...one, isIndividual: !!parts.identities.graph.individualOf(one.crop.id) }));

@@ -45,7 +45,7 @@ export async function readPhoto(parts: OutsideParts, file: File): Promise<Outsid
 export async function openFinder({ machine, settings, finder, desk }: OutsideParts) {
   const trained = findsAnimals(settings.current.options) ? await finder.trained() : undefined;
   if (!trained || !(desk.teacher || (await machine.canLoad(FILES.teacher)))) return;
-  desk.teacher ??= await machine.openNetwork(FILES.teacher, 'finder12');
+  desk.teacher ??= await machine.openNetwork(FILES.teacher, 'finder12', true);
   return { network: desk.teacher, trained };
 }
 

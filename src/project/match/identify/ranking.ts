@@ -1,4 +1,5 @@
 import { group } from 'd3-array';
+import { pairKey } from '../../../matching/decisions.ts';
 import type { Features } from '../../../matching/features.ts';
 import { calibrate, rankAnimals, type Calibration, type Trial } from '../../../matching/identify/strength.ts';
 import { areComparable } from '../../../matching/views.ts';
@@ -8,13 +9,49 @@ import type { OpenIndex } from './desk.ts';
 import { featuresOf, type IndexingParts } from './indexing.ts';
 
 const MOST_TRIALS = 40;
+/** Among fewer crops, a pair's background is too uncertain to give a probability. */
+const FEWEST_PAIRED = 100;
 
-/** Each of these animals' best crop, likeliest first. */
-export async function rank({ index, numbers, preset }: OpenIndex, query: Features, animals: Crop[][]) {
+/** By the other crop's id, the scores of a crop's pairs, once the default method has searched with every crop. */
+export async function pairScoresOf(
+  { rankings, settings }: Match<'rankings' | 'settings'>,
+  id: string,
+): Promise<Map<string, number>> {
+  const { options, matching } = settings.current;
+  const scores = new Map<string, number>();
+  if (options.method !== 'default' || matching) return scores;
+  const { pairs, ranks, groups } = await rankings.rankedPairs(options);
+  const own = groups.find((burst) => burst.some((crop) => crop.id === id));
+  if (!own || groups.length < FEWEST_PAIRED || (await rankings.countUnsearched(options, groups)) > 0) return scores;
+  for (const burst of groups) {
+    const place = ranks.get(pairKey(own[0].id, burst[0].id));
+    if (place !== undefined) for (const crop of burst) scores.set(crop.id, pairs[place].score);
+  }
+  return scores;
+}
+
+/** Each of these animals' best crop, likeliest first. `scores` are as `pairScoresOf` gives them. */
+export async function rank(
+  { index, numbers, preset }: OpenIndex,
+  query: Features,
+  animals: Crop[][],
+  scores = new Map<string, number>(),
+) {
   const numbered = animals.map((crops) => crops.map(({ signature }) => numbers.get(signature) ?? -1));
   const counted = new Set(numbered.flat());
   const counts = (crop: number) => counted.has(crop);
-  const ranked = rankAnimals(numbered, await index.matchMarks(query, counts), index.matchEdges(query, counts), preset);
+  const paired = new Map(
+    animals
+      .flat()
+      .flatMap(({ id, signature }) => (scores.has(id) ? [[numbers.get(signature) ?? -1, scores.get(id)!]] : [])),
+  );
+  const ranked = rankAnimals(
+    numbered,
+    await index.matchMarks(query, counts),
+    index.matchEdges(query, counts),
+    preset,
+    paired,
+  );
   return ranked.map(({ animal, place, logOdds }) => ({ crop: animals[animal][place], logOdds }));
 }
 

@@ -118,7 +118,7 @@ async function improve(parts: ImprovingParts, job: Job): Promise<void> {
   if (!isImproving) return;
   for (let round = 0; round < MOST_ROUNDS; round++) {
     const better = learns(options) ? await betterDescriptor(parts, options, job) : undefined;
-    if (findsAnimals(options)) await recheckBoxes(parts, job);
+    if (findsAnimals(options)) await recheckBoxes(parts, options, job);
     const isChanging = better || finder.waiting.size > 0;
     await switchOver(parts, options, better, job);
     if (!isChanging) break;

@@ -28,7 +28,7 @@ export interface LaidPair {
   turn: number;
 }
 
-const SURE_SCORE = 0.6;
+export const SURE_SCORE = 0.6;
 const MOST_PAIRS = 700;
 /** No one pair of photos may be much of what is learned. */
 const MOST_MARKS_A_PAIR = 200;

@@ -79,13 +79,12 @@ export function extractFrom(
     source,
     stored,
     ...crop
-  }: Pick<Crop, 'box' | 'mask' | 'isUnchecked'> & { source: Source; stored?: CropReader['storedFeatures'] },
+  }: Pick<Crop, 'box' | 'mask' | 'skipsPoses'> & { source: Source; stored?: CropReader['storedFeatures'] },
   model?: ExtractorModel,
 ): Promise<Features[]> {
   const reader: CropReader = {
-    // Poses wait for the teacher's mask, so that a large drop can be reviewed soon.
     localFeatures: (size, options) =>
-      machine.localFeatures(source, crop.box, size, { ...options, findsPoses: !crop.isUnchecked }),
+      machine.localFeatures(source, crop.box, size, { ...options, findsPoses: !crop.skipsPoses }),
     maps: async (size, outputs) => model!.maps!(await machine.view(source, crop.box, size), size, outputs),
     storedFeatures: async () => stored?.(),
     describe: async (...where) => model!.describe!(await machine.patches(source, crop.box, ...where)),

@@ -1,5 +1,6 @@
 import { writeCsv, type Cell } from '../../../formats/csv.ts';
 import { joinNpy } from '../../../formats/npy.ts';
+import { isHeading } from '../../../formats/object-table.ts';
 import { writeZip } from '../../../formats/zip-writer.ts';
 import { takeRows } from '../../../math/matrix.ts';
 import { byClusterNumber } from '../../../sorting/label-groups.ts';
@@ -30,8 +31,16 @@ function predictionCells(state: SortState, { status, prediction }: Standing): Ce
   return ['', '', status === 'unfamiliar' ? false : ''];
 }
 
+/** As text, a negative number would be escaped like a formula. */
+const importedCell = (cell = ''): Cell => (/^-\d+(\.\d+)?$/.test(cell) ? Number(cell) : cell);
+
 /** A classifier's labels have columns of their own, so that nothing which reads `label` takes them for a person's. */
-export function exportLabels(parts: Labelled & Sort<'taxonomy'>): Promise<Blob> {
+export async function exportLabels(
+  parts: Labelled & Sort<'taxonomy' | 'metadata'>,
+  imported: string[] = [],
+): Promise<Blob> {
+  const columns: Map<string, string>[] = [];
+  for (const name of imported) columns.push(await parts.metadata.column(name));
   const { state } = parts.journal;
   const standingOf = standingReader(state);
   const details = labelColumns(parts);
@@ -41,10 +50,18 @@ export function exportLabels(parts: Labelled & Sort<'taxonomy'>): Promise<Blob> 
     const { cluster, status } = standing;
     const label = cluster ? standing.label : '';
     const cells = [objectId(file), cluster?.number ?? '', label, status === 'validated', file.source];
-    return [...cells, ...details.cellsOf(label), ...(added.length > 0 ? predictionCells(state, standing) : [])];
+    const predicted = added.length > 0 ? predictionCells(state, standing) : [];
+    const carried = columns.map((column) => importedCell(column.get(objectId(file))));
+    return [...cells, ...details.cellsOf(label), ...predicted, ...carried];
   });
   const header = ['object_id', 'cluster', 'label', 'seen', 'source', ...details.header, ...added];
-  return writeCsv(header, rows, 'spreadsheet');
+  // Under its own name, such a column would be read as the labels when the file is dropped again.
+  const isTaken = (name: string) => header.includes(name) || isHeading(name);
+  return writeCsv(
+    [...header, ...imported.map((name) => (isTaken(name) ? `imported_${name}` : name))],
+    rows,
+    'spreadsheet',
+  );
 }
 
 /** For each sorted or predicted object: its label, whether that is validated, and who or what gave it when. */

@@ -4,22 +4,22 @@ import { detailsAt, lineOf } from '../labels/describing.ts';
 import type { Sort } from '../parts.ts';
 
 /** Columns that are added to an export, and their cells for one sample or label. */
-export interface AddedColumns {
+export interface AddedColumns<Key = string> {
   header: string[];
-  cellsOf: (name: string) => Cell[];
+  cellsOf: (key: Key) => Cell[];
 }
 
 /** The columns in which at least one of the things has a value. */
-export function knownColumns<Thing>(
-  things: Map<string, Thing>,
+export function knownColumns<Thing, Key = string>(
+  things: Map<Key, Thing>,
   columns: Record<string, (thing: Thing) => Cell | undefined>,
-): AddedColumns {
+): AddedColumns<Key> {
   const all = [...things.values()];
   const known = Object.entries(columns).filter(([, valueOf]) => all.some((thing) => valueOf(thing) !== undefined));
   return {
     header: known.map(([heading]) => heading),
-    cellsOf(name) {
-      const thing = things.get(name);
+    cellsOf(key) {
+      const thing = things.get(key);
       return known.map(([, valueOf]) => (thing && valueOf(thing)) ?? '');
     },
   };

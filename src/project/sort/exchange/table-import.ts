@@ -1,14 +1,17 @@
 import { group, sort } from 'd3-array';
 import { givesIds, isAboutObjects, joinOf, openObjectTable, type ObjectTable } from '../../../formats/object-table.ts';
+import { openSampleTable, type SampleTable } from '../../../formats/sample-table.ts';
 import type { TableFile } from '../../../formats/table-rows.ts';
 import { sheetsOf, unlessColumnsMissing } from '../../../formats/table.ts';
 import { readTaxonomy } from '../../../formats/taxonomy.ts';
+import { readWormsAnswer } from '../../../formats/worms.ts';
 import type { SourceKind } from '../../../sorting/record/source-kinds.ts';
 import type { Applied, Attachment, UnusedRow } from '../../../storage/schema.ts';
 import { messageOf } from '../../core/jobs.ts';
 import { mayOverrule } from '../../import/attaching.ts';
 import { objectFinder } from '../labels/objects.ts';
 import type { Sort } from '../parts.ts';
+import { readSamples } from '../samples/table-import.ts';
 import type { LabelSource } from './file-proposals.ts';
 import { giveLabels } from './table-labels.ts';
 import { readObjects, type Claim, type Ledger } from './table-objects.ts';
@@ -72,42 +75,54 @@ function unusedColumn(table: ObjectTable, file: TableFile): string | undefined {
   return header.find((heading) => heading !== table.header[places[joinOf(table)]]);
 }
 
-/** A sheet is about objects or about taxa, by its header. One of taxa is taken in here. */
-async function openSheet(
-  { taxonomy }: Parts,
-  sheet: TableFile & { name: string },
-  ledger: Ledger,
-): Promise<ObjectTable | undefined> {
+type Opened = { objects?: ObjectTable; samples?: SampleTable };
+
+/** A sheet is about objects, samples or taxa, by its header. One of taxa is taken in here. */
+async function openSheet(parts: Parts, sheet: TableFile & { name: string }, ledger: Ledger): Promise<Opened> {
   function leaveOut(line: number, name: string, reason: string): void {
     ledger.total++;
     ledger.unused.push({ sheet: sheet.name, line, name, outcome: 'left out', reason });
   }
   const table = await unlessColumnsMissing(openObjectTable(sheet));
-  const listed = table && isAboutObjects(table) ? undefined : await unlessColumnsMissing(readTaxonomy(sheet, leaveOut));
-  if (listed) {
-    await taxonomy.add(listed.taxa);
-    ledger.total += listed.rows;
-    return;
+  if (!table || !isAboutObjects(table)) {
+    const matches = await unlessColumnsMissing(readWormsAnswer(sheet, leaveOut));
+    const samples = matches ? undefined : await unlessColumnsMissing(openSampleTable(sheet));
+    if (samples) return { samples };
+    const listed = matches ? undefined : await unlessColumnsMissing(readTaxonomy(sheet, leaveOut));
+    if (matches) await parts.taxonomy.addMatches(matches, parts.journal.state.labels.all);
+    if (listed) await parts.taxonomy.add(listed.taxa);
+    ledger.total += matches?.length ?? listed?.rows ?? 0;
+    if (matches || listed) return {};
   }
   if (!table)
-    throw new Error('The table needs a header row with object_id, path or filename; or for taxa, with id and name.');
+    throw new Error(
+      'The table needs a header row with object_id, path or filename; for samples, with sample and a volume or date; or for taxa, with id and name.',
+    );
   if (table.header.filter(Boolean).length === 1)
     throw new Error(
       `The table has only the column “${table.header.join('')}”. Separate columns by commas, semicolons or tabs.`,
     );
-  return table;
+  return { objects: table };
 }
 
 /** Applies every sheet of a table. Images that it was applied to before are passed over. */
-export async function applyTable(parts: Parts, attachment: Attachment, step: string): Promise<Applied> {
+export async function applyTable(
+  parts: Parts,
+  attachment: Attachment,
+  step: string,
+  mayPutOff = false,
+): Promise<Applied> {
   const ledger: Ledger = { total: 0, unused: [], claims: [], problems: [], missing: new Map() };
   const sheets = await sheetsOf(attachment.files[0]);
   const tables: ObjectTable[] = [];
+  const sampleSheets: { table: SampleTable; sheet: string }[] = [];
+  const leavingOut = (sheet: string) => (error: unknown) => {
+    if (sheets.length === 1) throw error;
+    return void ledger.problems.push(`The sheet “${sheet}” was left out. ${messageOf(error)}`);
+  };
   for (const sheet of sheets) {
-    const table = await openSheet(parts, sheet, ledger).catch((error: unknown) => {
-      if (sheets.length === 1) throw error;
-      ledger.problems.push(`The sheet “${sheet.name}” was left out. ${messageOf(error)}`);
-    });
+    const { objects: table, samples } = (await openSheet(parts, sheet, ledger).catch(leavingOut(sheet.name))) ?? {};
+    if (samples) sampleSheets.push({ table: samples, sheet: sheet.name });
     if (!table) continue;
     tables.push(table);
     const find = await objectFinder(parts, attachment);
@@ -115,7 +130,11 @@ export async function applyTable(parts: Parts, attachment: Attachment, step: str
     const unused = unusedColumn(table, sheet);
     if (unused) ledger.problems.push(`No column is called label, so “${unused}” was only kept for filtering.`);
   }
-  if (ledger.total === 0 && tables.length > 0) throw new Error('The table has a header but no rows.');
+  // Which samples there are depends on the tables of objects, so those go first.
+  if (mayPutOff && sampleSheets.length === sheets.length) return { problems: [], isPutOff: true };
+  for (const own of sampleSheets) await readSamples(parts, own, attachment, step, ledger).catch(leavingOut(own.sheet));
+  if (ledger.total === 0 && tables.length + sampleSheets.length > 0)
+    throw new Error('The table has a header but no rows.');
 
   const name = attachment.files[0].path || attachment.source;
   await settleClaims(parts, { attachment, name, sourceKind: kindOf(attachment, tables), step }, ledger);

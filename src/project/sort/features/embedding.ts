@@ -56,7 +56,7 @@ function prepareBatch(
   recipe: RecipeChoice,
   view: number,
 ) {
-  const prepared = Promise.all(
+  return Promise.all(
     Array.from(batch, async (image) => {
       const cleaning = settings.current.cleanings?.get(images.sourceOf(image)) ?? UNTOUCHED;
       // The seed follows from the image's key, so an augmented view is the same in every project.
@@ -64,9 +64,6 @@ function prepareBatch(
       return machine.prepare(await images.picture(image), recipe, cleaning, seed);
     }),
   );
-  // A failure surfaces where the batch is awaited, if it ever is.
-  prepared.catch(() => undefined);
-  return prepared;
 }
 
 /** Embeds in the order given, until done or until the project changes its recipe. A `view` from 1 is augmented. */
@@ -88,22 +85,31 @@ export async function embedImages(
   job.report(before, total);
   const model = await models.open(recipe);
   const size = batchSize(model.provider, gigaflopsOf(recipe));
-  const prepareFrom = (start: number) => prepareBatch(parts, missing.subarray(start, start + size), recipe, view);
   const chunkFrom = (start: number) => ({ start, batches: [] as Matrix[], since: performance.now() });
+  const underWay: Promise<Matrix>[] = [];
+  let sent = 0;
+  /** Each worker has a batch to run and another being prepared, so that neither it nor the decoders wait. */
+  function sendBatches(): void {
+    for (; underWay.length < 2 * model.workers && sent < missing.length; sent += size) {
+      const prepared = prepareBatch(parts, missing.subarray(sent, sent + size), recipe, view);
+      underWay.push(prepared.then((batch) => model.embed(batch)));
+      // A failure surfaces where the batch is awaited, if it ever is.
+      underWay.at(-1).catch(() => undefined);
+    }
+  }
 
   try {
-    let next = prepareFrom(0);
     let chunk = chunkFrom(0);
-    let modelSeconds = 0;
+    let seconds = 0;
     for (let start = 0; start < missing.length && isStillWanted(); start += size) {
       await job.checkpoint();
-      const batch = await next;
-      const end = start + batch.length;
-      next = prepareFrom(end);
       const began = performance.now();
-      chunk.batches.push(await model.embed(batch));
-      modelSeconds += (performance.now() - began) / 1000;
-      if (view === 0 && end > WARM_UP_BATCHES * size) models.noteSpeed((end * gigaflopsOf(recipe)) / modelSeconds);
+      sendBatches();
+      chunk.batches.push(await underWay.shift()!);
+      const end = Math.min(start + size, missing.length);
+      seconds += (performance.now() - began) / 1000;
+      if (view === 0 && end > WARM_UP_BATCHES * size * model.workers)
+        models.noteSpeed((end * gigaflopsOf(recipe)) / seconds);
 
       const isChunkFull = end - chunk.start >= CHUNK_IMAGES || performance.now() - chunk.since > CHUNK_MS;
       if (!isStillWanted() || (end < missing.length && !isChunkFull)) continue;

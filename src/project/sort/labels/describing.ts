@@ -60,6 +60,8 @@ export function describeLabel(parts: Known, path: string[], typed: LabelDetails)
   const details = knownDetails({
     ecotaxaId: checkedId(typed.ecotaxaId, taxonId, 'an EcoTaxa id'),
     aphiaId: checkedId(typed.aphiaId, aphiaIdIn, 'an AphiaID'),
+    scientificName: typed.scientificName?.trim() || undefined,
+    kingdom: typed.kingdom?.trim() || undefined,
     isLiving: typed.isLiving,
   });
   return parts.journal.decide(() => ({

@@ -1,4 +1,4 @@
-import { countColumns, pixelSizes } from '../exchange/measures.ts';
+import { countColumns, pixelSizes } from '../counts/measures.ts';
 import type { Sort } from '../parts.ts';
 import { objectId } from './objects.ts';
 

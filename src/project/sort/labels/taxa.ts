@@ -1,3 +1,5 @@
+import { group } from 'd3-array';
+import { searchName, type WormsMatch } from '../../../formats/worms.ts';
 import type { Taxon } from '../../../formats/taxonomy.ts';
 import type { LabelDetails } from '../../../sorting/record/label-details.ts';
 import { splitLabel } from '../../../sorting/record/paths.ts';
@@ -13,6 +15,16 @@ const IS_LIVING = new Map([
   ['living', true],
   ['biota', true],
   ['not-living', false],
+]);
+
+/** WoRMS's kingdoms, by the names that stand for them in EcoTaxa's tree too. */
+const KINGDOMS = new Map([
+  ...['Animalia', 'Chromista', 'Plantae', 'Protozoa', 'Fungi', 'Bacteria', 'Archaea'].map(
+    (name) => [name.toLowerCase(), name] as const,
+  ),
+  ['metazoa', 'Animalia'],
+  ['harosa', 'Chromista'],
+  ['archaeplastida', 'Plantae'],
 ]);
 
 const onlyOne = (ids: string[] = []) => (ids.length === 1 ? ids[0] : undefined);
@@ -49,7 +61,27 @@ export class Taxonomy {
     const known = this.taxa.get(whole) ?? this.taxa.get(`${name}<${parent}`) ?? this.taxa.get(name);
     const isLiving = IS_LIVING.get(known?.lineage?.at(0)?.toLowerCase() ?? name);
     if (!known && isLiving === undefined) return;
-    return { ecotaxaId: onlyOne(known?.ids), aphiaId: onlyOne(known?.aphiaIds), isLiving };
+    const aphiaId = onlyOne(known?.aphiaIds);
+    const kingdom = [...(known?.lineage ?? []), name].map((taxon) => KINGDOMS.get(taxon.toLowerCase())).find(Boolean);
+    const listed = { aphiaId, scientificName: aphiaId && searchName(known!.name), kingdom };
+    const worms = known?.worms ?? this.taxa.get(name)?.worms ?? listed;
+    return { ecotaxaId: onlyOne(known?.ids), ...worms, kingdom: worms.kingdom ?? kingdom, isLiving };
+  }
+
+  /** Takes WoRMS's answer for those names, and for the labels that were asked about under them. It replaces any earlier. */
+  async addMatches(matches: WormsMatch[], labels: string[]): Promise<void> {
+    const names = labels.flatMap((label) => (this.spellingOf(label) ? [label] : splitLabel(label)));
+    const byAsked = group(new Set(names), (name) => searchName(name).toLowerCase());
+    const known = new Map(this.taxa);
+    for (const { asked, lineage, ...worms } of matches) {
+      for (const name of byAsked.get(asked.toLowerCase()) ?? [asked]) {
+        const old = known.get(name.toLowerCase()) ?? { name, ids: [] };
+        const isPlaced = !!old.lineage?.length && (!old.worms || old.ids.length > 0);
+        known.set(name.toLowerCase(), { ...old, worms, lineage: isPlaced ? old.lineage : lineage });
+      }
+    }
+    await this.store.put(known);
+    this.taxa = known;
   }
 
   /** The name of the taxon that came with this EcoTaxa id. */
@@ -65,7 +97,7 @@ export class Taxonomy {
       const ids = id && !old.ids.includes(id) ? [...old.ids, id] : old.ids;
       // A name that also stands above other taxa keeps the lineage that came with its id.
       known.set(name.toLowerCase(), {
-        name: old.name,
+        ...old,
         ids,
         aphiaIds: aphiaId ? [...new Set(old.aphiaIds).add(aphiaId)] : old.aphiaIds,
         lineage: id ? (lineage ?? old.lineage) : (old.lineage ?? lineage),

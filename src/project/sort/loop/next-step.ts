@@ -3,7 +3,7 @@ import type { Loop } from './parts.ts';
 import { countClusterable } from './unsorted.ts';
 import { waitingCandidates } from './validating.ts';
 
-export type SortStep = 'images' | 'cluster' | 'validate' | 'grow' | 'predict' | 'name' | 'export';
+export type SortStep = 'images' | 'cluster' | 'validate' | 'grow' | 'predict' | 'name' | 'results';
 
 export interface WaitingWork {
   clusterable: number;
@@ -44,7 +44,7 @@ export async function waitingWork(
     const needed = space.recipe === 'imported' ? 1 : Math.min(images.count, ENOUGH_TO_START);
     if (space.count === 0 || space.count < needed) return 'images';
     if (clusterable > 0) return 'cluster';
-    return unnamed > 0 ? 'name' : 'export';
+    return unnamed > 0 ? 'name' : 'results';
   }
   const arePagesWaiting = candidates.some(({ isPredicted }) => isPredicted);
   return {

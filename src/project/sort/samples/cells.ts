@@ -1,5 +1,5 @@
 import { readNumbers } from '../../../formats/numbers.ts';
-import { isUnknown } from '../exchange/measures.ts';
+import { isUnknown } from '../counts/measures.ts';
 import type { Sort } from '../parts.ts';
 import type { Members } from './members.ts';
 

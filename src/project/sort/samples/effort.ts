@@ -1,6 +1,6 @@
 import type { CountColumns } from '../../../storage/schema.ts';
-import { IFCB_OBJECT } from '../../import/instruments.ts';
-import { measure } from '../exchange/measures.ts';
+import { instrumentsOf, type Instrument } from '../counts/instruments.ts';
+import { measure } from '../counts/measures.ts';
 import type { Sort } from '../parts.ts';
 import type { Members } from './members.ts';
 import { imagedShares, type ImagedShare } from './planktoscope.ts';
@@ -9,29 +9,34 @@ import { imagedShares, type ImagedShare } from './planktoscope.ts';
 export interface Effort {
   volumes: Float64Array;
   fractions: Float64Array;
+  instruments: (Instrument | undefined)[];
   /** The samples whose share comes from a PlanktoScope's columns. */
   shares: Map<string, ImagedShare>;
 }
 
-/** As the imported columns and the Counts screen give it, before anything that was typed for a sample. */
+/** Their volume is only what they imaged. */
+export const imagesAll = (instrument?: Instrument): boolean => instrument === 'IFCB' || instrument === 'UVP';
+
+/** As the objects' own columns and the Counts screen give it, before any table of samples and anything typed. */
 export async function importedEffort(
   parts: Sort<'metadata'>,
   members: Members,
   columns: CountColumns,
 ): Promise<Effort> {
   const { ids, samples } = members;
+  const instruments = await instrumentsOf(parts, ids);
   const volumes = await measure(parts, ids, 'volume', columns.volume);
   const fractions = await measure(parts, ids, 'fraction', columns.fraction);
-  const planktoScope = await imagedShares(parts, members);
+  const planktoScope = await imagedShares(parts, members, columns.dilution);
   const shares = new Map<string, ImagedShare>();
-  ids.forEach((id, i) => {
-    if (!Number.isNaN(fractions[i])) return;
-    // An IFCB's volume is only what it imaged.
-    if (IFCB_OBJECT.test(id)) fractions[i] = 1;
+  // A ratio is the person's own formula, and nothing stands in for it.
+  for (let i = 0; i < ids.length && !columns.fraction.over; i++) {
+    if (!Number.isNaN(fractions[i])) continue;
+    if (imagesAll(instruments[i])) fractions[i] = 1;
     const share = planktoScope.get(samples[i]);
-    if (!share) return;
+    if (!share) continue;
     fractions[i] = share.fraction;
     shares.set(samples[i], share);
-  });
-  return { volumes, fractions, shares };
+  }
+  return { volumes, fractions, instruments, shares };
 }

@@ -1,7 +1,9 @@
 import { rollup } from 'd3-array';
+import { attempt, omit } from 'es-toolkit';
+import { readCoordinate, type Axis } from '../../../formats/coordinates.ts';
 import { dateReader } from '../../../formats/dates.ts';
-import { combine, type Doubts, type SampleDetails } from '../../../sorting/record/samples.ts';
-import { countColumns } from '../exchange/measures.ts';
+import { combine, type Doubts, type SampleDetails, type SampleField } from '../../../sorting/record/samples.ts';
+import { countColumns } from '../counts/measures.ts';
 import type { Sort } from '../parts.ts';
 import { cellsBySample, numbersBySample } from './cells.ts';
 import { importedEffort, type Effort } from './effort.ts';
@@ -9,7 +11,7 @@ import { membersOf, type Members } from './members.ts';
 
 export type Sampling = Sort<'images' | 'journal' | 'metadata' | 'settings'>;
 
-/** Its details are those that were typed, and else those that were imported. */
+/** Its details are those that were typed, and else those of a table of samples or of its objects. */
 export interface Sample extends SampleDetails {
   name: string;
   objects: number;
@@ -19,7 +21,7 @@ export interface Sample extends SampleDetails {
 }
 
 /** EcoTaxa's columns come first. An IFCB bin gives its date in the same one. */
-const COLUMNS = {
+export const COLUMNS = {
   group: ['sample_cruise', 'cruise'],
   date: ['object_date', 'sample_date', 'date'],
   latitude: ['object_lat', 'sample_lat', 'latitude', 'lat'],
@@ -39,6 +41,13 @@ function lenientDateReader(cells: string[]): (cell: string) => string {
   };
 }
 
+/** A UVP writes degrees, minutes and seconds. */
+async function coordinatesBySample(parts: Sampling, members: Members, axis: Axis): Promise<Map<string, number[]>> {
+  const read = (cell: string) => attempt(() => readCoordinate(cell, axis))[1] ?? NaN;
+  const cells = await cellsBySample(parts, members, COLUMNS[axis]);
+  return new Map(Array.from(cells, ([sample, own]) => [sample, own.map(read)]));
+}
+
 /** By sample, its objects' different values. A sample in which none is known has none. */
 function valuesBySample({ samples }: Members, values: Float64Array): Map<string, number[]> {
   const distinct = rollup(
@@ -54,8 +63,8 @@ export async function samplesOf(parts: Sampling, members: Members, effort: Effor
   const groups = await cellsBySample(parts, members, COLUMNS.group);
   const dates = await cellsBySample(parts, members, COLUMNS.date);
   const readDate = lenientDateReader([...dates.values()].flat());
-  const latitudes = await numbersBySample(parts, members, COLUMNS.latitude);
-  const longitudes = await numbersBySample(parts, members, COLUMNS.longitude);
+  const latitudes = await coordinatesBySample(parts, members, 'latitude');
+  const longitudes = await coordinatesBySample(parts, members, 'longitude');
   const minDepths = await numbersBySample(parts, members, COLUMNS.minDepth);
   const maxDepths = await numbersBySample(parts, members, COLUMNS.maxDepth);
   const volumes = valuesBySample(members, effort.volumes);
@@ -67,7 +76,7 @@ export async function samplesOf(parts: Sampling, members: Members, effort: Effor
   );
 
   const samples = Array.from(sizes, ([name, objects]): Sample => {
-    const { details: imported, doubts } = combine({
+    const ofObjects = combine({
       group: groups.get(name) ?? [],
       date: dates.get(name)?.map(readDate) ?? [],
       latitude: latitudes.get(name) ?? [],
@@ -77,6 +86,9 @@ export async function samplesOf(parts: Sampling, members: Members, effort: Effor
       volume: volumes.get(name) ?? [],
       subsample: fractions.get(name)?.map((fraction) => 1 / fraction) ?? [],
     });
+    const tabled = members.tabled.get(name)?.details ?? {};
+    const imported = { ...ofObjects.details, ...tabled };
+    const doubts = omit(ofObjects.doubts, Object.keys(tabled) as SampleField[]);
     const typed = parts.journal.state.sampleDetails.get(name) ?? {};
     return { ...imported, ...typed, name, objects, typed, imported, doubts };
   });

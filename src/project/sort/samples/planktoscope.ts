@@ -1,4 +1,6 @@
-import { IMAGED_VOLUME } from '../exchange/measures.ts';
+import { sixDigits } from '../../../formats/numbers.ts';
+import type { CountColumns } from '../../../storage/schema.ts';
+import { IMAGED_VOLUME } from '../counts/measures.ts';
 import type { Sort } from '../parts.ts';
 import { numbersBySample } from './cells.ts';
 import type { Members } from './members.ts';
@@ -10,6 +12,9 @@ const DILUTION = 'sample_dilution_factor';
 export interface ImagedShare {
   fraction: number;
   note: string;
+  /** The formula with its columns, and again with their values. */
+  formula: string;
+  worked: string;
 }
 
 const onlyValue = (values: number[] = []) => (values.length === 1 && values[0] > 0 ? values[0] : NaN);
@@ -27,8 +32,14 @@ async function imagedVolumes(parts: Sort<'metadata'>, members: Members): Promise
   return totals;
 }
 
-/** For each sample of a PlanktoScope: the imaged volume, times the dilution factor, over the concentrate's volume. */
-export async function imagedShares(parts: Sort<'metadata'>, members: Members): Promise<Map<string, ImagedShare>> {
+/** For each sample of a PlanktoScope: the imaged volume over the concentrate's, and the dilution factor. */
+export async function imagedShares(
+  parts: Sort<'metadata'>,
+  members: Members,
+  effect: CountColumns['dilution'],
+): Promise<Map<string, ImagedShare>> {
+  // A factor that multiplies the concentration divides the imaged share.
+  const [sign, power] = effect === 'multiplies' ? ['/', -1] : ['×', 1];
   const shares = new Map<string, ImagedShare>();
   const samples = [...(await numbersBySample(parts, members, [IMAGED_VOLUME])).keys()];
   if (samples.length === 0) return shares;
@@ -42,12 +53,17 @@ export async function imagedShares(parts: Sort<'metadata'>, members: Members): P
       [DILUTION]: onlyValue(dilutions.get(sample) ?? [1]),
     };
     const lacking = Object.entries(values).find(([, value]) => Number.isNaN(value))?.[0];
-    const dilution = dilutions.has(sample) ? ` × ${DILUTION}` : '';
-    const formula = `The imaged share is the sum of ${IMAGED_VOLUME}${dilution} / ${CONCENTRATE}.`;
+    const dilution = dilutions.has(sample) ? ` ${sign} ${DILUTION}` : '';
+    const formula = `the sum of ${IMAGED_VOLUME}${dilution} / ${CONCENTRATE}`;
+    const workedDilution = dilution && ` ${sign} ${values[DILUTION]}`;
     const assumed = dilution ? '' : ' No dilution factor is given, so none is applied.';
     shares.set(sample, {
-      fraction: (values[IMAGED_VOLUME] * values[DILUTION]) / values[CONCENTRATE],
-      note: lacking ? `${lacking} is missing, unreadable or not the same throughout.` : formula + assumed,
+      fraction: (values[IMAGED_VOLUME] * values[DILUTION] ** power) / values[CONCENTRATE],
+      note: lacking
+        ? `${lacking} is missing, unreadable or not the same throughout.`
+        : `The imaged share is ${formula}.${assumed}`,
+      formula,
+      worked: `${sixDigits(values[IMAGED_VOLUME])}${workedDilution} / ${values[CONCENTRATE]}`,
     });
   }
   return shares;

@@ -39,6 +39,10 @@
     <p>A bulk import, with its photos.</p>
     <Button disabled={images === 0} onclick={() => session.go('export', 'histories')}>MARK and RMark…</Button>
     <p>Capture histories, on occasions that you choose.</p>
+    <Button disabled={images === 0} onclick={() => session.go('export', 'archive')}>Darwin Core…</Button>
+    <p>An archive for OBIS and GBIF. You see what is missing first.</p>
+    <Button disabled={images === 0} onclick={() => session.go('export', 'methods')}>Methods…</Button>
+    <p>A paragraph for your paper, and a record of how the work was done.</p>
     <Download name="folders.zip" disabled={images === 0} make={() => commands.exportIndividualFolders(gps)}>
       Folders
     </Download>

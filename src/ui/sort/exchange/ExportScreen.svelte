@@ -1,5 +1,6 @@
 <script lang="ts">
   import { sum } from 'd3-array';
+  import { SvelteSet } from 'svelte/reactivity';
   import Button from '../../components/Button.svelte';
   import Download from '../../components/Download.svelte';
   import Figures from '../../components/Figures.svelte';
@@ -8,11 +9,13 @@
   import { Query } from '../../core/query.svelte.ts';
   import { getSession } from '../../core/session.svelte.ts';
   import { count, number, percent, perClick } from '../../core/wording.ts';
+  import CarriedColumns from './CarriedColumns.svelte';
   import LabelCounts from './LabelCounts.svelte';
 
   const session = getSession<'sort'>();
   const { commands } = session;
   const { images, sorted, clicks, clusters, unnamed } = $derived(session.overview);
+  const carried = new SvelteSet<string>();
   const curve = new Query(commands.progressCurve, () => session.time);
   const listed = new Query(commands.listClusters, () => session.time);
   const seen = $derived(sum(listed.value ?? [], (cluster) => cluster.seen));
@@ -20,7 +23,7 @@
   const predicted = $derived(summary.value?.predicted ?? 0);
 </script>
 
-<Panel title="Results" wide>
+<Panel title="Exports" wide>
   <p>
     {number(sorted)} of {count(images, 'image')} sorted{#if sorted > 0}, and {percent(seen, sorted)} of those validated{/if}.
     {#if predicted > 0}A classifier has predicted the labels of {number(predicted)} more.{/if}
@@ -32,12 +35,19 @@
     </p>
   {/if}
   <div class="row">
-    <Download name="labels.csv" main disabled={images === 0} make={commands.exportLabels}>Download CSV</Download>
+    <Download name="labels.csv" main disabled={images === 0} make={() => commands.exportLabels([...carried])}>
+      Download CSV
+    </Download>
     <p class="grow muted">A row for every image, with its id and label.</p>
   </div>
+  <CarriedColumns chosen={carried} />
   <div class="offers">
     <Button disabled={images === 0} onclick={() => session.go('export', 'counts')}>Counts…</Button>
-    <p>By sample and label, with concentrations and a size spectrum.</p>
+    <p>By sample and label, with concentrations and their formula.</p>
+    <Button disabled={images === 0} onclick={() => session.go('export', 'archive')}>Darwin Core…</Button>
+    <p>An archive for OBIS and GBIF. You see what is missing first.</p>
+    <Button disabled={images === 0} onclick={() => session.go('export', 'methods')}>Methods…</Button>
+    <p>A paragraph for your paper, and a record of how the work was done.</p>
     <Button disabled={sorted + predicted === 0} onclick={() => session.go('export', 'ecotaxa')}>EcoTaxa update…</Button>
     <p>Sends the labels back. You see what will change first.</p>
     <Download name="record.csv" disabled={sorted + predicted === 0} make={commands.exportRecord}>Record</Download>

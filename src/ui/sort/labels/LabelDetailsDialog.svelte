@@ -12,15 +12,25 @@
   }
 
   let { path, typed, otherwise, onclose }: Props = $props();
-  const before = untrack(() => ({ ecotaxaId: '', aphiaId: '', isLiving: undefined, ...typed }));
+  const before = untrack(() => ({
+    ecotaxaId: '',
+    aphiaId: '',
+    scientificName: '',
+    kingdom: '',
+    isLiving: undefined,
+    ...typed,
+  }));
   let ecotaxaId = $state(before.ecotaxaId);
   let aphiaId = $state(before.aphiaId);
+  let scientificName = $state(before.scientificName);
+  let kingdom = $state(before.kingdom);
   let isLiving = $state(before.isLiving ?? null);
+  const usualName = $derived((aphiaId ? undefined : otherwise.scientificName) ?? 'If not the label');
   const inherited = $derived(otherwise.isLiving ? 'Yes, inherited' : 'No, inherited');
   const hint = $derived(
     typed.isCarried
       ? 'This EcoTaxa id is that of the label’s former name. It goes into the EcoTaxa update only once you save it here.'
-      : 'Ids in grey come from the imported taxonomy. Labels under this one inherit whether it is living, but not its ids.',
+      : 'Ids in grey come from the imported taxonomy. Labels under this one inherit its kingdom and whether it is living, but not its ids.',
   );
 </script>
 
@@ -30,13 +40,24 @@
   isChanged={!!typed.isCarried ||
     ecotaxaId !== before.ecotaxaId ||
     aphiaId !== before.aphiaId ||
+    scientificName !== before.scientificName ||
+    kingdom !== before.kingdom ||
     isLiving !== (before.isLiving ?? null)}
-  save={(commands) => commands.describeLabel(path, { ecotaxaId, aphiaId, isLiving: isLiving ?? undefined })}
+  save={(commands) =>
+    commands.describeLabel(path, { ecotaxaId, aphiaId, scientificName, kingdom, isLiving: isLiving ?? undefined })}
   {onclose}
 >
   <label class="field">
     WoRMS AphiaID
     <input bind:value={aphiaId} placeholder={otherwise.aphiaId} maxlength="200" autocomplete="off" />
+  </label>
+  <label class="field">
+    Its name in WoRMS
+    <input bind:value={scientificName} placeholder={usualName} maxlength="200" autocomplete="off" />
+  </label>
+  <label class="field">
+    Kingdom
+    <input bind:value={kingdom} placeholder={otherwise.kingdom} maxlength="200" autocomplete="off" />
   </label>
   <label class="field">
     EcoTaxa id

@@ -19,7 +19,7 @@
       grow: 'Next, grow each approved cluster with the images nearest to it.',
       predict: 'The earlier work predicts labels once every image is embedded.',
       name: 'Next, give the clusters their names.',
-      export: 'Every cluster has a name.',
+      results: 'Every cluster has a name.',
     }[next],
   );
 </script>

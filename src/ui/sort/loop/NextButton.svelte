@@ -18,7 +18,7 @@
       grow: isPlanning ? 'Go on to growing' : `Grow ${count(toGrow, 'cluster')}`,
       predict: 'See the predictions',
       name: `Name ${count(unnamed, 'cluster')}`,
-      export: 'See the results',
+      results: 'See the results',
     }[next],
   );
 

@@ -1,5 +1,4 @@
 import { groups } from 'd3-array';
-import type { Specimen } from '../../../sorting/census.ts';
 import type { ImportedFile } from '../../../storage/image-store.ts';
 import { IFCB_OBJECT, SAMPLE_FAULT } from '../../import/instruments.ts';
 import type { Sort } from '../parts.ts';
@@ -24,8 +23,7 @@ function notesOnMergedSamples({ files, samples }: Members): string[] {
   return sharedNotes(new Map(merged.map(([sample, own]) => [sample, reason(own)])), 'several sources');
 }
 
-export function notesOnPredictions(specimens: Specimen[]): string[] {
-  const { length } = specimens.filter(({ score }) => score !== undefined);
+export function notesOnPredictions(length: number): string[] {
   if (length === 0) return [];
   const objects = length > 1 ? `${length.toLocaleString('en')} objects` : '1 object';
   return [`The counts include ${objects} whose label a classifier predicted, and nobody has checked.`];

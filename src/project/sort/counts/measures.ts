@@ -1,9 +1,9 @@
 import { readNumbers } from '../../../formats/numbers.ts';
 import type { Metadata } from '../../../storage/metadata.ts';
-import type { CountColumns, Measure } from '../../../storage/schema.ts';
+import type { CountColumns, Measure, Measured } from '../../../storage/schema.ts';
+import { IFCB_OBJECT } from '../../import/instruments.ts';
 import type { Sort } from '../parts.ts';
 
-type Quantity = Exclude<keyof CountColumns, 'sample'>;
 type Columns = { metadata: Pick<Metadata, 'column'> };
 
 /** What a value is multiplied by to give cubic metres or millimetres. */
@@ -21,8 +21,13 @@ export const IMAGED_VOLUME = 'acq_imaged_volume';
 /** A PlanktoScope's is in litres. In any other table, its unit would be a guess. */
 const TOTAL_VOLUME = 'sample_total_volume';
 
+/** One frame of a UVP, which is never the volume of a sample. */
+export const FRAME_VOLUME = 'acq_volimage';
+/** iRfcb's default, in millimetres. */
+export const IFCB_PIXEL = UNITS.µm / 3.4;
+
 /** The usual columns of ZooScan, PlanktoScope and IFCB data, and the UVP's for sizes. */
-const USUAL: Record<Quantity, Measure[]> = {
+const USUAL: Record<Measured, Measure[]> = {
   volume: [
     { column: 'sample_tot_vol', unit: 'm³' },
     { column: 'sample_volume_ml', unit: 'mL' },
@@ -33,6 +38,7 @@ const USUAL: Record<Quantity, Measure[]> = {
     { column: 'process_particle_pixel_size_mm', unit: 'mm' },
     { column: 'process_pixel', unit: EITHER_UNIT },
     { column: 'acq_pixel', unit: EITHER_UNIT },
+    { column: 'acq_resolution_pixels_per_micron', unit: 'per µm' },
   ],
   area: [
     { column: 'object_area', unit: '' },
@@ -47,7 +53,7 @@ export async function countColumns({ metadata, settings }: Sort<'metadata' | 'se
   if (settings.current.countColumns) return settings.current.countColumns;
   const all = await metadata.names();
   const names = all.includes(IMAGED_VOLUME) ? all : all.filter((name) => name !== TOTAL_VOLUME);
-  const usual = (quantity: Quantity): Measure =>
+  const usual = (quantity: Measured): Measure =>
     USUAL[quantity].find(({ column }) => names.includes(column)) ?? { column: '', unit: USUAL[quantity][0].unit };
   return {
     sample: SAMPLE_NAMES.find((name) => names.includes(name)) ?? '',
@@ -64,41 +70,51 @@ export async function countColumns({ metadata, settings }: Sort<'metadata' | 'se
 export const isUnknown = (value: number) => /^9{5,}$/.test(String(value));
 
 function converted(value: number, unit: string): number {
-  if (isUnknown(value)) return NaN;
   if (unit === 'one in') return 1 / value;
+  if (unit === 'per µm') return UNITS.µm / value;
   if (unit === EITHER_UNIT) return value > LARGEST_PIXEL_MM ? value * UNITS.µm : value;
   return value * (UNITS[unit] ?? 1);
 }
 
+/** The columns to look in. Instruments may be mixed in a project, so after one usual column come the others. */
+export function columnsFor(quantity: Measured, chosen: Measure): Measure[] {
+  if (!chosen.column) return [];
+  const others = USUAL[quantity].filter(({ column }) => column !== chosen.column);
+  const isUsual = others.length < USUAL[quantity].length && !chosen.over;
+  return isUsual ? [chosen, ...others] : [chosen];
+}
+
 /**
- * A quantity of each object, or NaN. Instruments may be mixed in a project, so an object with nothing in one usual
- * column takes the next. `unclearUnit` settles a column that instruments fill in different units.
+ * A quantity of each object, or NaN. It comes from the first column in which the object has anything, readable or not.
+ * `unclearUnit` settles a column that instruments fill in different units.
  */
 export async function measure(
   { metadata }: Columns,
   ids: string[],
-  quantity: Quantity,
+  quantity: Measured,
   chosen: Measure,
   unclearUnit = EITHER_UNIT,
 ): Promise<Float64Array> {
-  if (!chosen.column) {
-    const value = chosen.constant === undefined ? NaN : converted(chosen.constant, chosen.unit);
-    return new Float64Array(ids.length).fill(value);
-  }
-  const others = USUAL[quantity].filter(({ column }) => column !== chosen.column);
-  const isUsual = others.length < USUAL[quantity].length;
-  const values = new Float64Array(ids.length).fill(NaN);
-  for (const { column, unit } of isUsual ? [chosen, ...others] : [chosen]) {
+  const constant = chosen.column || chosen.constant === undefined ? NaN : converted(chosen.constant, chosen.unit);
+  const values = new Float64Array(ids.length).fill(constant);
+  const isFound = new Uint8Array(ids.length);
+  for (const { column, over, unit } of columnsFor(quantity, chosen)) {
     const byId = await metadata.column(column);
-    if (byId.size === 0) continue;
+    if (byId.size === 0 || (quantity === 'volume' && column === FRAME_VOLUME)) continue;
     const isGuess = column === TOTAL_VOLUME && column !== chosen.column;
     const planktoScope = isGuess ? await metadata.column(IMAGED_VOLUME) : undefined;
     const cells = ids.map((id) => (planktoScope && !planktoScope.get(id) ? undefined : byId.get(id)));
+    const divisorCells = over ? await metadata.column(over) : undefined;
+    const divisors = divisorCells && readNumbers(ids.map((id) => divisorCells.get(id)));
     readNumbers(cells).forEach((value, i) => {
-      if (Number.isNaN(values[i])) values[i] = converted(value, unit === EITHER_UNIT ? unclearUnit : unit);
+      if (isFound[i] || !cells[i]) return;
+      isFound[i] = 1;
+      const divisor = divisors ? divisors[i] : 1;
+      const ratio = isUnknown(value) || isUnknown(divisor) ? NaN : value / divisor;
+      values[i] = converted(ratio, unit === EITHER_UNIT ? unclearUnit : unit);
     });
   }
-  return values;
+  return values.map((value) => (Number.isFinite(value) ? value : NaN));
 }
 
 /** The millimetres in one pixel of each object's image, or NaN. */
@@ -114,7 +130,10 @@ export async function pixelSizes(parts: Columns, ids: string[], pixel: Measure):
       if (isPlanktoScope(id)) sizes[i] = micrometres[i];
     });
   }
-  return sizes;
+  // A bin does not say how large its pixels are, even in a project whose other instruments do.
+  const isBare = (id: string, i: number) => IFCB_OBJECT.test(id) && Number.isNaN(sizes[i]) && !own.has(id);
+  const own = await parts.metadata.column(pixel.column);
+  return sizes.map((size, i) => (isBare(ids[i], i) ? IFCB_PIXEL : size));
 }
 
 /** The millimetres in one unit of each object's axes. That is a pixel, unless a PlanktoScope converted them to µm. */
