@@ -24,12 +24,18 @@ export function publicationOf({ settings }: Publishing): Publication {
   };
 }
 
-export function describePublication({ settings }: Publishing, part: Partial<Omit<Publication, 'id'>>): Promise<void> {
+export async function describePublication(
+  { settings }: Publishing,
+  part: Partial<Omit<Publication, 'id'>>,
+): Promise<void> {
+  await settings.settled();
   return settings.revise({ publication: { ...settings.current.publication, ...part } });
 }
 
 export async function publish(parts: Publishing, events: Event[], methods: string): Promise<Blob> {
   const { settings } = parts;
+  // The field that was left for the button may still be being saved.
+  await settings.settled();
   const { contact, email, country } = publicationOf(parts);
   if (!contact) throw new Error('An archive needs a contact. Type a name for it.');
   if (email && !/^\S+@\S+$/.test(email)) throw new Error(`“${email}” is not an e-mail address.`);

@@ -35,6 +35,11 @@ export class ProjectSettings<Own extends Settings = Settings> {
     this.changed();
   }
 
+  /** Resolves once the changes that have been asked for are in effect. */
+  settled(): Promise<void> {
+    return this.inTurn(() => undefined);
+  }
+
   /** For a change that is the person's work, and so needs a backup as a decision does. */
   revise(part: Partial<Own> = {}): Promise<void> {
     return this.change({ ...part, revised: Date.now() });
@@ -44,6 +49,7 @@ export class ProjectSettings<Own extends Settings = Settings> {
 /** For code that serves both kinds of project, and so may touch only the settings that they share. */
 export interface CommonSettings {
   readonly current: Readonly<Settings>;
+  settled(): Promise<void>;
   change(part: Partial<Pick<Settings, 'name' | 'seed' | 'person' | 'stretches'>>): Promise<void>;
   revise(part?: Partial<Pick<Settings, 'name' | 'seed' | 'person' | 'publication'>>): Promise<void>;
 }

@@ -52,8 +52,9 @@ function speciesOf(parts: CardParts): Taxon {
 }
 
 export async function exportArchive(parts: MethodParts, positions: Positions = 'none'): Promise<Blob> {
-  const taxon = speciesOf(parts);
   const { published } = await planArchive(parts, positions);
+  await parts.settings.settled();
+  const taxon = speciesOf(parts);
   if (published.length === 0)
     throw new Error('Nothing can be published yet. That needs a photo with an individual and a date.');
   const isRounded = positions === 'rounded';

@@ -50,11 +50,13 @@
       return scaleLog(extent(curves.flat(), ({ value }) => value) as [number, number], range).nice();
     return scaleLinear([0, max(curves.flat(), ({ value, high }) => (isMarked && high) || value) || 1], range).nice();
   });
-  const pointOf = (at: number, value: number, curve: number): [number, number] => {
-    // Side by side, so that their intervals do not hide each other.
-    const place = along(at) + (isMarked ? 3 * curve - 1.5 * (legend.length - 1) : 0);
-    return isDown ? [size(value), place] : [place, size(value)];
-  };
+  const pointOf = (at: number, value: number): [number, number] =>
+    isDown ? [size(value), along(at)] : [along(at), size(value)];
+  const bandOf = (points: (typeof curves)[number]) =>
+    line()([
+      ...points.map(({ at, low }) => pointOf(at, low)),
+      ...points.toReversed().map(({ at, high }) => pointOf(at, high)),
+    ]);
 
   const isPower = (value: number) => Math.abs(Math.log10(value) - Math.round(Math.log10(value))) < 1e-9;
   const isDay = (time: number) => time % 86_400_000 === 0;
@@ -85,20 +87,13 @@
   {isDown ? ALONG[chart] : unit}
 </text>
 {#each curves as points, place (place)}
+  {#if isMarked && points.at(0)?.high}<path d={bandOf(points)} fill={legend[place].colour} opacity="0.1" />{/if}
+{/each}
+{#each curves as points, place (place)}
   {const { name, colour } = $derived(legend[place])}
-  <path
-    d={line()(points.map(({ at, value }) => pointOf(at, value, place)))}
-    fill="none"
-    stroke={colour}
-    stroke-width="2"
-  />
-  {#each isMarked ? points : [] as { at, value, low, high }, number (number)}
-    {const [cx, cy] = $derived(pointOf(at, value, place))}
-    {#if high > 0}<path
-        d={line()([pointOf(at, low, place), pointOf(at, high, place)])}
-        stroke={colour}
-        opacity="0.45"
-      />{/if}
+  <path d={line()(points.map(({ at, value }) => pointOf(at, value)))} fill="none" stroke={colour} stroke-width="2" />
+  {#each isMarked ? points : [] as { at, value }, number (number)}
+    {const [cx, cy] = $derived(pointOf(at, value))}
     <circle {cx} {cy} r="3" fill={colour}><title>{name}: {amount(value)}</title></circle>
   {/each}
 {/each}
