@@ -57,7 +57,13 @@ const classifierSchema = v.pipe(
     details: v.array(
       v.object({
         label: text,
-        details: v.object({ ecotaxaId: outsideId, aphiaId: outsideId, isLiving: flag, isCarried: flag }),
+        details: v.object({
+          ecotaxaId: outsideId,
+          aphiaId: outsideId,
+          isLiving: flag,
+          isCarried: flag,
+          formerName: v.optional(v.string()),
+        }),
       }),
     ),
     lineages: v.array(v.object({ name: text, lineage: v.array(text) })),

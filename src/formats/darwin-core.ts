@@ -65,7 +65,7 @@ function eventRow(dataset: Dataset, event: Event): Terms {
   };
 }
 
-function occurrenceRow(eventID: string, { key, taxon, isValidated, terms }: Occurrence): Terms {
+function occurrenceRow(eventID: string, { key, taxon, isValidated, terms }: Occurrence, by: string): Terms {
   return {
     eventID,
     occurrenceID: `${eventID}:${key}`,
@@ -75,6 +75,7 @@ function occurrenceRow(eventID: string, { key, taxon, isValidated, terms }: Occu
     scientificNameID: `urn:lsid:marinespecies.org:taxname:${taxon.aphiaId}`,
     kingdom: taxon.kingdom || 'incertae sedis',
     identificationVerificationStatus: isValidated ? 'ValidatedByHuman' : 'PredictedByMachine',
+    identifiedBy: isValidated && by ? by : undefined,
     ...terms,
   };
 }
@@ -134,7 +135,7 @@ export function writeArchive(dataset: Dataset, events: Event[], methods: string,
   const tables = [
     ...table('event.txt', `${DWC}Event`, events, (event) => [eventRow(dataset, event)]),
     ...table('occurrence.txt', `${DWC}Occurrence`, events, (event) =>
-      event.occurrences.map((occurrence) => occurrenceRow(eventId(dataset, event), occurrence)),
+      event.occurrences.map((occurrence) => occurrenceRow(eventId(dataset, event), occurrence, dataset.identifiedBy)),
     ),
     ...table('extendedmeasurementorfact.txt', `${OBIS}ExtendedMeasurementOrFact`, events, (event) =>
       event.occurrences.flatMap((occurrence) =>

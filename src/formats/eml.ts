@@ -16,6 +16,8 @@ export interface Dataset {
   contact: string;
   email: string;
   institution: string;
+  /** Who validated the labels. */
+  identifiedBy: string;
   licence: keyof typeof LICENCES;
   /** ISO 3166's two letters. */
   country: string;

@@ -1,5 +1,5 @@
 import { isBlank } from './blanks.ts';
-import { readCoordinate } from './coordinates.ts';
+import { readCoordinate, type Axis } from './coordinates.ts';
 import { dateReader } from './dates.ts';
 import { numberReader } from './numbers.ts';
 import type { TableFile } from './table-rows.ts';
@@ -71,10 +71,37 @@ export function openSampleTable(file: TableFile): Promise<SampleTable> {
 export const isFromEcoPart = ({ header, places }: SampleTable): boolean =>
   plain(header[places.sample]) === 'profile' && places.depth >= 0 && Math.max(places.volume, places.imaged) >= 0;
 
-function cubicMetresIn(heading: string): number {
+/** Beside a volume of water, an imaged volume may be of its concentrate, so it counts only alone. */
+export const givesImagedVolume = ({ places }: SampleTable): boolean => places.volume < 0 && places.imaged >= 0;
+
+/** What a heading has in brackets. */
+function unitIn(heading = ''): string | undefined {
   const text = heading.normalize('NFKC').toLowerCase();
-  const bracketed = text.match(/[([](.*?)[)\]]/)?.[1].replace(/[\s^]/g, '');
-  const name = plain(text);
+  return text.match(/[([](.*?)[)\]]/)?.[1].replace(/[\s^_°]/g, '');
+}
+
+/** Under `Lat (°S)`, 33.5 lies south. Under `Lat (°N)` a minus does that, as it does with no unit. */
+const hemisphereIn = (heading?: string) => unitIn(heading)?.match(/^(?:deg(?:rees?)?)?(s|w)(?:outh|est)?$/)?.[1];
+
+function checkHeadings({ header, places }: SampleTable): void {
+  for (const heading of [places.minDepth, places.maxDepth, places.depth].map((place) => header[place])) {
+    if (!/^(m|met(er|re)s?)$/.test(unitIn(heading) ?? 'm'))
+      throw new Error(`The column “${heading}” must be in metres.`);
+  }
+  for (const heading of [places.subsample, places.fraction].map((place) => header[place])) {
+    if (/^([mμc]?[lg]|c?m3|cc)$/.test(unitIn(heading) ?? ''))
+      throw new Error(`The column “${heading}” must give a share, such as 1/8, and not an amount.`);
+  }
+  const station = header.find((heading) => plain(heading) === 'station');
+  if (station && ['haul', 'cast'].includes(plain(header[places.sample])))
+    throw new Error(
+      `Either “${station}” or “${header[places.sample]}” could name the samples. Call the right one “sample”.`,
+    );
+}
+
+function cubicMetresIn(heading: string): number {
+  const bracketed = unitIn(heading);
+  const name = plain(heading.normalize('NFKC'));
   const isNamed = (unit: string) => (bracketed ? bracketed === unit : name.endsWith(unit) && !name.endsWith('vol'));
   const unit =
     VOLUME_UNITS.find(([spellings]) => spellings.some(isNamed))?.[1] ?? (bracketed ? undefined : KNOWN_UNITS[name]);
@@ -89,21 +116,15 @@ export const unusedHeadings = ({ header, places }: SampleTable): string[] =>
 
 export async function sampleRows(table: SampleTable, onUnusable: (line: number, name: string, reason: string) => void) {
   const { header, places, delimiter } = table;
+  checkHeadings(table);
   const rows: Row<Column>[] = [];
   for await (const batch of table.batches(({ line, cells }, why) => onUnusable(line, cells.sample, why)))
     for (const row of batch) rows.push(row);
-  const quantities = [
-    'minDepth',
-    'maxDepth',
-    'depth',
-    'imaged',
-    'volume',
-    'subsample',
-    'fraction',
-    'latitude',
-  ] as const;
+  const quantities = ['minDepth', 'maxDepth', 'depth', 'imaged', 'volume', 'subsample', 'fraction'] as const;
+  // Positions are often pasted in with a decimal point, so only a comma in one says how the table writes numbers.
+  const latitudes = rows.map(({ cells }) => cells.latitude).filter((cell) => cell.includes(','));
   const number = numberReader(
-    rows.flatMap(({ cells }) => quantities.map((column) => cells[column])),
+    [...rows.flatMap(({ cells }) => quantities.map((column) => cells[column])), ...latitudes],
     delimiter,
   );
   const date = dateReader(rows.map(({ cells }) => cells.date));
@@ -112,8 +133,8 @@ export async function sampleRows(table: SampleTable, onUnusable: (line: number, 
   );
 
   /** Such as 0.125, 1/8 or 12.5%. */
-  function share(cell: string): number {
-    if (cell.endsWith('%')) return number(cell.slice(0, -1)) / 100;
+  function share(cell: string, column: Column): number {
+    if (`${cell} ${header[places[column]]}`.includes('%')) return number(cell.replace(/%$/, '')) / 100;
     const [part, whole = '1'] = cell.split(/[/:]/);
     return number(part) / number(whole);
   }
@@ -124,15 +145,16 @@ export async function sampleRows(table: SampleTable, onUnusable: (line: number, 
     const volume = given('volume', (cell) => number(cell) * volumeUnit);
     const imaged = given('imaged', (cell) => number(cell) * imagedUnit);
     const subsample =
-      given('subsample', (cell) => Math.max(share(cell), 1 / share(cell))) ??
-      given('fraction', (cell) => 1 / share(cell));
-    // Beside a volume of water, an imaged volume may be of its concentrate, so it counts only alone.
-    const isAllImaged = places.volume < 0 && imaged !== undefined;
+      given('subsample', (cell) => Math.max(share(cell, 'subsample'), 1 / share(cell, 'subsample'))) ??
+      given('fraction', (cell) => 1 / share(cell, 'fraction'));
+    const coordinate = (axis: Axis) =>
+      given(axis, (cell) => readCoordinate(cell, axis, hemisphereIn(header[places[axis]])));
+    const isAllImaged = givesImagedVolume(table) && imaged !== undefined;
     return {
       group: given('group', (cell) => cell),
       date: given('date', (cell) => date(cell).date),
-      latitude: given('latitude', (cell) => readCoordinate(cell, 'latitude')),
-      longitude: given('longitude', (cell) => readCoordinate(cell, 'longitude')),
+      latitude: coordinate('latitude'),
+      longitude: coordinate('longitude'),
       minDepth: given('minDepth', number),
       maxDepth: given('maxDepth', number),
       depth: given('depth', number),

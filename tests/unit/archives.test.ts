@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { backUp } from '../../src/project/library/backups.ts';
 import { restore } from '../../src/project/library/restoring.ts';
 import { boundProject, tableOf } from './bound-project.ts';
-import { cruise, rowsOf, WORMS_ANSWER } from './cruise.ts';
+import { cruise, projectOf, rowsOf, WORMS_ANSWER } from './cruise.ts';
 import { toyProject } from './toy-project.ts';
 import { drawingMachine, photos } from './toy-whales.ts';
 
@@ -36,7 +36,7 @@ async function keep(name, blob) {
 
 async function namedCruise() {
   const toy = await (await cruise()).drop({ 'names_matched.csv': WORMS_ANSWER }, '');
-  await toy.describePublication({ contact: 'The curator', title: 'Nets <& more>' });
+  await toy.describePublication({ contact: 'The curator', title: 'Nets <& more>', identifiedBy: 'The lab' });
   return toy;
 }
 
@@ -45,6 +45,7 @@ test('WoRMS’s answer gives ids to exact matches only, and a later one replaces
   expect((await (await toy.exportNameList()).text()).trim().split('\r\n')).toEqual([
     'ScientificName',
     'Actinopterygii',
+    'Copepoda',
     'Cyclopoida',
     'Detritus',
     'Fish egg',
@@ -61,6 +62,35 @@ test('WoRMS’s answer gives ids to exact matches only, and a later one replaces
   expect((await toy.importReport()).skipped[0].reason).toContain('only a similar name, “Detrites”');
   await toy.drop({ 'again.csv': 'ScientificName,AphiaID,Match type\nFish egg,7,exact\nCyclopoida,8,exact' }, '');
   expect(Object.fromEntries(await ids())).toMatchObject({ fish_egg: '7', 'Copepoda/Cyclopoida': '8' });
+});
+
+const fates = async (toy) => (await toy.previewArchive()).labels.map(({ fate, taxon }) => taxon ?? fate);
+
+test('a renamed label’s id waits to be confirmed, and gives way to WoRMS’s answer for the new name', async () => {
+  const toy = await projectOf('label', ['Oncaeidae']);
+  await toy.drop({ 'answer.csv': 'ScientificName,AphiaID,Match type\nOncaeidae,128586,exact' }, '');
+  await toy.renameLabel('Oncaeidae', 'Corycaeidae');
+  expect(await fates(toy)).toEqual(['renamed']);
+  await toy.describeLabel(['Corycaeidae'], { aphiaId: '7' });
+  await toy.renameLabel('Corycaeidae', 'Oithonidae');
+  expect(await fates(await toyProject(await restore(await backUp(toy.id, 'whole'))))).toEqual(['renamed']);
+  await toy.renameLabel('Oithonidae', 'Corycaeidae');
+  expect(await fates(toy)).toMatchObject([{ aphiaId: '7', scientificName: 'Corycaeidae' }]);
+  await toy.renameLabel('Corycaeidae', 'Oithonidae');
+  await toy.drop({ 'later.csv': 'ScientificName,AphiaID,Match type\nOithonidae,106422,exact' }, '');
+  expect(await fates(toy)).toMatchObject([{ aphiaId: '106422', scientificName: 'Oithonidae' }]);
+});
+
+test('a name in another kingdom does not take its namesake’s id, and parents join WoRMS’s tree', async () => {
+  const toy = await projectOf('label', ['Bacillariophyceae/Ctenophora', 'Ctenophora']);
+  const answer = 'Ctenophora,1248,exact,Animalia\nBacillariophyceae,148899,exact,Chromista';
+  await toy.drop({ 'answer.csv': `ScientificName,AphiaID,Match type,Kingdom\n${answer}` }, '');
+  expect(await fates(toy)).toMatchObject(['no id', { aphiaId: '1248' }]);
+  await toy.describeLabel(['Chromista', 'Bacillariophyceae', 'Ctenophora'], { aphiaId: '163921' });
+  expect((await fates(toy))[0]).toEqual({ aphiaId: '163921', scientificName: 'Ctenophora', kingdom: 'Chromista' });
+
+  const { totals } = await (await namedCruise()).chartResults({ level: 1, isLivingOnly: true });
+  expect(totals).toMatchObject([{ taxon: 'Animalia', count: 8 }]);
 });
 
 test('a cruise’s archive parts validated from predicted, joins labels of one id, and keeps its ids', async () => {
@@ -103,6 +133,7 @@ test('a cruise’s archive parts validated from predicted, joins labels of one i
     scientificNameID: 'urn:lsid:marinespecies.org:taxname:1101',
     kingdom: 'Animalia',
   });
+  expect(Occurrence.slice(1, 3).map(({ identifiedBy }) => identifiedBy)).toEqual(['The lab', null]);
   expect(eml.getElementsByTagName('title')[0].textContent).toBe('Nets <& more>');
 
   const restored = await toyProject(await restore(await backUp(toy.id, 'whole')));
@@ -123,8 +154,8 @@ test('encounters go out with their individual, and positions only as chosen', as
   ).drop(photos('1-1-0', '1-1-1', '1-2-0', '2-1-0', '2-2-0', '3-1-0'));
   await toy.importCatalogue(
     tableOf(
-      'image,individual,date,latitude,longitude',
-      '1-1-0.gif,W1,2024-05-01,60.1234,-4.5678',
+      'image,individual,date,latitude,longitude,place',
+      '1-1-0.gif,W1,2024-05-01,60.1234,-4.5678,Secret Cove',
       '1-1-1.gif,W1,2024-05-01,,',
       '1-2-0.gif,W1,2024-06-01,,',
       '2-1-0.gif,W2,2024-05-01,61.26,5',
@@ -134,7 +165,8 @@ test('encounters go out with their individual, and positions only as chosen', as
   await expect(toy.exportArchive('none')).rejects.toThrow('needs a contact');
   await toy.describePublication({ contact: 'The curator' });
   const withheld = await toy.exportArchive('none');
-  expect(await withheld.text()).not.toMatch(/60\.1|61\.[23]/);
+  expect(JSON.stringify((await opened(withheld)).Event)).not.toMatch(/60\.1|61\.[23]|Cove/);
+  expect((await opened(await toy.exportArchive('exact'))).Event[0].locality).toBe('Secret Cove');
   expect((await opened(withheld)).Occurrence.map(({ organismID }) => organismID)).toEqual(['W1', 'W1', 'W2']);
 
   expect(await toy.previewArchive('rounded')).toMatchObject({
@@ -145,7 +177,7 @@ test('encounters go out with their individual, and positions only as chosen', as
   });
   const rounded = await toy.exportArchive('rounded');
   await keep('match.zip', rounded);
-  expect(await rounded.text()).not.toMatch(/60\.12|61\.26/);
+  expect(JSON.stringify((await opened(rounded)).Event)).not.toMatch(/60\.12|61\.26|Cove/);
   expect((await opened(rounded)).Event.map((row) => [row.decimalLatitude, row.decimalLongitude])).toEqual([
     [60.1, -4.6],
     [61.3, 5],

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { countingInterval } from '../../src/sorting/counts/intervals.ts';
-import { countsOf, cruise, rowsOf } from './cruise.ts';
+import { countsOf, cruise, projectOf, rowsOf } from './cruise.ts';
 
 const totals = async (toy, view) =>
   Object.fromEntries((await toy.chartResults(view)).totals.map(({ taxon, value }) => [taxon, value]));
@@ -49,27 +49,24 @@ test('the wide form has the counts’ numbers, and the labels file any imported 
   expect(first).toMatchObject({ label: 'Copepoda/Oncaeidae', object_lon: -4.5, imported_label: 'Copepoda/Oncaeidae' });
 });
 
-test('the audit’s answers share out the unchecked images of their label, and the total stays', async () => {
-  const toy = await cruise();
-  const { journal } = toy.project;
-  const idOf = (image) => journal.state.clusterOf(image).id;
-  const answer = (image, truth) =>
-    journal.decide(() => ({
-      verb: 'audit',
-      clicks: 1,
-      changes: [{ kind: 'audit', images: Uint32Array.of(image), truth }],
-    }));
-  const images = new Map(
-    (await toy.project.images.allFiles()).map(({ path, image }) => [parseInt(path.slice(6)), image]),
-  );
-  await answer(images.get(0), idOf(images.get(0)));
-  await answer(images.get(1), idOf(images.get(5)));
-  const deep = (await countsOf(toy)).filter(({ sample, corrected_count }) => sample.startsWith('B') && corrected_count);
-  expect(deep.map((row) => [row.label, row.count, row.corrected_count, row.corrected_concentration_per_m3])).toEqual([
-    ['(unsorted)', 1, 1, 4],
-    ['Actinopterygii', 1, 1, 4],
-    ['Copepoda/Oncaeidae', 1, 0.5, 2],
-    ['detritus', 0, 0.5, 2],
-    ['fish_egg', 1, 1, 4],
-  ]);
+test('five answers share out the unchecked images of their label, the validated apart from the unseen', async () => {
+  const rows = [...Array(10).fill('A;copepod;true'), ...Array(10).fill('B;copepod;false'), 'B;detritus;true'];
+  const toy = await projectOf('sample_id;label;seen', rows);
+  const { journal, images } = toy.project;
+  const files = await images.allFiles();
+  const imageOf = (row) => files.find(({ path }) => path === `kind0/${row}.gif`).image;
+  function answer(row, like) {
+    const change = {
+      kind: 'audit',
+      images: Uint32Array.of(imageOf(row)),
+      truth: journal.state.clusterOf(imageOf(like)).id,
+    };
+    return journal.decide(() => ({ verb: 'audit', clicks: 1, changes: [change] }));
+  }
+  const corrected = async () => (await countsOf(toy)).map((row) => row.corrected_count);
+  for (const row of [0, 1, 2, 3, 4, 10, 11, 12]) await answer(row, 0);
+  await answer(13, 20);
+  expect(await corrected()).toEqual([10, 0, 10, 1]);
+  await answer(14, 20);
+  expect(await corrected()).toEqual([10, 0, 5 + 3, 1 + 2]);
 });

@@ -130,10 +130,23 @@ test('a saved descriptor that loses its test changes nothing', async () => {
   expect(await toy.project.stores.descriptors.keys()).toEqual([]);
 });
 
+test('a saved descriptor is not used until there are pairs to test it on', async () => {
+  const toy = await herd(['1-1-0', '2-1-0']);
+  await toy.importDescriptor(await fileOf('bad'));
+  expect(await settingsOf(await settled(toy))).toMatchObject({ offeredDescriptor: { pairs: 99 } });
+  await settled(await toy.drop(photos(...range(8).flatMap((whale) => [`${whale}-1-0`, `${whale}-2-0`]))));
+  const { descriptor, offeredDescriptor } = await settingsOf(toy);
+  expect([descriptor, offeredDescriptor]).toEqual([undefined, undefined]);
+});
+
 test('a saved descriptor serves a small project, its later photos and Identify, but not the paper’s methods', async () => {
   const toy = await herd(HERD.slice(1));
   await expect(toy.importDescriptor(new Blob(['words']))).rejects.toThrow('not a descriptor');
   await toy.importDescriptor(await fileOf('good'));
+  // The toy network cannot beat RootSIFT, so it is let through.
+  await toy.project.settings.change({
+    offeredDescriptor: { ...(await settingsOf(toy)).offeredDescriptor, isTested: true },
+  });
   await settled(toy);
   expect((await settingsOf(toy)).descriptor).toMatchObject({ pairs: 99 });
   await settled(await toy.drop(photos(HERD[0])));

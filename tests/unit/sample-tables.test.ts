@@ -102,8 +102,9 @@ test('a row that is unclear gives nothing, and says why', async () => {
   const table = 'sample,volume_m3,subsample\na,2,1\na,3,1\nb,lots,1\nc,2,\nd,1,1';
   const toy = await (await toyProject()).drop({ ...files, 'samples.csv': table });
   expect(await amounts(toy)).toEqual([
+    ['a', 1, null],
+    ['b', 1, null],
     ['c', 1, null],
-    ['drop', 2, null],
   ]);
   expect(await reasons(toy)).toMatch(/Another row says otherwise.*“lots” is not a number/);
   await toy.drop({ 'volumes.csv': 'sample,volume\na,2' }, '');
@@ -128,6 +129,52 @@ test('each cruise keeps its own table, and neither undoes a correction or what w
     ['june/st1', 1, 0.25],
     ['may/st1', 1, 0.1],
   ]);
+});
+
+test('cruises in one folder keep their own tables, and a table beside the images speaks for them', async () => {
+  const table = (volume) => `sample,volume_m3,subsample\nst1,${volume},1`;
+  const toy = await (
+    await toyProject()
+  ).drop({
+    ...images(0, 'may/st1/a.gif', 'june/images/st1/b.gif', 'june/images/st1/c.gif'),
+    'may/samples.csv': table(2),
+    'june/tables/samples.csv': table(10),
+  });
+  expect(await amounts(toy)).toEqual([
+    ['drop/june/st1', 2, 0.2],
+    ['drop/may/st1', 1, 0.5],
+  ]);
+});
+
+test('depth rows keep the objects’ subsample, and ask nothing of a sample with one row', async () => {
+  const table = 'station,depth_min,depth_max,volume_m3\nst1,0,50,10\nst1,50,100,10\nst2,0,50,10';
+  const toy = await projectOf('sample_id;acq_sub_part;object_depth_min', ['st1;32;10', 'st2;16;'], {
+    'nets.csv': table,
+  });
+  expect((await amounts(toy)).map((row) => row[2])).toEqual([3.2, 0, 1.6]);
+});
+
+test('a table’s volume replaces the instrument’s only if both measure the same water', async () => {
+  const header = 'sample_id;acq_imaged_volume;sample_concentrated_sample_volume;sample_total_volume';
+  const toy = await projectOf(header, ['st1;2.932;70;100'], { 'log.csv': 'sample,imaged volume (mL)\nst1,2.932' });
+  expect((await amounts(toy))[0][2]).toBeCloseTo(238.745, 2);
+  await toy.drop({ 'fix.csv': 'sample,volume (L)\nst1,200' }, '');
+  expect((await amounts(toy))[0][2]).toBeCloseTo(238.745 / 2, 2);
+});
+
+test('a heading’s unit is followed or refused, and so is all else that could be read two ways', async () => {
+  const dropped = async (table) => (await toyProject()).drop({ ...images(0, 'st1/a.gif'), 'samples.csv': table });
+  const south = await dropped('sample,Lat (°S),Lon (°W),Subsample (%)\nst1,33.5,71.6,25');
+  expect(await south.listSamples()).toMatchObject([{ latitude: -33.5, longitude: -71.6, subsample: 4 }]);
+  const bins = 'sample,date,depth_min,depth_max,volume_m3\nst1,2026-05-01,0,50,1\nst1,2026-09-01,50,99,1';
+  for (const [table, reason] of [
+    ['sample,Depth (ft)\nst1,100', 'must be in metres'],
+    ['sample,Subsample (mL)\nst1,5', 'must give a share'],
+    ['Station,Haul,Volume (m3)\nst1,1,5', 'could name the samples'],
+    ['sample;volume_m3;lat;lon\nst1;1,250;43.5;7.5', 'decimal or a thousands'],
+    [bins, 'differ in their date'],
+  ])
+    expect(await reasons(await dropped(table))).toContain(reason);
 });
 
 test('ZooScan’s worked case, as a spheroid, as EcoTaxa’s sphere, and with a ratio of columns', async () => {

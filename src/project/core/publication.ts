@@ -16,6 +16,7 @@ export function publicationOf({ settings }: Publishing): Publication {
   const scientificName = publication.scientificName ?? (isFlukes ? HUMPBACK.scientificName : '');
   return {
     ...{ id: '', abstract: '', email: '', institution: '', country: '', licence: 'CC BY 4.0', kingdom: 'Animalia' },
+    identifiedBy: '',
     ...publication,
     title: publication.title || name,
     contact: publication.contact || person,

@@ -1,7 +1,7 @@
 import { group, sum } from 'd3-array';
 import type { Change, Decision } from '../decisions.ts';
 import type { SortState } from '../state.ts';
-import { knownDetails, type ImportedDetails } from './label-details.ts';
+import { knownDetails, underNewName, type ImportedDetails } from './label-details.ts';
 import { labelsDownTo, lastName, splitLabel } from './paths.ts';
 import { relabellingBy, type Fate, type Relabelling, type Renaming } from './relabelling.ts';
 
@@ -57,7 +57,7 @@ function followingDetails(state: SortState, { clusters, branches }: Relabelling,
     const former = keepsName ? undefined : imported(from);
     const typed = state.labelDetails.get(from);
     const isCarried = former?.ecotaxaId && !typed?.ecotaxaId ? true : undefined;
-    const details = knownDetails({ isCarried, ...former, ...typed });
+    const details = knownDetails(underNewName({ isCarried, ...former, ...typed }, from, to));
     if (!details) continue;
     taken.add(to);
     changes.push({ kind: 'describe', label: to, details, from });

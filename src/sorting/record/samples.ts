@@ -1,4 +1,5 @@
 import { extent } from 'd3-array';
+import { omit } from 'es-toolkit';
 
 /** What is known of a haul, cast, bin or dropped folder. */
 export interface SampleDetails {
@@ -40,9 +41,11 @@ export interface DepthBin {
 /** What a table of samples says of one. */
 export interface TabledSample {
   name: string;
-  /** The folder or zip that it speaks for, if it lay in one with the images. Otherwise it speaks for all. */
+  /** The folder that it speaks for, such as `2026.zip/may`, if it lay in one with images. Otherwise it speaks for all. */
   source?: string;
   details: SampleDetails;
+  /** Its volume is what was imaged, and not the water that was taken. */
+  isImaged?: boolean;
   /** From the top down. */
   bins?: DepthBin[];
 }
@@ -67,20 +70,27 @@ export function tabulate(tabled: Map<string, TabledSample[]>, { samples }: Table
   }
 }
 
-/** All that the tables say of a sample in that source. A later one replaces only what it gives. */
-export function tabledIn(entries: TabledSample[] = [], source: string): TabledSample | undefined {
-  const own = entries.filter((entry) => entry.source === undefined || entry.source === source);
+/** All that the tables say of a sample in that folder. A later one replaces only what it gives. */
+export function tabledIn(entries: TabledSample[] = [], folder: string): TabledSample | undefined {
+  const own = entries.filter(({ source }) => source === undefined || `${folder}/`.startsWith(`${source}/`));
   if (own.length === 0) return;
-  return own.reduce((earlier, later) => ({
-    name: earlier.name,
-    details: { ...earlier.details, ...later.details },
-    bins: later.details.volume === undefined ? earlier.bins : later.bins,
-  }));
+  return own.reduce((earlier, later) => {
+    const hasVolume = later.details.volume !== undefined;
+    // An imaged volume's subsample of 1 says nothing of another volume.
+    const kept = hasVolume && earlier.isImaged ? omit(earlier.details, ['subsample']) : earlier.details;
+    const { name, source } = earlier;
+    return {
+      ...(hasVolume ? later : earlier),
+      name,
+      source: later.source ?? source,
+      details: { ...kept, ...later.details },
+    };
+  });
 }
 
 const DEEPEST_SEA = 11_000;
 /** A ship drifts during a haul. Objects that lie further apart than this, in degrees, have no one position. */
-const MOST_DRIFT = 0.1;
+export const MOST_DRIFT = 0.1;
 
 const isDepth = (value: number) => value >= 0 && value <= DEEPEST_SEA;
 

@@ -35,6 +35,7 @@ const labelDetails = v.partial(
     kingdom: text,
     isLiving: v.boolean(),
     isCarried: v.boolean(),
+    formerName: text,
   }),
 );
 
@@ -55,6 +56,7 @@ const tabledSample = v.object({
   name: text,
   source: optionalText,
   details: sampleDetails,
+  isImaged: v.optional(v.boolean()),
   bins: v.optional(v.array(v.object({ minDepth: finite, maxDepth: finite, volume: finite }))),
 });
 

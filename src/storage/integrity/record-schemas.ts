@@ -35,7 +35,7 @@ const flag = v.boolean();
 const wormsTaxon = v.object({ aphiaId: text, scientificName: text, kingdom: v.optional(text) });
 
 const publication = v.object({
-  ...v.entriesFromList(['id', 'title', 'abstract', 'contact', 'email', 'institution', 'country'], text),
+  ...v.entriesFromList(['id', 'title', 'abstract', 'contact', 'email', 'institution', 'identifiedBy', 'country'], text),
   licence: v.picklist(Object.keys(LICENCES)),
   ...wormsTaxon.entries,
 });

@@ -9,6 +9,7 @@
   }
 
   let { label, headings, rows }: Props = $props();
+  const LONGEST_UNBROKEN = 24;
 </script>
 
 <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
@@ -25,7 +26,7 @@
           <th scope="row">
             {#if colour}<i style:background={colour}></i>{/if}<BreakAtSlashes text={name} />
           </th>
-          {#each cells as cell, column (column)}<td>{cell}</td>{/each}
+          {#each cells as cell, column (column)}<td class={{ long: cell.length > LONGEST_UNBROKEN }}>{cell}</td>{/each}
         </tr>
       {/each}
     </tbody>
@@ -51,6 +52,11 @@
   }
   td {
     white-space: nowrap;
+  }
+  td.long {
+    min-width: 9em;
+    white-space: normal;
+    overflow-wrap: anywhere;
   }
   thead {
     color: var(--muted);

@@ -15,6 +15,7 @@
     ['contact', 'Contact'],
     ['email', 'E-mail'],
     ['institution', 'Institution'],
+    ['identifiedBy', 'Identified by', 'Names, with | between them'],
     ['country', 'Country code', 'Such as NO; XZ for the high seas'],
   ];
   const stamp = $derived(JSON.stringify(session.overview.settings.publication));

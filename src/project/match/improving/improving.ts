@@ -35,15 +35,16 @@ async function forget(parts: ImprovingParts, options: MatchOptions, descriptor: 
   await parts.stores.descriptors.delete([descriptor.hash]);
 }
 
-/** A descriptor from a file is tested on this project's sure pairs. If there are too few, the person's choice stands. */
+/** A descriptor from a file is tested on this project's sure pairs. If there are too few, it waits for more. */
 async function testOffered(parts: ImprovingParts, options: MatchOptions, descriptor: LearnedDescriptor, job: Job) {
   const { settings } = parts;
   const { preset } = options;
   const pairs = await surePairs(parts, options);
   const laid = await layPairs(parts, options, pairs, job);
   const file = { descriptor, network: await descriptorNetwork(parts, descriptor) };
-  const test = countMarks(laid) >= FEWEST_TESTED_MARKS ? await testDescriptor(parts, file, laid, job) : undefined;
-  if (test && !wins(test)) {
+  if (countMarks(laid) < FEWEST_TESTED_MARKS) return;
+  const test = await testDescriptor(parts, file, laid, job);
+  if (!wins(test)) {
     await settings.change({ offeredDescriptor: undefined, learning: { preset, surePairs: 0, test } });
     return forget(parts, options, descriptor);
   }
@@ -73,7 +74,7 @@ async function learnOnce(parts: ImprovingParts, options: MatchOptions, job: Job)
   const isBetter = wins(test);
   if (isBetter) await stores.descriptors.put(descriptor.hash, network);
   // It is noted before the long search, so that a reload does not train it again.
-  const offeredDescriptor = isBetter ? { ...descriptor, isTested: true } : undefined;
+  const offeredDescriptor = isBetter ? { ...descriptor, isTested: true } : settings.current.offeredDescriptor;
   await settings.change({ learning: { preset, surePairs: pairs.length, test }, offeredDescriptor });
 }
 
@@ -86,7 +87,7 @@ async function betterDescriptor(parts: ImprovingParts, options: MatchOptions, jo
   // One that has won its test was only interrupted while searching.
   if (offered() && !offered()!.isTested) await testOffered(parts, options, offered()!, job);
   if (!offered()) await learnOnce(parts, options, job);
-  return offered() && omit(offered()!, ['isTested']);
+  return offered()?.isTested ? omit(offered()!, ['isTested']) : undefined;
 }
 
 /** Searches with the rechecked boxes and any better descriptor, and only then ranks by them. */
@@ -102,13 +103,15 @@ async function switchOver(
   const ahead = { ...parts, crops, rankings: new Rankings(crops, searches, journal, settings) };
   await searchAll(ahead, options, better ?? descriptorFor(settings.current, options), job);
   await job.checkpoint();
-  if (better) await settings.change({ descriptor: better, offeredDescriptor: undefined });
+  // One for other animals waits for the next search of those.
+  const kept = old?.preset === options.preset ? undefined : old;
+  if (better) await settings.change({ descriptor: better, offeredDescriptor: kept });
   if (findsAnimals(options) && finder.waiting.size > 0) {
     await finder.useWaiting();
     keepDetails(parts);
   }
   // A question that is being answered may still read the old one's features.
-  if (better && old && old.hash !== better.hash)
+  if (better && old && !kept && old.hash !== better.hash)
     await desk.inTurn(() => forget(parts, options, old)).catch(() => undefined);
 }
 

@@ -67,7 +67,8 @@ export async function exportArchive(parts: MethodParts, positions: Positions = '
     latitude: given(located?.latitude),
     longitude: given(located?.longitude),
     terms: {
-      locality: crops.map(({ place }) => place).find(Boolean),
+      // A cove's name gives it away as well as its position does.
+      locality: positions === 'exact' ? crops.map(({ place }) => place).find(Boolean) : undefined,
       coordinateUncertaintyInMeters: isRounded ? ROUNDED_WITHIN : undefined,
       dataGeneralizations: isRounded ? 'Positions are rounded to 0.1 degree' : undefined,
       informationWithheld: positions === 'none' ? 'Positions are withheld' : undefined,

@@ -7,6 +7,9 @@ import type { Census } from './weighing.ts';
 
 export const UNSORTED_LABEL = '(unsorted)';
 
+/** With fewer answers a label stays as it is, or one slip would move all of its images. */
+const FEWEST_ANSWERS = 5;
+
 /** What the counts need to know of an object's label. Objects that agree on it share one. */
 export interface Kind {
   /** Its label, its cluster's number, or `UNSORTED_LABEL`. */
@@ -39,26 +42,26 @@ export function tallyKinds(state: SortState, census: Census): Tallies<Kind> {
 
 /**
  * By title, as the audit's confusion matrix would have it. Each label's unchecked objects are shared out as its checked
- * ones were, and a label with none checked stays as it is. Nothing if there is no audit.
+ * ones were, the validated apart from the rest. Nothing if there is no audit.
  */
 export function correctedByAudit(state: SortState, tallies: Tallies<Kind>): Tallies<string> | undefined {
   const { checks, predicted } = state;
   if (checks.answers.size === 0) return;
-  const rowOf = (title: string, isPredicted: boolean) => `${isPredicted} ${title}`;
+  const rowOf = (title: string, status: Kind['status']) => `${status === 'unfamiliar' ? 'unsorted' : status} ${title}`;
   /** The audit draws from a classifier's images as unsorted ones, but they differ by what it predicted. */
   function rowOfUnsorted(image: number): string {
     const own = predicted.groups[predicted.groupOf(image)] as (typeof predicted.groups)[number] | undefined;
     const bearer = own?.isFamiliar ? state.bearerFor(own.bearer) : undefined;
-    return bearer ? rowOf(state.titleOf(bearer), true) : rowOf(UNSORTED_LABEL, false);
+    return bearer ? rowOf(state.titleOf(bearer), 'predicted') : rowOf(UNSORTED_LABEL, 'unsorted');
   }
-  const answers = Array.from(checks.answers, ([image, { given, truth }]) => ({
-    row: given ? rowOf(presentTitle(state, given), false) : rowOfUnsorted(image),
+  const answers = Array.from(checks.answers, ([image, { given, wasValidated, truth }]) => ({
+    row: given ? rowOf(presentTitle(state, given), wasValidated ? 'validated' : 'unseen') : rowOfUnsorted(image),
     truth: truth ? presentTitle(state, truth) : UNSORTED_LABEL,
   }));
   const rows = group(answers, ({ row }) => row);
   return sharedOut(tallies, ({ title, status, isAudited }): Shares<string> => {
-    const row = isAudited ? undefined : rows.get(rowOf(title, status === 'predicted'));
-    return row
+    const row = isAudited ? undefined : rows.get(rowOf(title, status));
+    return row && row.length >= FEWEST_ANSWERS
       ? flatRollup(
           row,
           ({ length }) => length / row.length,

@@ -6,7 +6,7 @@ import { remembering } from '../../core/remembering.ts';
 import type { Sort } from '../parts.ts';
 import { importedEffort, type Effort } from '../samples/effort.ts';
 import { COLUMNS, samplesOf, type Sample } from '../samples/listing.ts';
-import { membersOf, type Members } from '../samples/members.ts';
+import { membersOf } from '../samples/members.ts';
 import { importFaults, sharedNotes } from './count-notes.ts';
 import { countColumns, isUnknown } from './measures.ts';
 import { sizesOf, type Sizing } from './sizes.ts';
@@ -28,6 +28,7 @@ const NO_CAST = 'A UVP’s volumes are not in EcoTaxa’s export. Drop EcoPart�
 const NO_SUBSAMPLE = 'The subsample is missing or unreadable. If everything was imaged, type 1 for it.';
 const NO_DEPTH = 'The depth of some objects is missing or unreadable.';
 const NO_BIN = 'The table of samples has no volume for the depth of these objects.';
+const OWN_VOLUME = 'The instrument’s is used, since only one of it and the table’s is an imaged volume.';
 const NO_SIZE = 'The size of some objects, or of their pixels, is missing or unreadable.';
 
 /** The middle of each object's least and greatest depth, or whichever it has. */
@@ -45,13 +46,8 @@ async function depthsOf({ metadata }: Sort<'metadata'>, ids: string[]): Promise<
 }
 
 /** What was typed for a sample comes first, then its table, and then each object's own columns. */
-function overrule(
-  { volumes, fractions, shares }: Effort,
-  { name, typed }: Sample,
-  objects: number[],
-  members: Members,
-): void {
-  const { volume, subsample } = { ...members.tabled.get(name)?.details, ...typed };
+function overrule({ volumes, fractions, shares, tabled }: Effort, { name, typed }: Sample, objects: number[]): void {
+  const { volume, subsample } = { ...tabled.get(name)?.details, ...typed };
   if (subsample) shares.delete(name);
   for (const object of objects) {
     if (volume) volumes[object] = volume;
@@ -110,7 +106,7 @@ async function weigh(parts: Weighing): Promise<Census> {
       subsample,
     } = own;
     const objects = objectsBySample.get(sample)!;
-    overrule(effort, own, objects, members);
+    overrule(effort, own, objects);
     const tabledBins = typed.volume ? undefined : members.tabled.get(sample)?.bins;
     const lacksDepths = tabledBins && objects.some((object) => Number.isNaN(depths[object]));
     const lacking = incomplete.get(sample) ?? (lacksDepths ? NO_DEPTH : whyNoConcentration(effort, sample, objects));
@@ -139,6 +135,7 @@ async function weigh(parts: Weighing): Promise<Census> {
     ...sharedNotes(lacking, 'no concentration'),
     ...sharedNotes(reasons(true), 'objects outside every depth bin, which are counted apart'),
     ...sharedNotes(unsized, 'labels with no biovolume'),
+    ...sharedNotes(new Map(effort.mismatched.map((sample) => [sample, OWN_VOLUME])), 'two volumes'),
     ...doubts,
     ...sharedNotes(new Map(formulas.map(([sample, { note }]) => [sample, note])), 'a PlanktoScope’s columns'),
   ];

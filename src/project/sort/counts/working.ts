@@ -52,7 +52,7 @@ async function workedExample(
 
   function fromSample(field: 'volume' | 'subsample'): string | undefined {
     if (parts.journal.state.sampleDetails.get(sample)?.[field]) return 'Typed for the sample';
-    if (!members.tabled.get(sample)?.details[field]) return;
+    if (!effort.tabled.get(sample)?.details[field]) return;
     return isBin && field === 'volume'
       ? `The table of samples, from ${minDepth} to ${maxDepth} m`
       : 'The table of samples';

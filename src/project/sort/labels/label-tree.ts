@@ -1,6 +1,6 @@
 import { sort } from 'd3-array';
 import type { Change } from '../../../sorting/decisions.ts';
-import type { LabelDetails } from '../../../sorting/record/label-details.ts';
+import { underNewName, type LabelDetails } from '../../../sorting/record/label-details.ts';
 import { standingReader, type Standing } from '../../../sorting/record/standing.ts';
 import { summarisePredictions } from '../classifier/summary.ts';
 import type { Sort } from '../parts.ts';
@@ -141,7 +141,7 @@ function withBranchDetails(parts: Known, from: string, label: string): Change[] 
   const isTaken = labelDetails.has(label) || labelsUnder(parts, pathOf(parts, label)).length > 0;
   if (!details || isTaken || parts.taxonomy.detailsOf(label) || labels.clustersOf(from).length > 0) return [];
   return [
-    { kind: 'describe', label, details, from },
+    { kind: 'describe', label, details: underNewName(details, from, label), from },
     { kind: 'describe', label: from },
   ];
 }

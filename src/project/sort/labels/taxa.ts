@@ -79,6 +79,13 @@ export class Taxonomy {
         const isPlaced = !!old.lineage?.length && (!old.worms || old.ids.length > 0);
         known.set(name.toLowerCase(), { ...old, worms, lineage: isPlaced ? old.lineage : lineage });
       }
+      // A label above it takes its place in the same tree, whether or not it was asked about.
+      lineage.forEach((above, depth) => {
+        for (const name of byAsked.get(above.toLowerCase()) ?? []) {
+          if (!known.has(name.toLowerCase()))
+            known.set(name.toLowerCase(), { name, ids: [], lineage: lineage.slice(0, depth) });
+        }
+      });
     }
     await this.store.put(known);
     this.taxa = known;

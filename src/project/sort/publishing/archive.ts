@@ -5,6 +5,7 @@ import { sixDigits } from '../../../formats/numbers.ts';
 import { searchName, writeNameList } from '../../../formats/worms.ts';
 import { countingInterval } from '../../../sorting/counts/intervals.ts';
 import { regrouped, type Stratum, type Tally } from '../../../sorting/counts/tallies.ts';
+import { splitLabel } from '../../../sorting/record/paths.ts';
 import { SOFTWARE } from '../../core/methods.ts';
 import { publish } from '../../core/publication.ts';
 import { tallyKinds } from '../counts/kinds.ts';
@@ -20,7 +21,7 @@ export interface ArchivedLabel {
   label: string;
   path: string[];
   objects: number;
-  fate: 'published' | 'not living' | 'no id';
+  fate: 'published' | 'not living' | 'no id' | 'renamed';
   taxon?: Taxon;
 }
 
@@ -31,12 +32,13 @@ function archivedLabels(parts: Archiving, sizes: Map<string, number>): ArchivedL
     details: detailsAt(parts, lineOf(parts, label)),
   }));
   const byId = group(
-    labels.filter(({ details }) => details.isLiving !== false),
+    labels.filter(({ details }) => details.isLiving !== false && !details.formerName),
     ({ details }) => details.aphiaId,
   );
-  return labels.map(({ details: { aphiaId, isLiving }, ...own }): ArchivedLabel => {
+  return labels.map(({ details: { aphiaId, isLiving, formerName }, ...own }): ArchivedLabel => {
     if (isLiving === false) return { ...own, fate: 'not living' };
     if (!aphiaId) return { ...own, fate: 'no id' };
+    if (formerName) return { ...own, fate: 'renamed' };
     const same = byId.get(aphiaId)!;
     const stated = (field: 'scientificName' | 'kingdom') => same.map(({ details }) => details[field]).find(Boolean);
     const highest = least(same, ({ path }) => path.length)!;
@@ -81,10 +83,10 @@ export async function previewArchive(parts: Archiving) {
   };
 }
 
-/** For WoRMS's Match taxa service: the names of the labels that may be living. */
+/** For WoRMS's Match taxa service: the names of the labels that may be living, and of those above them. */
 export async function exportNameList(parts: Archiving): Promise<Blob> {
   const { labels } = await planArchive(parts);
-  const names = labels.flatMap(({ path, fate }) => (fate === 'not living' ? [] : searchName(path.at(-1))));
+  const names = labels.flatMap(({ label, fate }) => (fate === 'not living' ? [] : splitLabel(label).map(searchName)));
   return writeNameList(sort(uniq(names.filter(Boolean))));
 }
 

@@ -1,3 +1,5 @@
+import { omit } from 'es-toolkit';
+import type { TabledSample } from '../../../sorting/record/samples.ts';
 import type { CountColumns } from '../../../storage/schema.ts';
 import { instrumentsOf, type Instrument } from '../counts/instruments.ts';
 import { measure } from '../counts/measures.ts';
@@ -12,10 +14,19 @@ export interface Effort {
   instruments: (Instrument | undefined)[];
   /** The samples whose share comes from a PlanktoScope's columns. */
   shares: Map<string, ImagedShare>;
+  /** What tables of samples say, less the volumes of the `mismatched` samples. */
+  tabled: Map<string, TabledSample>;
+  mismatched: string[];
 }
 
 /** Their volume is only what they imaged. */
 export const imagesAll = (instrument?: Instrument): boolean => instrument === 'IFCB' || instrument === 'UVP';
+
+/** A station log may give the bottle that an IFCB sipped from, or what a PlanktoScope imaged of its concentrate. */
+function measuresOtherWater({ details, isImaged, bins }: TabledSample, instrument?: Instrument): boolean {
+  if (details.volume === undefined || bins) return false;
+  return imagesAll(instrument) ? details.subsample === undefined : !!isImaged;
+}
 
 /** As the objects' own columns and the Counts screen give it, before any table of samples and anything typed. */
 export async function importedEffort(
@@ -38,5 +49,13 @@ export async function importedEffort(
     fractions[i] = share.fraction;
     shares.set(samples[i], share);
   }
-  return { volumes, fractions, instruments, shares };
+  const tabled = new Map(members.tabled);
+  const mismatched: string[] = [];
+  for (let i = 0; i < ids.length && tabled.size > 0; i++) {
+    const said = tabled.get(samples[i]);
+    if (!said || !(volumes[i] > 0) || !measuresOtherWater(said, instruments[i])) continue;
+    tabled.set(samples[i], { ...said, details: omit(said.details, ['volume', 'subsample']) });
+    mismatched.push(samples[i]);
+  }
+  return { volumes, fractions, instruments, shares, tabled, mismatched };
 }

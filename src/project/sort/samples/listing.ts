@@ -86,7 +86,7 @@ export async function samplesOf(parts: Sampling, members: Members, effort: Effor
       volume: volumes.get(name) ?? [],
       subsample: fractions.get(name)?.map((fraction) => 1 / fraction) ?? [],
     });
-    const tabled = members.tabled.get(name)?.details ?? {};
+    const tabled = effort.tabled.get(name)?.details ?? {};
     const imported = { ...ofObjects.details, ...tabled };
     const doubts = omit(ofObjects.doubts, Object.keys(tabled) as SampleField[]);
     const typed = parts.journal.state.sampleDetails.get(name) ?? {};

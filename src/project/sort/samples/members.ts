@@ -1,6 +1,7 @@
-import { memoize } from 'es-toolkit';
+import { isEqual, memoize, pick } from 'es-toolkit';
 import { foldedSample, tabledIn, type TabledSample } from '../../../sorting/record/samples.ts';
 import type { ImportedFile } from '../../../storage/image-store.ts';
+import type { Origin } from '../../../storage/schema.ts';
 import { isSamePlace } from '../../import/identity.ts';
 import { STITCHED_WITH } from '../../import/instruments.ts';
 import { topOf } from '../../import/queue.ts';
@@ -40,6 +41,16 @@ function namesAlong({ path }: ImportedFile): string[] {
   return [...folders.reverse(), ...starts.reverse()];
 }
 
+/** From the dropped folder or zip down. */
+export const folderOf = ({ source, path }: Origin): string => [source, ...path.split('/').slice(0, -1)].join('/');
+
+/** Two cruises may each bring a table with a `st1`. The parts of one cruise may each bring the same table. */
+function differByFolder(entries: TabledSample[]): boolean {
+  const enclosed = entries.filter(({ source }) => source !== undefined);
+  const said = enclosed.map(({ source }) => pick(tabledIn(enclosed, source!)!, ['details', 'bins']));
+  return said.some((own) => !isEqual(own, said[0]));
+}
+
 /**
  * An object's sample is its cell in that column. Failing that, it is a folder or the start of a file name that a table of
  * samples lists, or else the folder or zip that it came from.
@@ -55,33 +66,40 @@ export async function membersOf(
   const files = all.filter((file) => !halves.has(objectId(file)));
   const cells = column ? await metadata.column(column) : undefined;
 
-  const entriesOf = memoize((name: string) => tables.get(foldedSample(name)));
-  function listedName(file: ImportedFile): string | undefined {
-    if (tables.size === 0) return;
-    const found = namesAlong(file).find((name) => tabledIn(tables.get(foldedSample(name)), file.source));
-    if (!found) return;
-    const entries = entriesOf(found)!;
-    const { name } = tabledIn(entries, file.source)!;
-    // Two cruises may each bring a table with a `st1`.
-    const isShared = new Set(entries.flatMap(({ source }) => source ?? [])).size > 1;
-    return isShared ? `${file.source}/${name}` : name;
-  }
-  const nameOf = (file: ImportedFile) => cells?.get(objectId(file)) || listedName(file) || sourceOf(file);
+  const entriesOf = memoize((name: string) => tables.get(foldedSample(name)) ?? []);
+  const isDisputed = memoize((name: string) => differByFolder(entriesOf(name)));
+  const listedName = (file: ImportedFile) =>
+    namesAlong(file)
+      .map((name) => tabledIn(tables.get(foldedSample(name)), folderOf(file))?.name)
+      .find(Boolean);
+  const ownName = (file: ImportedFile) =>
+    cells?.get(objectId(file)) || (tables.size > 0 && listedName(file)) || sourceOf(file);
   // Any other column is a grouping that the person chose, such as a station over several years.
-  const named = SAMPLE_NAMES.includes(column) ? files : [];
-  const sampled = named.map((file) => ({ id: objectId(file), sample: nameOf(file), source: file.source }));
+  const isGrouping = !SAMPLE_NAMES.includes(column);
+  function nameOf(file: ImportedFile): string {
+    const name = ownName(file);
+    if (!isDisputed(name) || (isGrouping && cells?.get(objectId(file)))) return name;
+    return `${tabledIn(entriesOf(name), folderOf(file))?.source ?? file.source}/${name}`;
+  }
+  const sampled = (isGrouping ? [] : files).map((file) => ({
+    id: objectId(file),
+    sample: nameOf(file),
+    source: file.source,
+  }));
   const renamed = await namesakes({ metadata }, sampled);
-  const sampleOf = (file: ImportedFile) => renamed.get(nameOf(file))?.get(file.source) ?? nameOf(file);
+  function sampleOf(file: ImportedFile): string {
+    const name = nameOf(file);
+    return renamed.get(name)?.get(file.source) ?? name;
+  }
   const samples = files.map(sampleOf);
 
   const tabled = new Map<string, TabledSample>();
   samples.forEach((sample, i) => {
     if (tables.size === 0 || tabled.has(sample)) return;
-    const { source } = files[i];
-    // A name that had to be lengthened is taken only from a table that came with its own source.
-    const short = sample.startsWith(`${source}/`) ? entriesOf(sample.slice(source.length + 1)) : undefined;
-    const own = short?.filter((entry) => entry.source === source) ?? [];
-    const found = tabledIn([...own, ...(entriesOf(sample) ?? [])], source);
+    const name = ownName(files[i]);
+    // A name that had to be lengthened is taken only from a table that came with its own images.
+    const own = name === sample ? [] : entriesOf(name).filter(({ source }) => source !== undefined);
+    const found = tabledIn([...own, ...entriesOf(sample)], folderOf(files[i]));
     if (found) tabled.set(sample, found);
   });
   const halfFiles = all.filter((file) => halves.has(objectId(file)));

@@ -1,6 +1,8 @@
 import { group, groups, max, min, pairs, sort, sum } from 'd3-array';
-import { isEqual, isUndefined, omitBy } from 'es-toolkit';
+import { isEqual, isUndefined, omitBy, uniq, uniqBy } from 'es-toolkit';
+import type { Axis } from '../../../formats/coordinates.ts';
 import {
+  givesImagedVolume,
   isFromEcoPart,
   sampleRows,
   unusedHeadings,
@@ -8,23 +10,26 @@ import {
   type SampleTable,
 } from '../../../formats/sample-table.ts';
 import { binsAround } from '../../../sorting/counts/depth-bins.ts';
+import { labelsDownTo } from '../../../sorting/record/paths.ts';
 import {
   checkDepths,
   checkedQuantity,
   foldedSample,
+  MOST_DRIFT,
   tabulate,
   type DepthBin,
   type SampleDetails,
   type SampleQuantity,
   type TabledSample,
 } from '../../../sorting/record/samples.ts';
+import { originOf } from '../../../storage/import-store.ts';
 import type { Attachment, UnusedRow } from '../../../storage/schema.ts';
 import { messageOf } from '../../core/jobs.ts';
 import { mayOverrule } from '../../import/attaching.ts';
 import { countColumns } from '../counts/measures.ts';
 import type { Ledger } from '../exchange/table-objects.ts';
 import type { Sampling } from './listing.ts';
-import { membersOf } from './members.ts';
+import { folderOf, membersOf } from './members.ts';
 
 type Line = { line: number; name: string; cells: SampleCells };
 
@@ -48,7 +53,7 @@ function haulOf([{ cells }, ...others]: Line[]): Pick<TabledSample, 'details'> {
   return { details: depth === undefined ? details : { minDepth: depth, maxDepth: depth, ...details } };
 }
 
-/** A cast has a row for each depth bin, all of which was imaged. */
+/** A cast has a row for each depth bin. */
 function castOf(lines: Line[], around: ReturnType<typeof binsAround>): Pick<TabledSample, 'details' | 'bins'> {
   const all = lines.map(({ cells: { minDepth, maxDepth, depth, volume } }): DepthBin => {
     const [top, bottom] = depth === undefined || !around ? [minDepth, maxDepth] : around(depth);
@@ -59,20 +64,37 @@ function castOf(lines: Line[], around: ReturnType<typeof binsAround>): Pick<Tabl
   const bins = sort(all, ({ minDepth }) => minDepth).filter((bin, i, sorted) => !isEqual(bin, sorted[i - 1]));
   if (pairs(bins).some(([upper, lower]) => upper.maxDepth > lower.minDepth || upper.minDepth === lower.minDepth))
     throw new Error('The depth bins of this sample overlap.');
-  const { group, date, latitude, longitude, subsample = 1 } = lines[0].cells;
-  if (lines.some(({ cells }) => (cells.subsample ?? 1) !== subsample))
-    throw new Error('The depth bins of this sample differ in their subsample. Make each one a sample.');
+  const said = <Field extends keyof SampleCells>(field: Field) =>
+    uniq(lines.map(({ cells }) => cells[field])).filter((value) => value !== undefined);
+  const hasDrifted = (axis: Axis) => max(said(axis))! - min(said(axis))! > MOST_DRIFT;
+  const differing =
+    (['group', 'date', 'subsample'] as const).find((field) => said(field).length > 1) ??
+    (['latitude', 'longitude'] as const).find(hasDrifted);
+  if (differing) throw new Error(`The depth bins of this sample differ in their ${differing}. Make each one a sample.`);
+  const shared = (['group', 'date', 'latitude', 'longitude', 'subsample'] as const).flatMap((field) =>
+    said(field)
+      .slice(0, 1)
+      .map((value) => [field, value] as const),
+  );
   const details: SampleDetails = {
-    ...omitBy({ group, date, latitude, longitude }, isUndefined),
+    ...Object.fromEntries(shared),
     minDepth: min(bins, (bin) => bin.minDepth),
     maxDepth: max(bins, (bin) => bin.maxDepth),
     volume: sum(bins, (bin) => bin.volume),
-    subsample,
   };
   return { details, bins };
 }
 
 const depthsOf = ({ cells }: Line) => [cells.depth, cells.minDepth].join();
+
+/** The nearest folder around a table that has images. A table that came by itself has none, and speaks for all. */
+async function enclosingFolder({ images }: Sampling, attachment: Attachment): Promise<string | undefined> {
+  if (!attachment.withImages) return;
+  const folders = uniq((await images.allFiles()).map(folderOf));
+  return labelsDownTo(folderOf(originOf(attachment))).findLast((around) =>
+    folders.some((folder) => `${folder}/`.startsWith(`${around}/`)),
+  );
+}
 
 /** Records what a sheet says of samples, as part of the drop's one step, and enters each of its rows in the ledger. */
 export async function readSamples(
@@ -99,27 +121,37 @@ export async function readSamples(
   });
 
   const bySample = group(lines, ({ name }) => foldedSample(name));
-  const hasBins = isFromEcoPart(table) || [...bySample.values()].some((own) => groups(own, depthsOf).length > 1);
-  const singleDepths = hasBins && table.places.maxDepth < 0 ? lines.flatMap(({ cells }) => cells.depth ?? []) : [];
+  const isCast = (own: Line[]) => isFromEcoPart(table) || groups(own, depthsOf).length > 1;
+  const binned = table.places.maxDepth < 0 ? [...bySample.values()].filter(isCast).flat() : [];
+  const singleDepths = binned.flatMap(({ cells }) => cells.depth ?? []);
   const around = singleDepths.length > 0 ? binsAround(singleDepths) : undefined;
   if (singleDepths.length > 0 && !around)
     throw new Error('Its depths could be the tops, middles or bottoms of bins. Give columns depth_min and depth_max.');
 
   const { tabledSamples } = parts.journal.state;
-  const isEnclosed = attachment.withImages && parts.images.sources.includes(attachment.source);
+  const source = await enclosingFolder(parts, attachment);
+  const whose = source === undefined ? {} : { source };
+  const kind = givesImagedVolume(table) ? { isImaged: true } : {};
   const samples = new Map<string, TabledSample>();
   for (const [key, own] of bySample) {
     try {
-      const said = hasBins ? castOf(own, around) : haulOf(own);
-      samples.set(key, { name: own[0].name, ...(isEnclosed && { source: attachment.source }), ...said });
+      const said = isCast(own) ? castOf(own, around) : haulOf(own);
+      if (isFromEcoPart(table)) said.details.subsample = 1;
+      samples.set(key, { name: own[0].name, ...whose, ...kind, ...said });
     } catch (error) {
       pass(own, 'left out', messageOf(error));
     }
   }
   // A table that lies with its images must not take back a correction when the folder is dropped again.
-  const isKnown = (key: string, sample: TabledSample) =>
-    (tabledSamples.get(key) ?? []).slice(mayOverrule(attachment) ? -1 : 0).some((known) => isEqual(known, sample));
-  const fresh = [...samples].filter((entry) => !isKnown(...entry)).map(([, sample]) => sample);
+  const isKnown = (sample: TabledSample) =>
+    (tabledSamples.get(foldedSample(sample.name)) ?? [])
+      .slice(mayOverrule(attachment) ? -1 : 0)
+      .some((known) => isEqual(known, sample));
+  // A row that was left out still names a sample, or the images of `st1-2` would be counted in `st1`.
+  const unread = uniqBy(rows, ({ name }) => foldedSample(name))
+    .filter(({ name }) => name && !samples.has(foldedSample(name)))
+    .map(({ name }): TabledSample => ({ name, ...whose, details: {} }));
+  const fresh = [...samples.values(), ...unread].filter((sample) => !isKnown(sample));
   const change = { kind: 'tabulate', samples: fresh } as const;
 
   const tables = new Map(tabledSamples);

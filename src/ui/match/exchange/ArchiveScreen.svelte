@@ -32,7 +32,7 @@
     <select bind:value={positions}>
       <option value="none">Withheld</option>
       <option value="rounded">Rounded to 0.1°, about 11 km</option>
-      <option value="exact">Exact</option>
+      <option value="exact">Exact, with place names</option>
     </select>
     {#if positions === 'none'}<span class="muted">OBIS takes no record without one.</span>{/if}
   </label>

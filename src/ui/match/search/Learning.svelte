@@ -37,9 +37,9 @@
       one before it {percent(test.before, 1)}.
     {/if}
     {#if offered && offered.preset !== preset}
-      The descriptor that you added is for “{PRESETS[offered.preset].name}”, and waits for a search of those.
+      Another descriptor is for “{PRESETS[offered.preset].name}”, and waits for a search of those.
     {:else if offered && !offered.isTested}
-      The descriptor that you added will be tested after matching.
+      The descriptor that you added is used once matching has found a few sure pairs to test it on.
     {/if}
   </p>
   <div class="row">

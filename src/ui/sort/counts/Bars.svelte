@@ -22,6 +22,16 @@
   const LETTER = 6.6;
   const names = $derived(rows.map(({ cells: [sample] }) => sampleTitle(String(sample))));
   const letters = $derived(Math.min(max(names, ({ length }) => length) ?? 0, Math.floor((0.36 * width) / LETTER)));
+  const sharedLength = $derived(
+    [...(names.at(0) ?? '')].findIndex((letter, at) => names.some((name) => name[at] !== letter)),
+  );
+  /** Keeps the part in which the names start to differ. */
+  function shortened(name: string): string {
+    if (name.length <= letters) return name;
+    const start = Math.max(0, Math.min(sharedLength - 3, name.length - letters + 1));
+    const rest = `${start > 0 ? '…' : ''}${name.slice(start)}`;
+    return rest.length > letters ? `${rest.slice(0, letters - 1)}…` : rest;
+  }
   const totals = $derived(rows.map(({ amounts }) => sum(amounts, ({ value }) => value)));
   const x = $derived(scaleLinear([0, asShares ? 100 : max(totals) || 1], [LETTER * letters + 12, width - 18]).nice());
   const bottom = $derived(ROW * rows.length);
@@ -36,7 +46,7 @@
   {const scale = $derived(asShares ? 100 / (totals[row] || 1) : 1)}
   {const ends = $derived(cumsum(amounts, ({ value }) => scale * value))}
   <text x={x(0) - 6} y={ROW * row + 14} text-anchor="end">
-    {names[row].length > letters ? `…${names[row].slice(1 - letters)}` : names[row]}
+    {shortened(names[row])}
   </text>
   {#each amounts as { value }, place (place)}
     {#if value > 0}

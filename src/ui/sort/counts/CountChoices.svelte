@@ -107,10 +107,11 @@
   }
   .measure {
     display: flex;
+    flex-wrap: wrap;
     gap: 6px;
   }
   .measure > * {
-    flex: 1;
+    flex: 1 1 11em;
     width: 0;
   }
   .measure .unit {

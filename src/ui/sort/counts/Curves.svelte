@@ -1,12 +1,17 @@
 <script lang="ts" module>
+  import type { ChartName, ChartRow } from '../../../project/sort/counts/charts.ts';
+
   export const CURVES_HEIGHT = 300;
+  /** The bands of more curves than this run together. */
+  const MOST_BANDS = 2;
+  export const hasBands = (rows: ChartRow[]): boolean =>
+    rows[0].amounts.length <= MOST_BANDS && rows[0].amounts[0].high > 0;
 </script>
 
 <script lang="ts">
   import { extent, max } from 'd3-array';
   import { scaleLinear, scaleLog, scaleUtc } from 'd3-scale';
   import { line } from 'd3-shape';
-  import type { ChartName, ChartRow } from '../../../project/sort/counts/charts.ts';
   import { amount, tick } from './amounts.ts';
 
   interface Props {
@@ -19,7 +24,7 @@
   }
 
   let { chart, rows, legend, unit, width }: Props = $props();
-  /** With more points than this, dots and intervals would hide the curves. */
+  /** With more points than this, dots would hide the curves. */
   const MOST_MARKED = 400;
   const [LEFT, TOP, BOTTOM] = [64, 8, CURVES_HEIGHT - 42];
   const ALONG = { profile: 'Depth, m', series: 'Date', spectrum: 'Equivalent spherical diameter, mm' };
@@ -48,7 +53,10 @@
     const range = isDown ? [LEFT, width - 20] : [BOTTOM, TOP];
     if (chart === 'spectrum')
       return scaleLog(extent(curves.flat(), ({ value }) => value) as [number, number], range).nice();
-    return scaleLinear([0, max(curves.flat(), ({ value, high }) => (isMarked && high) || value) || 1], range).nice();
+    return scaleLinear(
+      [0, max(curves.flat(), ({ value, high }) => (hasBands(rows) ? high : value)) || 1],
+      range,
+    ).nice();
   });
   const pointOf = (at: number, value: number): [number, number] =>
     isDown ? [size(value), along(at)] : [along(at), size(value)];
@@ -87,7 +95,7 @@
   {isDown ? ALONG[chart] : unit}
 </text>
 {#each curves as points, place (place)}
-  {#if isMarked && points.at(0)?.high}<path d={bandOf(points)} fill={legend[place].colour} opacity="0.1" />{/if}
+  {#if hasBands(rows)}<path d={bandOf(points)} fill={legend[place].colour} opacity="0.18" />{/if}
 {/each}
 {#each curves as points, place (place)}
   {const { name, colour } = $derived(legend[place])}

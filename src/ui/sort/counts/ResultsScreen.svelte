@@ -12,7 +12,7 @@
   import Lacking from '../../publishing/Lacking.svelte';
   import { amount, interval, QUANTITY_NAMES, sampleTitle } from './amounts.ts';
   import Bars, { barsHeight } from './Bars.svelte';
-  import Curves, { CURVES_HEIGHT } from './Curves.svelte';
+  import Curves, { CURVES_HEIGHT, hasBands } from './Curves.svelte';
   import Figure from './Figure.svelte';
   import ViewChoices from './ViewChoices.svelte';
 
@@ -46,6 +46,7 @@
     <Download name="labels.csv" main disabled={session.overview.images === 0} make={() => commands.exportLabels()}>
       Download CSV
     </Download>
+    <span class="muted">of every image’s label</span>
     <Button onclick={() => session.go('export', 'counts')}>Counts and formula…</Button>
     <a href="#{session.path('export')}">Other exports</a>
   </div>
@@ -125,7 +126,9 @@
         {const isSpectrum = $derived(chart === 'spectrum')}
         <Figure
           title={CURVES[chart]}
-          scope="{isMean || isSpectrum ? 'Means' : 'Sums'}, from {scope}"
+          scope="{isMean || isSpectrum ? 'Means' : 'Sums'}{hasBands(rows)
+            ? ' with 95% counting intervals'
+            : ''}, from {scope}"
           legend={own}
           height={CURVES_HEIGHT}
           data={dataOf(chart)}

@@ -18,7 +18,8 @@
   const { commands } = session;
   const importsEnded = $derived(session.overview.importsEnded);
   const preview = new Query(commands.previewArchive, () => [session.time, importsEnded]);
-  const ORDER: ArchivedLabel['fate'][] = ['no id', 'published', 'not living'];
+  const ORDER: ArchivedLabel['fate'][] = ['renamed', 'no id', 'published', 'not living'];
+  const FATES = { renamed: 'Renamed: check its id', 'no id': 'No id', published: '', 'not living': 'Not living' };
   const labels = $derived(sort(preview.value?.labels ?? [], ({ fate }) => ORDER.indexOf(fate)));
   const namesWhere = (test: (own: ArchivedLabel) => boolean) => labels.filter(test).map(({ label }) => label);
 </script>
@@ -48,10 +49,10 @@
         {#each labels as { label, path, objects: own, fate, taxon } (label)}
           <li>
             <LabelDetailsButton {path} look="quiet"><BreakAtSlashes text={label} /></LabelDetailsButton>
-            <span class={{ muted: fate === 'not living', lacking: fate === 'no id' }}>
+            <span class={{ muted: fate === 'not living', lacking: fate === 'no id' || fate === 'renamed' }}>
               {#if taxon}
                 <i>{taxon.scientificName}</i> · {taxon.aphiaId}{taxon.kingdom ? ` · ${taxon.kingdom}` : ''}
-              {:else}{fate === 'no id' ? 'No id' : 'Not living'}{/if}
+              {:else}{FATES[fate]}{/if}
             </span>
             <span class="muted">{number(own)}</span>
           </li>
@@ -66,6 +67,9 @@
     <p>{count(objects, 'object')} in {count(events, 'event')}.</p>
     <ul aria-label="What is missing">
       <Lacking names={namesWhere(({ fate }) => fate === 'no id')} noun="label">left out, with no WoRMS id</Lacking>
+      <Lacking names={namesWhere(({ fate }) => fate === 'renamed')} noun="label">
+        left out until you confirm the id of an earlier name
+      </Lacking>
       <Lacking names={undated} noun="sample">left out, with no <a href={samplesPath}>date</a></Lacking>
       <Lacking names={unlocated} noun="sample">left out, with no <a href={samplesPath}>position</a></Lacking>
       <Lacking names={unmeasured} noun="sample">
@@ -108,6 +112,11 @@
     align-items: center;
     justify-items: start;
     overflow-wrap: anywhere;
+  }
+  .labels :global(button) {
+    height: auto;
+    white-space: normal;
+    text-align: start;
   }
   .labels li > :last-child {
     justify-self: end;

@@ -27,9 +27,10 @@
   let isLiving = $state(before.isLiving ?? null);
   const usualName = $derived((aphiaId ? undefined : otherwise.scientificName) ?? 'If not the label');
   const inherited = $derived(otherwise.isLiving ? 'Yes, inherited' : 'No, inherited');
+  const isFromFormerName = $derived(!!typed.isCarried || !!typed.formerName);
   const hint = $derived(
-    typed.isCarried
-      ? 'This EcoTaxa id is that of the label’s former name. It goes into the EcoTaxa update only once you save it here.'
+    isFromFormerName
+      ? 'These ids are those of the label’s former name. They go into the EcoTaxa update and the archive only once you save them here.'
       : 'Ids in grey come from the imported taxonomy. Labels under this one inherit its kingdom and whether it is living, but not its ids.',
   );
 </script>
@@ -37,7 +38,7 @@
 <DetailsDialog
   title="Details of {path.at(-1)}"
   {hint}
-  isChanged={!!typed.isCarried ||
+  isChanged={isFromFormerName ||
     ecotaxaId !== before.ecotaxaId ||
     aphiaId !== before.aphiaId ||
     scientificName !== before.scientificName ||
