@@ -1,4 +1,4 @@
-// A run of a matrix's rows, starting at its row `first`. Every kernel is compiled with this file.
+// A run of a matrix's rows, starting at its row `first`. Every kernel on floats is compiled with this file.
 struct Chunk {
   rows: u32,
   columns: u32,

@@ -9,9 +9,9 @@ const DEPTH = 16u;
 const ACROSS = 16u;
 const DOWN = 8u;
 
-// Each vector is one column of four rows.
-var<workgroup> point_tile: array<array<vec4f, TILE / 4>, DEPTH>;
-var<workgroup> other_tile: array<array<vec4f, TILE / 4>, DEPTH>;
+// Each vector is one column of four rows. The spare one puts each column's stores in other banks of memory.
+var<workgroup> point_tile: array<array<vec4f, TILE / 4 + 1>, DEPTH>;
+var<workgroup> other_tile: array<array<vec4f, TILE / 4 + 1>, DEPTH>;
 
 fn terms(x: vec4f, other: vec4f) -> mat4x4f {
   return mat4x4f(term(x.x, other), term(x.y, other), term(x.z, other), term(x.w, other));

@@ -2,23 +2,24 @@
 // workgroup memory, which is sorted and cut back to k whenever it could overflow. Twin: cpu/heap.ts.
 
 const WIDTH = 128u;
-const ROOM = 1024u;
-const NONE = vec2u(0xffffffffu);
+const MOST_ROOM = 1024u;
 
-var<workgroup> best: array<vec2u, ROOM>;
+var<workgroup> best: array<vec2u, MOST_ROOM>;
 var<workgroup> filled: atomic<u32>;
 var<workgroup> filled_copy: u32;
 var<private> limit = NONE;
 
-fn nearer(a: vec2u, b: vec2u) -> bool {
-  return a.y < b.y || (a.y == b.y && a.x < b.x);
+// The least power of two that holds twice k pairs and one more round of offers, so that a small k has a short sort.
+fn room_for(k: u32) -> u32 {
+  return min(MOST_ROOM, 2u << firstLeadingBit(2 * k + WIDTH - 1));
 }
 
 // A bitonic sort, after which only the first k are kept.
 fn keep_best(local: u32, k: u32) {
-  for (var run = 2u; run <= ROOM; run *= 2) {
+  let room = room_for(k);
+  for (var run = 2u; run <= room; run *= 2) {
     for (var gap = run / 2; gap > 0; gap /= 2) {
-      for (var pair = local; pair < ROOM / 2; pair += WIDTH) {
+      for (var pair = local; pair < room / 2; pair += WIDTH) {
         let i = 2 * pair - (pair & (gap - 1));
         let a = best[i];
         let b = best[i + gap];
@@ -30,15 +31,15 @@ fn keep_best(local: u32, k: u32) {
       workgroupBarrier();
     }
   }
-  for (var i = k + local; i < ROOM; i += WIDTH) {
+  for (var i = k + local; i < room; i += WIDTH) {
     best[i] = NONE;
   }
   atomicStore(&filled, k);
   workgroupBarrier();
 }
 
-fn start(local: u32) {
-  for (var i = local; i < ROOM; i += WIDTH) {
+fn start(local: u32, k: u32) {
+  for (var i = local; i < room_for(k); i += WIDTH) {
     best[i] = NONE;
   }
   workgroupBarrier();
@@ -53,7 +54,7 @@ fn offer(pair: vec2u, local: u32, k: u32) {
   if (local == 0) {
     filled_copy = atomicLoad(&filled);
   }
-  if (workgroupUniformLoad(&filled_copy) + WIDTH > ROOM) {
+  if (workgroupUniformLoad(&filled_copy) + WIDTH > room_for(k)) {
     keep_best(local, k);
     limit = best[k - 1];
   }

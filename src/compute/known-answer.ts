@@ -10,7 +10,9 @@ export async function checkKnownAnswer(compute: Compute): Promise<void> {
   const points = matrix(4, 2, Float32Array.of(0, 0, 0, 2, 10, 0, 10, 4));
   const starts = matrix(2, 2, Float32Array.of(1, 1, 7, 3));
   const bytes = descriptors(3, 4, Int8Array.of(0, 0, 0, 9, -5, 0, 0, 0, 1, 2, 3, 4));
-  const near = await nearestOf(compute, bytes, descriptors(1, 4, Int8Array.of(-1, 0, 0, 1)), 2);
+  const query = descriptors(1, 4, Int8Array.of(-1, 0, 0, 1));
+  const near = await nearestOf(compute, bytes, query, 2);
+  const nearest = await nearestOf(compute, bytes, query, 1);
   const isRight = await withResident(compute, points, async (resident) => {
     const { centroids, labels, distances } = await resident.lloyd(starts, 1);
     const toOrigin = await resident.assign(matrix(1, 2));
@@ -19,6 +21,7 @@ export async function checkKnownAnswer(compute: Compute): Promise<void> {
     return (
       agrees(near.rows, [1, 2]) &&
       agrees(near.distances, [17, 26]) &&
+      agrees([...nearest.rows, ...nearest.distances], [1, 17]) &&
       agrees(centroids.values, [0, 1, 10, 2]) &&
       agrees(labels, [0, 0, 1, 1]) &&
       agrees(distances, [1, 1, 4, 4]) &&
@@ -29,6 +32,6 @@ export async function checkKnownAnswer(compute: Compute): Promise<void> {
     );
   });
   if (!isRight) {
-    throw new Error('The graphics card gave wrong answers in a check. Run Baleen on the processor instead.');
+    throw new Error('The graphics card gave wrong answers in a check.');
   }
 }

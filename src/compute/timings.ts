@@ -16,7 +16,7 @@ export async function milliseconds(work: () => Promise<unknown>): Promise<number
   return best;
 }
 
-function uniform(rows: number, columns: number): Matrix {
+export function uniform(rows: number, columns: number): Matrix {
   return matrix(rows, columns, new Float32Array(rows * columns).map(seededRandom(rows)));
 }
 

@@ -53,6 +53,8 @@ export interface Resident {
 /** The few whole operations that exist twice, in WGSL and in WebAssembly. */
 export interface Compute {
   readonly path: 'gpu' | 'cpu';
+  /** Set if the graphics card was passed over. */
+  readonly whyNotGpu?: string;
   load: (points: Matrix) => Promise<Resident>;
   /** Cell c is rows `cellStarts[c]` to `cellStarts[c + 1]`. By default they are all one cell. */
   loadDescriptors: (points: Descriptors, cellStarts?: Uint32Array) => Promise<Searchable>;

@@ -17,7 +17,7 @@ export interface KmeansOptions {
 /** Progress and cancelling happen between calls, and each call costs one more assignment. */
 const STEPS_PER_CALL = 5;
 const SEEDING_SHARE = 0.25;
-/** Past this many distances a step, the CPU path works on samples. */
+/** Past this many distances a step, it works on samples. */
 const MOST_EXACT = 2 ** 26;
 
 /** Lloyd's algorithm from k-means++ starts, in O(rows x k x columns) a step. A label is the nearest centroid. */
@@ -37,7 +37,7 @@ export async function kmeans(compute: Compute, points: Matrix, options: KmeansOp
   const count = Math.min(Math.floor(k), points.rows);
   let centroids = await seedCentroids(compute, points, count, random, (share) => report(share * SEEDING_SHARE));
   const reportSteps = (share: number) => report(SEEDING_SHARE + (1 - SEEDING_SHARE) * share);
-  if (compute.path === 'cpu' && points.rows * count > MOST_EXACT && iterations > 0) {
+  if (points.rows * count > MOST_EXACT && iterations > 0) {
     const partition = await sampledKmeans(compute, points, centroids, iterations, random, reportSteps);
     if (partition) return partition;
   }

@@ -5,7 +5,6 @@ import type { Bytes } from '../images/bytes.ts';
 import type { Header } from '../images/header.ts';
 import { isolatePage } from '../images/tiff/pages.ts';
 import { sizeOf } from '../math/box.ts';
-import type { Compute } from '../math/compute.ts';
 import type { Machine, Source } from '../project/core/machine.ts';
 import type { Batch } from '../training/trainer.ts';
 import { describerPool } from './describer-pool.ts';
@@ -13,7 +12,7 @@ import { examinerPool } from './examiner-pool.ts';
 import { imagePool, THREADS } from './image-pool.ts';
 import type { LearningWorker } from './learning.worker.ts';
 import { modelPool } from './model-pool.ts';
-import { openCompute } from './open-compute.ts';
+import { computeOpener } from './open-compute.ts';
 import { spawn } from './spawn.ts';
 import type { TrainingWorker } from './training.worker.ts';
 
@@ -37,9 +36,8 @@ function onlyPage(bytes: Bytes, header: Header): [Bytes, Header] {
 
 export function workerMachine({ models, forced }: MachineOptions): Machine {
   const pool = imagePool();
-  let compute: Promise<Compute> | undefined;
   return {
-    compute: () => (compute ??= openCompute(forced, () => (compute = undefined))),
+    compute: computeOpener(forced),
     inspect: (bytes, header, previews) =>
       pool(header.width * header.height, async (worker) => await worker.inspect(bytes, header, previews)),
     convert: (bytes, header, stretches) =>

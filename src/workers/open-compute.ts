@@ -1,3 +1,4 @@
+import { computeChooser, type OpenPath } from '../compute/choosing.ts';
 import { poolCompute } from '../compute/cpu/pool.ts';
 import type { ShardHost } from '../compute/cpu/shard-host.ts';
 import { gpuCompute } from '../compute/gpu/compute.ts';
@@ -8,37 +9,34 @@ import { spawn } from './spawn.ts';
 /** Past this, memory bandwidth and messages eat what another core would add. */
 const MOST_WORKERS = 8;
 
-/** The GPU if there is a real one that computes correctly, or else the CPU. A forced GPU may be a software one.
- * `onLost` hears when the device or a worker has gone, and another must be opened. */
-export async function openCompute(forced?: Compute['path'], onLost?: () => void): Promise<Compute> {
-  if (forced === 'cpu') return openCpu(onLost);
-  if (forced === 'gpu') return openGpu({ allowSoftware: true }, onLost);
-  return openGpu({ allowSoftware: false }, onLost).catch(() => openCpu(onLost));
+/** Only a forced GPU may be a software one. */
+export function computeOpener(forced?: Compute['path']): () => Promise<Compute> {
+  return computeChooser({ gpu: (onLost) => openGpu(forced === 'gpu', onLost), cpu: openCpu }, forced);
 }
 
-async function openGpu({ allowSoftware }: { allowSoftware: boolean }, onLost?: () => void): Promise<Compute> {
+async function openGpu(allowSoftware: boolean, onLost: () => void): Promise<OpenPath> {
   const adapter = await navigator.gpu?.requestAdapter({ powerPreference: 'high-performance' });
-  if (!adapter || (adapter.info.isFallbackAdapter && !allowSoftware)) {
-    throw new Error('This browser cannot use a graphics card (WebGPU). Run Baleen on the processor instead.');
-  }
+  if (!adapter || (adapter.info.isFallbackAdapter && !allowSoftware))
+    throw new Error('This browser cannot use a graphics card (WebGPU).');
   const device = await adapter.requestDevice();
   try {
     const compute = gpuCompute(device);
     await checkKnownAnswer(compute);
     void device.lost.then(onLost);
-    return compute;
+    return { compute, close: () => device.destroy() };
   } catch (error) {
     device.destroy();
     throw error;
   }
 }
 
-function openCpu(onLost?: () => void): Compute {
+function openCpu(onLost: () => void): Promise<OpenPath> {
+  const close = () => workers.forEach((worker) => worker.stop());
   function lose() {
-    for (const worker of workers) worker.stop();
-    onLost?.();
+    close();
+    onLost();
   }
   const start = () => spawn<ShardHost>('kernel', lose);
   const workers = Array.from({ length: Math.min(navigator.hardwareConcurrency || 2, MOST_WORKERS) }, start);
-  return poolCompute(workers);
+  return Promise.resolve({ compute: poolCompute(workers), close });
 }

@@ -6,12 +6,13 @@ import { identify } from './identify.ts';
 import { importImages, importJob, requireImages, since } from './importing.ts';
 import { trainNetwork } from './network.ts';
 import { scale } from './scale.ts';
+import { classesFound, examplesIn, scorePredictions, scoreSuggestions } from './scores.ts';
 
 const defined = (object) => Object.fromEntries(Object.entries(object).filter(([, value]) => value !== undefined));
 
 async function labelExamples(app, { train }) {
   if (!train) throw new Error('--train must name a file of the ids that serve as examples, one a line.');
-  await app.call('labelByFolder', (await readFile(train, 'utf8')).split(/\r?\n/));
+  await app.call('labelByFolder', await examplesIn(train));
 }
 
 const setClickLearning = (app, options) => app.call('configure', { clickLearning: options['click-learning'] === 'on' });
@@ -105,6 +106,9 @@ async function scoreRun(app, { truth, out }) {
   const sure = searched.filter(({ probability }) => probability > 0.9);
   const missed = (some) => ({ photos: some.length, missed: mean(some, ({ found }) => (found ? 0 : 1)) });
   return {
+    ap: evaluation.ap,
+    top1: evaluation.top1,
+    first100: evaluation.first100,
     foundIn2000Verdicts: evaluation.review.findLast(([verdicts]) => verdicts <= 2000)[1],
     catalogue: {
       ...missed(searched),
@@ -141,6 +145,7 @@ export const jobs = {
       seconds: embedded.seconds + simulateSeconds,
       simulateSeconds,
       longestRetrainingSeconds: max(retrainings),
+      classesFound: await classesFound(out),
       rounds,
     };
   },
@@ -187,7 +192,15 @@ export const jobs = {
     await app.save('commands.predictionFiles()', options.out);
     const { predicted, unfamiliar } = await app.call('predictionSummary');
     if (!prediction.fits) console.error('Most of the images are unfamiliar, so this classifier does not fit them.');
-    return { ...embedded, seconds: embedded.seconds + since(start), predicted, unfamiliar, fits: prediction.fits };
+    const seconds = embedded.seconds + since(start);
+    return {
+      ...embedded,
+      seconds,
+      predicted,
+      unfamiliar,
+      fits: prediction.fits,
+      ...(await scorePredictions(options.out)),
+    };
   },
 
   async compare(app, options) {
@@ -212,7 +225,7 @@ export const jobs = {
     if (options.learn !== 'supervised') await labelExamples(app, options);
     const start = Date.now();
     await app.save('commands.prelabelFiles()', options.out);
-    return { ...embedded, seconds: since(start) };
+    return { ...embedded, seconds: since(start), ...(await scoreSuggestions(options)) };
   },
 
   async mislabelled(app, options) {
@@ -237,7 +250,8 @@ export const jobs = {
   async embed(app, options) {
     const result = await embedImages(app, options);
     await app.save('commands.featureFiles()', options.out);
-    return result;
+    const nccF1 = await app.call('scoreFeatures', await examplesIn(options.train));
+    return { ...result, imagesPerSecond: result.images / (result.importSeconds + result.embedSeconds), nccF1 };
   },
 
   async match(app, options) {

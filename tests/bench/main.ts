@@ -5,7 +5,7 @@ import { openApp } from './app.ts';
 import { jobs } from './jobs.ts';
 import { watchMemory } from './memory.ts';
 import { readOptions } from './options.ts';
-import { runPeers } from './peers.ts';
+import { runPeers, vectorUnit } from './peers.ts';
 
 const PROGRESS_MS = 2000;
 
@@ -33,6 +33,7 @@ async function run(options) {
       ...(await jobs[options.job](app, options)),
       compute,
       cores: availableParallelism(),
+      vectorUnit: vectorUnit(),
       peakMemoryMb: await memory.peak(),
     };
     console.error(`Done in ${result.seconds.toFixed(2)} s`);

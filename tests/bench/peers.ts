@@ -1,4 +1,5 @@
 import { execFileSync, spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 const PACKAGES = {
@@ -22,6 +23,12 @@ function findPython(packages) {
   execFileSync('python3', ['-m', 'venv', OWN], quietly);
   execFileSync(own, ['-m', 'pip', 'install', '--quiet', ...Object.values(packages)], quietly);
   return own;
+}
+
+/** Native code uses all of it, and WebAssembly only 128 bits, so every ratio depends on it. */
+export function vectorUnit() {
+  const flags = process.platform === 'linux' ? readFileSync('/proc/cpuinfo', 'utf8') : '';
+  return ['avx512_vnni', 'avx512f', 'avx2', 'sve', 'asimd'].find((flag) => flags.includes(` ${flag}`));
 }
 
 /** Times the Python tools on a job's input, once the browser has let go of the cores. */

@@ -3,13 +3,15 @@ import { gpuCompute } from '../../src/compute/gpu/compute.ts';
 import { withResident } from '../../src/math/compute.ts';
 import { matrix } from '../../src/math/matrix.ts';
 import { launch } from '../../src/workers/launch.ts';
-import { openCompute } from '../../src/workers/open-compute.ts';
+import { computeOpener } from '../../src/workers/open-compute.ts';
 import { kernelCases, largeCases, SMALL_CHUNKS } from '../kernels/suite.ts';
 
 // Here the page stands in for the project worker, and so asks itself for workers.
 addEventListener('message', ({ data }) => {
   if (data?.calls) launch(data);
 });
+
+const openCompute = (forced) => computeOpener(forced)();
 
 async function openDevice() {
   const adapter = await navigator.gpu.requestAdapter();
@@ -32,10 +34,11 @@ describe.each([
 });
 
 describe('the GPU path', () => {
-  test('frees every buffer, and reads back no more for more steps', async () => {
+  test('frees every buffer, and submits and reads back no more for more steps', async () => {
     const compute = gpuCompute(await openDevice());
     const created = vi.spyOn(GPUDevice.prototype, 'createBuffer');
     const destroyed = vi.spyOn(GPUBuffer.prototype, 'destroy');
+    const submitted = vi.spyOn(GPUQueue.prototype, 'submit');
     const mapped = vi.spyOn(GPUBuffer.prototype, 'mapAsync');
     await withResident(compute, matrix(10, 2), async (resident) => {
       await resident.lloyd(matrix(3, 2), 1);
@@ -43,6 +46,7 @@ describe('the GPU path', () => {
       await resident.lloyd(matrix(3, 2), 9);
       expect(mapped).toHaveBeenCalledTimes(reads * 2);
       await resident.multiply(matrix(3, 2));
+      expect(submitted).toHaveBeenCalledTimes(3);
     });
     expect(new Set(destroyed.mock.contexts).size).toBe(created.mock.calls.length);
   });
@@ -70,18 +74,15 @@ describe('choosing a path', () => {
       return { info: { isFallbackAdapter }, requestDevice: openDevice };
     });
 
-  test.each([
-    ['a real adapter', false, 'gpu'],
-    ['a software adapter', true, 'cpu'],
-  ])('with %s', async (_, isFallbackAdapter, path) => {
-    offerAdapter(isFallbackAdapter);
-    expect((await openCompute()).path).toBe(path);
+  test('passes over a software adapter', async () => {
+    offerAdapter(true);
+    expect(await openCompute()).toMatchObject({ path: 'cpu', whyNotGpu: expect.stringContaining('cannot use') });
   });
 
   test('passes over a GPU that computes wrongly', async () => {
     offerAdapter(false);
     vi.spyOn(GPUComputePassEncoder.prototype, 'dispatchWorkgroups').mockImplementation(() => {});
-    expect((await openCompute()).path).toBe('cpu');
+    expect(await openCompute()).toMatchObject({ path: 'cpu', whyNotGpu: expect.stringContaining('wrong answers') });
   });
 
   test('with no adapter, uses the CPU unless the GPU is forced', async () => {

@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { copyFileSync, existsSync, mkdirSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import { build } from 'vite';
+import { assemblyScript } from '../../shaders/assemblyscript.ts';
 import { RECIPES } from '../../src/embedding/recipes.ts';
 
 const MOST_MEBIBYTES = 64;
@@ -26,6 +27,9 @@ await build({
   configFile: false,
   publicDir: false,
   logLevel: 'warn',
+  plugins: [assemblyScript()],
+  // The one build of ONNX Runtime serves both providers.
+  resolve: { alias: { 'onnxruntime-web/wasm': 'onnxruntime-web/webgpu' } },
   ssr: { noExternal: true },
   build: {
     ssr: 'tests/dawn/main.ts',
@@ -41,6 +45,7 @@ const files = {
   [dawn]: join(root, 'node_modules/webgpu', dawn),
   'ort.wasm': join(root, 'node_modules/onnxruntime-web/dist/ort-wasm-simd-threaded.asyncify.wasm'),
   'model.onnx': join(root, 'public/models', RECIPES.specimen.looks[0].network),
+  'finder.onnx': join(root, 'public/models/dinov2-early-int8.onnx'),
   ...(loader && { 'lib/libvulkan.so.1': loader }),
 };
 for (const [name, source] of Object.entries(files)) {

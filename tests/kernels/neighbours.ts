@@ -45,7 +45,7 @@ async function check(compute, points, queries, k, starts, probes) {
 // prettier-ignore
 const SHAPES = [
   [0, 4, 2, 3, 9], [5, 4, 0, 3, 9], [1, 4, 1, 1, 127], [7, 8, 3, 9, 127], [129, 64, 5, 4, 127], [1025, 4, 4, 100, 1],
-  [2600, 12, 2, 512, 3], [4203, 8, 3, 40, 127], [70, 1024, 2, 2, 127],
+  [2600, 12, 2, 512, 3], [4203, 8, 3, 40, 127], [70, 1024, 2, 2, 127], [203, 32, 131, 1, 2], [1100, 1024, 2, 1, 127], [900, 8, 3, 64, 9], [900, 8, 3, 65, 9],
 ];
 
 /** Whole numbers, so that float sums are exact too. Query q excludes the groups below q % 4. */
@@ -80,7 +80,7 @@ async function checkPoints(compute, points, queries, k) {
 }
 
 // prettier-ignore
-const POINT_SHAPES = [[0, 2, 2, 1], [3, 2, 0, 1], [1, 1, 1, 2], [6, 3, 9, 1], [130, 5, 73, 3], [1030, 2, 5, 40]];
+const POINT_SHAPES = [[0, 2, 2, 1], [3, 2, 0, 1], [1, 1, 1, 2], [6, 3, 9, 1], [130, 5, 73, 3], [1030, 2, 5, 40], [200, 64, 70, 8]];
 
 export const neighbourCases = [
   ...POINT_SHAPES.map(([rows, columns, queries, k]) => [
@@ -93,7 +93,7 @@ export const neighbourCases = [
   ]),
   [
     'looks only in the probed cells, some of them empty or split between parts',
-    (compute) => {
+    async (compute) => {
       const probes = [
         [0, 3],
         [5, 2],
@@ -102,14 +102,8 @@ export const neighbourCases = [
         [-1, -1],
         [3, 5],
       ];
-      return check(
-        compute,
-        randomBytes(1500, 8, 5, 3),
-        randomBytes(6, 8, 5, 4),
-        20,
-        [0, 3, 3, 13, 900, 901, 1500],
-        probes,
-      );
+      const [points, queries] = [randomBytes(1500, 8, 5, 3), randomBytes(6, 8, 5, 4)];
+      for (const k of [1, 20]) await check(compute, points, queries, k, [0, 3, 3, 13, 900, 901, 1500], probes);
     },
   ],
 ];

@@ -9,8 +9,8 @@ import * as reference from './reference.ts';
 
 const { assertClose, fromRows, randomMatrix, wholeMatrix } = reference;
 
-/** Makes most of the shapes below span several GPU chunks, none of them a whole number of tiles. */
-export const SMALL_CHUNKS = { points: 100, others: 70, descriptors: 700 };
+/** Makes most of the shapes below span several GPU chunks, slices and dispatches. No chunk is a whole number of tiles. */
+export const SMALL_CHUNKS = { points: 100, others: 70, descriptors: 700, terms: 5000 };
 
 // Rows, columns and other rows, on both sides of: SIMD registers (4), blocks (8), tile depth (16), workgroups (64),
 // CPU tiles and groups of one block (256), chunks of centroids (512) and rounds of labels (2,048).

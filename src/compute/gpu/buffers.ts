@@ -20,8 +20,7 @@ export class Buffers {
   }
 
   /** This many zero bytes. */
-  create(size: number): GPUBuffer {
-    const usage = GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC | GPUBufferUsage.COPY_DST;
+  create(size: number, usage = GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC | GPUBufferUsage.COPY_DST): GPUBuffer {
     const buffer = this.#device.createBuffer({ size, usage });
     this.#owned.push(buffer);
     return buffer;
@@ -45,24 +44,5 @@ export class Buffers {
 
   free(): void {
     for (const buffer of this.#owned.splice(0)) buffer.destroy();
-  }
-}
-
-export function clear(device: GPUDevice, ...buffers: GPUBuffer[]): void {
-  const encoder = device.createCommandEncoder();
-  for (const buffer of buffers) encoder.clearBuffer(buffer);
-  device.queue.submit([encoder.finish()]);
-}
-
-export async function read(device: GPUDevice, source: GPUBuffer, start = 0, end = source.size): Promise<ArrayBuffer> {
-  const staging = device.createBuffer({ size: end - start, usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST });
-  try {
-    const encoder = device.createCommandEncoder();
-    encoder.copyBufferToBuffer(source, start, staging, 0, staging.size);
-    device.queue.submit([encoder.finish()]);
-    await staging.mapAsync(GPUMapMode.READ);
-    return staging.getMappedRange().slice(0);
-  } finally {
-    staging.destroy();
   }
 }

@@ -1,61 +1,72 @@
-import type { Descriptors } from '../../math/neighbours.ts';
+import { sliceDescriptors, type Descriptors } from '../../math/neighbours.ts';
 import type { Part } from '../searchable.ts';
-import { Buffers, read } from './buffers.ts';
-import type { Kernels } from './kernels.ts';
+import { Buffers } from './buffers.ts';
+import { fetchAll, workgroups, type Kernels } from './kernels.ts';
 
-/** One dispatch takes queries until it would compare this many bytes, or write too much. */
-const MOST_TERMS = 2 ** 32;
-const MOST_QUERIES = 8192;
+/** One dispatch takes queries until it would compare too many bytes, or write too much. */
+const MOST_QUERIES = { neighbours: 8192, nearestDescriptor: 2 ** 17 };
+/** A query that compares more bytes than this would keep a single invocation busy for too long. */
+const MOST_TERMS_ALONE = 2 ** 20;
+const BLOCK = 32;
 
-/** Descriptors on the device, searched by shaders/neighbours.wgsl. */
+/** Laid out as `Rows` in shaders/bytes.wgsl. */
+function upload(buffers: Buffers, { rows, columns, values }: Descriptors): GPUBuffer {
+  const words = columns / 4;
+  const plain = new Uint32Array(values.buffer, values.byteOffset, rows * words);
+  const blocked = new Uint32Array(Math.ceil(rows / BLOCK) * BLOCK * words);
+  for (let row = 0; row < rows; row++) {
+    const start = (row - (row % BLOCK)) * words + (row % BLOCK);
+    for (let word = 0; word < words; word++) blocked[start + word * BLOCK] = plain[row * words + word];
+  }
+  return buffers.fill([words], blocked);
+}
+
+/** Descriptors on the device. A dispatch compares about `mostTerms` bytes at most. */
 export async function loadCells(
   device: GPUDevice,
   kernels: Kernels,
   points: Descriptors,
   cellStarts: Uint32Array,
+  mostTerms: number,
 ): Promise<Part> {
-  const { columns } = points;
   const owned = new Buffers(device);
   const resident = await kernels
-    .operation(() => owned.fill([columns / 4], points.values))
+    .operation(() => upload(owned, points))
     .catch((error: unknown) => {
       owned.free();
       throw error;
     });
 
   async function search(scratch: Buffers, queries: Descriptors, k: number, probes: Int32Array) {
-    const probesPerQuery = probes.length / queries.rows;
+    const each = probes.length / queries.rows;
     const spans = new Uint32Array(2 * probes.length);
+    const termsByQuery = new Float64Array(queries.rows);
     probes.forEach((cell, i) => {
-      if (cell >= 0) spans.set(cellStarts.subarray(cell, cell + 2), 2 * i);
+      if (cell < 0) return;
+      spans[2 * i] = cellStarts[cell];
+      spans[2 * i + 1] = cellStarts[cell + 1];
+      termsByQuery[Math.floor(i / each)] += points.columns * (cellStarts[cell + 1] - cellStarts[cell]);
     });
+    const isAlone = k === 1 && termsByQuery.every((terms) => terms <= MOST_TERMS_ALONE);
+    const kernel = isAlone ? 'nearestDescriptor' : 'neighbours';
 
-    /** Where the queries end that one dispatch can take, starting from `first`. */
-    function dispatchEnd(first: number): number {
-      const limit = Math.min(queries.rows, first + MOST_QUERIES);
-      let end = first;
-      for (let terms = 0; end < limit && terms < MOST_TERMS; end++) {
-        for (let i = end * probesPerQuery; i < (end + 1) * probesPerQuery; i++)
-          terms += columns * (spans[2 * i + 1] - spans[2 * i]);
-      }
-      return end;
+    const firsts: number[] = [];
+    const kept = [];
+    for (let end = 0; end < queries.rows;) {
+      const first = end;
+      const limit = Math.min(queries.rows, first + MOST_QUERIES[kernel]);
+      let terms = 0;
+      while (end < limit && terms < mostTerms) terms += termsByQuery[end++];
+      const count = end - first;
+      const asked = upload(scratch, sliceDescriptors(queries, first, end));
+      const where = scratch.fill([k, each], spans.subarray(2 * first * each, 2 * end * each));
+      const output = scratch.create(8 * k * count);
+      await kernels.run(kernel, [resident, asked, where, output], terms, [isAlone ? workgroups(count) : count]);
+      firsts.push(first);
+      kept.push(kernels.keep(scratch, output));
     }
-
     const found = new Int32Array(2 * k * queries.rows);
-    let first = 0;
-    while (first < queries.rows) {
-      const end = dispatchEnd(first);
-      const output = scratch.create(8 * k * (end - first));
-      const asked = scratch.fill([columns / 4], queries.values.subarray(first * columns, end * columns));
-      const where = scratch.fill(
-        [k, probesPerQuery],
-        spans.subarray(2 * first * probesPerQuery, 2 * end * probesPerQuery),
-      );
-      await kernels.run('neighbours', [resident, asked, where, output], end - first);
-      found.set(new Int32Array(await read(device, output)), 2 * k * first);
-      scratch.free();
-      first = end;
-    }
+    (await fetchAll(kept)).forEach((bytes, i) => found.set(new Int32Array(bytes), 2 * k * firsts[i]));
     return found;
   }
 

@@ -3,14 +3,12 @@ import { matrix, stackRows, type Matrix } from '../../math/matrix.ts';
 import type { CheckedResident } from '../checked.ts';
 import { joinAssignments } from '../join-assignments.ts';
 import { asPoints, mergeNeighbours } from '../../math/merge-neighbours.ts';
-import { Buffers, CHUNK_HEADER_BYTES, clear, read, type Chunk } from './buffers.ts';
-import { workgroups, type Kernels } from './kernels.ts';
+import { Buffers, CHUNK_HEADER_BYTES, type Chunk } from './buffers.ts';
+import { fetchAll, workgroups, type Kernels } from './kernels.ts';
 
 /** With few centroids, each one's members are summed in up to this many segments, so that the GPU stays full. */
 const MOST_SEGMENTS = 32;
 const WANTED_WORKGROUPS = 1024;
-/** The most terms that one dispatch of the neighbour search sums. */
-const MOST_TERMS = 2 ** 32;
 /** The most entries that the neighbour lists of one dispatch hold. */
 const MOST_LISTED = 2 ** 22;
 
@@ -37,6 +35,14 @@ function queryRestrictions(
   return structs;
 }
 
+/** The most rows in a chunk of points, of whatever they are compared with, and of descriptors; and terms in a dispatch. */
+export interface Limits {
+  points: number;
+  others: number;
+  descriptors: number;
+  terms: number;
+}
+
 interface Labelled extends Chunk {
   readonly labels: GPUBuffer;
   readonly distances: GPUBuffer;
@@ -49,15 +55,15 @@ export class GpuResident implements CheckedResident {
     private readonly kernels: Kernels,
     private readonly buffers: Buffers,
     private readonly points: readonly Chunk[],
-    private readonly pointChunkRows: number,
-    private readonly otherChunkRows: number,
+    private readonly columns: number,
+    private readonly limits: Pick<Limits, 'points' | 'others' | 'terms'>,
   ) {}
 
   assign(centroids: Matrix): Promise<Assignment> {
     return this.#withUploaded(centroids, async (chunks, scratch) => {
       const points = this.#withLabels(scratch);
       await this.#label(points, chunks);
-      return this.#readAssignment(points);
+      return this.#readAssignment(points, scratch);
     });
   }
 
@@ -74,19 +80,22 @@ export class GpuResident implements CheckedResident {
       await this.#label(points, chunks);
       for (let step = 0; step < steps; step++) {
         for (const { rows, buffer, sums, counts } of totals) {
-          clear(this.device, sums, counts);
+          this.kernels.clear(sums, counts);
           for (const chunk of points) {
             const bindings = [chunk.buffer, buffer, chunk.labels, sums, counts];
-            await this.kernels.run('sumMembers', bindings, workgroups(columns), rows, segments);
+            await this.kernels.run('sumMembers', bindings, chunk.rows * rows * workgroups(columns), [
+              workgroups(columns),
+              rows,
+              segments,
+            ]);
           }
-          await this.kernels.run('moveCentroids', [buffer, sums, counts], workgroups(columns), rows);
+          await this.kernels.run('moveCentroids', [buffer, sums, counts], rows * columns, [workgroups(columns), rows]);
         }
         await this.#label(points, chunks);
       }
-      const moved = chunks.map(async ({ rows, buffer }) =>
-        matrix(rows, columns, new Float32Array(await read(this.device, buffer, CHUNK_HEADER_BYTES))),
-      );
-      const [assignment, ...parts] = await Promise.all([this.#readAssignment(points), ...moved]);
+      const kept = chunks.map(({ buffer }) => this.kernels.keep(scratch, buffer, CHUNK_HEADER_BYTES));
+      const [assignment, moved] = await Promise.all([this.#readAssignment(points, scratch), fetchAll(kept)]);
+      const parts = moved.map((bytes, i) => matrix(chunks[i].rows, columns, new Float32Array(bytes)));
       return { ...assignment, centroids: stackRows(parts) };
     });
   }
@@ -96,20 +105,25 @@ export class GpuResident implements CheckedResident {
       const last = this.points.at(-1)!;
       const products = matrix(last.first + last.rows, other.rows);
       const output = scratch.create(this.points[0].rows * chunks[0].rows * 4);
-      for (const points of this.points) {
-        for (const { first, rows, buffer } of chunks) {
-          await this.kernels.run(
-            'multiply',
-            [points.buffer, buffer, output],
-            workgroups(points.rows),
-            workgroups(rows),
-          );
-          const block = new Float32Array(await read(this.device, output, 0, points.rows * rows * 4));
-          if (rows === other.rows) products.values.set(block, points.first * rows);
-          else {
-            for (let i = 0; i < points.rows; i++) {
-              products.values.set(block.subarray(i * rows, (i + 1) * rows), (points.first + i) * other.rows + first);
-            }
+      const blocks = this.points.flatMap((points) => chunks.map((others) => ({ points, others })));
+      const kept = [];
+      for (const { points, others } of blocks) {
+        const size = points.rows * others.rows;
+        const bindings = [points.buffer, others.buffer, output];
+        await this.kernels.run('multiply', bindings, size * this.columns, [
+          workgroups(points.rows),
+          workgroups(others.rows),
+        ]);
+        kept.push(this.kernels.keep(scratch, output, 0, 4 * size));
+      }
+      // One at a time, or the page would hold all the products twice.
+      for (const [place, { points, others }] of blocks.entries()) {
+        const { first, rows } = others;
+        const block = new Float32Array(await kept[place]());
+        if (rows === other.rows) products.values.set(block, points.first * rows);
+        else {
+          for (let i = 0; i < points.rows; i++) {
+            products.values.set(block.subarray(i * rows, (i + 1) * rows), (points.first + i) * other.rows + first);
           }
         }
       }
@@ -125,7 +139,7 @@ export class GpuResident implements CheckedResident {
       // A binding cannot be empty.
       const lists = scratch.fill([], excluded.length > 0 ? excluded.slice() : new Int32Array(1));
       const outputs = chunks.map(({ rows }) => scratch.fill([], new Int32Array(2 * k * rows).fill(-1)));
-      const sliceRows = 64 * workgroups(MOST_TERMS / queries.columns / chunks[0].rows);
+      const sliceRows = 64 * workgroups(this.limits.terms / queries.columns / chunks[0].rows);
 
       for (const chunk of this.points) {
         const { rows, buffer } = chunk;
@@ -134,16 +148,17 @@ export class GpuResident implements CheckedResident {
           const slice = scratch.fill([], Uint32Array.of(start, Math.min(rows, start + sliceRows)));
           for (const [i, asked] of chunks.entries()) {
             const bindings = [asked.buffer, buffer, byRow, byQuery, lists, slice, outputs[i]];
-            await this.kernels.run('nearestPoints', bindings, workgroups(asked.rows));
+            const terms = asked.rows * Math.min(sliceRows, rows - start) * this.columns;
+            await this.kernels.run('nearestPoints', bindings, terms, [workgroups(asked.rows)]);
           }
         }
       }
       const pairs = new Int32Array(2 * k * queries.rows);
-      for (const [i, { first }] of chunks.entries())
-        pairs.set(new Int32Array(await read(this.device, outputs[i])), 2 * k * first);
+      const fetched = await fetchAll(outputs.map((output) => this.kernels.keep(scratch, output)));
+      fetched.forEach((bytes, i) => pairs.set(new Int32Array(bytes), 2 * k * chunks[i].first));
       return asPoints(mergeNeighbours([{ first: 0, pairs }], queries.rows, k));
     };
-    return this.#withUploaded(queries, work, Math.min(this.pointChunkRows, Math.floor(MOST_LISTED / k)));
+    return this.#withUploaded(queries, work, Math.min(this.limits.points, Math.floor(MOST_LISTED / k)));
   }
 
   release(): void {
@@ -154,7 +169,7 @@ export class GpuResident implements CheckedResident {
   #withUploaded<T>(
     argument: Matrix,
     work: (chunks: Chunk[], scratch: Buffers) => Promise<T>,
-    chunkRows = this.otherChunkRows,
+    chunkRows = this.limits.others,
   ): Promise<T> {
     return this.kernels.operation(async () => {
       const scratch = new Buffers(this.device);
@@ -178,19 +193,23 @@ export class GpuResident implements CheckedResident {
     const kernel = centroids.length === 1 && centroids[0].rows === 1 ? 'measure' : 'assign';
     for (const { rows, buffer, labels, distances } of points) {
       for (const chunk of centroids) {
-        await this.kernels.run(kernel, [buffer, chunk.buffer, labels, distances], workgroups(rows));
+        await this.kernels.run(kernel, [buffer, chunk.buffer, labels, distances], rows * chunk.rows * this.columns, [
+          workgroups(rows),
+        ]);
       }
     }
   }
 
-  async #readAssignment(points: Labelled[]): Promise<Assignment> {
-    const parts = points.map(async (chunk) => {
-      const [labels, distances] = await Promise.all([
-        read(this.device, chunk.labels),
-        read(this.device, chunk.distances),
-      ]);
-      return { labels: new Int32Array(labels), distances: new Float32Array(distances) };
-    });
-    return joinAssignments(await Promise.all(parts));
+  async #readAssignment(points: Labelled[], scratch: Buffers): Promise<Assignment> {
+    const kept = points.map(({ labels, distances }) =>
+      [labels, distances].map((own) => this.kernels.keep(scratch, own)),
+    );
+    const fetched = await Promise.all(kept.map(fetchAll));
+    return joinAssignments(
+      fetched.map(([labels, distances]) => ({
+        labels: new Int32Array(labels),
+        distances: new Float32Array(distances),
+      })),
+    );
   }
 }

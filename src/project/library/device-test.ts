@@ -19,6 +19,7 @@ export async function testDevice(machine: Machine, points: number, report: (find
 
   await attempt('Kernels', async () => {
     const compute = await machine.compute();
+    if (compute.whyNotGpu) report({ name: 'Why not the graphics card', result: compute.whyNotGpu });
     await checkKnownAnswer(compute);
     report({ name: `Kernels, on the ${PLACES[compute.path]}`, result: 'right answers' });
     for await (const [name, time] of timeKernels(compute, points)) report({ name, result: `${time.toFixed(1)} ms` });

@@ -1,4 +1,5 @@
-"""scikit-learn and faiss beside a `bench cluster` result, on all points from random starts: kmeans.py VECTORS.npy DIR."""
+"""Each peer at its quickest setting that reaches the inertia of a `bench cluster` result: kmeans.py VECTORS.npy DIR."""
+import itertools
 import json
 import sys
 import time
@@ -6,11 +7,12 @@ from pathlib import Path
 
 import faiss
 import numpy as np
-from sklearn.cluster import KMeans
+from sklearn.cluster import KMeans, MiniBatchKMeans
 
 vectors, folder = np.load(sys.argv[1]).astype("f"), Path(sys.argv[2])
-settings = json.loads((folder / "result.json").read_text())["settings"]
-k, iterations = settings["k"], settings["iterations"]
+k = json.loads((folder / "result.json").read_text())["settings"]["k"]
+# Seeds alone move the inertia by about this much.
+LEEWAY = 1.001
 
 
 def inertia(labels):
@@ -18,21 +20,34 @@ def inertia(labels):
     return (vectors.astype("d") ** 2).sum() - ((sums**2).sum(0) / np.maximum(1, np.bincount(labels, minlength=k))).sum()
 
 
-def by_faiss():
-    peer = faiss.Kmeans(vectors.shape[1], k, niter=iterations, max_points_per_centroid=len(vectors))
+def by_faiss(points_per_centroid, iterations):
+    peer = faiss.Kmeans(vectors.shape[1], k, niter=iterations, max_points_per_centroid=points_per_centroid)
     peer.train(vectors)
     return peer.assign(vectors)[1]
 
 
-def by_sklearn():
+def by_mini_batches(batch, init):
+    return MiniBatchKMeans(k, init=init, n_init=1, batch_size=batch, random_state=0).fit(vectors).labels_
+
+
+def by_lloyd(iterations):
     return KMeans(k, init="random", n_init=1, max_iter=iterations, tol=0, random_state=0).fit(vectors).labels_
 
 
-ours, results = np.load(folder / "labels.npy"), {}
-for name, run in {"scikit-learn": by_sklearn, "faiss": by_faiss}.items():
-    start = time.perf_counter()
-    labels = run()
-    results[name] = {"seconds": time.perf_counter() - start}
-    if ours.min() >= 0:
-        results[name]["inertiaRatio"] = inertia(ours) / inertia(labels)
-print(json.dumps(results))
+def quickest(run, **choices):
+    """If no setting reaches our inertia, the one that comes nearest."""
+    trials = []
+    for values in itertools.product(*choices.values()):
+        start = time.perf_counter()
+        labels = run(*values)
+        seconds = time.perf_counter() - start
+        trials.append({**dict(zip(choices, values)), "seconds": seconds, "inertiaOverOurs": inertia(labels) / ours})
+    return min(trials, key=lambda trial: (max(LEEWAY, trial["inertiaOverOurs"]), trial["seconds"]))
+
+
+ours = inertia(np.load(folder / "labels.npy"))
+print(json.dumps({
+    "faiss": quickest(by_faiss, points_per_centroid=[64, 128, 192, 256, 512, 1024], iterations=[5, 8, 12, 20]),
+    "MiniBatchKMeans": quickest(by_mini_batches, batch=[4096, 16384, 65536], init=["random", "k-means++"]),
+    "KMeans": quickest(by_lloyd, iterations=[5, 8, 12, 20]),
+}))

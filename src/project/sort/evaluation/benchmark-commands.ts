@@ -5,6 +5,7 @@ import { matrix, takeRows } from '../../../math/matrix.ts';
 import { seededRandom } from '../../../math/random.ts';
 import { SURE_SCORE } from '../../../sorting/classifier/classifier.ts';
 import { runClusterer } from '../../../sorting/clusterers.ts';
+import { nccF1 } from '../../../sorting/ncc.ts';
 import { EXACT_UP_TO } from '../../../sorting/neighbour-graph.ts';
 import { predictionReader, standingReader } from '../../../sorting/record/standing.ts';
 import { clusterSettings, type ClusterSettings } from '../../../sorting/schedule.ts';
@@ -59,6 +60,20 @@ async function featureFiles(parts: Sort<'images' | 'features'>): Promise<Files> 
     'ids.txt': ids,
     'features.npy': writeMatrix(takeRows(features, images)),
     'reduced.npy': writeMatrix(takeRows(await space.vectors(), images)),
+  };
+}
+
+/** NCC-F1 against the folders' names, without the objects that served as examples. */
+async function scoreFeatures(parts: Sort<'images' | 'features' | 'machine'>, examples: string[]) {
+  const { space } = parts.features;
+  const listed = new Set(examples);
+  const files = (await parts.images.allFiles()).filter((file) => !listed.has(objectId(file)));
+  const images = Uint32Array.from(files, ({ image }) => image);
+  const truth = files.map(({ path }) => folderOf(path));
+  const compute = await parts.machine.compute();
+  return {
+    features: await nccF1(compute, await space.features(images), truth),
+    reduced: await nccF1(compute, takeRows(await space.vectors(), images), truth),
   };
 }
 
@@ -164,6 +179,7 @@ export const benchmarkCommands = {
   importedFiles,
   reduceFeatures,
   featureFiles,
+  scoreFeatures,
   candidateFiles,
   clusterVectors,
   simulationFiles,
