@@ -9,9 +9,10 @@ const DEPTH = 16u;
 const ACROSS = 16u;
 const DOWN = 8u;
 
-// Each vector is one column of four rows. The spare one puts each column's stores in other banks of memory.
-var<workgroup> point_tile: array<array<vec4f, TILE / 4 + 1>, DEPTH>;
-var<workgroup> other_tile: array<array<vec4f, TILE / 4 + 1>, DEPTH>;
+// Each vector is one column of four rows. Quad q of column j lies at `q ^ j`, so that the invocations that store
+// one quad of every column use different banks of memory.
+var<workgroup> point_tile: array<array<vec4f, TILE / 4>, DEPTH>;
+var<workgroup> other_tile: array<array<vec4f, TILE / 4>, DEPTH>;
 
 fn terms(x: vec4f, other: vec4f) -> mat4x4f {
   return mat4x4f(term(x.x, other), term(x.y, other), term(x.z, other), term(x.w, other));
@@ -29,14 +30,14 @@ fn compare(first_point: u32, first_other: u32, local: vec2u) -> array<vec4f, 8> 
       let rows = quad * 4 + vec4u(0, 1, 2, 3);
       let p = min(first_point + rows, vec4u(points.rows - 1)) * columns + column;
       let o = min(first_other + rows, vec4u(others.rows - 1)) * columns + column;
-      point_tile[local.x][quad] = vec4f(points.values[p.x], points.values[p.y], points.values[p.z], points.values[p.w]);
-      other_tile[local.x][quad] = vec4f(others.values[o.x], others.values[o.y], others.values[o.z], others.values[o.w]);
+      point_tile[local.x][quad ^ local.x] = vec4f(points.values[p.x], points.values[p.y], points.values[p.z], points.values[p.w]);
+      other_tile[local.x][quad ^ local.x] = vec4f(others.values[o.x], others.values[o.y], others.values[o.z], others.values[o.w]);
     }
     workgroupBarrier();
     for (var j = 0u; j < min(DEPTH, columns - start); j++) {
-      let other = other_tile[j][local.x];
-      top += terms(point_tile[j][local.y * 2], other);
-      bottom += terms(point_tile[j][local.y * 2 + 1], other);
+      let other = other_tile[j][local.x ^ j];
+      top += terms(point_tile[j][(local.y * 2) ^ j], other);
+      bottom += terms(point_tile[j][(local.y * 2 + 1) ^ j], other);
     }
     workgroupBarrier();
   }
