@@ -1,3 +1,5 @@
+import { addProduct } from './products';
+
 // The inner loops keep 4 points by 8 other rows in eight SIMD registers, so those rows are interleaved in blocks of 8.
 export const BLOCK: usize = 8;
 
@@ -14,7 +16,7 @@ export function interleave(source: usize, rows: usize, columns: usize, interleav
 
 export function addSquare(sum: v128, a: v128, b: v128): v128 {
   const difference = f32x4.sub(a, b);
-  return f32x4.add(sum, f32x4.mul(difference, difference));
+  return addProduct(sum, difference, difference);
 }
 
 /** Four points by eight other rows. */

@@ -6,6 +6,8 @@ export { blur } from './blur';
 export { gradients, hessian, maxima, samplePatch, vote } from './regions';
 export { resample, shrink } from './resample';
 export { bestPath } from './path';
+export { convolve, quantiseMap, wordValues } from './convolve';
+export { addMaps, averagePool, maxPool, rectify } from './maps';
 export { consensus } from './consensus';
 export { nearestCodes } from './hamming';
 export { interleaveDescriptors, searchCell, startQueries } from './neighbours';

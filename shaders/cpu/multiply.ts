@@ -1,8 +1,5 @@
 import { BLOCK } from './block';
-
-function addProduct(sum: v128, a: v128, b: v128): v128 {
-  return f32x4.add(sum, f32x4.mul(a, b));
-}
+import { addProduct } from './products';
 
 function storeBlock(address: usize, low: v128, high: v128): void {
   v128.store(address, low);

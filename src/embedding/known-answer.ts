@@ -1,5 +1,5 @@
 import type { Size } from '../math/box.ts';
-import type { Network } from './network.ts';
+import type { Averager, Network } from './network.ts';
 
 const square = (side: number): Size => ({ width: side, height: side });
 
@@ -24,10 +24,20 @@ export function probe(width: number, height = width): Float32Array<ArrayBuffer> 
   });
 }
 
+function isKnown(values: Float32Array, output: string, quantised: boolean): boolean {
+  const tolerance = quantised ? 0.5 : 2e-3;
+  return EXPECTED[output][1].every((value, at) => Math.abs(values[at] - value) < tolerance);
+}
+
 /** Some GPU drivers give wrong vectors without any error, and so does a damaged model file. */
 export async function givesKnownAnswer(network: Network, output: string, quantised = false): Promise<boolean> {
-  const [size, expected] = EXPECTED[output];
+  const [size] = EXPECTED[output];
   const [{ map }] = await network.maps(probe(size.width, size.height), size, [output]);
-  const tolerance = quantised ? 0.5 : 2e-3;
-  return expected.every((value, at) => Math.abs(map.values[at] - value) < tolerance);
+  return isKnown(map.values, output, quantised);
+}
+
+/** The same, for a network on the integer kernels. */
+export async function givesKnownMeans(network: Averager, output: string): Promise<boolean> {
+  const [{ width }] = EXPECTED[output];
+  return isKnown((await network.means([probe(width)], width, [output])).values, output, true);
 }

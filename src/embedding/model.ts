@@ -1,8 +1,9 @@
-import { givesKnownAnswer } from './known-answer.ts';
+import { openIntegerNetwork } from './integer-network.ts';
+import { givesKnownAnswer, givesKnownMeans } from './known-answer.ts';
 import { fetchModel, ModelFileError } from './model-files.ts';
-import { openNetwork, type Network } from './network.ts';
+import { openNetwork, type Averager, type Network } from './network.ts';
 import { openOwnNetwork } from './own-network.ts';
-import type { Look } from './recipes.ts';
+import type { Look, NetworkFile } from './recipes.ts';
 import type { Provider } from './runtime.ts';
 
 export interface ModelOptions {
@@ -41,17 +42,31 @@ async function onFirstProvider<T>(options: ModelOptions, open: (provider: Provid
 /** Quantised networks are twice as fast on a processor, and go wrong on some graphics drivers. */
 const isQuantised = (file: string) => file.includes('-int8');
 
-/** Opens the network on the first provider that gives the known answer. */
-export async function loadModel(
-  { network: usual, onCpu = usual, outputs }: Pick<Look, 'network' | 'onCpu' | 'outputs'>,
-  options: ModelOptions,
-): Promise<{ network: Network; provider: Provider }> {
-  return onFirstProvider(isQuantised(usual) ? { ...options, forced: 'cpu' } : options, async (provider) => {
-    const file = provider === 'wasm' ? onCpu : usual;
-    const network = await openNetwork(await fetchModel(file, options.models), provider);
-    if (await givesKnownAnswer(network, outputs.at(-1), isQuantised(file))) return network;
-    await network.release();
-    throw new Error('it gave a wrong answer to a known question');
+async function checked<Opened extends Averager>(network: Opened, givesAnswer: Promise<boolean>): Promise<Opened> {
+  if (await givesAnswer) return network;
+  await network.release();
+  throw new Error('it gave a wrong answer to a known question');
+}
+
+async function openFile(file: string, check: string, provider: Provider, { models }: ModelOptions): Promise<Network> {
+  const network = await openNetwork(await fetchModel(file, models), provider);
+  return checked(network, givesKnownAnswer(network, check, isQuantised(file)));
+}
+
+/** Opens the network on the first provider that gives the known answer at the output `check`. */
+export function loadNetwork(file: NetworkFile, check: string, options: ModelOptions) {
+  const allowed: ModelOptions = isQuantised(file) ? { ...options, forced: 'cpu' } : options;
+  return onFirstProvider(allowed, (provider) => openFile(file, check, provider, options));
+}
+
+/** The same, for the network of one of a recipe's looks. */
+export function loadModel({ network: file, onCpu, outputs }: Look, options: ModelOptions) {
+  const check = outputs.at(-1)!;
+  return onFirstProvider<Averager>(options, async (provider) => {
+    if (provider === 'webgpu') return openFile(file, check, provider, options);
+    if (onCpu !== 'integers') return openFile(onCpu ?? file, check, provider, options);
+    const network = openIntegerNetwork(await fetchModel(file, options.models));
+    return checked(network, givesKnownMeans(network, check));
   });
 }
 
@@ -63,7 +78,7 @@ export async function loadOwnModel(file: Blob, side: number, options: ModelOptio
 /** For a network with no known answer: the first provider on which a network that has one gives it. */
 export async function trustedProvider(options: ModelOptions): Promise<Provider> {
   if (!(await triesGpu(options))) return 'wasm';
-  const { network, provider } = await loadModel({ network: 'resnet18-stage3.onnx', outputs: ['mean3'] }, options);
+  const { network, provider } = await loadNetwork('resnet18-stage3.onnx', 'mean3', options);
   await network.release();
   return provider;
 }

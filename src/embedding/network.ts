@@ -10,6 +10,9 @@ export interface Network {
   release(): Promise<void>;
 }
 
+/** A network that gives only its maps' means. */
+export type Averager = Pick<Network, 'means' | 'release'>;
+
 /** For the networks that `models/` builds. */
 export async function openNetwork(model: Uint8Array, provider: Provider): Promise<Network> {
   const { session, Tensor } = await openSession(model, provider);

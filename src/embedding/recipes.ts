@@ -5,7 +5,8 @@ import { filled, fitted, levelled, padded, type Framing } from '../images/views.
 import { normalise } from '../math/matrix.ts';
 import type { TrainedModel } from '../sorting/learning/trained-model.ts';
 
-export type RecipeName = 'specimen' | 'photo' | 'paper' | 'dinov2' | 'dinov2-specimen' | 'joined' | 'imported';
+export type RecipeName =
+  'specimen' | 'specimen-0.2' | 'photo' | 'paper' | 'dinov2' | 'dinov2-specimen' | 'joined' | 'imported';
 export type NetworkFile = keyof typeof resnet18.cuts | keyof typeof dinov2.cuts;
 
 /** What is taken from each colour, on a scale of 0 to 1, and what it is then divided by. */
@@ -33,8 +34,8 @@ export const isTrained = (choice: RecipeChoice): choice is TrainedModel =>
 /** How one network is applied to an image. */
 export interface Look extends Normalisation {
   network: NetworkFile | 'own';
-  /** The same network, quantised. Its features are so close that they share a feature key. */
-  onCpu?: NetworkFile | 'own';
+  /** What a processor runs instead: the network on Baleen's integer kernels, or a quantised file of it. */
+  onCpu?: 'integers' | NetworkFile;
   framing: Framing;
   side: number;
   /** The outputs that are joined, then averaged over the views. */
@@ -49,6 +50,8 @@ export interface Look extends Normalisation {
 
 /** How an image becomes a feature vector. */
 export interface Recipe {
+  /** The name in its feature key, if that is not its own. */
+  keyName?: string;
   /** Raise it when a change alters the features, so that stored ones are computed again. */
   revision: number;
   looks: Look[];
@@ -92,7 +95,9 @@ function toResnetSpread(values: Float32Array): void {
 const general = { revision: 1, sizes: 0, whiten: true };
 
 export const RECIPES: Record<RecipeName, Recipe> = {
-  specimen: { ...general, sizes: 3, looks: [resnetSpecimen] },
+  specimen: { ...general, revision: 2, sizes: 3, looks: [{ ...resnetSpecimen, onCpu: 'integers' }] },
+  // Its rounding shifts the features, so projects and heads that were made with it need it still.
+  'specimen-0.2': { ...general, keyName: 'specimen', sizes: 3, looks: [resnetSpecimen] },
   'dinov2-specimen': { ...general, sizes: 3, looks: [dinov2Specimen] },
   joined: { ...general, sizes: 3, looks: [resnetSpecimen, { ...dinov2Specimen, rescale: toResnetSpread }] },
   photo: { ...general, looks: [{ ...wholeResnet, framing: filled, side: 224, gigaflops: 3.6 }] },
@@ -143,7 +148,7 @@ export function featureKey(choice: RecipeChoice): string {
   if (isTrained(choice)) return `trained-${choice.hash}`;
   if (typeof choice !== 'string')
     return ['own', choice.hash, choice.side, ...choice.mean, ...choice.deviation].join('-');
-  const { revision, looks } = RECIPES[choice];
+  const { keyName = choice, revision, looks } = RECIPES[choice];
   const hashes = looks.map(({ network }) => (network in dinov2.cuts ? dinov2 : resnet18).sha256.slice(0, 8));
-  return [choice, revision, ...hashes].join('-');
+  return [keyName, revision, ...hashes].join('-');
 }

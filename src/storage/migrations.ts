@@ -21,6 +21,12 @@ function unmasked(record: unknown) {
   return { ...rest, options: { ...options, mask: false } };
 }
 
+/** A project's features and heads are those of its own specimen model, which now has another name. */
+function keepingModel(record: object) {
+  const { chosenRecipe, recognised } = record as { chosenRecipe?: string; recognised?: { recipe: string } };
+  return (chosenRecipe ?? recognised?.recipe) === 'specimen' ? { ...record, chosenRecipe: 'specimen-0.2' } : record;
+}
+
 /** Any table could store its labels in EcoTaxa's column, where they passed for what EcoTaxa holds. */
 const keepEcotaxaApart: Step = async (_, transaction) => {
   const columns = transaction.objectStore('columns');
@@ -93,7 +99,7 @@ export const MIGRATIONS: readonly Migration[] = [
     async decisions(_, transaction) {
       const settings = transaction.objectStore('settings');
       const stored = (await settings.get('project')) as { kind: string } | undefined;
-      if (stored?.kind === 'sort') await settings.put({ ...stored, hasUntypedSources: true }, 'project');
+      if (stored?.kind === 'sort') await settings.put({ ...keepingModel(stored), hasUntypedSources: true }, 'project');
       if (stored?.kind === 'match') await stateIndividuals(transaction);
     },
     async images(database, transaction) {

@@ -22,7 +22,10 @@ export interface Layers {
   normalise(layer: string, map: Value): Value;
 }
 
-const IMAGE = 'image';
+export const IMAGE = 'image';
+
+export const strideOf = (attributes: NodeProto['attribute']): number =>
+  Number(attributes.find(({ name }) => name === 'strides')!.ints[0]);
 
 const floatsOf = ({ rawData }: TensorProto) => new Float32Array(new Uint8Array(rawData).buffer);
 
@@ -57,14 +60,16 @@ export class Blueprint {
   /** The convolutions, by the name of their result. */
   readonly layers: string[];
   private readonly model: ModelProto;
-  private readonly nodes: NodeProto[] = [];
+  /** In the order that they run. */
+  readonly nodes: NodeProto[] = [];
 
   constructor(
     onnx: Uint8Array,
     private readonly output: string,
+    ...otherOutputs: string[]
   ) {
     this.model = fromBinary(ModelProtoSchema, onnx);
-    const needed = new Set([output]);
+    const needed = new Set([output, ...otherOutputs]);
     for (const node of this.model.graph!.node.toReversed()) {
       if (!needed.has(node.output[0])) continue;
       this.nodes.unshift(node);
@@ -111,9 +116,8 @@ export class Blueprint {
       const [first, second] = inputs;
       switch (opType) {
         case 'Conv': {
-          const stride = Number(attribute.find((setting) => setting.name === 'strides')!.ints[0]);
           const convolution = first === images ? convolveImages : convolve;
-          return layers.normalise(name, convolution(tape, first, layers.kernel(name), stride));
+          return layers.normalise(name, convolution(tape, first, layers.kernel(name), strideOf(attribute)));
         }
         case 'Identity':
           return first;

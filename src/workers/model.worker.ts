@@ -1,7 +1,14 @@
 import pLimit from 'p-limit';
 import { embed } from '../embedding/embed.ts';
 import { probe } from '../embedding/known-answer.ts';
-import { loadModel, loadOwnModel, loadTrainedModel, trustedProvider, type ModelOptions } from '../embedding/model.ts';
+import {
+  loadModel,
+  loadNetwork,
+  loadOwnModel,
+  loadTrainedModel,
+  trustedProvider,
+  type ModelOptions,
+} from '../embedding/model.ts';
 import type { Network } from '../embedding/network.ts';
 import { limitThreads, type Provider } from '../embedding/runtime.ts';
 import type { Prepared } from '../embedding/prepare.ts';
@@ -39,7 +46,7 @@ const api = {
     return provider;
   },
   async openNetwork(file: NetworkFile, check: string, options: ModelOptions) {
-    const { network, provider } = await loadModel({ network: file, outputs: [check] }, options);
+    const { network, provider } = await loadNetwork(file, check, options);
     mapper = network;
     return provider;
   },

@@ -46,7 +46,7 @@ const OPTIONS = {
   kind: v.optional(oneOf('sort', 'match'), 'sort'),
   then: v.optional(v.array(file), []),
   pictures: v.optional(v.boolean()),
-  model: v.optional(oneOf('specimen', 'paper', 'photo', 'dinov2', 'joined')),
+  model: v.optional(oneOf('specimen', 'specimen-0.2', 'paper', 'photo', 'dinov2', 'joined')),
   dimensions: v.optional(whole(4, 384)),
   learn: v.optional(oneOf('none', 'unsupervised', 'supervised')),
   reduction: v.optional(oneOf('pca', 'single', 'multi'), 'pca'),

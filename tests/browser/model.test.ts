@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { simd } from '../../src/compute/cpu/simd.ts';
 import { embed } from '../../src/embedding/embed.ts';
+import { openIntegerNetwork } from '../../src/embedding/integer-network.ts';
 import { givesKnownAnswer, probe } from '../../src/embedding/known-answer.ts';
 import { openNetwork } from '../../src/embedding/network.ts';
 import { prepare } from '../../src/embedding/prepare.ts';
@@ -8,6 +9,7 @@ import { RECIPES } from '../../src/embedding/recipes.ts';
 import { decode } from '../../src/images/decode.ts';
 import { drawPlankton } from '../../src/images/drawn-plankton.ts';
 import { dot, meanRow, normalise, row } from '../../src/math/matrix.ts';
+import { checkIntegerNetwork } from '../kernels/integer-network.ts';
 
 const model = async (name) => new Uint8Array(await (await fetch(`/models/${name}`)).arrayBuffer());
 
@@ -69,16 +71,26 @@ test.each([
   for (const network of networks) await network.release();
 });
 
-test('the quantised network gives nearly the features of the full one', async () => {
+test('in integers the features stay near those of the full network, and nearer than those of 0.2', async () => {
   const recipe = RECIPES.specimen;
   const drawn = await drawPlankton();
-  const images = await Promise.all([0, 150, 300].map(async (i) => prepare(simd, await decode(drawn[i].file), recipe)));
-  const features = [];
-  for (const file of [recipe.looks[0].network, recipe.looks[0].onCpu])
-    features.push(await embed([await openNetwork(await model(file), 'wasm')], recipe, images));
-  for (const image of images.keys()) {
-    const [full, quantised] = features.map((all) => row(all, image).slice(0, 384));
-    [full, quantised].forEach(normalise);
-    expect(dot(full, quantised)).toBeGreaterThan(0.99);
+  const places = Array.from({ length: 11 }, (_, i) => 30 * i);
+  const images = await Promise.all(places.map(async (i) => prepare(simd, await decode(drawn[i].file), recipe)));
+  const file = await model('resnet18-stage3.onnx');
+  const full = await embed([await openNetwork(file, 'wasm')], recipe, images);
+
+  async function leastCosine(network) {
+    const features = await embed([network], recipe, images);
+    const cosines = places.map((_, image) => {
+      const both = [full, features].map((all) => row(all, image).slice(0, 384));
+      both.forEach(normalise);
+      return dot(...both);
+    });
+    return Math.min(...cosines);
   }
+  const earlier = await leastCosine(await openNetwork(await model(RECIPES['specimen-0.2'].looks[0].onCpu), 'wasm'));
+  expect(earlier).toBeGreaterThan(0.98);
+  expect(await leastCosine(openIntegerNetwork(file))).toBeGreaterThan(Math.max(0.995, earlier));
 });
+
+test('the integer kernels', () => checkIntegerNetwork(model));

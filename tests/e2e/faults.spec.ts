@@ -151,7 +151,7 @@ test('a damaged model file is fetched anew, or with no connection the message sa
   await expect(page.getByText('Ready to work offline')).toBeVisible();
   await page.evaluate(async () => {
     const cache = await caches.open((await caches.keys()).find((name) => name.includes('precache')));
-    const request = (await cache.keys()).find(({ url }) => url.includes('stage3-int8'));
+    const request = (await cache.keys()).find(({ url }) => url.includes('stage3.onnx'));
     const bytes = new Uint8Array(await (await cache.match(request)).arrayBuffer());
     bytes.fill(0, 2e6, 2e6 + 8);
     await cache.put(request, new Response(bytes));

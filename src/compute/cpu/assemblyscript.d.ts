@@ -1,4 +1,4 @@
 declare module '*?assemblyscript' {
-  const bytes: Uint8Array<ArrayBuffer>;
-  export default bytes;
+  export const plain: Uint8Array<ArrayBuffer>;
+  export const relaxed: Uint8Array<ArrayBuffer>;
 }

@@ -1,4 +1,4 @@
-import bytes from '../../../shaders/cpu/kernels.ts?assemblyscript';
+import { plain, relaxed } from '../../../shaders/cpu/kernels.ts?assemblyscript';
 
 /** How many rows the kernels interleave together. */
 export const BLOCK = 8;
@@ -10,13 +10,18 @@ type Search = 'interleaveDescriptors' | 'startQueries' | 'searchCell' | 'sortHea
 type Pictures =
   'blur' | 'hessian' | 'maxima' | 'samplePatch' | 'gradients' | 'vote' | 'shrink' | 'resample' | 'bestPath';
 
+type Maps = 'wordValues' | 'quantiseMap' | 'convolve' | 'addMaps' | 'rectify' | 'maxPool' | 'averagePool';
+
 interface Exports extends Record<
-  Points | Search | Pictures | 'alignEdges' | 'consensus' | 'nearestCodes' | 'free',
+  Points | Search | Pictures | Maps | 'alignEdges' | 'consensus' | 'nearestCodes' | 'free',
   Kernel
 > {
   memory: WebAssembly.Memory;
   allocate(bytes: number): number;
 }
+
+/** Not every browser has relaxed SIMD. */
+const bytes = WebAssembly.validate(relaxed) ? relaxed : plain;
 
 /** One instance for each thread that imports this file. */
 export const wasm = new WebAssembly.Instance(new WebAssembly.Module(bytes)).exports as unknown as Exports;

@@ -40,6 +40,7 @@ export const RECIPES = {
   photo: 'Photographs',
   dinov2: 'Any images, with DINOv2',
   paper: 'As in the MorphoCluster paper',
+  'specimen-0.2': 'Specimens, as in Baleen 0.2',
 };
 
 export const LEARNED = { unsupervised: 'self-supervised', supervised: 'supervised' };
