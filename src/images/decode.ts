@@ -1,3 +1,4 @@
+import { once } from 'es-toolkit';
 import { compose, invert, type Affine } from '../math/affine.ts';
 import { boxToPhoto, sizeOf, type Box } from '../math/box.ts';
 import type { Header } from './header.ts';
@@ -17,17 +18,26 @@ const OWN_THUMBNAIL_SIDE = 512;
 const PREVIEW_SIDE = 2048;
 const OWN_PREVIEW_SIDE = 2560;
 
-let context: OffscreenCanvasRenderingContext2D | undefined;
+/** The side of the canvas that all small images are read from. Resizing one takes longer than decoding such an image. */
+const SMALL_CANVAS_SIDE = 512;
 
-/** Draws on white, which flattens transparency. The canvas is shared, so read it before the next `await`. */
+const newContext = (side: number) => new OffscreenCanvas(side, side).getContext('2d', { willReadFrequently: true })!;
+const resizedContext = once(() => newContext(1));
+const smallContext = once(() => newContext(SMALL_CANVAS_SIDE));
+
+function contextOfSize(width: number, height: number): OffscreenCanvasRenderingContext2D {
+  Object.assign(resizedContext().canvas, { width, height });
+  return resizedContext();
+}
+
+/** Draws on white, which flattens transparency. The canvases are shared, so read one before the next `await`. */
 function draw(
   source: ImageBitmap | OffscreenCanvas,
   width: number,
   height: number,
   transform: Affine = [width / source.width, 0, 0, height / source.height, 0, 0],
+  context = contextOfSize(width, height),
 ): OffscreenCanvasRenderingContext2D {
-  context ??= new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true })!;
-  Object.assign(context.canvas, { width, height });
   context.fillStyle = 'white';
   context.fillRect(0, 0, width, height);
   context.imageSmoothingQuality = 'high';
@@ -50,7 +60,8 @@ async function withBitmap<T>(file: Blob, use: (bitmap: ImageBitmap) => T | Promi
 export function decode(file: Blob): Promise<Pixels> {
   return withBitmap(file, (bitmap) => {
     const { width, height } = bitmap;
-    return draw(bitmap, width, height).getImageData(0, 0, width, height);
+    const context = Math.max(width, height) <= SMALL_CANVAS_SIDE ? smallContext() : undefined;
+    return draw(bitmap, width, height, undefined, context).getImageData(0, 0, width, height);
   });
 }
 
