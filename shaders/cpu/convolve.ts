@@ -67,17 +67,17 @@ function convolveAt(
       const low = v128.load(at);
       const high = v128.load(at, 16);
       let weight = v128.load32_splat(weights);
-      a0 = addDots(a0, weight, low);
-      b0 = addDots(b0, weight, high);
+      a0 = addDots<i8>(a0, weight, low);
+      b0 = addDots<i8>(b0, weight, high);
       weight = v128.load32_splat(weights, 4);
-      a1 = addDots(a1, weight, low);
-      b1 = addDots(b1, weight, high);
+      a1 = addDots<i8>(a1, weight, low);
+      b1 = addDots<i8>(b1, weight, high);
       weight = v128.load32_splat(weights, 8);
-      a2 = addDots(a2, weight, low);
-      b2 = addDots(b2, weight, high);
+      a2 = addDots<i8>(a2, weight, low);
+      b2 = addDots<i8>(b2, weight, high);
       weight = v128.load32_splat(weights, 12);
-      a3 = addDots(a3, weight, low);
-      b3 = addDots(b3, weight, high);
+      a3 = addDots<i8>(a3, weight, low);
+      b3 = addDots<i8>(b3, weight, high);
     }
   }
   storeCell(cells, a0, b0, steps, own);

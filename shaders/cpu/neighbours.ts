@@ -1,24 +1,36 @@
-// Twin of neighbours.wgsl.
+// Twin of neighbours.wgsl. `perWord` is how many values `addDots` takes at once: 2, or 4 if every row's values are even.
 import { BLOCK } from './block';
 import { replaceTop } from './heap';
+import { addDots } from './products';
 
-/** Stores each block of 8 byte rows by pairs of columns, as `dot_i16x8` wants them, and each row's squared length. */
+/** A row's values are stored raised by this, and with four in a word halved too, which leaves 7 bits. */
+const RISE = 128;
+
+/** Stores each block of 8 rows word by word, as `addDots` wants them, and each row's squared length. */
 export function interleaveDescriptors(
   source: usize,
   rows: usize,
   columns: usize,
   interleaved: usize,
   lengths: usize,
+  perWord: usize,
 ): void {
   for (let row: usize = 0; row < rows; row++) {
-    const block = interleaved + (row / BLOCK) * BLOCK * columns + (row % BLOCK) * 2;
+    const block = interleaved + (row / BLOCK) * BLOCK * columns + (row % BLOCK) * perWord;
     let length = 0;
-    for (let j: usize = 0; j < columns; j += 2, source += 2) {
-      store<u16>(block + j * BLOCK, load<u16>(source));
-      length += <i32>load<i8>(source) * load<i8>(source) + <i32>load<i8>(source, 1) * load<i8>(source, 1);
+    for (let j: usize = 0; j < columns; j++, source++) {
+      const value = <i32>load<i8>(source);
+      const inWord = j & (perWord - 1);
+      store<u8>(block + (j - inWord) * BLOCK + inWord, (value + RISE) >> (<i32>(perWord == 4)));
+      length += value * value;
     }
     store<i32>(lengths + row * 4, length);
   }
+}
+
+/** One word of each of four rows. */
+function loadLevels<Value>(address: usize): v128 {
+  return sizeof<Value>() == 1 ? v128.load(address) : v128.load8x8_u(address);
 }
 
 const lanes = memory.data(32, 16);
@@ -32,9 +44,11 @@ function insert(wanted: i32, first: usize, start: usize, end: usize, heap: usize
 }
 
 /** Which of eight rows may be among a query's nearest. Their distances are left in `lanes`. */
-function offer(a: v128, b: v128, low: v128, high: v128, own: v128, heap: usize): i32 {
-  const first = i32x4.sub(i32x4.add(low, own), i32x4.add(a, a));
-  const second = i32x4.sub(i32x4.add(high, own), i32x4.add(b, b));
+function offer<Value>(a: v128, b: v128, low: v128, high: v128, own: v128, heap: usize): i32 {
+  // Twice the dot product, and twice again if the rows were halved.
+  const doublings = sizeof<Value>() == 1 ? 2 : 1;
+  const first = i32x4.sub(i32x4.add(low, own), i32x4.shl(a, doublings));
+  const second = i32x4.sub(i32x4.add(high, own), i32x4.shl(b, doublings));
   const limit = v128.load32_splat(heap, 4);
   if (!v128.any_true(i32x4.le_u(i32x4.min_u(first, second), limit))) return 0;
   v128.store(lanes, first);
@@ -44,9 +58,9 @@ function offer(a: v128, b: v128, low: v128, high: v128, own: v128, heap: usize):
 
 /**
  * Offers rows `start` to `end` to `count` listed queries, four queries by eight rows at a time. A query is its columns
- * as i16, then its squared length as i32. The list is padded to a multiple of four with a spare query.
+ * in words, then the part of each distance that depends on it alone. The list is padded to a multiple of four with a spare query.
  */
-export function searchCell(
+function search<Value>(
   interleaved: usize,
   lengths: usize,
   columns: usize,
@@ -58,7 +72,7 @@ export function searchCell(
   heaps: usize,
   k: usize,
 ): void {
-  const bytes = columns * 2;
+  const bytes = columns * sizeof<Value>();
   for (let at = list; at < list + count * 4; at += 16) {
     const i0 = load<usize>(at);
     const i1 = load<usize>(at, 4);
@@ -82,46 +96,65 @@ export function searchCell(
       let b2 = zero;
       let a3 = zero;
       let b3 = zero;
-      for (let j: usize = 0, rows = interleaved + first * columns; j < bytes; j += 4, rows += 2 * BLOCK) {
-        const low = v128.load8x8_s(rows);
-        const high = v128.load8x8_s(rows, 8);
+      for (let j: usize = 0, rows = interleaved + first * columns; j < bytes; j += 4, rows += 32 / sizeof<Value>()) {
+        const low = loadLevels<Value>(rows);
+        const high = loadLevels<Value>(rows + 16 / sizeof<Value>());
         let x = v128.load32_splat(q0 + j);
-        a0 = i32x4.add(a0, i32x4.dot_i16x8_s(x, low));
-        b0 = i32x4.add(b0, i32x4.dot_i16x8_s(x, high));
+        a0 = addDots<Value>(a0, x, low);
+        b0 = addDots<Value>(b0, x, high);
         x = v128.load32_splat(q1 + j);
-        a1 = i32x4.add(a1, i32x4.dot_i16x8_s(x, low));
-        b1 = i32x4.add(b1, i32x4.dot_i16x8_s(x, high));
+        a1 = addDots<Value>(a1, x, low);
+        b1 = addDots<Value>(b1, x, high);
         x = v128.load32_splat(q2 + j);
-        a2 = i32x4.add(a2, i32x4.dot_i16x8_s(x, low));
-        b2 = i32x4.add(b2, i32x4.dot_i16x8_s(x, high));
+        a2 = addDots<Value>(a2, x, low);
+        b2 = addDots<Value>(b2, x, high);
         x = v128.load32_splat(q3 + j);
-        a3 = i32x4.add(a3, i32x4.dot_i16x8_s(x, low));
-        b3 = i32x4.add(b3, i32x4.dot_i16x8_s(x, high));
+        a3 = addDots<Value>(a3, x, low);
+        b3 = addDots<Value>(b3, x, high);
       }
       const low = v128.load(lengths + first * 4);
       const high = v128.load(lengths + first * 4, 16);
-      let wanted = offer(a0, b0, low, high, v128.load32_splat(q0 + bytes), h0);
+      let wanted = offer<Value>(a0, b0, low, high, v128.load32_splat(q0 + bytes), h0);
       if (wanted) insert(wanted, first, start, end, h0, k);
-      wanted = offer(a1, b1, low, high, v128.load32_splat(q1 + bytes), h1);
+      wanted = offer<Value>(a1, b1, low, high, v128.load32_splat(q1 + bytes), h1);
       if (wanted) insert(wanted, first, start, end, h1, k);
-      wanted = offer(a2, b2, low, high, v128.load32_splat(q2 + bytes), h2);
+      wanted = offer<Value>(a2, b2, low, high, v128.load32_splat(q2 + bytes), h2);
       if (wanted) insert(wanted, first, start, end, h2, k);
-      wanted = offer(a3, b3, low, high, v128.load32_splat(q3 + bytes), h3);
+      wanted = offer<Value>(a3, b3, low, high, v128.load32_splat(q3 + bytes), h3);
       if (wanted) insert(wanted, first, start, end, h3, k);
     }
   }
 }
 
-/** Widens byte queries into the layout above, and empties their heaps. The spare query's heap of zeros takes nothing. */
-export function startQueries(source: usize, rows: usize, columns: usize, queries: usize, heaps: usize, k: usize): void {
+// prettier-ignore
+export function searchCell(
+  interleaved: usize, lengths: usize, columns: usize, start: usize, end: usize,
+  queries: usize, list: usize, count: usize, heaps: usize, k: usize, perWord: usize,
+): void {
+  if (perWord == 4) search<i8>(interleaved, lengths, columns, start, end, queries, list, count, heaps, k);
+  else search<i16>(interleaved, lengths, columns, start, end, queries, list, count, heaps, k);
+}
+
+/** Puts byte queries into the layout above, and empties their heaps. The spare query's heap of zeros takes nothing. */
+export function startQueries(
+  source: usize,
+  rows: usize,
+  columns: usize,
+  queries: usize,
+  heaps: usize,
+  k: usize,
+  perWord: usize,
+): void {
+  const valueBytes = 4 / perWord;
   for (let row: usize = 0; row < rows; row++, queries += 4) {
-    let length = 0;
-    for (let j: usize = 0; j < columns; j++, source++, queries += 2) {
+    let own = 0;
+    for (let j: usize = 0; j < columns; j++, source++, queries += valueBytes) {
       const value = <i32>load<i8>(source);
-      store<i16>(queries, value);
-      length += value * value;
+      if (valueBytes == 1) store<i8>(queries, value);
+      else store<i16>(queries, value);
+      own += value * (value + 2 * RISE);
     }
-    store<i32>(queries, length);
+    store<i32>(queries, own);
   }
   memory.fill(heaps, 0xff, rows * k * 8);
 }

@@ -5,7 +5,7 @@ import {
   descriptors,
   MOST_NEIGHBOURS,
   takeDescriptors,
-  toByte,
+  toEvenByte,
   toMatrix,
   type Descriptors,
   type Neighbours,
@@ -99,10 +99,11 @@ export async function fitReducer(
     await forEachSlab({ ...gallery, features }, async (slab, first) => {
       const { values } = await project(compute, pca, toMatrix(slab));
       for (let i = 0, out = first * REDUCED_LENGTH; i < slab.rows; i++) {
-        for (let j = 0; j < components; j++) reduced.values[out++] = toByte(REDUCED_SCALE * values[i * components + j]);
+        for (let j = 0; j < components; j++)
+          reduced.values[out++] = toEvenByte(REDUCED_SCALE * values[i * components + j]);
         const { width, height } = sizes[owners[first + i]];
-        reduced.values[out++] = toByte(across * (frames[FRAME * (first + i)] / width - 0.5));
-        reduced.values[out++] = toByte(down * (frames[FRAME * (first + i) + 1] / height - 0.5));
+        reduced.values[out++] = toEvenByte(across * (frames[FRAME * (first + i)] / width - 0.5));
+        reduced.values[out++] = toEvenByte(down * (frames[FRAME * (first + i) + 1] / height - 0.5));
       }
     });
     return reduced;

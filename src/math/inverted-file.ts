@@ -4,7 +4,7 @@ import {
   descriptors,
   sliceDescriptors,
   takeDescriptors,
-  toByte,
+  toEvenByte,
   toMatrix,
   type Descriptors,
   type Neighbours,
@@ -49,7 +49,7 @@ export async function invertedFile(
   const sample = toMatrix(takeDescriptors(points, sampleRows(points.rows, k * TRAINING_ROWS_PER_CELL, random)));
   const { centroids } = await kmeans(compute, sample, { k, iterations: ITERATIONS, random });
   const coarse = await compute.loadDescriptors(
-    descriptors(centroids.rows, centroids.columns, Int8Array.from(centroids.values, toByte)),
+    descriptors(centroids.rows, centroids.columns, Int8Array.from(centroids.values, toEvenByte)),
   );
 
   try {

@@ -4,7 +4,12 @@ import { dot, meanRow, row, takeRows, type Matrix } from './matrix.ts';
 import { sampleRows, type Random } from './random.ts';
 import { subtractRow } from './slabs.ts';
 
-const SAMPLE_PER_CENTROID = 24;
+export interface Seeding {
+  samplePerCentroid: number;
+  mostTrials: number;
+}
+
+const CAREFUL_SEEDING: Seeding = { samplePerCentroid: 24, mostTrials: Infinity };
 const LEAST_SAMPLE = 4096;
 /** The distances that seeding aims to compute in all. A large k gets fewer trials, and then a thinner sample. */
 const DISTANCE_BUDGET = 2 ** 26;
@@ -23,11 +28,12 @@ export async function seedCentroids(
   k: number,
   random: Random,
   onProgress: (share: number) => void,
+  { samplePerCentroid, mostTrials } = CAREFUL_SEEDING,
 ): Promise<Matrix> {
   if (k === 0) return takeRows(points, []);
-  const perCentroid = Math.max(LEAST_SAMPLE_PER_CENTROID, Math.min(SAMPLE_PER_CENTROID, DISTANCE_BUDGET / k ** 2));
+  const perCentroid = Math.max(LEAST_SAMPLE_PER_CENTROID, Math.min(samplePerCentroid, DISTANCE_BUDGET / k ** 2));
   const sample = takeRows(points, sampleRows(points.rows, Math.max(LEAST_SAMPLE, Math.ceil(k * perCentroid)), random));
-  const trials = Math.max(1, Math.floor(Math.min(2 + Math.log(k), DISTANCE_BUDGET / k / sample.rows)));
+  const trials = Math.max(1, Math.floor(Math.min(2 + Math.log(k), DISTANCE_BUDGET / k / sample.rows, mostTrials)));
   // Distances come from dot products here, which are accurate only near the origin.
   const centred = subtractRow(sample, meanRow(sample));
   const seeds = new Seeds(centred);

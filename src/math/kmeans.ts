@@ -1,5 +1,5 @@
 import { withResident, type Compute, type Partition } from './compute.ts';
-import { seedCentroids } from './kmeans-seeds.ts';
+import { seedCentroids, type Seeding } from './kmeans-seeds.ts';
 import { meanRow, type Matrix } from './matrix.ts';
 import type { Random } from './random.ts';
 import { sampledKmeans } from './sampled-kmeans.ts';
@@ -17,6 +17,8 @@ export interface KmeansOptions {
 /** Progress and cancelling happen between calls, and each call costs one more assignment. */
 const STEPS_PER_CALL = 5;
 const SEEDING_SHARE = 0.25;
+/** The sampled steps relocate badly placed centroids, so their seeds need less care. */
+const QUICK_SEEDING: Seeding = { samplePerCentroid: 6, mostTrials: 2 };
 /** Past this many distances a step, it works on samples. */
 const MOST_EXACT = 2 ** 26;
 
@@ -35,12 +37,14 @@ export async function kmeans(compute: Compute, points: Matrix, options: KmeansOp
 
   report(0);
   const count = Math.min(Math.floor(k), points.rows);
-  let centroids = await seedCentroids(compute, points, count, random, (share) => report(share * SEEDING_SHARE));
+  const seed = (seeding?: Seeding) =>
+    seedCentroids(compute, points, count, random, (share) => report(share * SEEDING_SHARE), seeding);
   const reportSteps = (share: number) => report(SEEDING_SHARE + (1 - SEEDING_SHARE) * share);
   if (points.rows * count > MOST_EXACT && iterations > 0) {
-    const partition = await sampledKmeans(compute, points, centroids, iterations, random, reportSteps);
+    const partition = await sampledKmeans(compute, points, await seed(QUICK_SEEDING), iterations, random, reportSteps);
     if (partition) return partition;
   }
+  let centroids = await seed();
   return withResident(compute, points, async (resident) => {
     let done = 0;
     while (true) {

@@ -76,30 +76,39 @@ export function squaredDistance(a: ArrayLike<number>, b: ArrayLike<number>): num
 /** The squared distance between row i of `a` and row j of `b`, for loops too long to make views in. */
 export function distanceBetween({ columns, values }: Matrix, i: number, { values: others }: Matrix, j: number): number {
   let sum = 0;
-  for (let at = i * columns, other = j * columns; at < (i + 1) * columns; at++, other++)
-    sum += (values[at] - others[other]) ** 2;
+  for (let at = i * columns, other = j * columns, end = at + columns; at < end; at++, other++) {
+    const difference = values[at] - others[other];
+    sum += difference * difference;
+  }
   return sum;
 }
 
 /**
- * The mean row of each label from 0 to `count` - 1, and how many rows it has. Other labels are passed over.
+ * Adds each row to its label's sum, and counts it. Labels that `sizes` has no place for are passed over.
  * With `among`, only those rows count, and `labels[i]` belongs to row `among[i]`.
  */
-export function meansByLabel(
+export function addByLabel(
   { rows, columns, values }: Matrix,
   labels: ArrayLike<number>,
-  count: number,
+  sums: Float64Array,
+  sizes: Uint32Array,
   among?: Uint32Array,
-) {
-  const sums = new Float64Array(count * columns);
-  const sizes = new Uint32Array(count);
+): void {
   for (let i = 0; i < (among?.length ?? rows); i++) {
     const label = labels[i];
     const first = (among ? among[i] : i) * columns;
-    if (!(label >= 0 && label < count)) continue;
+    if (!(label >= 0 && label < sizes.length)) continue;
     sizes[label]++;
     for (let j = 0; j < columns; j++) sums[label * columns + j] += values[first + j];
   }
+}
+
+/** The mean row of each label from 0 to `count` - 1, and how many rows it has, by the rules of `addByLabel`. */
+export function meansByLabel(points: Matrix, labels: ArrayLike<number>, count: number, among?: Uint32Array) {
+  const { columns } = points;
+  const sums = new Float64Array(count * columns);
+  const sizes = new Uint32Array(count);
+  addByLabel(points, labels, sums, sizes, among);
   const means = Float32Array.from(sums, (sum, at) => sum / (sizes[Math.floor(at / columns)] || 1));
   return { means: matrix(count, columns, means), sizes };
 }

@@ -9,6 +9,15 @@ export function checkK(k: number): void {
 /** Each part starts at row `first` and has, for each query, k pairs of (its own row, distance), filled with -1. */
 export function mergeNeighbours(parts: { first: number; pairs: Int32Array }[], queries: number, k: number): Neighbours {
   const merged = noNeighbours(queries, k);
+  if (parts.length === 1) {
+    const [{ first, pairs }] = parts;
+    for (let at = 0; at < queries * k; at++) {
+      if (pairs[2 * at + 1] < 0) continue;
+      merged.rows[at] = first + pairs[2 * at];
+      merged.distances[at] = pairs[2 * at + 1];
+    }
+    return merged;
+  }
   const next = new Int32Array(parts.length);
   for (let query = 0; query < queries; query++) {
     next.fill(2 * query * k);

@@ -28,10 +28,15 @@ export function descriptors(rows: number, columns: number, values = new Int8Arra
   return { rows, columns, values };
 }
 
-/** A copy, so that posting it to a worker does not post the whole. */
-export function sliceDescriptors({ columns, values }: Descriptors, first: number, end: number): Descriptors {
-  const part = values.slice(first * columns, end * columns);
+export function viewDescriptors({ columns, values }: Descriptors, first: number, end: number): Descriptors {
+  const part = values.subarray(first * columns, end * columns);
   return descriptors(part.length / columns, columns, part);
+}
+
+/** A copy, so that posting it to a worker does not post the whole. */
+export function sliceDescriptors(all: Descriptors, first: number, end: number): Descriptors {
+  const part = viewDescriptors(all, first, end);
+  return { ...part, values: part.values.slice() };
 }
 
 export function takeDescriptors({ columns, values }: Descriptors, rows: ArrayLike<number>): Descriptors {
@@ -58,6 +63,9 @@ export function toByte(value: number): number {
   if (value < -127) return -127;
   return ((value + 128.5) | 0) - 128;
 }
+
+/** Clamps and rounds to an even byte. A processor with relaxed SIMD searches rows of such values twice as fast. */
+export const toEvenByte = (value: number): number => 2 * Math.max(-63, Math.min(63, toByte(value / 2)));
 
 /** A view, not a copy. */
 export function descriptorRow({ columns, values }: Descriptors, index: number): Int8Array<ArrayBuffer> {

@@ -92,6 +92,26 @@ export const neighbourCases = [
     (compute) => check(compute, randomBytes(rows, columns, reach, 1), randomBytes(queries, columns, reach, 2), k),
   ]),
   [
+    'finds the nearest among even values, out to both ends of a byte',
+    async (compute) => {
+      for (const [columns, k] of [
+        [4, 1],
+        [64, 9],
+        [1024, 2],
+      ]) {
+        const [points, queries] = [randomBytes(203, columns, 127, 5), randomBytes(7, columns, 127, 6)];
+        points.values.set(
+          points.values
+            .map((value) => value & ~1)
+            .fill(126, 0, columns)
+            .fill(-128, -columns),
+        );
+        queries.values.fill(-128, 0, columns).fill(127, -columns);
+        await check(compute, points, queries, k);
+      }
+    },
+  ],
+  [
     'looks only in the probed cells, some of them empty or split between parts',
     async (compute) => {
       const probes = [

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { inProcessCompute } from '../../src/compute/cpu/in-process.ts';
 import { kmeans } from '../../src/math/kmeans.ts';
 import { sampledKmeans } from '../../src/math/sampled-kmeans.ts';
-import { matrix, row, squaredDistance, stackRows } from '../../src/math/matrix.ts';
+import { matrix, row, squaredDistance, stackRows, takeRows } from '../../src/math/matrix.ts';
 import { seededRandom } from '../../src/math/random.ts';
 import { assertClose, fromRows, randomMatrix, toRows } from '../kernels/reference.ts';
 
@@ -101,4 +101,20 @@ test('mini-batches come within 3% of Lloyd’s inertia, and decline points that 
   expect(sum(distances) / sum((await run(points, 50)).distances)).toBeLessThan(1.03);
   expect(distances[7]).toBeCloseTo(squaredDistance(row(points, 7), row(centroids, labels[7])));
   expect(await sampled(stackRows([points, randomMatrix(10, 8, 8, (u) => 1e4 * u)]))).toBeUndefined();
+});
+
+test('sampled steps take centroids from a crowded group to groups that have none', async () => {
+  const random = seededRandom(3);
+  // Twenty groups at the corners of a cube. Every seed starts in the first, or alone in one of the next two.
+  const groupOf = (i) => i % 20;
+  const values = Float32Array.from({ length: 8000 * 8 }, (_, at) => {
+    const corner = (groupOf(Math.floor(at / 8)) >> (at % 8)) & 1;
+    return 6 * corner + 3 * random();
+  });
+  const points = matrix(8000, 8, values);
+  const seeds = takeRows(points, [1, 2, ...Array.from({ length: 38 }, (_, i) => 20 * i)]);
+  const { labels } = await sampledKmeans(inProcessCompute(1), points, seeds, 30, random, () => undefined);
+  const groupsByLabel = new Map();
+  labels.forEach((label, i) => groupsByLabel.set(label, new Set(groupsByLabel.get(label)).add(groupOf(i))));
+  expect([...groupsByLabel.values()].filter((groups) => groups.size > 1)).toEqual([]);
 });

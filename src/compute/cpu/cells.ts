@@ -4,15 +4,22 @@ import { Arena, BLOCK, view, wasm, withArena } from './wasm.ts';
 
 const INTERLEAVED_AT_ONCE = 512 * BLOCK;
 
+function isEven(values: Int8Array): boolean {
+  for (let at = 0; at < values.length; at++) if (values[at] & 1) return false;
+  return true;
+}
+
 /** Descriptors in this thread's WebAssembly memory, searched by shaders/cpu/neighbours.ts. */
 export class Cells {
   readonly #arena = new Arena();
   readonly #interleaved: number;
   readonly #lengths: number;
   readonly #starts: Uint32Array;
+  readonly #perWord: number;
 
   constructor({ rows, columns, values }: Descriptors, starts: Uint32Array) {
     this.#starts = starts;
+    this.#perWord = isEven(values) ? wasm.wordValues() : 2;
     this.#interleaved = this.#arena.allocate((rows + BLOCK) * columns);
     this.#lengths = this.#arena.allocate((rows + BLOCK) * 4);
     // A part at a time, since WebAssembly memory never shrinks and a whole second copy would stay allocated.
@@ -21,7 +28,7 @@ export class Cells {
       const interleaved = this.#interleaved + first * columns;
       const lengths = this.#lengths + first * 4;
       withArena((arena) =>
-        wasm.interleaveDescriptors(arena.copy(run), run.length / columns, columns, interleaved, lengths),
+        wasm.interleaveDescriptors(arena.copy(run), run.length / columns, columns, interleaved, lengths, this.#perWord),
       );
     }
   }
@@ -33,18 +40,18 @@ export class Cells {
     const cells = starts.length - 1;
     // There are two passes over the cells, and a turn is one cell in one pass. The first pass serves only the first
     // probe of each query, since near rows found early save many changes to its heap. An unused probe gets no turn.
-    const turns = probes.map((cell, i) => {
-      if (cell < 0) return 2 * cells;
-      const isFirstProbe = i % probesPerQuery === 0;
-      return isFirstProbe ? cell : cells + cell;
-    });
+    const turns = new Int32Array(probes.length);
+    for (let i = 0; i < probes.length; i++) {
+      const pass = i % probesPerQuery === 0 ? 0 : 1;
+      turns[i] = probes[i] < 0 ? 2 * cells : pass * cells + probes[i];
+    }
     const byTurn = sortByCell(turns, 2 * cells + 1);
 
     return withArena((arena) => {
       const queries = arena.allocate((rows + 1) * (2 * columns + 4));
       const heaps = arena.allocate((rows + 1) * k * 8);
       const list = arena.allocate((rows + 3) * 4);
-      wasm.startQueries(arena.copy(values), rows, columns, queries, heaps, k);
+      wasm.startQueries(arena.copy(values), rows, columns, queries, heaps, k, this.#perWord);
       const listed = view(Uint32Array, list, rows + 3);
       for (let turn = 0; turn < 2 * cells; turn++) {
         const cell = turn % cells;
@@ -55,7 +62,7 @@ export class Cells {
         // The kernel takes four queries at a time, so the list is padded with a spare query.
         listed.fill(rows, count, count + 3);
         // prettier-ignore
-        wasm.searchCell(this.#interleaved, this.#lengths, columns, starts[cell], starts[cell + 1], queries, list, count, heaps, k);
+        wasm.searchCell(this.#interleaved, this.#lengths, columns, starts[cell], starts[cell + 1], queries, list, count, heaps, k, this.#perWord);
       }
       wasm.sortHeaps(heaps, rows, k);
       return view(Int32Array, heaps, 2 * rows * k).slice();

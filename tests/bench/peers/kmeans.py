@@ -47,7 +47,7 @@ def quickest(run, **choices):
 
 ours = inertia(np.load(folder / "labels.npy"))
 print(json.dumps({
-    "faiss": quickest(by_faiss, points_per_centroid=[64, 128, 192, 256, 512, 1024], iterations=[5, 8, 12, 20]),
+    "faiss": quickest(by_faiss, points_per_centroid=[64, 128, 192, 256, 320, 384, 512, 1024], iterations=[8, 12, 16, 20]),
     "MiniBatchKMeans": quickest(by_mini_batches, batch=[4096, 16384, 65536], init=["random", "k-means++"]),
     "KMeans": quickest(by_lloyd, iterations=[5, 8, 12, 20]),
 }))
