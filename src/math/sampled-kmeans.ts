@@ -1,8 +1,16 @@
 import { mean } from 'd3-array';
+import { forEachAhead } from './ahead.ts';
 import { nearestOf, type Compute, type Partition } from './compute.ts';
 import { relocate } from './kmeans-relocation.ts';
 import { addByLabel, distanceBetween, type Matrix } from './matrix.ts';
-import { noNeighbours, takeDescriptors, toEvenByte, viewDescriptors, type Descriptors, type Neighbours } from './neighbours.ts';
+import {
+  noNeighbours,
+  takeDescriptors,
+  toEvenByte,
+  viewDescriptors,
+  type Descriptors,
+  type Neighbours,
+} from './neighbours.ts';
 import { quantiser } from './quantise.ts';
 import type { Random } from './random.ts';
 import { copyMatrix } from './slabs.ts';
@@ -59,7 +67,8 @@ export async function sampledKmeans(
     sizes.forEach((size, c) => {
       weights[c] = COUNT_DECAY * weights[c] + size;
       if (size === 0) return;
-      for (let at = c * columns; at < (c + 1) * columns; at++) values[at] += (sums[at] - size * values[at]) / weights[c];
+      for (let at = c * columns; at < (c + 1) * columns; at++)
+        values[at] += (sums[at] - size * values[at]) / weights[c];
     });
 
     const most = Math.floor(k * RELOCATED_SHARE * (1 - step / steps / RELOCATING_UNTIL));
@@ -82,7 +91,7 @@ export async function sampledKmeans(
   return { centroids, labels, distances };
 }
 
-/** Finds the nearest centroid of `count` queries. Each slab is visited here while the kernels search the next. */
+/** Finds the nearest centroid of `count` queries, a slab at a time. */
 async function forEachSlab(
   compute: Compute,
   centroids: Descriptors,
@@ -90,19 +99,7 @@ async function forEachSlab(
   queriesOf: (first: number, end: number) => Descriptors,
   visit: (nearest: Neighbours, first: number) => void,
 ): Promise<void> {
-  const slabRows = SLAB_ROWS[compute.path];
   const searchable = await compute.loadDescriptors(centroids);
-  const search = (first: number) => searchable.nearest(queriesOf(first, first + slabRows), 1);
-  try {
-    let pending = search(0);
-    for (let first = 0; first < count; first += slabRows) {
-      const next = search(first + slabRows);
-      // A failure surfaces where it is awaited, unless an earlier one has ended the loop.
-      next.catch(() => undefined);
-      visit(await pending, first);
-      pending = next;
-    }
-  } finally {
-    searchable.release();
-  }
+  const search = (first: number, end: number) => searchable.nearest(queriesOf(first, end), 1);
+  await forEachAhead(count, SLAB_ROWS[compute.path], search, visit).finally(() => searchable.release());
 }

@@ -1,7 +1,8 @@
+import { forEachAhead } from '../math/ahead.ts';
 import { withResident, type Compute, type NearestPoints } from '../math/compute.ts';
 import { invertedFile } from '../math/inverted-file.ts';
 import { distanceBetween, type Matrix } from '../math/matrix.ts';
-import { takeDescriptors } from '../math/neighbours.ts';
+import { takeDescriptors, type Neighbours } from '../math/neighbours.ts';
 import { quantiser } from '../math/quantise.ts';
 import type { Random } from '../math/random.ts';
 import { slabs } from '../math/slabs.ts';
@@ -9,9 +10,11 @@ import { slabs } from '../math/slabs.ts';
 export const EXACT_UP_TO = 50_000;
 export const QUERIES_AT_ONCE = 4096;
 
-const APPROXIMATE_QUERIES_AT_ONCE = 4 * QUERIES_AT_ONCE;
+const APPROXIMATE_QUERIES_AT_ONCE = 2 * QUERIES_AT_ONCE;
 /** Quantising can swap close neighbours, so the approximate search fetches this many more than it keeps. */
 const SPARE_CANDIDATES = 4;
+/** Cells to look in. A smaller collection has fewer cells, so each is a larger share of it. */
+const probesFor = ({ rows }: Matrix) => (rows < 250_000 ? 10 : 16);
 
 export interface GraphOptions {
   exact: boolean;
@@ -52,23 +55,17 @@ async function fillExactly(graph: NearestPoints, compute: Compute, points: Matri
 async function fillApproximately(graph: NearestPoints, compute: Compute, points: Matrix, options: GraphOptions) {
   const quantise = quantiser(points);
   const quantised = quantise(points);
-  const index = await invertedFile(compute, quantised, options.random);
+  const index = await invertedFile(compute, quantised, options.random, probesFor(points));
   // Points of one cell probe much the same cells, so batches follow the order of the cells.
-  const batchAt = (first: number) => index.order.subarray(first, first + APPROXIMATE_QUERIES_AT_ONCE);
-  const search = (first: number) =>
-    index.nearest(takeDescriptors(quantised, batchAt(first)), graph.k + SPARE_CANDIDATES);
-  try {
-    let pending = search(0);
-    for (let first = 0; first < points.rows; first += APPROXIMATE_QUERIES_AT_ONCE) {
-      const { k, rows } = await pending;
-      options.onProgress?.(first / points.rows);
-      // The next search runs while this batch is ranked.
-      pending = search(first + APPROXIMATE_QUERIES_AT_ONCE);
-      batchAt(first).forEach((point, i) => keepNearest(graph, points, point, rows.subarray(i * k, (i + 1) * k)));
-    }
-  } finally {
-    index.release();
+  const search = (first: number, end: number) =>
+    index.nearest(takeDescriptors(quantised, index.order.subarray(first, end)), graph.k + SPARE_CANDIDATES);
+
+  function rank({ k, rows }: Neighbours, first: number): void {
+    options.onProgress?.(first / points.rows);
+    for (let at = 0, place = first; at < rows.length; at += k, place++)
+      keepNearest(graph, points, index.order[place], rows.subarray(at, at + k));
   }
+  await forEachAhead(points.rows, APPROXIMATE_QUERIES_AT_ONCE, search, rank).finally(() => index.release());
 }
 
 /** Writes the k nearest candidates into a point's list. They come nearly in order, which suits an insertion sort. */
