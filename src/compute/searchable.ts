@@ -1,4 +1,10 @@
-import { noNeighbours, sliceDescriptors, type Descriptors, type Searchable } from '../math/neighbours.ts';
+import {
+  noNeighbours,
+  sliceDescriptors,
+  takeDescriptors,
+  type Descriptors,
+  type Searchable,
+} from '../math/neighbours.ts';
 import { checkK, mergeNeighbours } from '../math/merge-neighbours.ts';
 
 /** A run of the rows, with every cell cut down to the part that lies in it. */
@@ -14,6 +20,7 @@ export type LoadPart = (points: Descriptors, cellStarts: Uint32Array<ArrayBuffer
 export async function searchInParts(
   points: Descriptors,
   cellStarts: Uint32Array = Uint32Array.of(0, points.rows),
+  order: Uint32Array | undefined,
   partRows: number,
   load: LoadPart,
 ): Promise<Searchable> {
@@ -23,7 +30,8 @@ export async function searchInParts(
   const release = () => parts.splice(0).forEach((part) => part.release());
   try {
     for (let first = 0; first < points.rows; first += partRows) {
-      const part = sliceDescriptors(points, first, first + partRows);
+      const end = first + partRows;
+      const part = order ? takeDescriptors(points, order.subarray(first, end)) : sliceDescriptors(points, first, end);
       const starts = Uint32Array.from(cellStarts, (start) => Math.max(0, Math.min(part.rows, start - first)));
       parts.push(await load(part, starts));
     }

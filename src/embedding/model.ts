@@ -53,8 +53,19 @@ async function openFile(file: string, check: string, provider: Provider, { model
   return checked(network, givesKnownAnswer(network, check, isQuantised(file)));
 }
 
+/** What a graphics card runs in place of a quantised network, and the output with a known answer. */
+const UNQUANTISED: Partial<Record<NetworkFile, [NetworkFile, string]>> = {
+  'dinov2-int8.onnx': ['dinov2.onnx', 'summary12'],
+};
+
 /** Opens the network on the first provider that gives the known answer at the output `check`. */
-export function loadNetwork(file: NetworkFile, check: string, options: ModelOptions) {
+export async function loadNetwork(file: NetworkFile, check: string, options: ModelOptions) {
+  const unquantised = UNQUANTISED[file];
+  if (unquantised && options.forced !== 'cpu' && (await hasRealGpu())) {
+    // That file is larger, and may not be stored for working offline. The processor's file then serves.
+    const network = await openFile(...unquantised, 'webgpu', options).catch(() => undefined);
+    if (network) return { network, provider: 'webgpu' as Provider };
+  }
   const allowed: ModelOptions = isQuantised(file) ? { ...options, forced: 'cpu' } : options;
   return onFirstProvider(allowed, (provider) => openFile(file, check, provider, options));
 }

@@ -13,12 +13,13 @@ export interface Gallery {
   features(crop: number): Promise<Features>;
 }
 
-export function galleryOfOne(features: Features): Gallery {
-  const { frames, descriptors } = features;
+/** For crops whose features are at hand. */
+export function galleryOfFew(crops: Features[]): Gallery {
+  const frames = crops.map((features) => features.frames);
   return {
-    collection: collect([frames], [0]),
-    columns: descriptors.columns,
-    features: () => Promise.resolve(features),
+    collection: collect(frames, [...crops.keys()]),
+    columns: crops.at(0)?.descriptors.columns ?? 0,
+    features: (crop) => Promise.resolve(crops[crop]),
   };
 }
 

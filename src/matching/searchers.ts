@@ -1,10 +1,10 @@
 import { range } from 'd3-array';
 import type { Size } from '../math/box.ts';
 import type { Compute } from '../math/compute.ts';
+import { discard } from '../math/discard.ts';
 import {
   descriptors,
   MOST_NEIGHBOURS,
-  takeDescriptors,
   toEvenByte,
   toMatrix,
   type Descriptors,
@@ -18,7 +18,7 @@ import { KEPT_MATCHES, type SearchResult, type Scoring } from './examiner.ts';
 import { FRAME, type Features } from './features.ts';
 import { buildHashIndex, type HashIndex, type Recall } from './hash-index.ts';
 import { invertedFile } from '../math/inverted-file.ts';
-import { descriptorsOf, forEachSlab, galleryOfOne, sampleDescriptors, type Gallery } from './gallery.ts';
+import { descriptorsOf, forEachSlab, galleryOfFew, sampleDescriptors, type Gallery } from './gallery.ts';
 import { withPoses, type PoseSearcher } from './posed-search.ts';
 import type { PositionWeights } from './presets.ts';
 import { CODE_WORDS } from './rmmh.ts';
@@ -122,9 +122,11 @@ export async function euclideanSearcher(
   const reduce = await fitReducer(tools, gallery, positionWeights);
   const reduced = await reduce(gallery);
   const index = await invertedFile(compute, reduced, random, probesFor(reduced));
+  // The index has its own copy, and a crop's features are reduced again when it is searched with.
+  discard(reduced.values);
   const examiners = await tools.examiners(collection, scoring);
   const poseSearcher: PoseSearcher = {
-    reduce: (features) => reduce(galleryOfOne(features)),
+    reduce: (features) => reduce(galleryOfFew([features])),
     nearest: (queries) => index.nearest(queries, withOwn(scoring.m, collection)),
     examinePose: (...rest) => examiners.examinePose(...rest),
   };
@@ -132,10 +134,8 @@ export async function euclideanSearcher(
     async search(crops) {
       // Together, so that each cell of the index is read once for all of them.
       const asked = crops.map((crop) => featuresOf(collection, crop));
-      const queries = takeDescriptors(
-        reduced,
-        asked.flatMap((features) => [...features]),
-      );
+      const owns = await Promise.all(crops.map((crop) => gallery.features(crop)));
+      const queries = await reduce(galleryOfFew(owns));
       const { k, rows, distances } = await poseSearcher.nearest(queries);
       let end = 0;
       return Promise.all(
@@ -147,8 +147,7 @@ export async function euclideanSearcher(
             rows: rows.slice(start, end),
             distances: distances.slice(start, end),
           });
-          const own = await gallery.features(crops[place]);
-          return { ...plain, matches: await withPoses(plain.matches, own, features, poseSearcher) };
+          return { ...plain, matches: await withPoses(plain.matches, owns[place], features, poseSearcher) };
         }),
       );
     },

@@ -56,8 +56,11 @@ export interface Compute {
   /** Set if the graphics card was passed over. */
   readonly whyNotGpu?: string;
   load: (points: Matrix) => Promise<Resident>;
-  /** Cell c is rows `cellStarts[c]` to `cellStarts[c + 1]`. By default they are all one cell. */
-  loadDescriptors: (points: Descriptors, cellStarts?: Uint32Array) => Promise<Searchable>;
+  /**
+   * Cell c is rows `cellStarts[c]` to `cellStarts[c + 1]`. By default they are all one cell. With an
+   * `order`, row i is row `order[i]` of the points, which saves a copy of them all.
+   */
+  loadDescriptors: (points: Descriptors, cellStarts?: Uint32Array, order?: Uint32Array) => Promise<Searchable>;
 }
 
 /** Each query's k nearest points, exactly. */

@@ -1,8 +1,10 @@
+import { greatest, range, sort, variance } from 'd3-array';
 import type { Compute } from './compute.ts';
 import { kmeans } from './kmeans.ts';
+import { takeRows, type Matrix } from './matrix.ts';
 import {
   descriptors,
-  sliceDescriptors,
+  viewDescriptors,
   takeDescriptors,
   toEvenByte,
   toMatrix,
@@ -21,6 +23,7 @@ export interface InvertedFile {
 const TRAINING_ROWS_PER_CELL = 32;
 const ITERATIONS = 5;
 const SLAB_ROWS = 65_536;
+const LEAF_CELLS = 128;
 
 /** A counting sort: the rows of cell c are `order[starts[c]]` to `order[starts[c + 1]]`. */
 export function sortByCell(cells: Int32Array, count: number) {
@@ -37,6 +40,19 @@ export function sortByCell(cells: Int32Array, count: number) {
   return { starts, order };
 }
 
+/**
+ * The rows in the order of a k-d tree's leaves. A large index is held in parts, and a query whose cells lie in few of
+ * those has few lists of neighbours to keep.
+ */
+function nearOnesTogether(points: Matrix, rows: number[]): number[] {
+  if (rows.length <= LEAF_CELLS) return rows;
+  const valueAt = (column: number) => (row: number) => points.values[row * points.columns + column];
+  const widest = greatest(range(points.columns), (column) => variance(rows, valueAt(column)))!;
+  const sorted = sort(rows, valueAt(widest));
+  const middle = sorted.length >> 1;
+  return [sorted.slice(0, middle), sorted.slice(middle)].flatMap((half) => nearOnesTogether(points, half));
+}
+
 /** Approximate Euclidean search: k-means cuts the rows into cells, and a query looks in the cells nearest to it. */
 export async function invertedFile(
   compute: Compute,
@@ -47,7 +63,8 @@ export async function invertedFile(
   // A small collection gets few enough cells that a query sees much of it.
   const k = Math.ceil(Math.min(1.4 * Math.sqrt(points.rows), points.rows / 500));
   const sample = toMatrix(takeDescriptors(points, sampleRows(points.rows, k * TRAINING_ROWS_PER_CELL, random)));
-  const { centroids } = await kmeans(compute, sample, { k, iterations: ITERATIONS, random });
+  const { centroids: unordered } = await kmeans(compute, sample, { k, iterations: ITERATIONS, random });
+  const centroids = takeRows(unordered, nearOnesTogether(unordered, range(unordered.rows)));
   const coarse = await compute.loadDescriptors(
     descriptors(centroids.rows, centroids.columns, Int8Array.from(centroids.values, toEvenByte)),
   );
@@ -55,11 +72,11 @@ export async function invertedFile(
   try {
     const cells = new Int32Array(points.rows);
     for (let first = 0; first < points.rows; first += SLAB_ROWS) {
-      const nearestCells = await coarse.nearest(sliceDescriptors(points, first, first + SLAB_ROWS), 1);
+      const nearestCells = await coarse.nearest(viewDescriptors(points, first, first + SLAB_ROWS), 1);
       cells.set(nearestCells.rows, first);
     }
     const { starts, order } = sortByCell(cells, centroids.rows);
-    const fine = await compute.loadDescriptors(takeDescriptors(points, order), starts);
+    const fine = await compute.loadDescriptors(points, starts, order);
     return {
       order,
       async nearest(queries, k) {

@@ -60,13 +60,19 @@ async function importCatalogue(app, file) {
 }
 
 export async function identify(app, options) {
-  const { catalogue, queries: folder, preset, truth, out } = options;
-  if (!catalogue || !folder) throw new Error('identify needs --catalogue CSV and --queries DIR.');
-  const queries = await queriesIn(folder);
-  const { page } = app;
-  await app.call('setPreset', preset);
+  if (!options.catalogue || !options.queries) throw new Error('identify needs --catalogue CSV and --queries DIR.');
+  await queriesIn(options.queries);
+  await app.call('setPreset', options.preset);
   const { start, images } = await importImages(app, options);
   await requireImages(app, images);
+  return { ...(await askQueries(app, options, start)), images };
+}
+
+/** For a project whose photos are in. The times count from `start`. */
+export async function askQueries(app, options, start) {
+  const { catalogue, queries: folder, preset, truth, out } = options;
+  const queries = await queriesIn(folder);
+  const { page } = app;
   await importCatalogue(app, catalogue);
   await page.evaluate(`location.hash = location.hash.split('/').slice(0, 3).join('/') + '/identify'`);
   await page.getByRole('heading', { name: 'Who is this?' }).waitFor();
@@ -92,7 +98,6 @@ export async function identify(app, options) {
   return {
     seconds: since(start),
     readySeconds,
-    images,
     preset,
     queries: queries.length,
     queryMedianMs: median(times),

@@ -2,7 +2,7 @@ import { copyFile, mkdir, readdir, readFile, writeFile } from 'node:fs/promises'
 import { max, mean, rollup } from 'd3-array';
 import Papa from 'papaparse';
 import { basename, join } from 'node:path';
-import { identify } from './identify.ts';
+import { askQueries, identify } from './identify.ts';
 import { importImages, importJob, requireImages, since } from './importing.ts';
 import { trainNetwork } from './network.ts';
 import { scale } from './scale.ts';
@@ -279,6 +279,7 @@ export const jobs = {
     await app.call('finished', 'match');
     const firstPairsSeconds = since(start);
     await app.save(`commands.exportRun().then((file) => ({ 'first-run.txt': file }))`, out);
+    if (options['first-pairs']) await app.call('resume', 'improve');
     await app.call('finished', 'improve');
     await app.save(`commands.exportRun().then((file) => ({ 'run.txt': file }))`, out);
     const seconds = since(start);
@@ -301,6 +302,7 @@ export const jobs = {
       rejectedEarly: tried > 0 ? 1 - passed / tried : undefined,
       recall: measured,
       ...scores,
+      identify: options.catalogue && options.queries && (await askQueries(app, options, Date.now())),
     };
   },
 

@@ -32,7 +32,7 @@ function encodingNamed(typed) {
 }
 
 const SHARE = 'must be a share above 0 and at most 0.5';
-const FLAGS = ['exact', 'plain', 'peers', 'pictures'];
+const FLAGS = ['exact', 'first-pairs', 'plain', 'peers', 'pictures'];
 const LISTS = ['transfer', 'then'];
 
 const OPTIONS = {
@@ -82,6 +82,7 @@ const OPTIONS = {
   mask: v.optional(oneOf('on', 'off'), 'on'),
   truth: v.optional(file),
   recall: v.optional(number),
+  'first-pairs': v.optional(v.boolean()),
 };
 
 export function readOptions(jobs) {

@@ -79,10 +79,10 @@ export function pieces({ compute, bundled, software }) {
       );
     },
 
-    async 'Finding the animal in a photo'() {
+    async 'Finding the animal, first 2 of 12 blocks'() {
       const size = { width: 224, height: 126 };
       const answer = async (network) =>
-        (await network.maps(probe(size.width, size.height), size, ['finder2']))[0].map.values;
+        (await network.maps(probe(size.width, size.height), size, ['patches']))[0].map.values;
       return piece(await networksOf('finder.onnx'), answer);
     },
 

@@ -1,5 +1,6 @@
 import { transfer } from 'comlink';
 import type { Restrictions } from '../../math/compute.ts';
+import { discard } from '../../math/discard.ts';
 import type { Matrix } from '../../math/matrix.ts';
 import type { Descriptors } from '../../math/neighbours.ts';
 import { Cells } from './cells.ts';
@@ -15,8 +16,7 @@ export class ShardHost {
   load(points: Matrix): number {
     this.#loaded++;
     this.#shards.set(this.#loaded, new Shard(points));
-    // The shard has its own copy. Left to the garbage collector, this one can stay for minutes.
-    (points.values.buffer as { transfer?(length: number): unknown }).transfer?.(0);
+    discard(points.values);
     return this.#loaded;
   }
 
@@ -40,9 +40,11 @@ export class ShardHost {
     return transfer(found, [found.buffer]);
   }
 
+  /** Takes the points' buffer for its own. */
   loadCells(points: Descriptors, starts: Uint32Array): number {
     this.#loaded++;
     this.#cells.set(this.#loaded, new Cells(points, starts));
+    discard(points.values);
     return this.#loaded;
   }
 

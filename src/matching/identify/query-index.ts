@@ -1,4 +1,5 @@
 import { range, sum } from 'd3-array';
+import { discard } from '../../math/discard.ts';
 import { invertedFile, type InvertedFile } from '../../math/inverted-file.ts';
 import { mergeNeighbours } from '../../math/merge-neighbours.ts';
 import { MOST_NEIGHBOURS, type Descriptors, type Neighbours } from '../../math/neighbours.ts';
@@ -7,7 +8,7 @@ import { edgeIndex } from '../edge-search.ts';
 import { Examiner, type SearchResult } from '../examiner.ts';
 import { MOST_KEYPOINTS } from '../extractors.ts';
 import { FRAME, type Features } from '../features.ts';
-import { galleryOfOne, type Gallery } from '../gallery.ts';
+import { galleryOfFew, type Gallery } from '../gallery.ts';
 import { defaultScoring } from '../methods.ts';
 import { withPoses, type PoseSearcher } from '../posed-search.ts';
 import type { PositionWeights } from '../presets.ts';
@@ -73,6 +74,7 @@ export class QueryIndex {
     if (this.reducer && rows > 0) {
       const reduced = await this.reducer.reduce(gallery);
       const file = await invertedFile(compute, reduced, random, probesFor(reduced));
+      discard(reduced.values);
       this.segments.push({ first: this.collection.starts[this.crops], file });
     }
     const frames = [
@@ -103,7 +105,7 @@ export class QueryIndex {
     const { reduce } = this.reducer;
     const examiner = new Examiner(this.tools.simd, collection, scoring);
     const searcher: PoseSearcher = {
-      reduce: (features) => reduce(galleryOfOne(features)),
+      reduce: (features) => reduce(galleryOfFew([features])),
       nearest: (queries) => this.nearest(queries, k),
       examinePose: (...rest) => examiner.examinePose(...rest),
     };
