@@ -279,7 +279,7 @@ export const jobs = {
     await app.call('finished', 'match');
     const firstPairsSeconds = since(start);
     await app.save(`commands.exportRun().then((file) => ({ 'first-run.txt': file }))`, out);
-    if (options['first-pairs']) await app.call('resume', 'improve');
+    if (options['first-pairs']) await app.call('cancel', 'improve');
     await app.call('finished', 'improve');
     await app.save(`commands.exportRun().then((file) => ({ 'run.txt': file }))`, out);
     const seconds = since(start);
