@@ -13,6 +13,7 @@ const layers = {
   images: { values: ['math'] },
   embedding: { values: ['math', 'images'], types: ['sorting'] },
   training: { values: ['math', 'embedding'] },
+  inference: { values: ['math', 'compute', 'training'], types: ['embedding'] },
   formats: { values: ['math'], types: ['sorting', 'matching'] },
   storage: { values: ['math', 'sorting', 'embedding', 'formats'], types: ['matching', 'images', 'training'] },
   project: {
@@ -27,6 +28,7 @@ const layers = {
       'images',
       'training',
       'embedding',
+      'inference',
       'formats',
       'storage',
       'project',

@@ -1,4 +1,3 @@
-import { openIntegerNetwork } from './integer-network.ts';
 import { givesKnownAnswer, givesKnownMeans } from './known-answer.ts';
 import { fetchModel, ModelFileError } from './model-files.ts';
 import { openNetwork, type Averager, type Network } from './network.ts';
@@ -71,12 +70,16 @@ export async function loadNetwork(file: NetworkFile, check: string, options: Mod
 }
 
 /** The same, for the network of one of a recipe's looks. */
-export function loadModel({ network: file, onCpu, outputs }: Look, options: ModelOptions) {
+export function loadModel(
+  { network: file, onCpu, outputs }: Look,
+  options: ModelOptions,
+  openInIntegers: (model: Uint8Array) => Averager,
+) {
   const check = outputs.at(-1)!;
   return onFirstProvider<Averager>(options, async (provider) => {
     if (provider === 'webgpu') return openFile(file, check, provider, options);
     if (onCpu !== 'integers') return openFile(onCpu ?? file, check, provider, options);
-    const network = openIntegerNetwork(await fetchModel(file, options.models));
+    const network = openInIntegers(await fetchModel(file, options.models));
     return checked(network, givesKnownMeans(network, check));
   });
 }

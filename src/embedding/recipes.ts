@@ -44,7 +44,7 @@ export interface Look extends Normalisation {
   rescale: (values: Float32Array) => void;
   /** How an augmented view is made. */
   distortion: Distortion;
-  /** For one image. Forecasts of the time left are based on it. */
+  /** For one image, and fewer where quicker kernels do the work. Forecasts of the time left are based on it. */
   gigaflops: number;
 }
 
@@ -95,7 +95,7 @@ function toResnetSpread(values: Float32Array): void {
 const general = { revision: 1, sizes: 0, whiten: true };
 
 export const RECIPES: Record<RecipeName, Recipe> = {
-  specimen: { ...general, revision: 2, sizes: 3, looks: [{ ...resnetSpecimen, onCpu: 'integers' }] },
+  specimen: { ...general, revision: 2, sizes: 3, looks: [{ ...resnetSpecimen, onCpu: 'integers', gigaflops: 0.2 }] },
   // Its rounding shifts the features, so projects and heads that were made with it need it still.
   'specimen-0.2': { ...general, keyName: 'specimen', sizes: 3, looks: [resnetSpecimen] },
   'dinov2-specimen': { ...general, sizes: 3, looks: [dinov2Specimen] },

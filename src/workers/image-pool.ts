@@ -7,6 +7,9 @@ import { spawn, type Spawned } from './spawn.ts';
 
 /** Each worker may hold a large photo, or a collection's index, so more would cost too much memory. */
 export const THREADS = Math.min(navigator.hardwareConcurrency, 4);
+/** Tiny images take little memory, and it takes many decoders to keep a graphics card busy. */
+const TINY_THREADS = Math.min(navigator.hardwareConcurrency, 12);
+const TINY_PIXELS = 512 * 512;
 /** Small images go many at a time, since decoding them is mostly waiting. Large ones go singly, to bound memory. */
 const SMALL_PIXELS = 1e6;
 const SMALL_AT_ONCE = 16;
@@ -14,14 +17,14 @@ const SMALL_AT_ONCE = 16;
 export type ImagePool = <T>(pixels: number, work: (worker: Remote<ImageWorker>) => Promise<T>) => Promise<T>;
 
 export function imagePool(): ImagePool {
-  const lanes = { small: pLimit(THREADS * SMALL_AT_ONCE), large: pLimit(THREADS), huge: pLimit(1) };
-  const members: { load: number; worker?: Spawned<ImageWorker> }[] = Array.from({ length: THREADS }, () => ({
+  const lanes = { small: pLimit(TINY_THREADS * SMALL_AT_ONCE), large: pLimit(THREADS), huge: pLimit(1) };
+  const members: { load: number; worker?: Spawned<ImageWorker> }[] = Array.from({ length: TINY_THREADS }, () => ({
     load: 0,
   }));
 
   return (pixels, work) =>
     lanes[pixels <= SMALL_PIXELS ? 'small' : pixels <= HUGE_PIXELS ? 'large' : 'huge'](async () => {
-      const member = least(members, ({ load }) => load)!;
+      const member = least(pixels <= TINY_PIXELS ? members : members.slice(0, THREADS), ({ load }) => load)!;
       member.worker ??= spawn('image', () => delete member.worker);
       member.load += pixels;
       try {

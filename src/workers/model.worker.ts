@@ -13,6 +13,7 @@ import type { Network } from '../embedding/network.ts';
 import { limitThreads, type Provider } from '../embedding/runtime.ts';
 import type { Prepared } from '../embedding/prepare.ts';
 import { recipeOf, type Look, type NetworkFile, type Recipe, type RecipeChoice } from '../embedding/recipes.ts';
+import { openIntegerNetwork } from '../inference/integer-network.ts';
 import { quantiseDescriptors } from '../matching/learning/descriptor.ts';
 import { PATCH_SCALE, PATCH_SIDE } from '../matching/learning/patches.ts';
 import type { Descriptors } from '../math/neighbours.ts';
@@ -29,7 +30,7 @@ const inTurn = pLimit(1);
 const TIMING_MS = 300;
 
 function load(look: Look, options: ModelOptions, file?: Blob) {
-  if (!file) return loadModel(look, options);
+  if (!file) return loadModel(look, options, openIntegerNetwork);
   return look.network === 'own' ? loadOwnModel(file, look.side, options) : loadTrainedModel(file, options);
 }
 

@@ -9,10 +9,10 @@ import { runPeers, vectorUnit } from './peers.ts';
 
 const PROGRESS_MS = 2000;
 
-async function showProgress(app) {
+async function showProgress(app, memory) {
   for (const { kind, detail, done, total, rate } of (await app.call('overview')).jobs) {
     console.error(
-      `${kind}: ${detail && `${detail}, `}${done} of ${total}${rate ? `, ${rate.toFixed(1)} a second` : ''}`,
+      `${kind}: ${detail && `${detail}, `}${done} of ${total}${rate ? `, ${rate.toFixed(1)} a second` : ''}, ${memory.latest()} MB`,
     );
   }
 }
@@ -24,7 +24,7 @@ async function run(options) {
     ['match', 'identify', 'features'].includes(options.job) ? 'match' : options.kind,
   );
   const memory = watchMemory(app);
-  const timer = setInterval(() => showProgress(app).catch(() => undefined), PROGRESS_MS);
+  const timer = setInterval(() => showProgress(app, memory).catch(() => undefined), PROGRESS_MS);
   try {
     const compute = await app.call('computePath');
     await app.call('configure', { seed: options.seed });

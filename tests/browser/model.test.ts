@@ -1,8 +1,9 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { simd } from '../../src/compute/cpu/simd.ts';
 import { embed } from '../../src/embedding/embed.ts';
-import { openIntegerNetwork } from '../../src/embedding/integer-network.ts';
+import { openIntegerNetwork } from '../../src/inference/integer-network.ts';
 import { givesKnownAnswer, probe } from '../../src/embedding/known-answer.ts';
+import { loadNetwork } from '../../src/embedding/model.ts';
 import { openNetwork } from '../../src/embedding/network.ts';
 import { prepare } from '../../src/embedding/prepare.ts';
 import { RECIPES } from '../../src/embedding/recipes.ts';
@@ -94,3 +95,22 @@ test('in integers the features stay near those of the full network, and nearer t
 });
 
 test('the integer kernels', () => checkIntegerNetwork(model));
+
+test('the finder runs unquantised on a real graphics card, and on the processor if that file is out of reach', async () => {
+  const options = { models: `${location.origin}/models/` };
+  const load = () => loadNetwork('dinov2-int8.onnx', 'finder12', options);
+  const size = { width: 224, height: 126 };
+  const patchesOf = async ({ network }) => (await network.maps(probe(224, 126), size, ['patches']))[0].map.values;
+  const asReal = () => vi.spyOn(navigator.gpu, 'requestAdapter').mockResolvedValueOnce({ info: {} });
+
+  asReal();
+  const onGpu = await load();
+  asReal();
+  vi.spyOn(globalThis, 'fetch').mockRejectedValueOnce(new TypeError('offline'));
+  const onCpu = await load();
+  vi.restoreAllMocks();
+  expect([onGpu.provider, onCpu.provider]).toEqual(['webgpu', 'wasm']);
+  const both = [await patchesOf(onGpu), await patchesOf(onCpu)];
+  both.forEach(normalise);
+  expect(dot(...both)).toBeGreaterThan(0.9);
+}, 120_000);

@@ -1,8 +1,11 @@
 // Bundles tests/dawn/main.ts with everything it needs on a Linux host that has a GPU but no browser and no network.
 import { execFileSync } from 'node:child_process';
-import { copyFileSync, existsSync, mkdirSync, rmSync, statSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import { build } from 'vite';
+import dinov2Manifest from '../../models/dinov2.json';
+import { dinov2 } from '../../models/dinov2.ts';
+import { loadWeights } from '../../models/weights.ts';
 import { assemblyScript } from '../../shaders/assemblyscript.ts';
 import { RECIPES } from '../../src/embedding/recipes.ts';
 
@@ -45,13 +48,15 @@ const files = {
   [dawn]: join(root, 'node_modules/webgpu', dawn),
   'ort.wasm': join(root, 'node_modules/onnxruntime-web/dist/ort-wasm-simd-threaded.asyncify.wasm'),
   'model.onnx': join(root, 'public/models', RECIPES.specimen.looks[0].network),
-  'finder.onnx': join(root, 'public/models/dinov2-early-int8.onnx'),
   ...(loader && { 'lib/libvulkan.so.1': loader }),
 };
 for (const [name, source] of Object.entries(files)) {
   mkdirSync(dirname(join(folder, name)), { recursive: true });
   copyFileSync(source, join(folder, name));
 }
+
+// The whole finder would not fit, and its twelve blocks are alike.
+writeFileSync(join(folder, 'finder.onnx'), dinov2(await loadWeights(dinov2Manifest), 1, false));
 
 execFileSync('tar', ['-I', 'xz -3 -T0', '-cf', archive, '-C', out, basename(folder)], { stdio: 'inherit' });
 rmSync(folder, { recursive: true });

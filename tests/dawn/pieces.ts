@@ -79,7 +79,7 @@ export function pieces({ compute, bundled, software }) {
       );
     },
 
-    async 'Finding the animal, first 2 of 12 blocks'() {
+    async 'Finding the animal, 1 of 12 blocks'() {
       const size = { width: 224, height: 126 };
       const answer = async (network) =>
         (await network.maps(probe(size.width, size.height), size, ['patches']))[0].map.values;

@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { openIntegerNetwork } from '../../src/embedding/integer-network.ts';
+import { openIntegerNetwork } from '../../src/inference/integer-network.ts';
 import { givesKnownMeans, probe } from '../../src/embedding/known-answer.ts';
 import { row } from '../../src/math/matrix.ts';
 

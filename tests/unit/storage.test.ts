@@ -28,7 +28,8 @@ describe.each(MIGRATIONS.map((_, i) => i + 1))('stored as format version %i', (v
     const { id, exported } = await restore('sort', version);
     const toy = await toyProject(id);
     expect(await (await toy.exportLabels()).text()).toBe(exported);
-    const { images, embedded, redo } = await toy.overview();
+    const { images, embedded, redo, recipe } = await toy.overview();
+    expect(recipe).toBe(version < 3 ? 'specimen-0.2' : 'specimen');
     expect(embedded).toBe(images);
     expect(redo).toBe('rename');
     expect((await toy.growPage()).bookmark.added).toBeGreaterThan(0);

@@ -21,8 +21,8 @@ import type { TrainingApi } from '../../training/api.ts';
 
 /** Large enough to keep the hardware busy, and small enough to pause soon. */
 export function batchSize(provider: Provider, gigaflopsPerImage: number): number {
-  const gigaflops = provider === 'webgpu' ? 200 : 8;
-  return Math.max(1, Math.min(64, Math.round(gigaflops / gigaflopsPerImage)));
+  const [gigaflops, most] = provider === 'webgpu' ? [200, 256] : [8, 64];
+  return Math.max(1, Math.min(most, Math.round(gigaflops / gigaflopsPerImage)));
 }
 
 export interface Model {

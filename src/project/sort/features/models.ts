@@ -50,12 +50,12 @@ export class Models {
     this.gigaflopsPerSecond = gigaflopsPerSecond;
   }
 
-  /** The gigaflops a second that this device runs networks at: as last seen, or else as the small one shows. */
+  /** The gigaflops a second that this device runs networks at: as last seen, or else as ONNX Runtime shows on the small one. */
   async speed(): Promise<number> {
     if (this.gigaflopsPerSecond) return this.gigaflopsPerSecond;
-    const model = await this.open('specimen');
+    const model = await this.open('specimen-0.2');
     // That recipe looks at two views of each image, and a timing is of one.
-    const gigaflops = gigaflopsOf('specimen') / 2;
+    const gigaflops = gigaflopsOf('specimen-0.2') / 2;
     const seconds = await model.time(batchSize(model.provider, gigaflops)).finally(() => model.stop());
     this.gigaflopsPerSecond = gigaflops / seconds;
     return this.gigaflopsPerSecond;

@@ -1,8 +1,8 @@
 import { MapProgram, VIEWS, type FeatureMap } from '../compute/cpu/maps.ts';
+import type { Averager } from '../embedding/network.ts';
 import { joinColumns, matrix, takeRows, transpose, type Matrix } from '../math/matrix.ts';
 import { Blueprint, IMAGE, strideOf } from '../training/blueprint.ts';
 import type { Tensor } from '../training/graph.ts';
-import type { Averager } from './network.ts';
 
 const COLOURS = 3;
 
