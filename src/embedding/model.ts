@@ -63,7 +63,7 @@ export async function loadNetwork(file: NetworkFile, check: string, options: Mod
   if (unquantised && options.forced !== 'cpu' && (await hasRealGpu())) {
     // That file is larger, and may not be stored for working offline. The processor's file then serves.
     const network = await openFile(...unquantised, 'webgpu', options).catch(() => undefined);
-    if (network) return { network, provider: 'webgpu' as Provider };
+    if (network) return { network, provider: 'webgpu' as const };
   }
   const allowed: ModelOptions = isQuantised(file) ? { ...options, forced: 'cpu' } : options;
   return onFirstProvider(allowed, (provider) => openFile(file, check, provider, options));

@@ -87,7 +87,7 @@ export function openIntegerNetwork(model: Uint8Array): Averager {
   }
 
   return {
-    async means(views, side, outputs) {
+    means(views, side, outputs) {
       const { program, image, results } = programFor(side, outputs);
       const columns = results.reduce((sum, { channels }) => sum + channels, 0);
       const means = matrix(views.length, columns);
@@ -99,11 +99,12 @@ export function openIntegerNetwork(model: Uint8Array): Averager {
         const all = joinColumns(results.map((result) => transpose(program.valuesOf(result))));
         means.values.set(takeRows(all, [...some.keys()]).values, first * columns);
       }
-      return means;
+      return Promise.resolve(means);
     },
-    async release() {
+    release() {
       recorded?.program.free();
       recorded = undefined;
+      return Promise.resolve();
     },
   };
 }

@@ -16,7 +16,7 @@ export async function forEachAhead<Result>(
     for (; underWay.length < UNDER_WAY && started < count; started += size) {
       underWay.push(start(started, Math.min(count, started + size)));
       // A failure surfaces where the run is awaited, unless an earlier one has ended the loop.
-      underWay.at(-1)!.catch(() => undefined);
+      underWay.at(-1).catch(() => undefined);
     }
     visit(await underWay.shift()!, first);
   }

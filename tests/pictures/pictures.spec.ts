@@ -169,6 +169,7 @@ const CRUISE = {
     await page.getByText('12 samples, living only').first().waitFor();
   },
   async 'cruise-profile'(page) {
+    await page.getByLabel('The curves show').selectOption({ index: 1 });
     await page.getByLabel('The curves show').evaluate((list) => list.scrollIntoView());
   },
   async 'cruise-archive'(page) {

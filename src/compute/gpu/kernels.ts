@@ -76,7 +76,8 @@ export class Kernels {
   }
 
   get #recording(): GPUCommandEncoder {
-    return (this.#encoder ??= this.#device.createCommandEncoder());
+    this.#encoder ??= this.#device.createCommandEncoder();
+    return this.#encoder;
   }
 
   #submit(): void {

@@ -15,7 +15,13 @@ export function publicationOf({ settings }: Publishing): Publication {
   const isFlukes = settings.current.kind === 'match' && settings.current.options.preset === 'flukes';
   const scientificName = publication.scientificName ?? (isFlukes ? HUMPBACK.scientificName : '');
   return {
-    ...{ id: '', abstract: '', email: '', institution: '', country: '', licence: 'CC BY 4.0', kingdom: 'Animalia' },
+    id: '',
+    abstract: '',
+    email: '',
+    institution: '',
+    country: '',
+    licence: 'CC BY 4.0',
+    kingdom: 'Animalia',
     identifiedBy: '',
     ...publication,
     title: publication.title || name,

@@ -39,7 +39,14 @@ async function countTable(parts: Weighing) {
       const { count, concentration, squares, biovolume } = orNone(stratum, all[place].get(label));
       const [low, high] = countingInterval(concentration, squares, stratum.heaviest);
       return {
-        ...{ sample: stratum.sample, stratum, label, count, concentration, low, high, biovolume },
+        sample: stratum.sample,
+        stratum,
+        label,
+        count,
+        concentration,
+        low,
+        high,
+        biovolume,
         unseen: unseen[place].get(label)?.count ?? 0,
         predicted: predicted[place].get(label)?.count ?? 0,
         corrected: corrected && orNone(stratum, corrected[place].get(label)),

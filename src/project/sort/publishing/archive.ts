@@ -28,7 +28,9 @@ export interface ArchivedLabel {
 /** Labels that share an AphiaID are one taxon. Its name is the one that came with the id, or else the highest label's. */
 function archivedLabels(parts: Archiving, sizes: Map<string, number>): ArchivedLabel[] {
   const labels = Array.from(sizes, ([label, objects]) => ({
-    ...{ label, objects, path: pathOf(parts, label) },
+    label,
+    objects,
+    path: pathOf(parts, label),
     details: detailsAt(parts, lineOf(parts, label)),
   }));
   const byId = group(
