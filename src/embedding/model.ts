@@ -75,7 +75,7 @@ export function loadModel(
   options: ModelOptions,
   openInIntegers: (model: Uint8Array) => Averager,
 ) {
-  const check = outputs.at(-1)!;
+  const check = outputs.at(-1);
   return onFirstProvider<Averager>(options, async (provider) => {
     if (provider === 'webgpu') return openFile(file, check, provider, options);
     if (onCpu !== 'integers') return openFile(onCpu ?? file, check, provider, options);
