@@ -1,7 +1,7 @@
 import { nanoid } from 'nanoid';
 import type { Branches } from '../../../sorting/branches.ts';
 import type { Change } from '../../../sorting/decisions.ts';
-import { withoutDoubling } from '../../../sorting/record/paths.ts';
+import { withoutDoubling } from '../../../sorting/record/doubling.ts';
 import { checkedName } from '../../core/names.ts';
 import type { Sort } from '../parts.ts';
 

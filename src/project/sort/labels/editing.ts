@@ -1,7 +1,8 @@
 import { group } from 'd3-array';
 import { nanoid } from 'nanoid';
 import type { Change, Verb } from '../../../sorting/decisions.ts';
-import { splitLabel, withoutDoubling } from '../../../sorting/record/paths.ts';
+import { withoutDoubling } from '../../../sorting/record/doubling.ts';
+import { splitLabel } from '../../../sorting/record/paths.ts';
 import { standingReader } from '../../../sorting/record/standing.ts';
 import type { SortState } from '../../../sorting/state.ts';
 import type { Sort } from '../parts.ts';
