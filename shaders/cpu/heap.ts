@@ -24,3 +24,11 @@ export function sortHeaps(heaps: usize, rows: usize, k: usize): void {
     }
   }
 }
+
+/** Fills each heap with no row at its limit, so that only rows as near as that get in. */
+export function limitHeaps(heaps: usize, rows: usize, k: usize, limits: usize): void {
+  for (let row: usize = 0; row < rows; row++) {
+    const key = ((<u64>load<u32>(limits + row * 4)) << 32) | 0xffffffff;
+    for (let at: usize = 0; at < k; at++) store<u64>(heaps + (row * k + at) * 8, key);
+  }
+}

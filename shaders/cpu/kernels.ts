@@ -11,7 +11,7 @@ export { addMaps, averagePool, maxPool, rectify } from './maps';
 export { consensus } from './consensus';
 export { nearestCodes } from './hamming';
 export { interleaveDescriptors, searchCell, startQueries } from './neighbours';
-export { sortHeaps } from './heap';
+export { limitHeaps, sortHeaps } from './heap';
 export { nearestPoints } from './nearest-points';
 export { multiply } from './multiply';
 export { assign, measure } from './nearest';

@@ -22,7 +22,7 @@ export async function alignPair(
   const collection = collect([first.frames, second.frames], [0, 1]);
   const asked = new Uint32Array(count).map((_, i) => i);
   const found = correspondencesOf(collection, asked, neighbours, NEIGHBOURS, 'margin');
-  const consensus = hypothesise(simd, collection.frames, found, 1, GEOMETRY);
-  const verified = verify(collection.frames, found, 1, consensus, GEOMETRY);
+  const consensus = hypothesise(simd, found, 1, GEOMETRY);
+  const verified = verify(found, 1, consensus, GEOMETRY);
   return verified.inliers.length >= FEWEST_INLIERS ? verified : undefined;
 }

@@ -6,20 +6,25 @@ export interface Collection {
   /** Crop c has features `starts[c]` to `starts[c + 1]`. */
   starts: Uint32Array<ArrayBuffer>;
   /** For each feature, its crop. */
-  owners: Uint32Array<ArrayBuffer>;
-  frames: Float32Array<ArrayBuffer>;
+  owners: Uint32Array;
+  frames: Float32Array;
   /** For each crop, a number for its photo. Crops of one photo are different animals. */
   photos: Uint32Array<ArrayBuffer>;
 }
 
-export function collect(frames: readonly Float32Array[], photos: readonly number[]): Collection {
+/** `Memory` holds the large arrays. */
+export function collect(
+  frames: readonly Float32Array[],
+  photos: readonly number[],
+  Memory: new (bytes: number) => ArrayBufferLike = ArrayBuffer,
+): Collection {
   const starts = new Uint32Array(frames.length + 1);
   for (const [crop, { length }] of frames.entries()) starts[crop + 1] = starts[crop] + length / FRAME;
   const total = starts[frames.length];
   const collection = {
     starts,
-    owners: new Uint32Array(total),
-    frames: new Float32Array(FRAME * total),
+    owners: new Uint32Array(new Memory(4 * total)),
+    frames: new Float32Array(new Memory(4 * FRAME * total)),
     photos: Uint32Array.from(photos),
   };
   frames.forEach((own, crop) => {
@@ -39,15 +44,26 @@ export type Weighting = 'rank' | 'margin' | 'count';
 export interface Correspondences {
   /** Those with crop c are `starts[c]` to `starts[c + 1]`. */
   starts: Uint32Array;
-  /** Numbered through the collection. */
+  /** Places in `ownFrames`. */
   own: Uint32Array;
+  /** Places in `otherFrames`. */
   other: Uint32Array;
   weights: Float32Array;
+  /** Those of the features that were asked about, in their order. */
+  ownFrames: Float32Array;
+  /** Those of the whole collection. */
+  otherFrames: Float32Array;
+}
+
+function framesAt(frames: Float32Array, features: Uint32Array): Float32Array {
+  const taken = new Float32Array(FRAME * features.length);
+  for (let at = 0; at < taken.length; at++) taken[at] = frames[FRAME * features[Math.floor(at / FRAME)] + (at % FRAME)];
+  return taken;
 }
 
 /** Ranks are counted without the query's own photo, up to m. `asked` is the features that `neighbours` answers for. */
 export function correspondencesOf(
-  { owners, photos }: Collection,
+  { owners, photos, frames }: Collection,
   asked: Uint32Array,
   { k, rows, distances }: Neighbours,
   m: number,
@@ -76,6 +92,8 @@ export function correspondencesOf(
     own: new Uint32Array(total),
     other: new Uint32Array(total),
     weights: new Float32Array(total),
+    ownFrames: framesAt(frames, asked),
+    otherFrames: frames,
   };
   for (let i = 0; i < asked.length; i++) {
     const farthest = Math.sqrt(last[i]);
@@ -83,7 +101,7 @@ export function correspondencesOf(
       if (crops[at] < 0) continue;
       const slot = starts[crops[at] + 1]++;
       rank++;
-      found.own[slot] = asked[i];
+      found.own[slot] = i;
       found.other[slot] = rows[at];
       if (weighting === 'rank') found.weights[slot] = 1 / rank;
       else if (weighting === 'margin') found.weights[slot] = farthest - Math.sqrt(distances[at]);

@@ -1,4 +1,4 @@
-import { deviation, mean } from 'd3-array';
+import { deviation, mean, range } from 'd3-array';
 import { EDGE_SCALES, type Simd } from '../math/simd.ts';
 import { KEPT_MATCHES, type SearchResult } from './examiner.ts';
 import { eachOf, type Searcher } from './searchers.ts';
@@ -14,12 +14,17 @@ export function edgeIndex(simd: Simd, edges: (Int8Array | undefined)[]) {
   return {
     /** The best of the crops that `count`, in standard deviations above how the edge aligns with all of those. */
     matches(edge: Int8Array | undefined, counts: (crop: number) => boolean): SearchResult['matches'] {
-      const scores = edge ? table.align(edge, Math.round(SLIP * EDGE_SCALES * EDGE_STEPS ** 2)) : [];
-      const others = Array.from(scores, (score, i) => ({ crop: traced[i], score })).filter(({ crop }) => counts(crop));
-      const usual = mean(others, ({ score }) => score)!;
-      const spread = deviation(others, ({ score }) => score) || Infinity;
-      const best = others.sort((a, b) => b.score - a.score).slice(0, KEPT_MATCHES);
-      return best.map((match) => ({ ...match, score: (match.score - usual) / spread }));
+      if (!edge) return [];
+      const scores = table.align(edge, Math.round(SLIP * EDGE_SCALES * EDGE_STEPS ** 2));
+      const places = range(traced.length).filter((place) => counts(traced[place]));
+      const counted = Int16Array.from(places, (place) => scores[place]);
+      const usual = mean(counted)!;
+      const spread = deviation(counted) || Infinity;
+      const least = counted.sort().at(-KEPT_MATCHES) ?? -Infinity;
+      const best = places.filter((place) => scores[place] >= least).sort((a, b) => scores[b] - scores[a]);
+      return best
+        .slice(0, KEPT_MATCHES)
+        .map((place) => ({ crop: traced[place], score: (scores[place] - usual) / spread }));
     },
     release: () => table.release(),
   };

@@ -31,6 +31,13 @@ export interface SearchResult {
   regions?: { score: number; features: Uint32Array }[];
 }
 
+export interface Asking {
+  /** Whether to find the regions for query expansion too. */
+  expand?: boolean;
+  /** Where the features lie, which in another pose is not where the collection has them. */
+  frames?: Float32Array;
+}
+
 export const KEPT_MATCHES = 50;
 const SHUFFLES = 10;
 const EXPANSION_PRECISION = 0.99;
@@ -50,19 +57,20 @@ export class Examiner {
   }
 
   /** `asked` is some or all of one crop's features, and `neighbours` their neighbours. */
-  examine(asked: Uint32Array, neighbours: Neighbours, expand = false): SearchResult {
+  examine(asked: Uint32Array, neighbours: Neighbours, { expand, frames }: Asking = {}): SearchResult {
     const { collection, scoring, simd } = this;
-    const { starts, owners, frames } = collection;
+    const { starts, owners } = collection;
     const found = correspondencesOf(collection, asked, neighbours, scoring.m, scoring.weighting);
+    if (frames) found.ownFrames = frames;
     const hypotheses = heaviestCrops(found, scoring.shortlist).map((crop) => ({
       crop,
-      ...hypothesise(simd, frames, found, crop, scoring),
+      ...hypothesise(simd, found, crop, scoring),
     }));
     const verified = hypotheses
       .filter(({ weight }) => weight > 0)
       .sort((a, b) => b.weight - a.weight)
       .slice(0, KEPT_MATCHES)
-      .map((hypothesis) => ({ crop: hypothesis.crop, ...verify(frames, found, hypothesis.crop, hypothesis, scoring) }))
+      .map((hypothesis) => ({ crop: hypothesis.crop, ...verify(found, hypothesis.crop, hypothesis, scoring) }))
       .filter(({ weight }) => weight > 0)
       .sort((a, b) => b.weight - a.weight);
 
@@ -76,21 +84,9 @@ export class Examiner {
     };
   }
 
-  /** The same for another pose of the crop, whose features take the places of its first ones meanwhile. */
-  examinePose(asked: Uint32Array, frames: Float32Array, neighbours: Neighbours): SearchResult {
-    const own = this.collection.frames.subarray(FRAME * asked[0], FRAME * (asked[0] + asked.length));
-    const plain = own.slice();
-    own.set(frames.subarray(0, own.length));
-    try {
-      return this.examine(asked, neighbours);
-    } finally {
-      own.set(plain);
-    }
-  }
-
   /** The same, after finding the neighbours in the hash index. */
   search(asked: Uint32Array, queries: Descriptors, codes: Uint32Array, k: number, expand: boolean): SearchResult {
-    return this.examine(asked, this.hashes!.nearest(queries, codes, k), expand);
+    return this.examine(asked, this.hashes!.nearest(queries, codes, k), { expand });
   }
 
   /**
@@ -102,14 +98,11 @@ export class Examiner {
     found: Correspondences,
     matches: Match[],
   ): Match[] {
-    const first = asked[0];
-    const shuffle = shuffler(seededRandom(first));
+    const shuffle = shuffler(seededRandom(asked[0]));
     const nullScores = range(SHUFFLES).flatMap(() => {
-      const moved = shuffle([...asked]);
-      const shuffled = { ...found, own: found.own.map((feature) => moved[feature - first]) };
-      return matches.map(
-        ({ crop }) => hypothesise(this.simd, this.collection.frames, shuffled, crop, this.scoring).weight,
-      );
+      const moved = shuffle(range(asked.length));
+      const shuffled = { ...found, own: found.own.map((feature) => moved[feature]) };
+      return matches.map(({ crop }) => hypothesise(this.simd, shuffled, crop, this.scoring).weight);
     });
     const falseAlarms = (weight: number) => nullScores.filter((other) => other >= weight).length / SHUFFLES;
     return matches

@@ -14,12 +14,12 @@ import { fitPca, project } from '../math/pca.ts';
 import type { Random } from '../math/random.ts';
 import type { Simd } from '../math/simd.ts';
 import type { Collection } from './correspondences.ts';
-import { KEPT_MATCHES, type SearchResult, type Scoring } from './examiner.ts';
+import { KEPT_MATCHES, type Asking, type SearchResult, type Scoring } from './examiner.ts';
 import { FRAME, type Features } from './features.ts';
 import { buildHashIndex, type HashIndex, type Recall } from './hash-index.ts';
 import { invertedFile } from '../math/inverted-file.ts';
-import { descriptorsOf, forEachSlab, galleryOfFew, sampleDescriptors, type Gallery } from './gallery.ts';
-import { withPoses, type PoseSearcher } from './posed-search.ts';
+import { descriptorsOf, forEachSlab, sampleDescriptors, type Gallery } from './gallery.ts';
+import { searchInPoses, type PoseSearcher } from './posed-search.ts';
 import type { PositionWeights } from './presets.ts';
 import { CODE_WORDS } from './rmmh.ts';
 
@@ -32,8 +32,7 @@ export interface Searcher {
 
 /** `Examiner`s on however many threads there are. */
 export interface Examiners {
-  examine(asked: Uint32Array, neighbours: Neighbours): Promise<SearchResult>;
-  examinePose(asked: Uint32Array, frames: Float32Array, neighbours: Neighbours): Promise<SearchResult>;
+  examine(asked: Uint32Array, neighbours: Neighbours, asking?: Asking): Promise<SearchResult>;
   search(
     asked: Uint32Array,
     queries: Descriptors,
@@ -49,6 +48,8 @@ export interface Tools {
   simd: Simd;
   random: Random;
   examiners(collection: Collection, scoring: Scoring, index?: HashIndex): Promise<Examiners>;
+  /** An `edgeSearcher` on however many threads there are. */
+  edgeSearchers(edges: Features['edge'][], photos: Uint32Array): Promise<Searcher>;
 }
 
 export const eachOf =
@@ -126,30 +127,15 @@ export async function euclideanSearcher(
   discard(reduced.values);
   const examiners = await tools.examiners(collection, scoring);
   const poseSearcher: PoseSearcher = {
-    reduce: (features) => reduce(galleryOfFew([features])),
+    reduce,
     nearest: (queries) => index.nearest(queries, withOwn(scoring.m, collection)),
-    examinePose: (...rest) => examiners.examinePose(...rest),
+    examine: (...rest) => examiners.examine(...rest),
   };
   return {
     async search(crops) {
-      // Together, so that each cell of the index is read once for all of them.
-      const asked = crops.map((crop) => featuresOf(collection, crop));
-      const owns = await Promise.all(crops.map((crop) => gallery.features(crop)));
-      const queries = await reduce(galleryOfFew(owns));
-      const { k, rows, distances } = await poseSearcher.nearest(queries);
-      let end = 0;
-      return Promise.all(
-        asked.map(async (features, place) => {
-          const start = end;
-          end += k * features.length;
-          const plain = await examiners.examine(features, {
-            k,
-            rows: rows.slice(start, end),
-            distances: distances.slice(start, end),
-          });
-          return { ...plain, matches: await withPoses(plain.matches, owns[place], features, poseSearcher) };
-        }),
-      );
+      const features = await Promise.all(crops.map((crop) => gallery.features(crop)));
+      const numbers = crops.map((crop) => featuresOf(collection, crop));
+      return searchInPoses(features, numbers, poseSearcher);
     },
     release() {
       index.release();

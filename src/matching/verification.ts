@@ -27,14 +27,8 @@ const INLIER_SCALE_GATE = 1.5;
 let scratch = new Float32Array(0);
 
 /** RANSAC on one crop's correspondences, with only each query feature's best match there, as in the paper. */
-export function hypothesise(
-  simd: Simd,
-  frames: Float32Array,
-  found: Correspondences,
-  crop: number,
-  options: ConsensusOptions,
-): Consensus {
-  const { starts, own, other, weights } = found;
+export function hypothesise(simd: Simd, found: Correspondences, crop: number, options: ConsensusOptions): Consensus {
+  const { starts, own, other, weights, ownFrames, otherFrames } = found;
   const room = CORRESPONDENCE * (starts[crop + 1] - starts[crop]);
   if (scratch.length < room) scratch = new Float32Array(2 * room);
   let out = 0;
@@ -42,29 +36,23 @@ export function hypothesise(
     if (at > starts[crop] && own[at] === own[at - 1]) continue;
     const p = FRAME * own[at];
     const q = FRAME * other[at];
-    const size = frames[q + 2] * frames[q + 2] + frames[q + 3] * frames[q + 3];
-    scratch[out++] = frames[p];
-    scratch[out++] = frames[p + 1];
-    scratch[out++] = frames[q];
-    scratch[out++] = frames[q + 1];
-    scratch[out++] = (frames[p + 2] * frames[q + 2] + frames[p + 3] * frames[q + 3]) / size;
-    scratch[out++] = (frames[p + 3] * frames[q + 2] - frames[p + 2] * frames[q + 3]) / size;
+    const size = otherFrames[q + 2] * otherFrames[q + 2] + otherFrames[q + 3] * otherFrames[q + 3];
+    scratch[out++] = ownFrames[p];
+    scratch[out++] = ownFrames[p + 1];
+    scratch[out++] = otherFrames[q];
+    scratch[out++] = otherFrames[q + 1];
+    scratch[out++] = (ownFrames[p + 2] * otherFrames[q + 2] + ownFrames[p + 3] * otherFrames[q + 3]) / size;
+    scratch[out++] = (ownFrames[p + 3] * otherFrames[q + 2] - ownFrames[p + 2] * otherFrames[q + 3]) / size;
     scratch[out++] = weights[at];
   }
   return simd.consensus(scratch.subarray(0, out), options);
 }
 
 /** The match kernel's sum: for each query feature, the weight of its best match that the transform explains. */
-export function verify(
-  frames: Float32Array,
-  found: Correspondences,
-  crop: number,
-  { similarity }: Consensus,
-  geometry: Geometry,
-): Verified {
-  const { starts, own, other, weights } = found;
+export function verify(found: Correspondences, crop: number, { similarity }: Consensus, geometry: Geometry): Verified {
+  const { starts, own, other, weights, ownFrames, otherFrames } = found;
 
-  const scaleOf = (feature: number) => frames[feature + 2] ** 2 + frames[feature + 3] ** 2;
+  const scaleOf = (frames: Float32Array, at: number) => frames[at + 2] ** 2 + frames[at + 3] ** 2;
 
   function gather(transform: Affine): Verified {
     const [a, b, c, d, e, f] = transform;
@@ -75,14 +63,14 @@ export function verify(
       if (own[at] === counted) continue;
       const p = FRAME * own[at];
       const q = FRAME * other[at];
-      const dx = a * frames[q] + c * frames[q + 1] + e - frames[p];
-      const dy = b * frames[q] + d * frames[q + 1] + f - frames[p + 1];
+      const dx = a * otherFrames[q] + c * otherFrames[q + 1] + e - ownFrames[p];
+      const dy = b * otherFrames[q] + d * otherFrames[q + 1] + f - ownFrames[p + 1];
       const closeness = 1 - (dx * dx + dy * dy) / geometry.tolerance ** 2;
       if (closeness <= 0) continue;
 
       let weight = weights[at];
       if (geometry.strict) {
-        const misfit = scaleOf(p) / (scaleOf(q) * (a * d - b * c));
+        const misfit = scaleOf(ownFrames, p) / (scaleOf(otherFrames, q) * (a * d - b * c));
         if (Math.max(misfit, 1 / misfit) > INLIER_SCALE_GATE ** 2) continue;
         const earlier = credited.get(q) ?? 0;
         weight = Math.max(0, weight * closeness - earlier);
@@ -91,8 +79,8 @@ export function verify(
       counted = own[at];
       verified.weight += weight;
       verified.inliers.push([
-        [frames[p], frames[p + 1]],
-        [frames[q], frames[q + 1]],
+        [ownFrames[p], ownFrames[p + 1]],
+        [otherFrames[q], otherFrames[q + 1]],
       ]);
     }
     return verified;

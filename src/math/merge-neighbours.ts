@@ -6,36 +6,44 @@ export function checkK(k: number): void {
     throw new Error(`A search gives 1 to ${MOST_NEIGHBOURS} neighbours, not ${k}.`);
 }
 
-/** Each part starts at row `first` and has, for each query, k pairs of (its own row, distance), filled with -1. */
-export function mergeNeighbours(parts: { first: number; pairs: Int32Array }[], queries: number, k: number): Neighbours {
-  const merged = noNeighbours(queries, k);
-  if (parts.length === 1) {
-    const [{ first, pairs }] = parts;
-    for (let at = 0; at < queries * k; at++) {
-      if (pairs[2 * at + 1] < 0) continue;
-      merged.rows[at] = first + pairs[2 * at];
-      merged.distances[at] = pairs[2 * at + 1];
-    }
-    return merged;
-  }
-  const next = new Int32Array(parts.length);
-  for (let query = 0; query < queries; query++) {
-    next.fill(2 * query * k);
-    for (let out = query * k; out < (query + 1) * k; out++) {
-      let nearest = -1;
-      let distance = Infinity;
-      for (let part = 0; part < parts.length; part++) {
-        const offered = parts[part].pairs[next[part] + 1];
-        if (offered < 0 || offered >= distance) continue;
-        nearest = part;
-        distance = offered;
+/** What a run of rows that starts at `first` offers: for each query, k pairs of (its own row, distance), filled with -1. */
+export interface Offer {
+  first: number;
+  pairs: Int32Array;
+  /** The queries that it answers, if not all. */
+  queries?: ArrayLike<number>;
+}
+
+/** Leaves each query with the k nearest of those that it had and those that are offered. */
+export function mergeInto({ k, rows, distances }: Neighbours, { first, pairs, queries }: Offer): void {
+  const keptRows = new Int32Array(k);
+  const keptDistances = new Int32Array(k);
+  for (let list = 0; list < pairs.length / (2 * k); list++) {
+    const start = k * (queries ? queries[list] : list);
+    let offered = 2 * k * list;
+    // The queue holds the neighbours that an offered one has pushed back, so that the merge can be in place.
+    let pushed = 0;
+    let popped = 0;
+    for (let out = start; out < start + k && (pairs[offered] >= 0 || popped < pushed); out++) {
+      if (rows[out] >= 0) {
+        keptRows[pushed] = rows[out];
+        keptDistances[pushed++] = distances[out];
       }
-      if (nearest < 0) break;
-      merged.rows[out] = parts[nearest].first + parts[nearest].pairs[next[nearest]];
-      merged.distances[out] = distance;
-      next[nearest] += 2;
+      const lead = pairs[offered + 1] - keptDistances[popped] || first + pairs[offered] - keptRows[popped];
+      if (popped === pushed || (pairs[offered] >= 0 && lead < 0)) {
+        rows[out] = first + pairs[offered++];
+        distances[out] = pairs[offered++];
+      } else {
+        rows[out] = keptRows[popped];
+        distances[out] = keptDistances[popped++];
+      }
     }
   }
+}
+
+export function mergeNeighbours(offers: Offer[], queries: number, k: number): Neighbours {
+  const merged = noNeighbours(queries, k);
+  for (const offer of offers) mergeInto(merged, offer);
   return merged;
 }
 

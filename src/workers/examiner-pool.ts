@@ -1,5 +1,5 @@
 import { transfer } from 'comlink';
-import type { Tools } from '../matching/searchers.ts';
+import { eachOf, type Tools } from '../matching/searchers.ts';
 import type { Neighbours } from '../math/neighbours.ts';
 import { hireCrew } from './crew.ts';
 import type { ExaminerWorker } from './examiner.worker.ts';
@@ -10,9 +10,13 @@ const moved = (found: Neighbours) => transfer(found, [found.rows.buffer, found.d
 export const examinerPool: Tools['examiners'] = async (...parts) => {
   const { call, stop } = await hireCrew<ExaminerWorker>('examiner', (api) => api.load(...parts).then(() => true));
   return {
-    examine: (asked, found) => call((api) => api.examine(asked, moved(found))),
-    examinePose: (asked, frames, found) => call((api) => api.examinePose(asked, frames, moved(found))),
+    examine: (asked, found, asking) => call((api) => api.examine(asked, moved(found), asking)),
     search: (...rest) => call((api) => api.search(...rest)),
     stop,
   };
+};
+
+export const edgeSearcherPool: Tools['edgeSearchers'] = async (...parts) => {
+  const { call, stop } = await hireCrew<ExaminerWorker>('examiner', (api) => api.loadEdges(...parts).then(() => true));
+  return { search: eachOf(async (crop) => (await call((api) => api.searchEdges([crop])))[0]), release: stop };
 };

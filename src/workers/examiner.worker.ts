@@ -1,17 +1,28 @@
 import { simd } from '../compute/cpu/simd.ts';
+import { edgeSearcher } from '../matching/edge-search.ts';
 import { Examiner } from '../matching/examiner.ts';
-import type { Tools } from '../matching/searchers.ts';
+import type { Searcher, Tools } from '../matching/searchers.ts';
+import { discard } from '../math/discard.ts';
 import { answer } from './spawn.ts';
 
 let examiner: Examiner;
+let byEdge: Searcher;
 
 const api = {
   load(...parts: Parameters<Tools['examiners']>) {
     examiner = new Examiner(simd, ...parts);
   },
-  examine: (...rest: Parameters<Examiner['examine']>) => examiner.examine(...rest),
-  examinePose: (...rest: Parameters<Examiner['examinePose']>) => examiner.examinePose(...rest),
+  examine(...[asked, neighbours, asking]: Parameters<Examiner['examine']>) {
+    const result = examiner.examine(asked, neighbours, asking);
+    discard(neighbours.rows);
+    discard(neighbours.distances);
+    return result;
+  },
   search: (...rest: Parameters<Examiner['search']>) => examiner.search(...rest),
+  loadEdges(...parts: Parameters<Tools['edgeSearchers']>) {
+    byEdge = edgeSearcher(simd, ...parts);
+  },
+  searchEdges: (crops: number[]) => byEdge.search(crops),
 };
 
 export type ExaminerWorker = typeof api;

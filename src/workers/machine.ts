@@ -8,7 +8,7 @@ import { sizeOf } from '../math/box.ts';
 import type { Machine, Source } from '../project/core/machine.ts';
 import type { Batch } from '../training/trainer.ts';
 import { describerPool } from './describer-pool.ts';
-import { examinerPool } from './examiner-pool.ts';
+import { edgeSearcherPool, examinerPool } from './examiner-pool.ts';
 import { imagePool, THREADS } from './image-pool.ts';
 import type { LearningWorker } from './learning.worker.ts';
 import { modelPool } from './model-pool.ts';
@@ -54,6 +54,7 @@ export function workerMachine({ models, forced }: MachineOptions): Machine {
     sharpness: (source, box) => pool(pixelsOf(source), (worker) => worker.sharpness(source, box)),
     cutOut: (source, ...rest) => pool(pixelsOf(source), (worker) => worker.cutOut(source.blob, source.covers, ...rest)),
     examiners: examinerPool,
+    edgeSearchers: edgeSearcherPool,
     threads: THREADS,
 
     async canLoad(network) {

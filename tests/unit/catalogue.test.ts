@@ -29,7 +29,9 @@ const listed = async (toy) =>
 const unzipped = async (blob) => unzipSync(new Uint8Array(await blob.arrayBuffer()));
 
 test('known ids stay, new ones continue them, candidates are individuals, and two ids of one whale are flagged', async () => {
-  const toy = await catalogued();
+  // Suspicion goes by rank, and with a third photo of the whale its pairs would tie for the first places.
+  const toy = await matched(HERD.filter((name) => name !== '1-3-0'));
+  await toy.importCatalogue(TABLE);
   const { duplicates } = await toy.listCatalogue();
   expect(duplicates.map(({ a, b }) => [a, b].map(({ individual }) => individual.id).sort())).toEqual([
     ['MN007', 'MN009'],

@@ -2,7 +2,9 @@ import { range, sum } from 'd3-array';
 import { randomNormal } from 'd3-random';
 import { expect, test } from 'vitest';
 import { inProcessCompute } from '../../src/compute/cpu/in-process.ts';
+import { ShardHost } from '../../src/compute/cpu/shard-host.ts';
 import { simd } from '../../src/compute/cpu/simd.ts';
+import { searchInParts } from '../../src/compute/searchable.ts';
 import { collect } from '../../src/matching/correspondences.ts';
 import { fisherVector, fitMixture } from '../../src/matching/fisher.ts';
 import { buildHashIndex } from '../../src/matching/hash-index.ts';
@@ -110,3 +112,38 @@ test('a Fisher vector, worked by hand', async () => {
     ),
   );
 });
+
+test.each([1, 2, 3, 4, 5, 6])(
+  'descriptors held in parts give the neighbours of the whole, with seed %i',
+  async (seed) => {
+    const random = seededRandom(seed);
+    // So few values make many ties, which fall on the limits that one part passes to the next.
+    const drawn = (rows) =>
+      descriptors(
+        rows,
+        4,
+        new Int8Array(4 * rows).map(() => Math.floor(4 * random())),
+      );
+    const [points, queries] = [drawn(300), drawn(40)];
+    const starts = Uint32Array.of(0, 5, 5, 90, 100, 170, 260, 300);
+    const probes = Int32Array.from({ length: 3 * 40 }, (_, at) => (at % 11 === 0 ? -1 : (2 * at + seed) % 7));
+    const host = new ShardHost();
+    const inParts = await searchInParts(points, starts, undefined, 20 * seed, async (part, cells) => {
+      const id = host.loadCells(part, cells);
+      return { nearest: async (...rest) => host.nearest(id, ...rest), release() {} };
+    });
+
+    for (const k of [1, 9, 120]) {
+      const { rows } = await inParts.nearest(queries, k, probes);
+      for (let query = 0; query < queries.rows; query++) {
+        const cells = [...probes.subarray(3 * query, 3 * query + 3)].filter((cell) => cell >= 0);
+        const distanceTo = (row) =>
+          sum(range(4), (j) => (points.values[4 * row + j] - queries.values[4 * query + j]) ** 2);
+        const sorted = cells
+          .flatMap((cell) => range(starts[cell], starts[cell + 1]))
+          .sort((a, b) => distanceTo(a) - distanceTo(b) || a - b);
+        expect([...rows.subarray(k * query, k * (query + 1))]).toEqual(range(k).map((rank) => sorted[rank] ?? -1));
+      }
+    }
+  },
+);

@@ -1,5 +1,6 @@
 import { inProcessCompute } from '../../src/compute/cpu/in-process.ts';
 import { simd } from '../../src/compute/cpu/simd.ts';
+import { edgeSearcher } from '../../src/matching/edge-search.ts';
 import { Examiner } from '../../src/matching/examiner.ts';
 import { siftFeatures } from '../../src/matching/features.ts';
 import { compose } from '../../src/math/affine.ts';
@@ -40,6 +41,7 @@ export function drawingMachine() {
       if (!seen.has(key)) seen.set(key, siftFeatures(simd, drawWhale(text, box), { ...options, most: 250 }));
       return seen.get(key);
     },
+    edgeSearchers: async (...rest) => edgeSearcher(simd, ...rest),
     async examiners(collection, scoring, index) {
       const examiner = new Examiner(simd, collection, scoring, index);
       function examine(...rest) {
@@ -48,7 +50,6 @@ export function drawingMachine() {
       }
       return {
         examine: async (...rest) => examine(...rest),
-        examinePose: async (...rest) => examiner.examinePose(...rest),
         search: async (...rest) => examiner.search(...rest),
         stop() {},
       };

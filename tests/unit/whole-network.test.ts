@@ -38,6 +38,7 @@ function machineWith(gap, hooks = {}) {
     openModel: async (recipe) => ({
       time: async () => 0.01,
       provider: 'wasm',
+      workers: 1,
       stop() {},
       async embed(images) {
         const features = matrix(images.length, 15);

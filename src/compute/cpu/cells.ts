@@ -34,7 +34,12 @@ export class Cells {
   }
 
   /** Goes cell by cell, so that each is read from memory once for all the queries that probe it. */
-  nearest({ rows, columns, values }: Descriptors, k: number, probes: Int32Array): Int32Array<ArrayBuffer> {
+  nearest(
+    { rows, columns, values }: Descriptors,
+    k: number,
+    probes: Int32Array,
+    limits?: Int32Array,
+  ): Int32Array<ArrayBuffer> {
     const starts = this.#starts;
     const probesPerQuery = probes.length / rows;
     const cells = starts.length - 1;
@@ -52,6 +57,7 @@ export class Cells {
       const heaps = arena.allocate((rows + 1) * k * 8);
       const list = arena.allocate((rows + 3) * 4);
       wasm.startQueries(arena.copy(values), rows, columns, queries, heaps, k, this.#perWord);
+      if (limits) wasm.limitHeaps(heaps, rows, k, arena.copy(limits));
       const listed = view(Uint32Array, list, rows + 3);
       for (let turn = 0; turn < 2 * cells; turn++) {
         const cell = turn % cells;

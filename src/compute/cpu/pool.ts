@@ -1,6 +1,7 @@
 import { transfer } from 'comlink';
 import { range } from 'd3-array';
 import type { Compute } from '../../math/compute.ts';
+import { discard } from '../../math/discard.ts';
 import { stackRows, type Matrix } from '../../math/matrix.ts';
 import { sliceDescriptors } from '../../math/neighbours.ts';
 import { copyMatrix, slabs } from '../../math/slabs.ts';
@@ -54,20 +55,23 @@ export function poolCompute(threads: readonly Thread[]): Compute {
         ids.push(id);
       }
       return {
-        async nearest(queries, k, probes) {
+        async nearest(queries, k, probes, limits) {
           const share = Math.min(MOST_QUERIES, Math.max(FEWEST_QUERIES, Math.ceil(queries.rows / holders.length)));
-          const pairs = new Int32Array(2 * k * queries.rows);
           const probesPerQuery = probes.length / queries.rows;
           const shares = range(0, queries.rows, share).map(async (first) => {
             const holder = nextOf(holders.length);
             const own = sliceDescriptors(queries, first, first + share);
             const cells = probes.slice(first * probesPerQuery, (first + share) * probesPerQuery);
-            const found = await holders[holder].call(async (host) =>
-              host.nearest(ids[holder], transfer(own, [own.values.buffer]), k, cells),
+            const ownLimits = limits?.slice(first, first + share);
+            return holders[holder].call(async (host) =>
+              host.nearest(ids[holder], transfer(own, [own.values.buffer]), k, cells, ownLimits),
             );
-            pairs.set(found, 2 * k * first);
           });
-          await Promise.all(shares);
+          const answers = await Promise.all(shares);
+          if (answers.length === 1) return answers[0];
+          const pairs = new Int32Array(2 * k * queries.rows);
+          answers.forEach((answer, i) => pairs.set(answer, 2 * k * share * i));
+          answers.forEach(discard);
           return pairs;
         },
         release: () =>

@@ -48,8 +48,8 @@ export class ShardHost {
     return this.#loaded;
   }
 
-  nearest(id: number, queries: Descriptors, k: number, probes: Int32Array) {
-    const found = this.#cells.get(id)!.nearest(queries, k, probes);
+  nearest(id: number, queries: Descriptors, k: number, probes: Int32Array, limits?: Int32Array) {
+    const found = this.#cells.get(id)!.nearest(queries, k, probes, limits);
     return transfer(found, [found.buffer]);
   }
 

@@ -8,9 +8,9 @@ import { edgeIndex } from '../edge-search.ts';
 import { Examiner, type SearchResult } from '../examiner.ts';
 import { MOST_KEYPOINTS } from '../extractors.ts';
 import { FRAME, type Features } from '../features.ts';
-import { galleryOfFew, type Gallery } from '../gallery.ts';
+import type { Gallery } from '../gallery.ts';
 import { defaultScoring } from '../methods.ts';
-import { withPoses, type PoseSearcher } from '../posed-search.ts';
+import { searchInPoses, type PoseSearcher } from '../posed-search.ts';
 import type { PositionWeights } from '../presets.ts';
 import { featuresOf, FEWEST_FEATURES, fitReducer, probesFor, type Reducer, type Tools } from '../searchers.ts';
 
@@ -50,7 +50,7 @@ export class QueryIndex {
   private reducer?: { reduce: Reducer; crops: number };
 
   constructor(
-    private readonly tools: Omit<Tools, 'examiners'>,
+    private readonly tools: Pick<Tools, 'compute' | 'simd' | 'random'>,
     private readonly positionWeights: PositionWeights,
   ) {}
 
@@ -96,7 +96,6 @@ export class QueryIndex {
     for (let crop = 0; crop <= crops; crop++) collection.photos[crop] = crop < crops && counts(crop) ? 1 : 0;
     const counted = sum(collection.photos);
     if (!this.reducer || rows === 0 || counted === 0) return [];
-    collection.frames.set(query.frames, FRAME * collection.starts[crops]);
     collection.starts[crops + 1] = collection.starts[crops] + rows;
 
     const scoring = defaultScoring(counted);
@@ -105,13 +104,12 @@ export class QueryIndex {
     const { reduce } = this.reducer;
     const examiner = new Examiner(this.tools.simd, collection, scoring);
     const searcher: PoseSearcher = {
-      reduce: (features) => reduce(galleryOfFew([features])),
+      reduce,
       nearest: (queries) => this.nearest(queries, k),
-      examinePose: (...rest) => examiner.examinePose(...rest),
+      examine: (...rest) => examiner.examine(...rest),
     };
-    const asked = featuresOf(collection, crops);
-    const { matches } = examiner.examine(asked, await searcher.nearest(await searcher.reduce(query)));
-    return withPoses(matches, query, asked, searcher);
+    const [{ matches }] = await searchInPoses([query], [featuresOf(collection, crops)], searcher);
+    return matches;
   }
 
   matchEdges({ edge }: Features, counts: (crop: number) => boolean): Matches {

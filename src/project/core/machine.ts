@@ -80,6 +80,7 @@ export interface Machine {
   sharpness(source: Source, box: Box): Promise<number>;
   cutOut(source: Source, box: Box, side?: number, quality?: number): Promise<Blob>;
   examiners: Tools['examiners'];
+  edgeSearchers: Tools['edgeSearchers'];
   /** How many tasks are worth having under way at once. */
   readonly threads: number;
   openModel(recipe: RecipeChoice, ownFile?: Blob): Promise<Model>;

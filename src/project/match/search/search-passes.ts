@@ -1,4 +1,3 @@
-import { edgeSearcher } from '../../../matching/edge-search.ts';
 import { learnedExtractor, ROUND_SIFT, type Extractor } from '../../../matching/extractors.ts';
 import { mirrorFeatures, spreadFeatures, type Features } from '../../../matching/features.ts';
 import type { LearnedDescriptor } from '../../../matching/learning/descriptor.ts';
@@ -58,13 +57,13 @@ function edgeSearch(options: MatchOptions, crops: Crop[], summaryOf: SummaryRead
     description: 'Comparing trailing edges',
     crops,
     features: summaryOf,
-    async openSearcher({ simd }, { collection }) {
+    async openSearcher(tools, { collection }) {
       const edges = [];
       for (const crop of crops) {
         const { edge } = await summaryOf(crop);
         edges.push(edge);
       }
-      return edgeSearcher(simd, edges, collection.photos);
+      return tools.edgeSearchers(edges, collection.photos);
     },
     threshold: 0,
   };

@@ -46,7 +46,8 @@ export async function galleryOf(pass: Pick<Pass, 'features'>, crops: Crop[], job
     columns = features.descriptors.columns;
   });
   const photos = crops.map(({ image }) => image);
-  const collection = collect(frames, photos);
+  // Where the page may share memory, the examiners need no copies.
+  const collection = collect(frames, photos, globalThis.SharedArrayBuffer);
   // The collection has a copy, and the closure below would keep these in memory for the whole search.
   frames.length = 0;
   return { collection, columns, features: (crop) => pass.features(crops[crop]) };
@@ -61,7 +62,8 @@ async function searcherFor(
   const { owners, photos } = gallery.collection;
   if (owners.length < FEWEST_FEATURES || photos.length < 2) return;
   const random = seededRandom(settings.current.seed);
-  return pass.openSearcher({ compute, simd, random, examiners: machine.examiners }, gallery);
+  const { examiners, edgeSearchers } = machine;
+  return pass.openSearcher({ compute, simd, random, examiners, edgeSearchers }, gallery);
 }
 
 function inBatches(crops: number[]): number[][] {
