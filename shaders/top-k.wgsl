@@ -1,5 +1,5 @@
 // A workgroup's k best of the (row, distance) pairs that it is offered. Pairs that beat the k-th so far collect in
-// workgroup memory, which is sorted and cut back to k whenever it could overflow. Twin: cpu/heap.ts.
+// workgroup memory, which is sorted and cut back to k whenever it could overflow. Twin: cpu/reservoir.ts.
 
 const WIDTH = 128u;
 const MOST_ROOM = 1024u;

@@ -1,4 +1,4 @@
-// Twin of top-k.wgsl. A query keeps its k best in a max-heap, as keys of (distance << 32 | row).
+// A query keeps its k best in a max-heap, as keys of (distance << 32 | row).
 
 export function replaceTop(heap: usize, size: usize, key: u64): void {
   let at: usize = 0;
@@ -22,13 +22,5 @@ export function sortHeaps(heaps: usize, rows: usize, k: usize): void {
       store<u64>(heap + size * 8, load<u64>(heap));
       replaceTop(heap, size, last);
     }
-  }
-}
-
-/** Fills each heap with no row at its limit, so that only rows as near as that get in. */
-export function limitHeaps(heaps: usize, rows: usize, k: usize, limits: usize): void {
-  for (let row: usize = 0; row < rows; row++) {
-    const key = ((<u64>load<u32>(limits + row * 4)) << 32) | 0xffffffff;
-    for (let at: usize = 0; at < k; at++) store<u64>(heaps + (row * k + at) * 8, key);
   }
 }

@@ -1,7 +1,7 @@
 // Twin of neighbours.wgsl. `perWord` is how many values `addDots` takes at once: 2, or 4 if every row's values are even.
 import { BLOCK } from './block';
-import { replaceTop } from './heap';
 import { addDots } from './products';
+import { addKey, reservoirBytes } from './reservoir';
 
 /** A row's values are stored raised by this, and with four in a word halved too, which leaves 7 bits. */
 const RISE = 128;
@@ -35,21 +35,22 @@ function loadLevels<Value>(address: usize): v128 {
 
 const lanes = memory.data(32, 16);
 
-function insert(wanted: i32, first: usize, start: usize, end: usize, heap: usize, k: usize): void {
+function insert(wanted: i32, first: usize, start: usize, end: usize, reservoir: usize, k: usize): void {
   for (; wanted; wanted &= wanted - 1) {
     const row = first + <usize>ctz(wanted);
-    const key = ((<u64>load<u32>(lanes + ctz(wanted) * 4)) << 32) | row;
-    if (row >= start && row < end && key < load<u64>(heap)) replaceTop(heap, k, key);
+    const distance = load<u32>(lanes + ctz(wanted) * 4);
+    if (row >= start && row < end && distance <= load<u32>(reservoir, 4))
+      addKey(reservoir, k, ((<u64>distance) << 32) | row);
   }
 }
 
 /** Which of eight rows may be among a query's nearest. Their distances are left in `lanes`. */
-function offer<Value>(a: v128, b: v128, low: v128, high: v128, own: v128, heap: usize): i32 {
+function offer<Value>(a: v128, b: v128, low: v128, high: v128, own: v128, reservoir: usize): i32 {
   // Twice the dot product, and twice again if the rows were halved.
   const doublings = sizeof<Value>() == 1 ? 2 : 1;
   const first = i32x4.sub(i32x4.add(low, own), i32x4.shl(a, doublings));
   const second = i32x4.sub(i32x4.add(high, own), i32x4.shl(b, doublings));
-  const limit = v128.load32_splat(heap, 4);
+  const limit = v128.load32_splat(reservoir, 4);
   if (!v128.any_true(i32x4.le_u(i32x4.min_u(first, second), limit))) return 0;
   v128.store(lanes, first);
   v128.store(lanes, second, 16);
@@ -69,7 +70,7 @@ function search<Value>(
   queries: usize,
   list: usize,
   count: usize,
-  heaps: usize,
+  reservoirs: usize,
   k: usize,
 ): void {
   const bytes = columns * sizeof<Value>();
@@ -82,10 +83,10 @@ function search<Value>(
     const q1 = queries + i1 * (bytes + 4);
     const q2 = queries + i2 * (bytes + 4);
     const q3 = queries + i3 * (bytes + 4);
-    const h0 = heaps + i0 * k * 8;
-    const h1 = heaps + i1 * k * 8;
-    const h2 = heaps + i2 * k * 8;
-    const h3 = heaps + i3 * k * 8;
+    const r0 = reservoirs + i0 * reservoirBytes(k);
+    const r1 = reservoirs + i1 * reservoirBytes(k);
+    const r2 = reservoirs + i2 * reservoirBytes(k);
+    const r3 = reservoirs + i3 * reservoirBytes(k);
     for (let first = start - (start % BLOCK); first < end; first += BLOCK) {
       const zero = i32x4.splat(0);
       let a0 = zero;
@@ -114,14 +115,14 @@ function search<Value>(
       }
       const low = v128.load(lengths + first * 4);
       const high = v128.load(lengths + first * 4, 16);
-      let wanted = offer<Value>(a0, b0, low, high, v128.load32_splat(q0 + bytes), h0);
-      if (wanted) insert(wanted, first, start, end, h0, k);
-      wanted = offer<Value>(a1, b1, low, high, v128.load32_splat(q1 + bytes), h1);
-      if (wanted) insert(wanted, first, start, end, h1, k);
-      wanted = offer<Value>(a2, b2, low, high, v128.load32_splat(q2 + bytes), h2);
-      if (wanted) insert(wanted, first, start, end, h2, k);
-      wanted = offer<Value>(a3, b3, low, high, v128.load32_splat(q3 + bytes), h3);
-      if (wanted) insert(wanted, first, start, end, h3, k);
+      let wanted = offer<Value>(a0, b0, low, high, v128.load32_splat(q0 + bytes), r0);
+      if (wanted) insert(wanted, first, start, end, r0, k);
+      wanted = offer<Value>(a1, b1, low, high, v128.load32_splat(q1 + bytes), r1);
+      if (wanted) insert(wanted, first, start, end, r1, k);
+      wanted = offer<Value>(a2, b2, low, high, v128.load32_splat(q2 + bytes), r2);
+      if (wanted) insert(wanted, first, start, end, r2, k);
+      wanted = offer<Value>(a3, b3, low, high, v128.load32_splat(q3 + bytes), r3);
+      if (wanted) insert(wanted, first, start, end, r3, k);
     }
   }
 }
@@ -129,22 +130,14 @@ function search<Value>(
 // prettier-ignore
 export function searchCell(
   interleaved: usize, lengths: usize, columns: usize, start: usize, end: usize,
-  queries: usize, list: usize, count: usize, heaps: usize, k: usize, perWord: usize,
+  queries: usize, list: usize, count: usize, reservoirs: usize, k: usize, perWord: usize,
 ): void {
-  if (perWord == 4) search<i8>(interleaved, lengths, columns, start, end, queries, list, count, heaps, k);
-  else search<i16>(interleaved, lengths, columns, start, end, queries, list, count, heaps, k);
+  if (perWord == 4) search<i8>(interleaved, lengths, columns, start, end, queries, list, count, reservoirs, k);
+  else search<i16>(interleaved, lengths, columns, start, end, queries, list, count, reservoirs, k);
 }
 
-/** Puts byte queries into the layout above, and empties their heaps. The spare query's heap of zeros takes nothing. */
-export function startQueries(
-  source: usize,
-  rows: usize,
-  columns: usize,
-  queries: usize,
-  heaps: usize,
-  k: usize,
-  perWord: usize,
-): void {
+/** Puts byte queries into the layout above. */
+export function startQueries(source: usize, rows: usize, columns: usize, queries: usize, perWord: usize): void {
   const valueBytes = 4 / perWord;
   for (let row: usize = 0; row < rows; row++, queries += 4) {
     let own = 0;
@@ -156,5 +149,4 @@ export function startQueries(
     }
     store<i32>(queries, own);
   }
-  memory.fill(heaps, 0xff, rows * k * 8);
 }

@@ -21,8 +21,10 @@ export async function alignPair(
   neighbours.rows = neighbours.rows.map((row) => count + row);
   const collection = collect([first.frames, second.frames], [0, 1]);
   const asked = new Uint32Array(count).map((_, i) => i);
-  const found = correspondencesOf(collection, asked, neighbours, NEIGHBOURS, 'margin');
-  const consensus = hypothesise(simd, found, 1, GEOMETRY);
-  const verified = verify(found, 1, consensus, GEOMETRY);
+  const found = correspondencesOf(collection, asked, neighbours, { m: NEIGHBOURS, weighting: 'margin' });
+  const run = found.runs.at(0);
+  if (!run) return;
+  const consensus = hypothesise(simd, found, run, GEOMETRY);
+  const verified = verify(found, run, consensus, GEOMETRY);
   return verified.inliers.length >= FEWEST_INLIERS ? verified : undefined;
 }

@@ -5,14 +5,24 @@ import { FRAME } from './features.ts';
 export interface Collection {
   /** Crop c has features `starts[c]` to `starts[c + 1]`. */
   starts: Uint32Array<ArrayBuffer>;
-  /** For each feature, its crop. */
-  owners: Uint32Array;
+  /** The number of features. */
+  size: number;
+  /** The crop of the first feature in each stretch. Unlike a list of every feature's crop, this stays in cache. */
+  landmarks: Uint32Array<ArrayBuffer>;
   frames: Float32Array;
   /** For each crop, a number for its photo. Crops of one photo are different animals. */
   photos: Uint32Array<ArrayBuffer>;
 }
 
-/** `Memory` holds the large arrays. */
+const STRETCH_BITS = 7;
+
+export function cropOf({ starts, landmarks }: Collection, feature: number): number {
+  let crop = landmarks[feature >>> STRETCH_BITS];
+  while (starts[crop + 1] <= feature) crop++;
+  return crop;
+}
+
+/** `Memory` holds the frames. */
 export function collect(
   frames: readonly Float32Array[],
   photos: readonly number[],
@@ -23,12 +33,17 @@ export function collect(
   const total = starts[frames.length];
   const collection = {
     starts,
-    owners: new Uint32Array(new Memory(4 * total)),
+    size: total,
+    landmarks: new Uint32Array((total >>> STRETCH_BITS) + 1),
     frames: new Float32Array(new Memory(4 * FRAME * total)),
     photos: Uint32Array.from(photos),
   };
   frames.forEach((own, crop) => {
-    collection.owners.fill(crop, starts[crop], starts[crop + 1]);
+    collection.landmarks.fill(
+      crop,
+      Math.ceil(starts[crop] / 2 ** STRETCH_BITS),
+      (starts[crop + 1] >>> STRETCH_BITS) + 1,
+    );
     collection.frames.set(own, FRAME * starts[crop]);
   });
   return collection;
@@ -40,10 +55,25 @@ export function collect(
  */
 export type Weighting = 'rank' | 'margin' | 'count';
 
+/** Which of the neighbours count, and for how much. */
+export interface Selection {
+  /** Neighbours of each feature, over the whole collection. Those in the query's own photo take no rank. */
+  m: number;
+  weighting: Weighting;
+  /** How many crops RANSAC is tried on, those whose matches weigh most. The paper tries all. */
+  shortlist?: number;
+}
+
+/** Where the matches with one crop lie. */
+export interface Run {
+  crop: number;
+  start: number;
+  end: number;
+}
+
 /** One query's matches, sorted by the other crop, then by query feature, then by rank. */
 export interface Correspondences {
-  /** Those with crop c are `starts[c]` to `starts[c + 1]`. */
-  starts: Uint32Array;
+  runs: Run[];
   /** Places in `ownFrames`. */
   own: Uint32Array;
   /** Places in `otherFrames`. */
@@ -61,61 +91,83 @@ function framesAt(frames: Float32Array, features: Uint32Array): Float32Array {
   return taken;
 }
 
-/** Ranks are counted without the query's own photo, up to m. `asked` is the features that `neighbours` answers for. */
-export function correspondencesOf(
-  { owners, photos, frames }: Collection,
-  asked: Uint32Array,
-  { k, rows, distances }: Neighbours,
-  m: number,
-  weighting: Weighting,
-): Correspondences {
-  const photo = photos[owners[asked[0]]];
-  const crops = new Int32Array(rows.length).fill(-1);
-  // A counting sort. Counts go two places on, so that filling the slots leaves each crop's start at its own index.
-  const starts = new Uint32Array(photos.length + 2);
-  const last = new Float32Array(asked.length);
-  for (let i = 0; i < asked.length; i++) {
-    for (let at = i * k, rank = 0; at < (i + 1) * k && rank < m && rows[at] >= 0; at++) {
-      const crop = owners[rows[at]];
-      if (photos[crop] === photo) continue;
-      crops[at] = crop;
-      starts[crop + 2]++;
-      last[i] = distances[at];
-      rank++;
-    }
-  }
-  for (let crop = 2; crop < starts.length; crop++) starts[crop] += starts[crop - 1];
+/** Reused between calls, since fresh memory of this size is slow to get. */
+let scratch = { crops: new Int32Array(0), weights: new Float32Array(0) };
 
-  const total = starts[photos.length + 1];
+/** For each neighbour, its crop and its weight. The crop is -1 if it is of the query's own photo, or past rank m. */
+function weigh(collection: Collection, photo: number, neighbours: Neighbours, { m, weighting }: Selection) {
+  const { k, rows, distances } = neighbours;
+  if (scratch.crops.length < rows.length)
+    scratch = { crops: new Int32Array(rows.length), weights: new Float32Array(rows.length) };
+  const { crops, weights } = scratch;
+  crops.fill(-1, 0, rows.length);
+  for (let first = 0; first < rows.length; first += k) {
+    let last = first;
+    for (let at = first, rank = 0; at < first + k && rank < m && rows[at] >= 0; at++) {
+      const crop = cropOf(collection, rows[at]);
+      if (collection.photos[crop] === photo) continue;
+      rank++;
+      last = at;
+      crops[at] = crop;
+      weights[at] = weighting === 'rank' ? 1 / rank : 1;
+    }
+    if (weighting !== 'margin') continue;
+    const farthest = Math.sqrt(distances[last]);
+    for (let at = first; at <= last; at++) weights[at] = farthest - Math.sqrt(distances[at]);
+  }
+  return { crops: crops.subarray(0, rows.length), weights };
+}
+
+/** The crops that have any weight, or about `most` of them: those that have most. */
+function heaviest(totals: Float32Array, most = Infinity): number[] {
+  const weighty: number[] = [];
+  for (let crop = 0; crop < totals.length; crop++) if (totals[crop] > 0) weighty.push(crop);
+  if (weighty.length <= most) return weighty;
+  const least = totals.toSorted().at(-most)!;
+  return weighty.filter((crop) => totals[crop] >= least);
+}
+
+/** `asked` is the features that `neighbours` answers for. */
+export function correspondencesOf(
+  collection: Collection,
+  asked: Uint32Array,
+  neighbours: Neighbours,
+  selection: Selection,
+): Correspondences {
+  const { photos, frames } = collection;
+  const { crops, weights } = weigh(collection, photos[cropOf(collection, asked[0])], neighbours, selection);
+  const totals = new Float32Array(photos.length);
+  const counts = new Uint32Array(photos.length);
+  for (let at = 0; at < crops.length; at++) {
+    if (crops[at] < 0) continue;
+    totals[crops[at]] += weights[at];
+    counts[crops[at]]++;
+  }
+
+  // A counting sort of the shortlist's matches. `next` is where a crop's next one goes, or -1 if it is not listed.
+  const shortlist = heaviest(totals, selection.shortlist);
+  const next = new Int32Array(photos.length).fill(-1);
+  const runs: Correspondences['runs'] = [];
+  let total = 0;
+  for (const crop of shortlist) {
+    next[crop] = total;
+    runs.push({ crop, start: total, end: total + counts[crop] });
+    total += counts[crop];
+  }
   const found = {
-    starts,
+    runs,
     own: new Uint32Array(total),
     other: new Uint32Array(total),
     weights: new Float32Array(total),
     ownFrames: framesAt(frames, asked),
     otherFrames: frames,
   };
-  for (let i = 0; i < asked.length; i++) {
-    const farthest = Math.sqrt(last[i]);
-    for (let at = i * k, rank = 0; at < (i + 1) * k; at++) {
-      if (crops[at] < 0) continue;
-      const slot = starts[crops[at] + 1]++;
-      rank++;
-      found.own[slot] = i;
-      found.other[slot] = rows[at];
-      if (weighting === 'rank') found.weights[slot] = 1 / rank;
-      else if (weighting === 'margin') found.weights[slot] = farthest - Math.sqrt(distances[at]);
-      else found.weights[slot] = 1;
-    }
+  for (let at = 0; at < crops.length; at++) {
+    if (crops[at] < 0 || next[crops[at]] < 0) continue;
+    const slot = next[crops[at]]++;
+    found.own[slot] = at / neighbours.k;
+    found.other[slot] = neighbours.rows[at];
+    found.weights[slot] = weights[at];
   }
   return found;
-}
-
-/** The crops that have any match, or about `most` of them: those whose matches weigh most. */
-export function heaviestCrops({ starts, weights }: Correspondences, most = Infinity): number[] {
-  const totals = new Float32Array(starts.length - 2);
-  for (let crop = 0; crop < totals.length; crop++)
-    for (let at = starts[crop]; at < starts[crop + 1]; at++) totals[crop] += weights[at];
-  const least = totals.toSorted().at(-most) ?? 0;
-  return [...totals.keys()].filter((crop) => totals[crop] > 0 && totals[crop] >= least);
 }

@@ -4,22 +4,17 @@ import { seededRandom } from '../math/random.ts';
 import type { Simd } from '../math/simd.ts';
 import {
   correspondencesOf,
-  heaviestCrops,
+  cropOf,
   type Collection,
   type Correspondences,
-  type Weighting,
+  type Run,
+  type Selection,
 } from './correspondences.ts';
 import { FRAME } from './features.ts';
 import { HashSearch, type HashIndex } from './hash-index.ts';
 import { hypothesise, verify, type Geometry, type Verified } from './verification.ts';
 
-export interface Scoring extends Geometry {
-  /** Neighbours of each feature, over the whole collection. */
-  m: number;
-  weighting: Weighting;
-  /** How many crops RANSAC is tried on, those whose matches weigh most. The paper tries all. */
-  shortlist?: number;
-}
+export type Scoring = Geometry & Selection;
 
 /** What searching with one crop found: the best other crops, best first. */
 export interface SearchResult {
@@ -59,27 +54,24 @@ export class Examiner {
   /** `asked` is some or all of one crop's features, and `neighbours` their neighbours. */
   examine(asked: Uint32Array, neighbours: Neighbours, { expand, frames }: Asking = {}): SearchResult {
     const { collection, scoring, simd } = this;
-    const { starts, owners } = collection;
-    const found = correspondencesOf(collection, asked, neighbours, scoring.m, scoring.weighting);
+    const found = correspondencesOf(collection, asked, neighbours, scoring);
     if (frames) found.ownFrames = frames;
-    const hypotheses = heaviestCrops(found, scoring.shortlist).map((crop) => ({
-      crop,
-      ...hypothesise(simd, found, crop, scoring),
-    }));
+    const hypotheses = found.runs.map((run) => ({ run, consensus: hypothesise(simd, found, run, scoring) }));
     const verified = hypotheses
-      .filter(({ weight }) => weight > 0)
-      .sort((a, b) => b.weight - a.weight)
+      .filter(({ consensus }) => consensus.weight > 0)
+      .sort((a, b) => b.consensus.weight - a.consensus.weight)
       .slice(0, KEPT_MATCHES)
-      .map((hypothesis) => ({ crop: hypothesis.crop, ...verify(found, hypothesis.crop, hypothesis, scoring) }))
+      .map(({ run, consensus }) => ({ ...run, ...verify(found, run, consensus, scoring) }))
       .filter(({ weight }) => weight > 0)
       .sort((a, b) => b.weight - a.weight);
 
-    const size = starts[owners[asked[0]] + 1] - starts[owners[asked[0]]];
+    const own = cropOf(collection, asked[0]);
+    const size = collection.starts[own + 1] - collection.starts[own];
     const sure = expand ? this.surest(asked, found, verified) : [];
     return {
       matches: verified.map(({ crop, weight }) => ({ crop, score: weight / size })),
-      tried: hypotheses.reduce((sum, { tried }) => sum + tried, 0),
-      passed: hypotheses.reduce((sum, { passed }) => sum + passed, 0),
+      tried: hypotheses.reduce((sum, { consensus }) => sum + consensus.tried, 0),
+      passed: hypotheses.reduce((sum, { consensus }) => sum + consensus.passed, 0),
       regions: sure.map((match) => ({ score: match.weight / size, features: this.featuresAmong(match) })),
     };
   }
@@ -93,16 +85,12 @@ export class Examiner {
    * A-contrario: shuffling which query feature holds which matches gives the scores of unrelated crops. A match is
    * sure if under 1% of those as good are expected to be false alarms.
    */
-  private surest<Match extends Verified & { crop: number }>(
-    asked: Uint32Array,
-    found: Correspondences,
-    matches: Match[],
-  ): Match[] {
+  private surest<Match extends Verified & Run>(asked: Uint32Array, found: Correspondences, matches: Match[]): Match[] {
     const shuffle = shuffler(seededRandom(asked[0]));
     const nullScores = range(SHUFFLES).flatMap(() => {
       const moved = shuffle(range(asked.length));
       const shuffled = { ...found, own: found.own.map((feature) => moved[feature]) };
-      return matches.map(({ crop }) => hypothesise(this.simd, shuffled, crop, this.scoring).weight);
+      return matches.map((run) => hypothesise(this.simd, shuffled, run, this.scoring).weight);
     });
     const falseAlarms = (weight: number) => nullScores.filter((other) => other >= weight).length / SHUFFLES;
     return matches

@@ -208,8 +208,8 @@ export function mirrorFeatures(features: Features, upright: boolean): Features {
     return at % FRAME === negatedField ? -value : value;
   }
   const values = new Int8Array(described.values.length);
-  for (let at = 0; at < values.length; at++)
-    values[at] = described.values[at - (at % SIFT_LENGTH) + order[at % SIFT_LENGTH]];
+  for (let first = 0; first < values.length; first += SIFT_LENGTH)
+    for (let j = 0; j < SIFT_LENGTH; j++) values[first + j] = described.values[first + order[j]];
   return {
     ...features,
     frames: frames.map(mirrorFrame),

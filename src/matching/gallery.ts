@@ -1,8 +1,9 @@
-import { group } from 'd3-array';
+import { groups } from 'd3-array';
+import { chunk } from 'es-toolkit';
 import { nearestOf, type Compute } from '../math/compute.ts';
 import { descriptorRow, descriptors, takeDescriptors, type Descriptors } from '../math/neighbours.ts';
 import { sampleRows, type Random } from '../math/random.ts';
-import { collect, type Collection } from './correspondences.ts';
+import { collect, cropOf, type Collection } from './correspondences.ts';
 import type { Features } from './features.ts';
 
 /** The crops to be matched. Their descriptors are too many to hold, so they are read a crop at a time. */
@@ -24,6 +25,7 @@ export function galleryOfFew(crops: Features[]): Gallery {
 }
 
 const SLAB_ROWS = 32_768;
+export const READS_AT_ONCE = 16;
 
 /** Visits all descriptors in runs of whole crops, with the number of each run's first feature. */
 export async function forEachSlab(
@@ -49,17 +51,20 @@ export async function forEachSlab(
 
 /** The descriptors of some features, in the order given. */
 export async function descriptorsOf(gallery: Gallery, features: number[]): Promise<Descriptors> {
-  const { starts, owners } = gallery.collection;
+  const { collection } = gallery;
   const taken = descriptors(features.length, gallery.columns);
-  for (const [crop, slots] of group(features.keys(), (slot) => owners[features[slot]])) {
+  async function take([crop, slots]: [number, number[]]): Promise<void> {
     const own = (await gallery.features(crop)).descriptors;
-    for (const slot of slots) descriptorRow(taken, slot).set(descriptorRow(own, features[slot] - starts[crop]));
+    for (const slot of slots)
+      descriptorRow(taken, slot).set(descriptorRow(own, features[slot] - collection.starts[crop]));
   }
+  const byCrop = groups(features.keys(), (slot) => cropOf(collection, features[slot]));
+  for (const some of chunk(byCrop, READS_AT_ONCE)) await Promise.all(some.map(take));
   return taken;
 }
 
 export function sampleDescriptors(gallery: Gallery, count: number, random: Random): Promise<Descriptors> {
-  return descriptorsOf(gallery, sampleRows(gallery.collection.owners.length, count, random));
+  return descriptorsOf(gallery, sampleRows(gallery.collection.size, count, random));
 }
 
 /** Each query's k nearest features in the whole gallery, nearest first. */

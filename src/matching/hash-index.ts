@@ -67,7 +67,7 @@ export async function buildHashIndex(
   target: number,
   random: Random,
 ) {
-  const total = gallery.collection.owners.length;
+  const total = gallery.collection.size;
   const planes = trainHyperplanes(toMatrix(await sampleDescriptors(gallery, PLANE_SAMPLE, random)), random);
   const byFeature = new Uint32Array(CODE_WORDS * total);
   await forEachSlab(gallery, async (slab, first) =>

@@ -69,7 +69,7 @@ function paperSearcher({ expand }: { expand: boolean }): MethodDefinition['openS
 
 /** How the default method scores a search among this many crops. */
 export function defaultScoring(crops: number, tuning = METHODS.default.defaultTuning(crops)): Scoring {
-  const shortlist = Math.max(500, Math.ceil(crops / 4));
+  const shortlist = Math.max(500, Math.ceil(11 * Math.sqrt(crops)));
   return { ...commonScoring(tuning), weighting: 'margin', refits: 3, strict: true, shortlist };
 }
 

@@ -1,4 +1,5 @@
 import { mean } from 'd3-array';
+import { PairMap } from './pair-map.ts';
 
 /** One crop's stored search. Crops are numbers here. */
 export interface Search {
@@ -15,8 +16,13 @@ export interface Pair {
   score: number;
 }
 
-const keyOf = (a: number, b: number) => Math.min(a, b) * 2 ** 26 + Math.max(a, b);
 const bestFirst = (pairs: Pair[]) => pairs.sort((x, y) => y.score - x.score || x.a - y.a || x.b - y.b);
+
+function mapOf(pairs: Pair[]): PairMap<Pair> {
+  const map = new PairMap<Pair>();
+  for (const pair of pairs) map.set(pair.a, pair.b, pair);
+  return map;
+}
 
 /**
  * The mean of a pair's two directions. A direction that found nothing counts as zero, unless it has not been searched
@@ -24,11 +30,10 @@ const bestFirst = (pairs: Pair[]) => pairs.sort((x, y) => y.score - x.score || x
  */
 export function symmetrise(searches: Search[]): Pair[] {
   const among = new Map(searches.map((search) => [search.crop, search.among]));
-  const sums = new Map<number, Pair & { directions: number }>();
+  const sums = new PairMap<Pair & { directions: number }>();
   for (const { crop, matches } of searches) {
     for (const match of matches) {
-      const key = keyOf(crop, match.crop);
-      const pair = sums.get(key) ?? {
+      const pair = sums.get(crop, match.crop) ?? {
         a: Math.min(crop, match.crop),
         b: Math.max(crop, match.crop),
         score: 0,
@@ -36,11 +41,11 @@ export function symmetrise(searches: Search[]): Pair[] {
       };
       pair.score += match.score;
       pair.directions++;
-      sums.set(key, pair);
+      sums.set(crop, match.crop, pair);
     }
   }
   return bestFirst(
-    Array.from(sums.values(), ({ a, b, score, directions }) => ({
+    sums.values().map(({ a, b, score, directions }) => ({
       a,
       b,
       score: score / (among.get(a) === among.get(b) ? 2 : directions),
@@ -106,18 +111,22 @@ export function withChains(pairs: Pair[], rounds = CHAINING_ROUNDS): Pair[] {
     link(b, a, score);
   }
 
-  const chained = new Map(pairs.map((pair) => [keyOf(pair.a, pair.b), pair]));
+  const chained = new PairMap<Pair>();
   for (const own of links.values()) {
     own.forEach((weaker, place) => {
       const score = CHAIN_DISCOUNT * weaker.score;
       for (const stronger of own.slice(0, place)) {
         const a = Math.min(weaker.crop, stronger.crop);
         const b = Math.max(weaker.crop, stronger.crop);
-        if (score > (chained.get(keyOf(a, b))?.score ?? 0)) chained.set(keyOf(a, b), { a, b, score });
+        if (score > (chained.get(a, b)?.score ?? 0)) chained.set(a, b, { a, b, score });
       }
     });
   }
-  return withChains(bestFirst([...chained.values()]), rounds - 1);
+  const outdone = (pair: Pair) => (chained.get(pair.a, pair.b)?.score ?? -1) > pair.score;
+  const kept = pairs.filter((pair) => !outdone(pair));
+  const standing = mapOf(kept.filter(({ a, b }) => chained.get(a, b)));
+  const risen = chained.values().filter(({ a, b }) => !standing.get(a, b));
+  return withChains(bestFirst(kept.concat(risen)), rounds - 1);
 }
 
 /** The score of a pair with no features in common: a little under the 0.25 of two different animals. */
@@ -126,24 +135,24 @@ const EDGE_WEIGHT = 0.11;
 
 /** Raises each pair's odds by how surely its trailing edges agree, given in standard deviations. */
 export function withEdges(pairs: Pair[], edges: Pair[] = []): Pair[] {
-  const fused = new Map(pairs.map((pair) => [keyOf(pair.a, pair.b), pair]));
+  const fused = mapOf(pairs);
   for (const { a, b, score: deviations } of edges) {
-    const prior = Math.max(LEAST_FEATURE_SCORE, fused.get(keyOf(a, b))?.score ?? 0);
-    fused.set(keyOf(a, b), { a, b, score: prior / (prior + (1 - prior) * Math.exp(-EDGE_WEIGHT * deviations ** 2)) });
+    const prior = Math.max(LEAST_FEATURE_SCORE, fused.get(a, b)?.score ?? 0);
+    fused.set(a, b, { a, b, score: prior / (prior + (1 - prior) * Math.exp(-EDGE_WEIGHT * deviations ** 2)) });
   }
-  return bestFirst([...fused.values()]);
+  return bestFirst(fused.values());
 }
 
 /** Borda count: in each ranking a pair earns a point for every place it stands above the end of the longest. */
 export function borda(rankings: Pair[][]): Pair[] {
   const places = Math.max(...rankings.map(({ length }) => length));
-  const fused = new Map<number, Pair>();
+  const fused = new PairMap<Pair>();
   for (const ranking of rankings) {
     ranking.forEach(({ a, b }, place) => {
-      const pair = fused.get(keyOf(a, b)) ?? { a, b, score: 0 };
+      const pair = fused.get(a, b) ?? { a, b, score: 0 };
       pair.score += places - place;
-      fused.set(keyOf(a, b), pair);
+      fused.set(a, b, pair);
     });
   }
-  return bestFirst(Array.from(fused.values(), (pair) => ({ ...pair, score: pair.score / (places * rankings.length) })));
+  return bestFirst(fused.values().map((pair) => ({ ...pair, score: pair.score / (places * rankings.length) })));
 }

@@ -1,26 +1,18 @@
 import { range } from 'd3-array';
-import type { Size } from '../math/box.ts';
 import type { Compute } from '../math/compute.ts';
 import { discard } from '../math/discard.ts';
-import {
-  descriptors,
-  MOST_NEIGHBOURS,
-  toEvenByte,
-  toMatrix,
-  type Descriptors,
-  type Neighbours,
-} from '../math/neighbours.ts';
-import { fitPca, project } from '../math/pca.ts';
+import { MOST_NEIGHBOURS, type Descriptors, type Neighbours } from '../math/neighbours.ts';
 import type { Random } from '../math/random.ts';
 import type { Simd } from '../math/simd.ts';
 import type { Collection } from './correspondences.ts';
 import { KEPT_MATCHES, type Asking, type SearchResult, type Scoring } from './examiner.ts';
-import { FRAME, type Features } from './features.ts';
+import type { Features } from './features.ts';
 import { buildHashIndex, type HashIndex, type Recall } from './hash-index.ts';
 import { invertedFile } from '../math/inverted-file.ts';
-import { descriptorsOf, forEachSlab, sampleDescriptors, type Gallery } from './gallery.ts';
+import { descriptorsOf, type Gallery } from './gallery.ts';
 import { searchInPoses, type PoseSearcher } from './posed-search.ts';
 import type { PositionWeights } from './presets.ts';
+import { fitReducer } from './reducer.ts';
 import { CODE_WORDS } from './rmmh.ts';
 
 /** Searches the whole collection with a few crops at a time, so memory does not grow with the neighbour lists. */
@@ -59,12 +51,8 @@ export const eachOf =
 
 /** With fewer features in all, there is nothing to index. */
 export const FEWEST_FEATURES = 32;
-const PCA_SAMPLE = 20_000;
-const REDUCED_LENGTH = 64;
 /** Cells to look in. A large collection has larger cells, so fewer will do. */
 export const probesFor = ({ rows }: Descriptors) => (rows < 1e6 ? 16 : 10);
-/** Brings the principal components within a byte. */
-const REDUCED_SCALE = 0.6;
 
 export const featuresOf = ({ starts }: Collection, crop: number) =>
   Uint32Array.from(range(starts[crop], starts[crop + 1]));
@@ -72,44 +60,6 @@ export const featuresOf = ({ starts }: Collection, crop: number) =>
 /** Leaves room for the query's own features, which are found too and then dropped. */
 const withOwn = (m: number, { photos }: Collection) =>
   Math.min(MOST_NEIGHBOURS - 1, Math.ceil(m * (1 + 2 / photos.length)) + 4);
-
-/** Gives all the descriptors of a gallery in their reduced form. */
-export type Reducer = (gallery: Gallery) => Promise<Descriptors>;
-
-/**
- * PCA, fitted on a sample of the gallery. `positionWeights` append a feature's place in the crop to its
- * descriptor, which suits an animal that always fills the crop the same way.
- */
-export async function fitReducer(
-  { compute, random }: Pick<Tools, 'compute' | 'random'>,
-  fitted: Gallery,
-  [across, down]: PositionWeights,
-): Promise<Reducer> {
-  const components = REDUCED_LENGTH - 2;
-  const pca = await fitPca(compute, toMatrix(await sampleDescriptors(fitted, PCA_SAMPLE, random)), components);
-
-  return async (gallery) => {
-    const { owners, frames } = gallery.collection;
-    const reduced = descriptors(owners.length, REDUCED_LENGTH);
-    const sizes: Size[] = [];
-    async function features(crop: number): Promise<Features> {
-      const read = await gallery.features(crop);
-      sizes[crop] = { width: read.width, height: read.height };
-      return read;
-    }
-    await forEachSlab({ ...gallery, features }, async (slab, first) => {
-      const { values } = await project(compute, pca, toMatrix(slab));
-      for (let i = 0, out = first * REDUCED_LENGTH; i < slab.rows; i++) {
-        for (let j = 0; j < components; j++)
-          reduced.values[out++] = toEvenByte(REDUCED_SCALE * values[i * components + j]);
-        const { width, height } = sizes[owners[first + i]];
-        reduced.values[out++] = toEvenByte(across * (frames[FRAME * (first + i)] / width - 0.5));
-        reduced.values[out++] = toEvenByte(down * (frames[FRAME * (first + i) + 1] / height - 0.5));
-      }
-    });
-    return reduced;
-  };
-}
 
 /** Euclidean neighbours among reduced descriptors. */
 export async function euclideanSearcher(

@@ -1,6 +1,6 @@
 import { CORRESPONDENCE, type Consensus, type ConsensusOptions, type Simd } from '../math/simd.ts';
 import { fitAffine, type Affine, type Point } from '../math/affine.ts';
-import type { Correspondences } from './correspondences.ts';
+import type { Correspondences, Run } from './correspondences.ts';
 import { FRAME } from './features.ts';
 
 export interface Geometry extends ConsensusOptions {
@@ -27,13 +27,18 @@ const INLIER_SCALE_GATE = 1.5;
 let scratch = new Float32Array(0);
 
 /** RANSAC on one crop's correspondences, with only each query feature's best match there, as in the paper. */
-export function hypothesise(simd: Simd, found: Correspondences, crop: number, options: ConsensusOptions): Consensus {
-  const { starts, own, other, weights, ownFrames, otherFrames } = found;
-  const room = CORRESPONDENCE * (starts[crop + 1] - starts[crop]);
+export function hypothesise(
+  simd: Simd,
+  found: Correspondences,
+  { start, end }: Run,
+  options: ConsensusOptions,
+): Consensus {
+  const { own, other, weights, ownFrames, otherFrames } = found;
+  const room = CORRESPONDENCE * (end - start);
   if (scratch.length < room) scratch = new Float32Array(2 * room);
   let out = 0;
-  for (let at = starts[crop]; at < starts[crop + 1]; at++) {
-    if (at > starts[crop] && own[at] === own[at - 1]) continue;
+  for (let at = start; at < end; at++) {
+    if (at > start && own[at] === own[at - 1]) continue;
     const p = FRAME * own[at];
     const q = FRAME * other[at];
     const size = otherFrames[q + 2] * otherFrames[q + 2] + otherFrames[q + 3] * otherFrames[q + 3];
@@ -49,8 +54,13 @@ export function hypothesise(simd: Simd, found: Correspondences, crop: number, op
 }
 
 /** The match kernel's sum: for each query feature, the weight of its best match that the transform explains. */
-export function verify(found: Correspondences, crop: number, { similarity }: Consensus, geometry: Geometry): Verified {
-  const { starts, own, other, weights, ownFrames, otherFrames } = found;
+export function verify(
+  found: Correspondences,
+  { start, end }: Run,
+  { similarity }: Consensus,
+  geometry: Geometry,
+): Verified {
+  const { own, other, weights, ownFrames, otherFrames } = found;
 
   const scaleOf = (frames: Float32Array, at: number) => frames[at + 2] ** 2 + frames[at + 3] ** 2;
 
@@ -59,7 +69,7 @@ export function verify(found: Correspondences, crop: number, { similarity }: Con
     const verified: Verified = { transform, inliers: [], weight: 0 };
     const credited = new Map<number, number>();
     let counted = -1;
-    for (let at = starts[crop]; at < starts[crop + 1]; at++) {
+    for (let at = start; at < end; at++) {
       if (own[at] === counted) continue;
       const p = FRAME * own[at];
       const q = FRAME * other[at];

@@ -65,7 +65,11 @@ export function toByte(value: number): number {
 }
 
 /** Clamps and rounds to an even byte. A processor with relaxed SIMD searches rows of such values twice as fast. */
-export const toEvenByte = (value: number): number => 2 * Math.max(-63, Math.min(63, toByte(value / 2)));
+export function toEvenByte(value: number): number {
+  if (value > 126) return 126;
+  if (value < -126) return -126;
+  return ((value + 129) & ~1) - 128;
+}
 
 /** A view, not a copy. */
 export function descriptorRow({ columns, values }: Descriptors, index: number): Int8Array<ArrayBuffer> {

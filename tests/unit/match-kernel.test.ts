@@ -2,7 +2,7 @@ import { range } from 'd3-array';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { simd } from '../../src/compute/cpu/simd.ts';
-import { collect, heaviestCrops } from '../../src/matching/correspondences.ts';
+import { collect, correspondencesOf, cropOf } from '../../src/matching/correspondences.ts';
 import { evaluate } from '../../src/matching/evaluation.ts';
 import { Examiner } from '../../src/matching/examiner.ts';
 import { againstBackground, borda, symmetrise } from '../../src/matching/pairs.ts';
@@ -85,14 +85,32 @@ test('the rank-weighted kernel, worked by hand', () => {
 });
 
 test('the shortlist goes by the weight of a crop’s matches, and not by their number', () => {
-  const found = { starts: Uint32Array.of(0, 3, 3, 4, 6, 6), weights: Float32Array.of(1, 1, 1, 5, 2, 2) };
-  expect([1, 2, 3, 9, undefined].map((most) => heaviestCrops(found, most))).toEqual([
-    [2],
-    [2, 3],
-    [0, 2, 3],
-    [0, 2, 3],
-    [0, 2, 3],
-  ]);
+  // The query has one feature, and the other crops three, none, one and two.
+  const collection = collect(
+    [3, 0, 1, 2, 1].map((features) => new Float32Array(4 * features)),
+    [0, 1, 2, 3, 4],
+  );
+  // The margins are 9, 3 and 2, and then 1, 1 and 0.
+  const neighbours = { k: 6, rows: Int32Array.of(3, 4, 5, 0, 1, 2), distances: Int32Array.of(1, 49, 64, 81, 81, 100) };
+  function listed(shortlist) {
+    const { runs } = correspondencesOf(collection, Uint32Array.of(6), neighbours, {
+      m: 6,
+      weighting: 'margin',
+      shortlist,
+    });
+    return runs.map(({ crop }) => crop);
+  }
+  expect([1, 2, 3, 9, undefined].map(listed)).toEqual([[2], [2, 3], [0, 2, 3], [0, 2, 3], [0, 2, 3]]);
+});
+
+test('every feature knows its crop, among crops that are empty or end with a stretch', () => {
+  const sizes = [0, 128, 0, 0, 1, 127, 300, 5, 0, 79, 1000, 0];
+  const collection = collect(
+    sizes.map((features) => new Float32Array(4 * features)),
+    [...sizes.keys()],
+  );
+  const expected = sizes.flatMap((features, crop) => Array(features).fill(crop));
+  expect(expected.map((_, feature) => cropOf(collection, feature))).toEqual(expected);
 });
 
 describe('pairs', () => {

@@ -44,7 +44,7 @@ export class Cells {
     const probesPerQuery = probes.length / rows;
     const cells = starts.length - 1;
     // There are two passes over the cells, and a turn is one cell in one pass. The first pass serves only the first
-    // probe of each query, since near rows found early save many changes to its heap. An unused probe gets no turn.
+    // probe of each query, since near rows found early save many changes to its list. An unused probe gets no turn.
     const turns = new Int32Array(probes.length);
     for (let i = 0; i < probes.length; i++) {
       const pass = i % probesPerQuery === 0 ? 0 : 1;
@@ -54,10 +54,10 @@ export class Cells {
 
     return withArena((arena) => {
       const queries = arena.allocate((rows + 1) * (2 * columns + 4));
-      const heaps = arena.allocate((rows + 1) * k * 8);
+      const reservoirs = arena.allocate((rows + 1) * (2 * k + 1) * 8);
       const list = arena.allocate((rows + 3) * 4);
-      wasm.startQueries(arena.copy(values), rows, columns, queries, heaps, k, this.#perWord);
-      if (limits) wasm.limitHeaps(heaps, rows, k, arena.copy(limits));
+      wasm.startQueries(arena.copy(values), rows, columns, queries, this.#perWord);
+      wasm.emptyReservoirs(reservoirs, rows, k, arena.copy(limits ?? new Int32Array(rows).fill(-1)));
       const listed = view(Uint32Array, list, rows + 3);
       for (let turn = 0; turn < 2 * cells; turn++) {
         const cell = turn % cells;
@@ -68,10 +68,10 @@ export class Cells {
         // The kernel takes four queries at a time, so the list is padded with a spare query.
         listed.fill(rows, count, count + 3);
         // prettier-ignore
-        wasm.searchCell(this.#interleaved, this.#lengths, columns, starts[cell], starts[cell + 1], queries, list, count, heaps, k, this.#perWord);
+        wasm.searchCell(this.#interleaved, this.#lengths, columns, starts[cell], starts[cell + 1], queries, list, count, reservoirs, k, this.#perWord);
       }
-      wasm.sortHeaps(heaps, rows, k);
-      return view(Int32Array, heaps, 2 * rows * k).slice();
+      wasm.sortReservoirs(reservoirs, rows, k);
+      return view(Int32Array, reservoirs, 2 * rows * k).slice();
     });
   }
 

@@ -24,7 +24,7 @@ export interface Thread {
 
 /** Keeps every block well under the 1 GiB that the kernels' allocator can give. */
 const SHARD_BYTES = 2 ** 27;
-/** Within this total, every thread gets a copy of the descriptors and a share of the queries: one heap a query. */
+/** Within this total, every thread gets a copy of the descriptors and a share of the queries: one list a query. */
 const COPIED_BYTES = 2 ** 28;
 /** Fewer queries are not worth another thread. */
 const FEWEST_QUERIES = 64;

@@ -6,7 +6,8 @@ export const BLOCK = 8;
 /** Every argument is an address or a count: see shaders/cpu. */
 type Kernel = (...parameters: number[]) => number;
 type Points = 'interleave' | 'assign' | 'measure' | 'sumMembers' | 'multiply' | 'nearestPoints';
-type Search = 'interleaveDescriptors' | 'startQueries' | 'limitHeaps' | 'searchCell' | 'sortHeaps';
+type Search =
+  'interleaveDescriptors' | 'startQueries' | 'emptyReservoirs' | 'sortReservoirs' | 'searchCell' | 'sortHeaps';
 type Pictures =
   'blur' | 'hessian' | 'maxima' | 'samplePatch' | 'gradients' | 'vote' | 'shrink' | 'resample' | 'bestPath';
 

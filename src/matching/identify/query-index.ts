@@ -12,7 +12,8 @@ import type { Gallery } from '../gallery.ts';
 import { defaultScoring } from '../methods.ts';
 import { searchInPoses, type PoseSearcher } from '../posed-search.ts';
 import type { PositionWeights } from '../presets.ts';
-import { featuresOf, FEWEST_FEATURES, fitReducer, probesFor, type Reducer, type Tools } from '../searchers.ts';
+import { fitReducer, type Reducer } from '../reducer.ts';
+import { featuresOf, FEWEST_FEATURES, probesFor, type Tools } from '../searchers.ts';
 
 type Matches = SearchResult['matches'];
 
@@ -66,7 +67,7 @@ export class QueryIndex {
   /** The gallery's crops are numbered on from those that are here. `edges` has an entry for each. */
   async add(gallery: Gallery, edges: Features['edge'][]): Promise<void> {
     const { compute, random, simd } = this.tools;
-    const { length: rows } = gallery.collection.owners;
+    const rows = gallery.collection.size;
     if (!this.reducer && rows >= FEWEST_FEATURES) {
       const reduce = await fitReducer(this.tools, gallery, this.positionWeights);
       this.reducer = { reduce, crops: edges.length };

@@ -31,6 +31,8 @@ export interface JobStatus {
 }
 
 const RATE_WINDOW_MS = 20_000;
+/** Every report reads all the samples, and some jobs report thousands of times a second. */
+const SAMPLE_GAP_MS = 100;
 const SHORTEST_RATE_SECONDS = 0.5;
 
 /** What long work is handed, to report its progress and to hear of a pause or a stop. */
@@ -65,7 +67,8 @@ export class Job {
     const [oldest = { at, done }] = this.samples;
     const seconds = (at - oldest.at) / 1000;
     if (seconds > SHORTEST_RATE_SECONDS) this.status.rate = (done - oldest.done) / seconds;
-    this.samples.push({ at, done });
+    const isCrowded = this.samples.length > 1 && at - this.samples.at(-1).at < SAMPLE_GAP_MS;
+    if (!isCrowded) this.samples.push({ at, done });
     Object.assign(this.status, { done, total });
     this.changed();
   }

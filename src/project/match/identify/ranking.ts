@@ -1,5 +1,4 @@
 import { group } from 'd3-array';
-import { pairKey } from '../../../matching/decisions.ts';
 import type { Features } from '../../../matching/features.ts';
 import { calibrate, rankAnimals, type Calibration, type Trial } from '../../../matching/identify/strength.ts';
 import { areComparable } from '../../../matching/views.ts';
@@ -20,11 +19,11 @@ export async function pairScoresOf(
   const { options, matching } = settings.current;
   const scores = new Map<string, number>();
   if (options.method !== 'default' || matching) return scores;
-  const { pairs, ranks, groups } = await rankings.rankedPairs(options);
+  const { pairs, rankOf, groups } = await rankings.rankedPairs(options);
   const own = groups.find((burst) => burst.some((crop) => crop.id === id));
   if (!own || groups.length < FEWEST_PAIRED || (await rankings.countUnsearched(options, groups)) > 0) return scores;
   for (const burst of groups) {
-    const place = ranks.get(pairKey(own[0].id, burst[0].id));
+    const place = rankOf(own[0].id, burst[0].id);
     if (place !== undefined) for (const crop of burst) scores.set(crop.id, pairs[place].score);
   }
   return scores;

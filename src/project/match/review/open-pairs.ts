@@ -27,10 +27,11 @@ export function openBurstPairs(
 
 /** Each pair's probability of being one animal, calibrated on the verdicts so far, and the open pairs, best first. */
 export async function matchProbabilities(parts: ProbabilityParts) {
-  const { pairs, ranks, groups } = await parts.rankings.rankedPairs(parts.settings.current.options);
-  const judged = [...parts.journal.state.verdicts].flatMap(([key, { verdict }]) =>
-    verdict !== 'unsure' && ranks.has(key) ? { rank: ranks.get(key)!, same: verdict === 'same' } : [],
-  );
+  const { pairs, rankOf, groups } = await parts.rankings.rankedPairs(parts.settings.current.options);
+  const judged = [...parts.journal.state.verdicts.values()].flatMap(({ a, b, verdict }) => {
+    const rank = rankOf(a, b);
+    return verdict !== 'unsure' && rank !== undefined ? { rank, same: verdict === 'same' } : [];
+  });
   const probabilityAt = fitCalibration(judged, Math.max(1, groups.length));
   const hasBothAnswers = judged.some(({ same }) => same) && judged.some(({ same }) => !same);
   function* openPairs() {
@@ -40,7 +41,7 @@ export async function matchProbabilities(parts: ProbabilityParts) {
   }
   return {
     isCalibrated: judged.length >= FEWEST_VERDICTS && hasBothAnswers,
-    probabilityOf: (a: string, b: string) => probabilityAt(ranks.get(pairKey(a, b)) ?? pairs.length),
+    probabilityOf: (a: string, b: string) => probabilityAt(rankOf(a, b) ?? pairs.length),
     openPairs,
     groups,
   };

@@ -2,6 +2,7 @@ import { greatest } from 'd3-array';
 import { pairKey } from '../../../matching/decisions.ts';
 import { Identities } from '../../../matching/identities.ts';
 import { BURST_SHARE, rankPairs, usesEdges, type MatchOptions } from '../../../matching/methods.ts';
+import { PairMap } from '../../../matching/pair-map.ts';
 import { symmetrise, type Pair, type Search } from '../../../matching/pairs.ts';
 import { areComparable, withFacings } from '../../../matching/views.ts';
 import { sizeOf } from '../../../math/box.ts';
@@ -29,8 +30,8 @@ export interface CropPair {
 
 interface Ranking {
   pairs: CropPair[];
-  /** Each pair's place, by its key. */
-  ranks: Map<string, number>;
+  /** The place of the pair of two crops' ids. */
+  rankOf: (a: string, b: string) => number | undefined;
 }
 
 /** More than any crop's area, so that a group keeps the first crop that it was searched with. */
@@ -50,6 +51,13 @@ function searchesAmong(crops: Crop[], stored: PassSearches): Search[] {
 
 function asCropPairs(crops: Crop[], pairs: Pair[]): CropPair[] {
   return pairs.map(({ a, b, score }) => ({ a: crops[a], b: crops[b], score }));
+}
+
+function ranksAmong(crops: Crop[], pairs: CropPair[]): Ranking['rankOf'] {
+  const numbers = new Map(crops.map(({ id }, number) => [id, number]));
+  const ranks = new PairMap<number>();
+  pairs.forEach(({ a, b }, rank) => ranks.set(numbers.get(a.id)!, numbers.get(b.id)!, rank));
+  return (a, b) => (numbers.has(a) && numbers.has(b) ? ranks.get(numbers.get(a)!, numbers.get(b)!) : undefined);
 }
 
 /** The keys of pairs in which one photo mirrors the other. A nearly symmetric animal would match, left side to right. */
@@ -159,11 +167,11 @@ export class Rankings {
       const ranked = asCropPairs(crops, rankPairs(options.method, searches));
       // A chain can join crops that no search would.
       const mayBeOne = ({ a, b }: CropPair) => a.photo !== b.photo && areComparable(a.view, b.view);
-      const possible = ranked.filter((pair) => mayBeOne(pair) && !mirrored.has(pairKey(pair.a.id, pair.b.id)));
+      const isMirrored = ({ a, b }: CropPair) => mirrored.size > 0 && mirrored.has(pairKey(a.id, b.id));
+      const possible = ranked.filter((pair) => mayBeOne(pair) && !isMirrored(pair));
       const pairs = options.method === 'default' ? withFacings(possible) : possible;
-      const ranks = new Map(pairs.map(({ a, b }, rank) => [pairKey(a.id, b.id), rank]));
-      this.latest = { stamp, pairs, ranks };
+      this.latest = { stamp, pairs, rankOf: ranksAmong(crops, pairs) };
     }
-    return { pairs: this.latest.pairs, ranks: this.latest.ranks, groups };
+    return { pairs: this.latest.pairs, rankOf: this.latest.rankOf, groups };
   }
 }

@@ -4,17 +4,27 @@ import type { Table } from '../../../storage/table.ts';
 /** By the signature of the crop that was searched with. */
 export type PassSearches = ReadonlyMap<string, StoredSearch>;
 
+const STEPS_IN_PASS = 32;
+
 /** The stored searches of each pass over the collection. */
 export class SearchLog {
-  private additions = 0;
+  private steps = 0;
+  /** The searches that were added since the version last changed. */
+  private unsettled = 0;
   private readonly loading = new Map<string, Promise<PassSearches>>();
   private readonly loaded = new Map<string, Map<string, StoredSearch>>();
 
   constructor(private readonly table: Table<[pass: string, signature: string], StoredSearch>) {}
 
-  /** Changes whenever a search is added. */
+  /** Ranking a large collection takes seconds, so this changes only a few times in a pass, and when that is settled. */
   get version(): number {
-    return this.additions;
+    return this.steps;
+  }
+
+  /** Call it when a pass has ended, for whatever reason. */
+  settle(): void {
+    if (this.unsettled > 0) this.steps++;
+    this.unsettled = 0;
   }
 
   of(pass: string): Promise<PassSearches> {
@@ -43,7 +53,10 @@ export class SearchLog {
   async add(pass: string, searches: [signature: string, StoredSearch][]): Promise<void> {
     await this.of(pass);
     await this.table.putAll(searches.map(([signature, search]) => [[pass, signature], search]));
-    for (const [signature, search] of searches) this.loaded.get(pass)!.set(signature, search);
-    this.additions++;
+    const loaded = this.loaded.get(pass)!;
+    const isFirst = loaded.size === 0;
+    for (const [signature, search] of searches) loaded.set(signature, search);
+    this.unsettled += searches.length;
+    if (isFirst || STEPS_IN_PASS * this.unsettled >= searches[0][1].size) this.settle();
   }
 }

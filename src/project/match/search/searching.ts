@@ -4,7 +4,7 @@ import { simd } from '../../../compute/cpu/simd.ts';
 import { collect } from '../../../matching/correspondences.ts';
 import type { SearchResult } from '../../../matching/examiner.ts';
 import type { Features } from '../../../matching/features.ts';
-import type { Gallery } from '../../../matching/gallery.ts';
+import { READS_AT_ONCE, type Gallery } from '../../../matching/gallery.ts';
 import { FEWEST_FEATURES, type Searcher, type Tools } from '../../../matching/searchers.ts';
 import { seededRandom } from '../../../math/random.ts';
 import type { Run, StoredSearch } from '../../../storage/schema.ts';
@@ -15,7 +15,6 @@ import { needsSearch } from './passes.ts';
 
 export type SearchingParts = Match<'machine' | 'searches' | 'settings'>;
 
-const READS_AT_ONCE = 8;
 const BATCHES_AT_ONCE = 2;
 const LARGEST_BATCH = 8;
 /** A small collection gets smaller batches, so that its progress still shows. */
@@ -59,8 +58,8 @@ async function searcherFor(
   gallery: Gallery,
 ): Promise<Searcher | undefined> {
   const compute = await machine.compute();
-  const { owners, photos } = gallery.collection;
-  if (owners.length < FEWEST_FEATURES || photos.length < 2) return;
+  const { size, photos } = gallery.collection;
+  if (size < FEWEST_FEATURES || photos.length < 2) return;
   const random = seededRandom(settings.current.seed);
   const { examiners, edgeSearchers } = machine;
   return pass.openSearcher({ compute, simd, random, examiners, edgeSearchers }, gallery);
@@ -111,5 +110,6 @@ export async function runPass(parts: SearchingParts, pass: Pass, job: Job): Prom
     return cost;
   } finally {
     searcher?.release();
+    parts.searches.settle();
   }
 }
