@@ -1,5 +1,4 @@
 import { range } from 'd3-array';
-import { discard } from '../math/discard.ts';
 import {
   noNeighbours,
   sliceDescriptors,
@@ -51,7 +50,6 @@ async function nearestInTurn(
     asking.forEach((query, place) => cells.set(probesOf(query), width * place));
     const pairs = await part.nearest(takeDescriptors(queries, asking), k, cells, Int32Array.from(asking, limitOf));
     mergeInto(found, { first, pairs, queries: asking });
-    discard(pairs);
   }
 
   const all = range(queries.rows);
@@ -99,9 +97,7 @@ export async function searchInParts(
       if (queries.rows === 0) return noNeighbours(0, k);
       if (parts.length !== 1) return nearestInTurn(parts, queries, k, probes);
       const pairs = await parts[0].part.nearest(queries, k, probes);
-      const found = mergeNeighbours([{ first: 0, pairs }], queries.rows, k);
-      discard(pairs);
-      return found;
+      return mergeNeighbours([{ first: 0, pairs }], queries.rows, k);
     },
   };
 }

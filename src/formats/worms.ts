@@ -14,6 +14,7 @@ export interface WormsMatch {
 }
 
 const RANKS = ['kingdom', 'phylum', 'class', 'order', 'family', 'genus'];
+const OTHER_COLUMNS = ['lsid', 'taxonstatus', 'aphiaidaccepted', 'scientificnameaccepted', 'authority'];
 
 /** A label's last name as WoRMS would know it: without EcoTaxa's `<parent`, underscores, or a closing “sp.”. */
 export function searchName(name: string): string {
@@ -29,7 +30,16 @@ export function writeNameList(names: string[]): Promise<Blob> {
   return writeCsv(['ScientificName'], [names.map((name) => [name])], 'spreadsheet', { mark: false });
 }
 
-/** The answer repeats the list's own column first, and then has a `ScientificName` of its own. */
+/** The answer repeats the list's own column first, and then has a `ScientificName` of its own. Its columns may have been moved. */
+function placeOfAsked(names: string[]): number {
+  // WoRMS's own columns start with the id or the match type.
+  const ownFrom = names.findIndex((name) => name === 'matchtype' || name === 'aphiaid');
+  const repeated = names.slice(0, ownFrom).findIndex((name) => /^(scientificname|name|taxon|label)$/.test(name));
+  if (repeated >= 0) return repeated;
+  const startsWithOwn = ownFrom === 0 || [...RANKS, ...OTHER_COLUMNS].includes(names[0]);
+  return startsWithOwn ? names.lastIndexOf('scientificname') : 0;
+}
+
 export async function readWormsAnswer(
   file: TableFile,
   onUnusable: (line: number, name: string, reason: string) => void,
@@ -39,13 +49,11 @@ export async function readWormsAnswer(
     onUnusable(line, all[0], why),
   );
   const names = header.map(plain);
-  // WoRMS's own columns start with the id or the match type.
-  const ownFrom = names.findIndex((name) => name === 'matchtype' || name === 'aphiaid');
-  const askedPlace = names.slice(0, ownFrom).findIndex((name) => /^(scientificname|name|taxon|label)$/.test(name));
+  const askedPlace = placeOfAsked(names);
 
   return rows.flatMap(({ line, cells, all }): WormsMatch[] => {
-    const own = (heading: string) => tidyCell(all[names.indexOf(heading, ownFrom)]);
-    const asked = tidyCell(all[Math.max(0, askedPlace)]);
+    const own = (heading: string) => tidyCell(all[names.lastIndexOf(heading)]);
+    const asked = tidyCell(all[askedPlace]);
     const aphiaId = aphiaIdIn(cells.aphia);
     const scientificName = own('scientificname') || asked;
     const similar = `WoRMS found only a similar name, “${scientificName}”. If that is right, type its id for the label.`;

@@ -2,7 +2,6 @@ import { simd } from '../compute/cpu/simd.ts';
 import { edgeSearcher } from '../matching/edge-search.ts';
 import { Examiner } from '../matching/examiner.ts';
 import type { Searcher, Tools } from '../matching/searchers.ts';
-import { discard } from '../math/discard.ts';
 import { answer } from './spawn.ts';
 
 let examiner: Examiner;
@@ -12,12 +11,7 @@ const api = {
   load(...parts: Parameters<Tools['examiners']>) {
     examiner = new Examiner(simd, ...parts);
   },
-  examine(...[asked, neighbours, asking]: Parameters<Examiner['examine']>) {
-    const result = examiner.examine(asked, neighbours, asking);
-    discard(neighbours.rows);
-    discard(neighbours.distances);
-    return result;
-  },
+  examine: (...rest: Parameters<Examiner['examine']>) => examiner.examine(...rest),
   search: (...rest: Parameters<Examiner['search']>) => examiner.search(...rest),
   loadEdges(...parts: Parameters<Tools['edgeSearchers']>) {
     byEdge = edgeSearcher(simd, ...parts);

@@ -125,12 +125,12 @@ test('after the graphics process dies, the decisions are there and clustering wo
 
 test('a dead worker stops its job with a message, and trying again finishes it', async ({ page }) => {
   await page.goto('/');
-  const input = await shapesZip(page, 250);
+  const input = await shapesZip(page, 1500);
   const model = page.waitForEvent('worker', (worker) => worker.url().includes('model.worker'));
   page.expectsErrors = true;
   await start(page, 'sort', input);
   const crash = (worker) => worker.evaluate('setTimeout(() => { throw new Error("Out of luck"); })');
-  await page.getByText(/^[1-9]\d* of 500/).waitFor();
+  await page.getByText(/^[1-9][\d,]* of 3,000/).waitFor();
   await crash(await model);
   await expect(page.getByRole('alert')).toContainText(/Embedding stopped.*Out of luck.*Try again/);
   for (const name of ['image.worker', 'kernel.worker'])

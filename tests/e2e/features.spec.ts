@@ -94,6 +94,8 @@ test('one key approves a cluster and gives it the suggested name', async ({ page
   await ask(page, 'learned');
   await ask(page, 'cluster');
   await step(page, 'Validate');
+  // A few clusters are too unlike the twelve labelled images to get a suggestion.
+  for (let skips = 0; skips < 5 && !(await ask(page, 'nextCandidate')).likely; skips++) await press(page, 's');
   const { likely, images } = await ask(page, 'nextCandidate');
   expect((await ask(page, 'imageDetails', images[0])).path).toContain(likely.title);
   await expect(button(page, `Approve as ${likely.title}`)).toBeVisible();

@@ -204,10 +204,12 @@ async function tree(page) {
   await page.locator('g.fork').first().dispatchEvent('pointerdown', { button: 0 });
   await page.mouse.up();
   await press(page, 'm');
-  await expect(heading(page, /^Merge \d+ clusters into one\?/)).toBeVisible();
+  const question = await heading(page, /^Merge \d+ clusters into one\?/).innerText();
+  const merged = Number(question.match(/\d+/)[0]);
+  expect(merged).toBeGreaterThan(1);
   expect(await time(page)).toBe(before);
   await press(page, 'Enter');
-  expect(await titles(page)).toHaveLength(1);
+  expect(await titles(page)).toHaveLength(ids.length - merged + 1);
 }
 
 test('the sorting screens decide only what the person did', async ({ page }) => {

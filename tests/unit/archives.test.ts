@@ -66,6 +66,16 @@ test('WoRMS’s answer gives ids to exact matches only, and a later one replaces
 
 const fates = async (toy) => (await toy.previewArchive()).labels.map(({ fate, taxon }) => taxon ?? fate);
 
+test.each([
+  'Kingdom,Match type,AphiaID,ScientificName\nAnimalia,exact,128586,Oncaeidae',
+  'AphiaID,ScientificName,Kingdom,Match type\n128586,Oncaeidae,Animalia,exact',
+  'My names,AphiaID,Match type,ScientificName,Kingdom\noncaeidae,128586,exact,Oncaeidae,Animalia',
+])('WoRMS’s answer is read with its columns in another order: %#', async (answer) => {
+  const toy = await projectOf('label', ['Oncaeidae']);
+  await toy.drop({ 'answer.csv': answer }, '');
+  expect(await fates(toy)).toEqual([{ aphiaId: '128586', scientificName: 'Oncaeidae', kingdom: 'Animalia' }]);
+});
+
 test('a renamed label’s id waits to be confirmed, and gives way to WoRMS’s answer for the new name', async () => {
   const toy = await projectOf('label', ['Oncaeidae']);
   await toy.drop({ 'answer.csv': 'ScientificName,AphiaID,Match type\nOncaeidae,128586,exact' }, '');

@@ -1,7 +1,6 @@
 import { transfer } from 'comlink';
 import { range } from 'd3-array';
 import type { Compute } from '../../math/compute.ts';
-import { discard } from '../../math/discard.ts';
 import { stackRows, type Matrix } from '../../math/matrix.ts';
 import { sliceDescriptors } from '../../math/neighbours.ts';
 import { copyMatrix, slabs } from '../../math/slabs.ts';
@@ -71,7 +70,6 @@ export function poolCompute(threads: readonly Thread[]): Compute {
           if (answers.length === 1) return answers[0];
           const pairs = new Int32Array(2 * k * queries.rows);
           answers.forEach((answer, i) => pairs.set(answer, 2 * k * share * i));
-          answers.forEach(discard);
           return pairs;
         },
         release: () =>

@@ -1,6 +1,5 @@
 import { transfer } from 'comlink';
 import type { Restrictions } from '../../math/compute.ts';
-import { discard } from '../../math/discard.ts';
 import type { Matrix } from '../../math/matrix.ts';
 import type { Descriptors } from '../../math/neighbours.ts';
 import { Cells } from './cells.ts';
@@ -12,11 +11,9 @@ export class ShardHost {
   readonly #cells = new Map<number, Cells>();
   #loaded = 0;
 
-  /** Takes the points' buffer for its own. */
   load(points: Matrix): number {
     this.#loaded++;
     this.#shards.set(this.#loaded, new Shard(points));
-    discard(points.values);
     return this.#loaded;
   }
 
@@ -40,11 +37,9 @@ export class ShardHost {
     return transfer(found, [found.buffer]);
   }
 
-  /** Takes the points' buffer for its own. */
   loadCells(points: Descriptors, starts: Uint32Array): number {
     this.#loaded++;
     this.#cells.set(this.#loaded, new Cells(points, starts));
-    discard(points.values);
     return this.#loaded;
   }
 

@@ -34,6 +34,8 @@ import { identifyCommands } from './identify/commands.ts';
 import { exportDescriptor, importDescriptor } from './improving/descriptor-files.ts';
 import { overview } from './overview.ts';
 import type { Match } from './parts.ts';
+import { exportArchive, previewArchive } from './publishing/archive.ts';
+import { methodsRecord } from './publishing/methods.ts';
 import {
   estimateAbundance,
   exportHistories,
@@ -56,8 +58,6 @@ async function reverse({ journal }: Match<'journal'>, verb: 'undo' | 'redo') {
   const decision = await journal.reverse(verb);
   return decision && { verb: decision.verb, pair: decision.changes.find((change) => change.kind === 'verdict') };
 }
-import { exportArchive, previewArchive } from './publishing/archive.ts';
-import { methodsRecord } from './publishing/methods.ts';
 
 async function importSample(parts: ImportParts): Promise<void> {
   return importDrawn(parts, await drawFlukes());
