@@ -90,7 +90,7 @@ export function againstBackground(pairs: Pair[]): Pair[] {
 }
 
 /** A pair that scores this is probably one animal. */
-const LEAST_LINK = 0.45;
+export const LEAST_LINK = 0.45;
 /** What is left of a chain's weaker link. It keeps a chained pair behind both of its links. */
 const CHAIN_DISCOUNT = 0.88;
 /** A photo that matches everything must not join everything. */
@@ -127,6 +127,25 @@ export function withChains(pairs: Pair[], rounds = CHAINING_ROUNDS): Pair[] {
   const standing = mapOf(kept.filter(({ a, b }) => chained.get(a, b)));
   const risen = chained.values().filter(({ a, b }) => !standing.get(a, b));
   return withChains(bestFirst(kept.concat(risen)), rounds - 1);
+}
+
+/** What two different animals usually score. */
+const BACKGROUND_SCORE = 1 / (1 + EVEN_RATIO);
+
+/**
+ * A new box or descriptor loses some true matches by chance, so a pair keeps most of its earlier score. It must still
+ * beat the background, as a pair that shared only a caption does not.
+ */
+export function withEarlier(pairs: Pair[], earlier: Search[]): Pair[] {
+  if (earlier.length === 0) return pairs;
+  const kept = new PairMap<number>();
+  for (const { crop, matches } of earlier)
+    for (const match of matches) kept.set(crop, match.crop, CHAIN_DISCOUNT * match.score);
+  function raised(pair: Pair): Pair {
+    const score = kept.get(pair.a, pair.b) ?? 0;
+    return pair.score > BACKGROUND_SCORE && score > pair.score ? { ...pair, score } : pair;
+  }
+  return bestFirst(pairs.map(raised));
 }
 
 /** The score of a pair with no features in common: a little under the 0.25 of two different animals. */

@@ -8,7 +8,8 @@ import { coincidingRegions } from '../../src/matching/learning/coinciding.ts';
 import { quantiseDescriptors } from '../../src/matching/learning/descriptor.ts';
 import { patchesAt } from '../../src/matching/learning/patches.ts';
 import { PATCHES } from '../../src/matching/locating.ts';
-import { withChains } from '../../src/matching/pairs.ts';
+import { withChains, withEarlier } from '../../src/matching/pairs.ts';
+import { earlierPass } from '../../src/project/match/search/passes.ts';
 import { applyAffine } from '../../src/math/affine.ts';
 import { matrix } from '../../src/math/matrix.ts';
 import { planeOf } from '../../src/math/plane.ts';
@@ -65,6 +66,17 @@ test('a chain raises its ends to just under its weaker link, and weak links make
   const pair = (a, b, score) => ({ a, b, score });
   const chained = withChains([pair(0, 1, 0.9), pair(1, 2, 0.8), pair(2, 3, 0.3), pair(0, 2, 0.2)]);
   expect(chained).toEqual([pair(0, 1, 0.9), pair(1, 2, 0.8), pair(0, 2, 0.88 * 0.8), pair(2, 3, 0.3)]);
+});
+
+test('a pair keeps most of its earlier score, unless it now looks like two animals or is gone', () => {
+  const pair = (a, b, score) => ({ a, b, score });
+  const earlier = [{ crop: 4, matches: [0, 1, 2, 3].map((crop) => ({ crop, score: 0.9 })) }];
+  expect(withEarlier([pair(0, 4, 0.95), pair(5, 6, 0.5), pair(1, 4, 0.3), pair(2, 4, 0.2)], earlier)).toEqual([
+    pair(0, 4, 0.95),
+    pair(1, 4, 0.88 * 0.9),
+    pair(5, 6, 0.5),
+    pair(2, 4, 0.2),
+  ]);
 });
 
 /** Its `good` network averages each patch down to 8 by 8, and any other gives noise. Its teacher sees an animal left of 360. */
@@ -194,4 +206,10 @@ test('rechecked boxes come into use together, with the pairs and verdicts kept t
   for (const { box } of after) expect(Math.abs(box.x1 - 365)).toBeLessThan(15);
   expect((await run(reloaded)).slice(0, 4).sort()).toEqual(RESIGHTINGS);
   expect(await reloaded.overview()).toMatchObject({ unsearched: 0, verdicts: 1, individuals: 1 });
+
+  // The earlier scores follow each crop to its new box.
+  const earlier = await reloaded.project.searches.of(earlierPass(reloaded.project.settings.current.options));
+  const kept = [...earlier].flatMap(([signature, { others }]) => [signature, ...others]);
+  expect(kept.length).toBeGreaterThanOrEqual(2 * RESIGHTINGS.length);
+  expect(after.map(({ signature }) => signature)).toEqual(expect.arrayContaining(kept));
 });

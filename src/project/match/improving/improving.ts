@@ -7,9 +7,10 @@ import type { Job } from '../../core/jobs.ts';
 import { keepDetails, type DetailParts } from '../crops/details.ts';
 import type { Match } from '../parts.ts';
 import { descriptorNetwork, forgetFeatures } from '../search/extracting.ts';
-import { descriptorFor, learnedPass } from '../search/passes.ts';
+import { descriptorFor, earlierPass, learnedPass } from '../search/passes.ts';
 import { Rankings } from '../search/rankings.ts';
 import { searchAll, type SearchParts } from '../search/search-passes.ts';
+import { keepScores } from './earlier-scores.ts';
 import { recheckBoxes, type RecheckingParts } from './rechecking.ts';
 import { areUpright, examplesIn, layPairs, surePairs, type LaidPair, type SureParts } from './sure-pairs.ts';
 import { countMarks, testDescriptor, trainDescriptor } from './training.ts';
@@ -32,6 +33,7 @@ const isHeldOut = ({ crops }: LaidPair) => crops.some(({ photo }) => BigInt(`0x$
 async function forget(parts: ImprovingParts, options: MatchOptions, descriptor: LearnedDescriptor): Promise<void> {
   await forgetFeatures(parts, descriptor.preset, learnedExtractor(descriptor));
   await parts.searches.forget(learnedPass(options, descriptor));
+  await parts.searches.forget(earlierPass(options, descriptor));
   await parts.stores.descriptors.delete([descriptor.hash]);
 }
 
@@ -101,12 +103,15 @@ async function switchOver(
   const old = settings.current.descriptor;
   const crops = parts.crops.twin;
   const ahead = { ...parts, crops, rankings: new Rankings(crops, searches, journal, settings) };
-  await searchAll(ahead, options, better ?? descriptorFor(settings.current, options), job);
+  const descriptor = better ?? descriptorFor(settings.current, options);
+  await searchAll(ahead, options, descriptor, job);
+  const movesBoxes = findsAnimals(options) && finder.waiting.size > 0;
+  if (options.method === 'default' && (better || movesBoxes)) await keepScores(parts, options, descriptor);
   await job.checkpoint();
   // One for other animals waits for the next search of those.
   const kept = old?.preset === options.preset ? undefined : old;
   if (better) await settings.change({ descriptor: better, offeredDescriptor: kept });
-  if (findsAnimals(options) && finder.waiting.size > 0) {
+  if (movesBoxes) {
     await finder.useWaiting();
     keepDetails(parts);
   }

@@ -21,6 +21,10 @@ export const edgePass = (options: MatchOptions): string => `${runKey(options)} e
 export const learnedPass = (options: MatchOptions, { hash }: LearnedDescriptor): string =>
   `${runKey(options)} learned ${hash}`;
 
+/** No search, but what was probable before the boxes or the descriptor last changed. */
+export const earlierPass = (options: MatchOptions, descriptor?: LearnedDescriptor): string =>
+  `${descriptor ? learnedPass(options, descriptor) : runKey(options)} earlier`;
+
 /** The descriptor that a run with these options goes by, unless that is RootSIFT. */
 export function descriptorFor({ descriptor }: MatchSettings, options: MatchOptions): LearnedDescriptor | undefined {
   return learns(options) && descriptor?.preset === options.preset ? descriptor : undefined;

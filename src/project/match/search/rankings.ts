@@ -3,7 +3,7 @@ import { pairKey } from '../../../matching/decisions.ts';
 import { Identities } from '../../../matching/identities.ts';
 import { BURST_SHARE, rankPairs, usesEdges, type MatchOptions } from '../../../matching/methods.ts';
 import { PairMap } from '../../../matching/pair-map.ts';
-import { symmetrise, type Pair, type Search } from '../../../matching/pairs.ts';
+import { symmetrise, withEarlier, type Pair, type Search } from '../../../matching/pairs.ts';
 import { areComparable, withFacings } from '../../../matching/views.ts';
 import { sizeOf } from '../../../math/box.ts';
 import type { MatchSettings } from '../../../storage/schema.ts';
@@ -13,6 +13,7 @@ import type { MatchJournal } from '../journal.ts';
 import {
   burstPass,
   descriptorFor,
+  earlierPass,
   edgePass,
   layerPasses,
   learnedPass,
@@ -159,12 +160,16 @@ export class Rankings {
     if (usesEdges(options)) passes.push(await this.searches.of(edgePass(options)));
     const burstSearches = await this.searches.of(burstPass(options.preset));
     const descriptor = descriptorFor(this.settings.current, options);
+    const earlier = await this.searches.of(earlierPass(options, descriptor));
     const states = crops.map(({ id, signature, view, facing }) => [id, signature, view, facing].join());
     const stamp = [runKey(options), descriptor?.hash, this.searches.version, ...states].join();
     if (this.latest?.stamp !== stamp) {
       const mirrored = mirroredPairs(burstSearches, groups);
       const searches = passes.map((stored) => searchesAmong(crops, stored));
-      const ranked = asCropPairs(crops, rankPairs(options.method, searches));
+      const ranked = asCropPairs(
+        crops,
+        withEarlier(rankPairs(options.method, searches), searchesAmong(crops, earlier)),
+      );
       // A chain can join crops that no search would.
       const mayBeOne = ({ a, b }: CropPair) => a.photo !== b.photo && areComparable(a.view, b.view);
       const isMirrored = ({ a, b }: CropPair) => mirrored.size > 0 && mirrored.has(pairKey(a.id, b.id));
