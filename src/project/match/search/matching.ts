@@ -9,8 +9,8 @@ import { searchAll } from './search-passes.ts';
 
 type MatchingParts = ImprovingParts & FindingParts;
 
-/** A search of this many already takes several gigabytes: see docs/performance.md. */
-export const MOST_CROPS = 30_000;
+/** A search of this many takes about 3 GB, and no larger one has been measured: see docs/performance.md. */
+export const MOST_CROPS = 10_000;
 
 /** Waits for other jobs, unless this one is stopped first. */
 export async function waitForJobs({ jobs }: Match<'jobs'>, job: Job, ...kinds: JobKind[]): Promise<void> {
