@@ -53,6 +53,13 @@ function keepBest(reservoir: usize, k: usize): void {
 }
 
 export function addKey(reservoir: usize, k: usize, key: u64): void {
+  if (k == 1) {
+    // The commonest search, that of k-means, has nothing to select among.
+    const best = load<usize>(reservoir) ? min(key, load<u64>(reservoir, HEADER)) : key;
+    store<u64>(reservoir, (best & 0xffffffff00000000) | 1);
+    store<u64>(reservoir, best, HEADER);
+    return;
+  }
   const count = load<usize>(reservoir) + 1;
   store<u64>(reservoir + count * 8, key);
   store<usize>(reservoir, count);

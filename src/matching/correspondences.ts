@@ -123,7 +123,7 @@ function heaviest(totals: Float32Array, most = Infinity): number[] {
   const weighty: number[] = [];
   for (let crop = 0; crop < totals.length; crop++) if (totals[crop] > 0) weighty.push(crop);
   if (weighty.length <= most) return weighty;
-  const least = totals.toSorted().at(-most)!;
+  const least = totals.toSorted().at(-most);
   return weighty.filter((crop) => totals[crop] >= least);
 }
 

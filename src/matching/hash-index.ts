@@ -3,7 +3,7 @@ import type { Compute } from '../math/compute.ts';
 import { descriptorRow, noNeighbours, toMatrix, type Descriptors, type Neighbours } from '../math/neighbours.ts';
 import type { Random } from '../math/random.ts';
 import type { CodeTable, Simd } from '../math/simd.ts';
-import { sortByCell } from '../math/inverted-file.ts';
+import { sortByCell } from '../math/counting-sort.ts';
 import { probe, trainProbes, type ProbeModel } from './multi-probe.ts';
 import { CODE_WORDS, encode, trainHyperplanes } from './rmmh.ts';
 import { exactNeighbours, forEachSlab, sampleDescriptors, type Gallery } from './gallery.ts';

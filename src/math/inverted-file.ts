@@ -1,5 +1,6 @@
 import { greatest, range, sort, variance } from 'd3-array';
 import type { Compute } from './compute.ts';
+import { sortByCell } from './counting-sort.ts';
 import { kmeans } from './kmeans.ts';
 import { takeRows, type Matrix } from './matrix.ts';
 import {
@@ -24,21 +25,6 @@ const TRAINING_ROWS_PER_CELL = 32;
 const ITERATIONS = 5;
 const SLAB_ROWS = 65_536;
 const LEAF_CELLS = 128;
-
-/** A counting sort: the rows of cell c are `order[starts[c]]` to `order[starts[c + 1]]`. */
-export function sortByCell(cells: Int32Array, count: number) {
-  const starts = new Uint32Array(count + 1);
-  for (let row = 0; row < cells.length; row++) starts[cells[row] + 1]++;
-  for (let cell = 0; cell < count; cell++) starts[cell + 1] += starts[cell];
-  const next = starts.slice();
-  const order = new Uint32Array(cells.length);
-  for (let row = 0; row < cells.length; row++) {
-    const cell = cells[row];
-    order[next[cell]] = row;
-    next[cell]++;
-  }
-  return { starts, order };
-}
 
 /**
  * The rows in the order of a k-d tree's leaves. A large index is held in parts, and a query whose cells lie in few of

@@ -26,9 +26,6 @@ const MOST_EXACT = 2 ** 26;
 export async function kmeans(compute: Compute, points: Matrix, options: KmeansOptions): Promise<Partition> {
   const { k, iterations, random, onProgress, signal } = options;
   if (points.rows > 0 && !(k >= 1)) throw new Error(`k-means needs at least one cluster, not ${k}.`);
-  if (points.rows > 0 && !meanRow(points).every(Number.isFinite)) {
-    throw new Error('k-means needs vectors of finite numbers.');
-  }
 
   function report(share: number): void {
     signal?.throwIfAborted();
@@ -41,8 +38,11 @@ export async function kmeans(compute: Compute, points: Matrix, options: KmeansOp
     seedCentroids(compute, points, count, random, (share) => report(share * SEEDING_SHARE), seeding);
   const reportSteps = (share: number) => report(SEEDING_SHARE + (1 - SEEDING_SHARE) * share);
   if (points.rows * count > MOST_EXACT && iterations > 0) {
-    const partition = await sampledKmeans(compute, points, await seed(QUICK_SEEDING), iterations, random, reportSteps);
+    const partition = await sampledKmeans(compute, points, () => seed(QUICK_SEEDING), iterations, random, reportSteps);
     if (partition) return partition;
+  }
+  if (points.rows > 0 && !meanRow(points).every(Number.isFinite)) {
+    throw new Error('k-means needs vectors of finite numbers.');
   }
   let centroids = await seed();
   return withResident(compute, points, async (resident) => {

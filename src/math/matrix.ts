@@ -75,11 +75,19 @@ export function squaredDistance(a: ArrayLike<number>, b: ArrayLike<number>): num
 
 /** The squared distance between row i of `a` and row j of `b`, for loops too long to make views in. */
 export function distanceBetween({ columns, values }: Matrix, i: number, { values: others }: Matrix, j: number): number {
+  let at = i * columns;
+  let other = j * columns;
+  const end = at + columns;
   let sum = 0;
-  for (let at = i * columns, other = j * columns, end = at + columns; at < end; at++, other++) {
-    const difference = values[at] - others[other];
-    sum += difference * difference;
+  // Four at a time, since each addition to one sum must wait for the one before.
+  for (; at + 4 <= end; at += 4, other += 4) {
+    const a = values[at] - others[other];
+    const b = values[at + 1] - others[other + 1];
+    const c = values[at + 2] - others[other + 2];
+    const d = values[at + 3] - others[other + 3];
+    sum += a * a + b * b + (c * c + d * d);
   }
+  for (; at < end; at++, other++) sum += (values[at] - others[other]) ** 2;
   return sum;
 }
 
@@ -99,7 +107,7 @@ export function addByLabel(
     const first = (among ? among[i] : i) * columns;
     if (!(label >= 0 && label < sizes.length)) continue;
     sizes[label]++;
-    for (let j = 0; j < columns; j++) sums[label * columns + j] += values[first + j];
+    for (let at = first, to = label * columns; at < first + columns; at++, to++) sums[to] += values[at];
   }
 }
 

@@ -13,7 +13,6 @@ import {
 } from './neighbours.ts';
 import { quantiser } from './quantise.ts';
 import type { Random } from './random.ts';
-import { copyMatrix } from './slabs.ts';
 
 // Points for each centroid in the sample of the first step, and in that of the last.
 const FIRST_SAMPLE = 14;
@@ -29,19 +28,20 @@ const SLAB_ROWS = { cpu: 16_384, gpu: 262_144 };
 
 /**
  * Mini-batch k-means (Sculley 2010) on quantised points, with samples that grow as the centroids settle, then one pass
- * over all the points. A label is the nearest centroid up to rounding. Returns nothing if quantising is too coarse.
+ * over all the points. A label is the nearest centroid up to rounding. Returns nothing if quantising fails or is too coarse.
  */
 export async function sampledKmeans(
   compute: Compute,
   points: Matrix,
-  seeds: Matrix,
+  seed: () => Promise<Matrix>,
   steps: number,
   random: Random,
   report: (share: number) => void,
 ): Promise<Partition | undefined> {
   const quantise = quantiser(points);
   const quantised = quantise(points);
-  const centroids = copyMatrix(seeds);
+  if (!Number.isFinite(quantised.error)) return;
+  const centroids = await seed();
   const { rows: k, columns, values } = centroids;
   const weights = new Float32Array(k);
 

@@ -1,3 +1,4 @@
+import { sortByKey } from '../math/counting-sort.ts';
 import { dot, matrix, meanRow, normalise, row, squaredDistance, type Matrix } from '../math/matrix.ts';
 
 /** Every so many positions are sampled. A prime does not fall in step with the size of a folder or a chunk. */
@@ -20,20 +21,16 @@ export function nearestFirst(
   eligible: (position: number) => boolean = () => true,
   limit = Infinity,
 ): Uint32Array<ArrayBuffer> {
-  // Non-negative floats order as their bits do, so one native sort of (bits, position) pairs needs no comparator.
-  const bits = new Uint32Array(distances.buffer, distances.byteOffset, distances.length);
-  const pairs = new Uint32Array(2 * distances.length);
   const farthest = limit < distances.length / 4 ? likelyCutOff(distances, eligible, limit) : Infinity;
+  const passed = new Uint32Array(distances.length);
   let count = 0;
   for (let position = 0; position < distances.length; position++) {
-    if (distances[position] > farthest || !eligible(position)) continue;
-    pairs[2 * count] = position;
-    pairs[2 * count + 1] = bits[position];
-    count++;
+    if (!(distances[position] > farthest) && eligible(position)) passed[count++] = position;
   }
   if (count < limit && farthest < Infinity) return nearestFirst(distances, eligible).slice(0, limit);
-  new BigUint64Array(pairs.buffer, 0, count).sort();
-  return new Uint32Array(Math.min(count, limit)).map((_, rank) => pairs[2 * rank]);
+  // Non-negative floats order as their bits do.
+  const bits = new Uint32Array(distances.buffer, distances.byteOffset, distances.length);
+  return sortByKey(passed.subarray(0, count), bits).slice(0, limit);
 }
 
 export function centroidOf(members: Matrix): Matrix {

@@ -1,5 +1,6 @@
-import { sort } from 'd3-array';
+import { range, sort } from 'd3-array';
 import type { Partition } from '../math/compute.ts';
+import { sortByCell } from '../math/counting-sort.ts';
 import { nearestFirst } from './ranking.ts';
 
 export interface Shrinking {
@@ -17,20 +18,21 @@ export function shrink(
   { labels, distances, centroids }: Partition,
   { coreShare, smallestCore }: Shrinking,
 ): number[][] {
-  const sizes = new Uint32Array(centroids.rows);
-  for (const label of labels) sizes[label]++;
+  const byDistance = nearestFirst(distances);
+  const sortedLabels = new Int32Array(labels.length);
+  for (let rank = 0; rank < labels.length; rank++) sortedLabels[rank] = labels[byDistance[rank]];
+  const { starts, order } = sortByCell(sortedLabels, centroids.rows);
 
-  const cores = Array.from(sizes, (size) => ({
-    wanted: Math.max(smallestCore, Math.round(coreShare * size)),
-    rows: [] as number[],
-    totalDistance: 0,
-  }));
-  for (const row of nearestFirst(distances)) {
-    const core = cores[labels[row]];
-    if (core.rows.length === core.wanted) continue;
-    core.rows.push(row);
-    core.totalDistance += distances[row];
-  }
+  const cores = range(centroids.rows).map((label) => {
+    const size = starts[label + 1] - starts[label];
+    const rows = Array<number>(Math.min(size, Math.max(smallestCore, Math.round(coreShare * size))));
+    let totalDistance = 0;
+    for (let i = 0; i < rows.length; i++) {
+      rows[i] = byDistance[order[starts[label] + i]];
+      totalDistance += distances[rows[i]];
+    }
+    return { rows, totalDistance };
+  });
 
   // A lone outlier lies exactly on its centroid and so looks tightest of all. So cores that are too small go last.
   const tightestFirst = sort(

@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { inProcessCompute } from '../../src/compute/cpu/in-process.ts';
 import { kmeans } from '../../src/math/kmeans.ts';
 import { sampledKmeans } from '../../src/math/sampled-kmeans.ts';
+import { copyMatrix } from '../../src/math/slabs.ts';
 import { matrix, row, squaredDistance, stackRows, takeRows } from '../../src/math/matrix.ts';
 import { seededRandom } from '../../src/math/random.ts';
 import { assertClose, fromRows, randomMatrix, toRows } from '../kernels/reference.ts';
@@ -96,11 +97,31 @@ test('refuses no clusters, and vectors that are not finite', async () => {
 test('mini-batches come within 3% of Lloyd’s inertia, and decline points that quantising would blur', async () => {
   const points = randomMatrix(20_000, 8, 7);
   const seeds = (await run(points, 50, { iterations: 0 })).centroids;
-  const sampled = (rows) => sampledKmeans(inProcessCompute(2), rows, seeds, 20, seededRandom(1), () => undefined);
+  const sampled = (rows) =>
+    sampledKmeans(
+      inProcessCompute(2),
+      rows,
+      async () => copyMatrix(seeds),
+      20,
+      seededRandom(1),
+      () => undefined,
+    );
   const { distances, labels, centroids } = await sampled(points);
   expect(sum(distances) / sum((await run(points, 50)).distances)).toBeLessThan(1.03);
   expect(distances[7]).toBeCloseTo(squaredDistance(row(points, 7), row(centroids, labels[7])));
   expect(await sampled(stackRows([points, randomMatrix(10, 8, 8, (u) => 1e4 * u)]))).toBeUndefined();
+});
+
+test('a large run refuses a value that is not finite, wherever it is', async () => {
+  for (const [at, value] of [
+    [0, NaN],
+    [139_999, NaN],
+    [70_001, Infinity],
+  ]) {
+    const points = randomMatrix(70_000, 2, 7);
+    points.values[at] = value;
+    await expect(run(points, 1000)).rejects.toThrow('finite');
+  }
 });
 
 test('sampled steps take centroids from a crowded group to groups that have none', async () => {
@@ -113,7 +134,14 @@ test('sampled steps take centroids from a crowded group to groups that have none
   });
   const points = matrix(8000, 8, values);
   const seeds = takeRows(points, [1, 2, ...Array.from({ length: 38 }, (_, i) => 20 * i)]);
-  const { labels } = await sampledKmeans(inProcessCompute(1), points, seeds, 30, random, () => undefined);
+  const { labels } = await sampledKmeans(
+    inProcessCompute(1),
+    points,
+    async () => seeds,
+    30,
+    random,
+    () => undefined,
+  );
   const groupsByLabel = new Map();
   labels.forEach((label, i) => groupsByLabel.set(label, new Set(groupsByLabel.get(label)).add(groupOf(i))));
   expect([...groupsByLabel.values()].filter((groups) => groups.size > 1)).toEqual([]);

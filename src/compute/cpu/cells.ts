@@ -1,4 +1,4 @@
-import { sortByCell } from '../../math/inverted-file.ts';
+import { sortByCell } from '../../math/counting-sort.ts';
 import type { Descriptors } from '../../math/neighbours.ts';
 import { Arena, BLOCK, view, wasm, withArena } from './wasm.ts';
 
