@@ -6,6 +6,7 @@ import { askQueries, identify } from './identify.ts';
 import { importImages, importJob, requireImages, since } from './importing.ts';
 import { trainNetwork } from './network.ts';
 import { scale } from './scale.ts';
+import { screens } from './screens.ts';
 import { classesFound, examplesIn, scorePredictions, scoreSuggestions } from './scores.ts';
 
 const defined = (object) => Object.fromEntries(Object.entries(object).filter(([, value]) => value !== undefined));
@@ -121,6 +122,7 @@ async function scoreRun(app, { truth, out }) {
 
 export const jobs = {
   scale,
+  screens,
   import: importJob,
   identify,
 

@@ -85,6 +85,8 @@ const OPTIONS = {
   'first-pairs': v.optional(v.boolean()),
 };
 
+const GENERATING_JOBS = ['scale', 'screens'];
+
 export function readOptions(jobs) {
   const { values, positionals } = parseArgs({
     allowPositionals: true,
@@ -96,7 +98,7 @@ export function readOptions(jobs) {
     ),
   });
   const [job, ...inputs] = positionals;
-  if (!jobs.includes(job) || (inputs.length === 0 && job !== 'scale') || !values.out) {
+  if (!jobs.includes(job) || (inputs.length === 0 && !GENERATING_JOBS.includes(job)) || !values.out) {
     throw new Error(`Usage: npm run -s bench -- ${jobs.join('|')} INPUT... [options] --out DIR`);
   }
   const missing = inputs.find((input) => !existsSync(fromCaller(input)));
