@@ -1,6 +1,7 @@
 import { safeNames } from '../../formats/file-names.ts';
 import { writeZip, type ZipInput } from '../../formats/zip-writer.ts';
 import { readHeader } from '../../images/header.ts';
+import { mapAhead } from '../../math/ahead.ts';
 import type { ImportedFile } from '../../storage/image-store.ts';
 import { IMAGE } from './image-files.ts';
 import type { Job } from './jobs.ts';
@@ -42,11 +43,11 @@ export function exportFolders(
     let done = 0;
     for await (const files of images.files()) {
       await job.checkpoint();
-      for (const file of files) {
-        for (const names of foldersOf(file)) {
-          const input = await fileOf(file.image);
-          yield { name: nameIn(top.at(names), file, input), input };
-        }
+      const placed = files
+        .map((file) => ({ file, folders: foldersOf(file) }))
+        .filter(({ folders }) => folders.length > 0);
+      for await (const [{ file, folders }, input] of mapAhead(placed, ({ file }) => fileOf(file.image))) {
+        for (const names of folders) yield { name: nameIn(top.at(names), file, input), input };
       }
       done += files.length;
       job.report(Math.min(images.count, done), images.count);

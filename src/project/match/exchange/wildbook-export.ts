@@ -8,6 +8,7 @@ import {
 } from '../../../formats/wildbook.ts';
 import { writeZip, type ZipInput } from '../../../formats/zip-writer.ts';
 import { readHeader } from '../../../images/header.ts';
+import { mapAhead } from '../../../math/ahead.ts';
 import { IMAGE } from '../../core/image-files.ts';
 import type { Job } from '../../core/jobs.ts';
 import { animalsOf, encountersOf, type CardParts, type CropCard } from '../catalogue/cards.ts';
@@ -91,10 +92,10 @@ async function* filesOf(parts: PhotoFileParts, all: Planned[], choices: Wildbook
   for (const [number, encounters] of uploads.entries()) {
     const folder = uploads.length > 1 ? `part ${number + 1} of ${uploads.length}/` : '';
     const paths = new Map(encounters.flatMap(({ photos }) => photos.map(({ image, path }) => [image, path])));
-    for (const [image, path] of paths) {
+    const photos = mapAhead(paths, ([image]) => acceptedPhoto(parts, image, choices.gps));
+    for await (const [[image, path], input] of photos) {
       await job.checkpoint();
       job.report(names.size, parts.images.count);
-      const input = await acceptedPhoto(parts, image, choices.gps);
       const ending = readHeader(input).type.replace('image/', '.').replace('jpeg', 'jpg');
       // A photo of two animals may lie in two parts, under one name.
       if (!names.has(image)) names.set(image, nameFor(path.replace(/.*\//, '').replace(IMAGE, ''), ending));

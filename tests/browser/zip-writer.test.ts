@@ -1,0 +1,11 @@
+import { unzipSync } from 'fflate';
+import { expect, test } from 'vitest';
+import { writeZip } from '../../src/formats/zip-writer.ts';
+
+// A browser's streams may take over the arrays that pass through them.
+test('a photo that goes into two folders is whole in both', async () => {
+  const photo = () => Uint8Array.from({ length: 200_000 }, (_, i) => i % 251);
+  const input = photo();
+  const zip = await writeZip(['a/1.jpg', 'b/1.jpg'].map((name) => ({ name, input })));
+  expect(unzipSync(new Uint8Array(await zip.arrayBuffer()))).toEqual({ 'a/1.jpg': photo(), 'b/1.jpg': photo() });
+});
