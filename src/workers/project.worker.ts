@@ -1,6 +1,7 @@
 import type { Manifest } from '../formats/backup.ts';
 import type { Finding } from '../project/library/device-test.ts';
 import type { BackupOptions } from '../project/library/backups.ts';
+import type { Change } from '../project/core/running-job.ts';
 import type { Machine } from '../project/core/machine.ts';
 import type { Project } from '../project/library/opening.ts';
 import { createProject, deleteProject, listProjects } from '../project/library/project-list.ts';
@@ -12,7 +13,7 @@ import type { MachineOptions } from './machine.ts';
 import type * as Work from './project-work.ts';
 import { answer } from './spawn.ts';
 
-export type Notice = 'changed' | 'taken' | 'dead';
+export type Notice = Change | 'taken' | 'dead';
 
 interface Open {
   id: string;
@@ -90,7 +91,7 @@ const api = {
     if (!held) return false;
     try {
       machine ??= loaded.workerMachine(options);
-      const project = await loaded.openProject(id, machine, () => notify('changed'));
+      const project = await loaded.openProject(id, machine, notify);
       open = { id, project, work: loaded, lock: held, notify };
     } catch (error) {
       held.release();

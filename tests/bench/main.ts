@@ -10,7 +10,7 @@ import { runPeers, vectorUnit } from './peers.ts';
 const PROGRESS_MS = 2000;
 
 async function showProgress(app, memory) {
-  for (const { kind, detail, done, total, rate } of (await app.call('overview')).jobs) {
+  for (const { kind, detail, done, total, rate } of await app.call('jobStatuses')) {
     console.error(
       `${kind}: ${detail && `${detail}, `}${done} of ${total}${rate ? `, ${rate.toFixed(1)} a second` : ''}, ${memory.latest()} MB`,
     );

@@ -40,6 +40,7 @@ export const coreCommands = {
     change: Partial<Pick<Settings, 'name' | 'seed' | 'person'>>,
   ) => settings.revise(change),
   computePath: async ({ machine }: Core<'machine'>) => (await machine.compute()).path,
+  jobStatuses: ({ jobs }: Core<'jobs'>) => jobs.statuses,
   pause: ({ jobs }: Core<'jobs'>, kind: JobKind) => jobs.pause(kind),
   resume: ({ jobs }: Core<'jobs'>, kind: JobKind) => jobs.resume(kind),
   cancel: ({ jobs }: Core<'jobs'>, kind: 'train' | 'doubt' | 'teach' | 'predict' | 'compare' | 'export') =>

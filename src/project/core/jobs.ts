@@ -1,4 +1,4 @@
-import { Job, type JobKind, type JobStatus } from './running-job.ts';
+import { Job, type Change, type JobKind, type JobStatus } from './running-job.ts';
 
 export type { Job, JobKind, JobStatus };
 
@@ -22,7 +22,7 @@ export class Jobs {
   /** How many imports have ended. A short one may never be seen among the statuses. */
   importsEnded = 0;
 
-  constructor(private readonly changed: () => void) {}
+  constructor(private readonly changed: (change?: Change) => void) {}
 
   get statuses(): JobStatus[] {
     return Array.from(this.running.values(), ({ job }) => job.status);

@@ -30,6 +30,9 @@ export interface JobStatus {
   detail: string;
 }
 
+/** The screens need not follow a job's progress as closely as anything else that changes. */
+export type Change = 'changed' | 'progressed';
+
 const RATE_WINDOW_MS = 20_000;
 /** Every report reads all the samples, and some jobs report thousands of times a second. */
 const SAMPLE_GAP_MS = 100;
@@ -45,7 +48,7 @@ export class Job {
 
   constructor(
     kind: JobKind,
-    private readonly changed: () => void,
+    private readonly changed: (change?: Change) => void,
   ) {
     this.status = { kind, state: 'running', done: 0, total: 0, detail: '' };
   }
@@ -70,7 +73,7 @@ export class Job {
     const isCrowded = this.samples.length > 1 && at - this.samples.at(-1).at < SAMPLE_GAP_MS;
     if (!isCrowded) this.samples.push({ at, done });
     Object.assign(this.status, { done, total });
-    this.changed();
+    this.changed('progressed');
   }
 
   /** For algorithms that know only the share that they have done. It throws once the job has been stopped. */

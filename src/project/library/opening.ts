@@ -2,6 +2,7 @@ import { openStorage } from '../../storage/project-storage.ts';
 import { Jobs } from '../core/jobs.ts';
 import type { Machine } from '../core/machine.ts';
 import type { CoreParts } from '../core/parts.ts';
+import type { Change } from '../core/running-job.ts';
 import { Team } from '../core/team.ts';
 import { resumeWork } from '../import/importing.ts';
 import { openMatchProject, type MatchProject } from '../match/match-project.ts';
@@ -13,7 +14,7 @@ export type Project = SortProject | MatchProject;
 export async function openProject(
   id: string,
   machine: Machine,
-  notify: () => void = () => undefined,
+  notify: (change: Change) => void = () => undefined,
 ): Promise<Project> {
   const storage = await openStorage(id);
   const settings = await storage.settings.get();
@@ -23,9 +24,9 @@ export async function openProject(
   }
 
   let project: Project | undefined = undefined;
-  function changed() {
+  function changed(change: Change = 'changed') {
     project?.afterChange?.();
-    notify();
+    notify(change);
   }
   const core: CoreParts = {
     images: storage.images,

@@ -8,10 +8,10 @@ import type { SortOverview } from '../../project/sort/overview.ts';
 import { commandsOf, leaveProject, openProject, rejoinProject } from '../../workers/client.ts';
 import { ANSWERS, CLASSIFIER, PROJECT_FILE, type Drop } from '../import/files.ts';
 import { messages } from './messages.svelte.ts';
+import { Refresher } from './refresher.ts';
 import { Thumbnails } from './thumbnails.ts';
 import { count } from './wording.ts';
 
-const REFRESH_MS = 200;
 /** A model or a head that is dropped alone is offered for use, and not imported. */
 const OFFERED = /^[^/]*\.(onnx|baleen-head)$/i;
 
@@ -47,7 +47,7 @@ export class Session<Of extends Kind = Kind> {
   /** Set by a screen on which a drop means something other than adding to the project. */
   ownDrop = $state.raw<{ label: string; onfiles: (drop: Drop) => void }>();
   opened: Promise<void>;
-  private refreshing = false;
+  private readonly refresher = new Refresher(() => this.refresh());
   private hasLeft = false;
   private handing = Promise.resolve();
 
@@ -62,7 +62,8 @@ export class Session<Of extends Kind = Kind> {
     try {
       const free = await openProject(this.id, takeOver, (notice) => {
         if (notice === 'taken') this.status = 'elsewhere';
-        else if (notice === 'changed') this.refreshSoon();
+        else if (notice === 'changed') this.refresher.afterChange();
+        else if (notice === 'progressed') this.refresher.afterProgress();
         else this.fail('Baleen stopped unexpectedly. Reload the page; your work is saved.');
       });
       if (free) await this.refresh();
@@ -95,15 +96,6 @@ export class Session<Of extends Kind = Kind> {
     // Answers can overtake each other. Before the first, `time` is undefined and so nothing is older.
     const isOlder = overview.time < this.time;
     if (!isOlder) this.overview = overview;
-  }
-
-  private refreshSoon(): void {
-    if (this.refreshing) return;
-    this.refreshing = true;
-    setTimeout(() => {
-      this.refreshing = false;
-      this.refresh().catch(() => undefined);
-    }, REFRESH_MS);
   }
 
   /** Runs a decision and resolves, once it is saved, to its result; or shows why it failed and resolves to nothing. */
