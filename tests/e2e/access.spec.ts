@@ -39,7 +39,7 @@ async function everyScreen(page, paths) {
   }
 }
 
-test('sorting by keyboard alone, and every screen of it, light and dark', async ({ page }) => {
+test('sorting by keyboard alone, and every screen of it, light and dark', { tag: '@slow' }, async ({ page }) => {
   await page.goto('/');
   await tabTo(page, button(page, 'Try a sample: drawn plankton'));
   await embedded(page);
@@ -85,7 +85,7 @@ test('sorting by keyboard alone, and every screen of it, light and dark', async 
   ]);
 });
 
-test('matching by keyboard alone, and every screen of it, light and dark', async ({ page }) => {
+test('matching by keyboard alone, and every screen of it, light and dark', { tag: '@slow' }, async ({ page }) => {
   await page.goto('/');
   await tabTo(page, button(page, 'Try a sample: drawn flukes'));
   await heading(page, '31 photos').waitFor();

@@ -109,19 +109,20 @@ test('with the quota full the import stops and says why, decisions stay, and it 
   expect((await ask(page, 'overview')).sorted).toBe(sorted);
 });
 
-test('after the graphics process dies, the decisions are there and clustering works again', async ({
-  page,
-  context,
-}) => {
-  await page.goto('/?compute=gpu');
-  await start(page, 'sort', await shapesZip(page, 4));
-  await embedded(page);
-  await ask(page, 'moveImages', { selected: [0], seen: [], clicks: 1 });
-  await ask(page, 'cluster', { k: 2 });
-  await (await context.browser().newBrowserCDPSession()).send('Browser.crashGpuProcess');
-  await expect(() => ask(page, 'cluster', { k: 3 })).toPass({ timeout: 60_000 });
-  expect(await ask(page, 'overview')).toMatchObject({ sorted: 1, toValidate: 3 });
-});
+test(
+  'after the graphics process dies, the decisions are there and clustering works again',
+  { tag: '@slow' },
+  async ({ page, context }) => {
+    await page.goto('/?compute=gpu');
+    await start(page, 'sort', await shapesZip(page, 4));
+    await embedded(page);
+    await ask(page, 'moveImages', { selected: [0], seen: [], clicks: 1 });
+    await ask(page, 'cluster', { k: 2 });
+    await (await context.browser().newBrowserCDPSession()).send('Browser.crashGpuProcess');
+    await expect(() => ask(page, 'cluster', { k: 3 })).toPass({ timeout: 60_000 });
+    expect(await ask(page, 'overview')).toMatchObject({ sorted: 1, toValidate: 3 });
+  },
+);
 
 test('a dead worker stops its job with a message, and trying again finishes it', async ({ page }) => {
   await page.goto('/');

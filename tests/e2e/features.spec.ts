@@ -44,22 +44,26 @@ test('a head is trained, saved, and used in another project', async ({ page }, t
   await expect(heading(page, /belong together/)).toBeVisible();
 });
 
-test('the whole network trains, and is kept untested while there are no labels', async ({ page }, testInfo) => {
-  await started(page, testInfo.outputPath('shapes'), 55);
-  await step(page, 'Models');
-  await button(page, 'Train the whole network…').click();
-  await page.getByLabel('Epochs').fill('1');
-  await expect(page.getByText(/^1 epoch on \d+ images will take about/)).toBeVisible({ timeout: 30_000 });
-  await page.getByRole('button', { name: 'Train', exact: true }).click();
-  await expect(page.getByText('It has not been tested.')).toBeVisible({ timeout: 120_000 });
-  await expect(page.getByRole('img', { name: 'Loss against epochs' })).toBeVisible();
-  await expectAccessible(page);
-  expect((await download(page, 'Save it as ONNX')).length).toBeGreaterThan(1e7);
-  await button(page, 'Use it anyway').click();
-  await expect
-    .poll(() => ask(page, 'overview'), { timeout: 60_000 })
-    .toMatchObject({ recipe: 'trained', embedded: 110 });
-});
+test(
+  'the whole network trains, and is kept untested while there are no labels',
+  { tag: '@slow' },
+  async ({ page }, testInfo) => {
+    await started(page, testInfo.outputPath('shapes'), 55);
+    await step(page, 'Models');
+    await button(page, 'Train the whole network…').click();
+    await page.getByLabel('Epochs').fill('1');
+    await expect(page.getByText(/^1 epoch on \d+ images will take about/)).toBeVisible({ timeout: 30_000 });
+    await page.getByRole('button', { name: 'Train', exact: true }).click();
+    await expect(page.getByText('It has not been tested.')).toBeVisible({ timeout: 120_000 });
+    await expect(page.getByRole('img', { name: 'Loss against epochs' })).toBeVisible();
+    await expectAccessible(page);
+    expect((await download(page, 'Save it as ONNX')).length).toBeGreaterThan(1e7);
+    await button(page, 'Use it anyway').click();
+    await expect
+      .poll(() => ask(page, 'overview'), { timeout: 60_000 })
+      .toMatchObject({ recipe: 'trained', embedded: 110 });
+  },
+);
 
 test('a person’s own model is tried first, and embeds with every decision kept', async ({ page }, testInfo) => {
   await started(page, testInfo.outputPath('shapes'), 5);

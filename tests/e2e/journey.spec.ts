@@ -73,7 +73,7 @@ test('the sample is sorted, with the tab closed in the middle, and exported', as
   expect(seen.length).toBeGreaterThan(0.5 * labelled.length);
 });
 
-test('a small journey runs wholly on WebGPU', async ({ page }) => {
+test('a small journey runs wholly on WebGPU', { tag: '@slow' }, async ({ page }) => {
   await page.goto('/?compute=gpu');
   const buffer = await zipOf(await shapes(page, 6));
   await start(page, 'sort', { name: 'shapes.zip', mimeType: 'application/zip', buffer });

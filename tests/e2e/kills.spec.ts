@@ -57,48 +57,54 @@ async function killWhileDeciding({ page, killAfter }, times, keys, shownIn, stor
   expect(shown).toBeGreaterThan(times / 2);
 }
 
-test('killed 14 times during an import and 18 during sorting, nothing saved is lost', async ({
-  openProfile,
-}, testInfo) => {
-  const { killAfter, ...first } = await killer(openProfile);
-  let { page } = first;
-  await page.goto('/');
-  const [png] = Object.values(await shapes(page, 1));
-  const ids = Array.from({ length: 12_000 }, (_, i) => `${i}.png`);
-  const vectors = Float32Array.from({ length: 8 * ids.length }, random);
-  const zip = testInfo.outputPath('many.zip');
-  await writeFile(
-    zip,
-    await zipOf(Object.fromEntries(ids.map((id) => [id, Buffer.concat([png, Buffer.from(id)])])), { level: 0 }),
-  );
-  await start(page, 'sort', [zip]);
-  await page.getByText(/needs about/).waitFor();
+test(
+  'killed 14 times during an import and 18 during sorting, nothing saved is lost',
+  { tag: '@slow' },
+  async ({ openProfile }, testInfo) => {
+    const { killAfter, ...first } = await killer(openProfile);
+    let { page } = first;
+    await page.goto('/');
+    const [png] = Object.values(await shapes(page, 1));
+    const ids = Array.from({ length: 12_000 }, (_, i) => `${i}.png`);
+    const vectors = Float32Array.from({ length: 8 * ids.length }, random);
+    const zip = testInfo.outputPath('many.zip');
+    await writeFile(
+      zip,
+      await zipOf(Object.fromEntries(ids.map((id) => [id, Buffer.concat([png, Buffer.from(id)])])), { level: 0 }),
+    );
+    await start(page, 'sort', [zip]);
+    await page.getByText(/needs about/).waitFor();
 
-  let images = 0;
-  for (let kill = 0; kill < 14; kill++) {
-    page = await killAfter(300 + 600 * random());
-    const overview = await ask(page, 'overview');
-    expect(overview.images).toBeGreaterThanOrEqual(images);
-    images = overview.images;
-  }
-  expect(images).toBeGreaterThan(0);
-  await ask(page, 'finished', 'import');
-  await ask(page, 'pause', 'embed');
-  expect(await ask(page, 'importReport')).toMatchObject({ skipped: [], interrupted: [] });
-  await expect(heading(page, '12,000 images')).toBeVisible();
+    let images = 0;
+    for (let kill = 0; kill < 14; kill++) {
+      page = await killAfter(300 + 600 * random());
+      const overview = await ask(page, 'overview');
+      expect(overview.images).toBeGreaterThanOrEqual(images);
+      images = overview.images;
+    }
+    expect(images).toBeGreaterThan(0);
+    await ask(page, 'finished', 'import');
+    await ask(page, 'pause', 'embed');
+    expect(await ask(page, 'importReport')).toMatchObject({ skipped: [], interrupted: [] });
+    await expect(heading(page, '12,000 images')).toBeVisible();
 
-  await page.setInputFiles('input[name=files]', [
-    { name: 'features.npy', mimeType: '', buffer: Buffer.from(await writeNpy(vectors, [ids.length, 8]).arrayBuffer()) },
-    { name: 'ids.txt', mimeType: 'text/plain', buffer: Buffer.from(ids.join('\n')) },
-  ]);
-  await page.getByRole('button', { name: 'Import', exact: true }).click();
-  await page.getByText('They use imported features').waitFor();
-  await ask(page, 'cluster', { k: 500 });
-  await button(page, /^Validate/).click();
-  const clicks = async (own) =>
-    Number((await own.locator('header p[title]').getAttribute('title')).match(/in (\d+) clicks/)[1]);
-  await killWhileDeciding({ page, killAfter }, 18, ['a', 'd'], clicks, ({ clicks }) => clicks);
-});
+    await page.setInputFiles('input[name=files]', [
+      {
+        name: 'features.npy',
+        mimeType: '',
+        buffer: Buffer.from(await writeNpy(vectors, [ids.length, 8]).arrayBuffer()),
+      },
+      { name: 'ids.txt', mimeType: 'text/plain', buffer: Buffer.from(ids.join('\n')) },
+    ]);
+    await page.getByRole('button', { name: 'Import', exact: true }).click();
+    await page.getByText('They use imported features').waitFor();
+    await ask(page, 'cluster', { k: 500 });
+    await button(page, /^Validate/).click();
+    const clicks = async (own) =>
+      Number((await own.locator('header p[title]').getAttribute('title')).match(/in (\d+) clicks/)[1]);
+    await killWhileDeciding({ page, killAfter }, 18, ['a', 'd'], clicks, ({ clicks }) => clicks);
+  },
+);
 
 test('killed 18 times during review, no verdict is lost', async ({ openProfile }) => {
   const killing = await killer(openProfile);

@@ -102,7 +102,7 @@ test('dropped photos are matched, reviewed and exported, with a reload in the mi
   expect(lines.slice(0, 21).filter(([a, b]) => whaleOf(a) !== whaleOf(b))).toEqual([]);
 });
 
-test('every method runs, and the runs are scored side by side', async ({ page }, testInfo) => {
+test('every method runs, and the runs are scored side by side', { tag: '@slow' }, async ({ page }, testInfo) => {
   const photos = (await drawnFlukes(page)).filter(([path]) => 'efgh'.includes(whaleOf(path)));
   await start(page, 'match', await writeFolder(testInfo.outputPath('few'), Object.fromEntries(photos)));
   await button(page, 'Go on to matching').click();
@@ -129,7 +129,7 @@ test('every method runs, and the runs are scored side by side', async ({ page },
   );
 });
 
-test('descriptors are searched on WebGPU when it is asked for', async ({ page }, testInfo) => {
+test('descriptors are searched on WebGPU when it is asked for', { tag: '@slow' }, async ({ page }, testInfo) => {
   const photos = (await drawnFlukes(page)).filter(([path]) => 'ek'.includes(whaleOf(path)));
   await page.goto('/?compute=gpu');
   await page.evaluate(`baleen.createProject('Few', 'match').then((id) => (location.hash = '/project/' + id))`);
