@@ -24,7 +24,11 @@ function unmasked(record: unknown) {
 /** A project's features and heads are those of its own specimen model, which now has another name. */
 function keepingModel(record: object) {
   const { chosenRecipe, recognised } = record as { chosenRecipe?: string; recognised?: { recipe: string } };
-  return (chosenRecipe ?? recognised?.recipe) === 'specimen' ? { ...record, chosenRecipe: 'specimen-0.2' } : record;
+  return {
+    ...record,
+    ...(chosenRecipe === 'specimen' && { chosenRecipe: 'specimen-0.2' }),
+    ...(recognised?.recipe === 'specimen' && { specimenRecipe: 'specimen-0.2' }),
+  };
 }
 
 /** Any table could store its labels in EcoTaxa's column, where they passed for what EcoTaxa holds. */

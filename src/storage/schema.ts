@@ -56,6 +56,8 @@ export interface SortSettings extends SharedSettings {
   algorithm?: Algorithm;
   /** The recipe that the person chose, if they overrode the recognised one. */
   chosenRecipe?: ChoiceName;
+  /** What images that are recognised as specimens get, in a project that began with an earlier model. */
+  specimenRecipe?: 'specimen-0.2';
   ownModel?: OwnModel;
   /** The first is the one that can be chosen. Another is kept while the earlier work needs it. */
   trainedModels?: TrainedModel[];

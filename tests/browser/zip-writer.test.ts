@@ -9,3 +9,11 @@ test('a photo that goes into two folders is whole in both', async () => {
   const zip = await writeZip(['a/1.jpg', 'b/1.jpg'].map((name) => ({ name, input })));
   expect(unzipSync(new Uint8Array(await zip.arrayBuffer()))).toEqual({ 'a/1.jpg': photo(), 'b/1.jpg': photo() });
 });
+
+test('a file that cannot be made stops the zip with its own message', async () => {
+  function* files() {
+    yield { name: '1.txt', input: 'one' };
+    throw new Error('The second photo was moved.');
+  }
+  await expect(writeZip(files())).rejects.toThrow('The second photo was moved.');
+});

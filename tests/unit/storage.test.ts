@@ -36,6 +36,12 @@ describe.each(MIGRATIONS.map((_, i) => i + 1))('stored as format version %i', (v
     expect((await toy.auditReport()).confusion).toMatchObject([{ answers: 1 }]);
     const { blob } = await toy.imageDetails(0);
     expect(await blob.slice(1, 4).text()).toBe('PNG');
+
+    // It still follows what is recognised, and comes back to its own model after another was tried.
+    expect((await toy.overview()).settings.chosenRecipe).toBeUndefined();
+    await toy.chooseRecipe('paper');
+    await toy.chooseRecipe(undefined);
+    expect((await toy.overview()).recipe).toBe(recipe);
   });
 
   test('a match project opens whole', async () => {

@@ -64,6 +64,7 @@ const sortSettings = v.object({
     v.object({
       algorithm: v.picklist(['shrunken', 'partial', 'hdbscan']),
       chosenRecipe: v.picklist([...Object.keys(RECIPES), 'own', 'trained']),
+      specimenRecipe: v.literal('specimen-0.2'),
       ownModel: v.object({ name: text, hash: text, side: count, mean: perChannel, deviation: perChannel }),
       trainedModels: v.array(trainedModelSchema),
       hasImportedFeatures: flag,

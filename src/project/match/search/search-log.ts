@@ -21,7 +21,7 @@ export class SearchLog {
     return this.steps;
   }
 
-  /** Call it when a pass has ended, for whatever reason. */
+  /** Call it when a pass is paused or has ended, for whatever reason. */
   settle(): void {
     if (this.unsettled > 0) this.steps++;
     this.unsettled = 0;

@@ -102,6 +102,7 @@ export async function runPass(parts: SearchingParts, pass: Pass, job: Job): Prom
       return [crops[crop].signature, toStored(result)];
     });
     await parts.searches.add(pass.name, searches);
+    if (job.status.state === 'paused') parts.searches.settle();
   }
 
   try {

@@ -16,10 +16,11 @@ export function resolveRecipe({ recognised }: SortSettings, name: RecipeName): R
 }
 
 function recipeIn(settings: SortSettings): RecipeChoice {
-  const { chosenRecipe, recognised, ownModel, trainedModels } = settings;
+  const { chosenRecipe, recognised, specimenRecipe = 'specimen', ownModel, trainedModels } = settings;
   if (chosenRecipe === 'trained') return trainedModels![0];
   if (chosenRecipe === 'own') return ownModel!;
-  return resolveRecipe(settings, chosenRecipe ?? recognised?.recipe ?? 'specimen');
+  const usual = !recognised || recognised.recipe === 'specimen' ? specimenRecipe : recognised.recipe;
+  return resolveRecipe(settings, chosenRecipe ?? usual);
 }
 
 /** Settings with the same stamp give the same vectors. */

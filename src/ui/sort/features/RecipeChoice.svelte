@@ -6,8 +6,12 @@
 
   const session = getSession<'sort'>();
   const { settings, images, embedded, jobs } = $derived(session.overview);
-  const { chosenRecipe, recognised, ownModel, trainedModels, hasImportedFeatures } = $derived(settings);
-  const RECOGNISED = { specimen: 'specimens', photo: 'photographs', dinov2: 'photographs, DINOv2' };
+  const { chosenRecipe, recognised, specimenRecipe, ownModel, trainedModels, hasImportedFeatures } = $derived(settings);
+  const kinds = $derived({
+    specimen: specimenRecipe ? 'specimens, as in 0.2' : 'specimens',
+    photo: 'photographs',
+    dinov2: 'photographs, DINOv2',
+  });
   const choices = $derived.by(() => {
     const all = Object.entries(RECIPES);
     if (ownModel) all.push(['own', ownModel.name]);
@@ -43,7 +47,7 @@
   onchange={choose}
 >
   <option value="">
-    {recognised ? `Recognised: ${RECOGNISED[recognised.recipe]}` : 'Recognise automatically'}
+    {recognised ? `Recognised: ${kinds[recognised.recipe]}` : 'Recognise automatically'}
   </option>
   {#each choices as [recipe, name] (recipe)}<option value={recipe}>{name}{forecast(recipe)}</option>{/each}
 </select>
