@@ -208,7 +208,7 @@ test(
         expect(await flat(whole)).toEqual(await flat(toy));
         expect(whole.project.journal.state.seen).toEqual(toy.project.journal.state.seen);
       }),
-      { seed: 7, numRuns: 30 },
+      { seed: 7, numRuns: 60 },
     ),
   180_000,
 );
