@@ -8,6 +8,7 @@ import {
   type Searchable,
 } from '../math/neighbours.ts';
 import { checkK, mergeInto, mergeNeighbours } from '../math/merge-neighbours.ts';
+import { Pile } from '../math/pile.ts';
 
 /** A run of the rows, with every cell cut down to the part that lies in it. */
 export interface Part {
@@ -66,9 +67,8 @@ async function nearestInTurn(
 
 /** What both paths share: the rows are cut into parts, each is searched alone, and the answers are merged. */
 export async function searchInParts(
-  points: Descriptors,
+  points: Descriptors | Pile,
   cellStarts: Uint32Array = Uint32Array.of(0, points.rows),
-  order: Uint32Array | undefined,
   partRows: number,
   load: LoadPart,
 ): Promise<Searchable> {
@@ -79,7 +79,7 @@ export async function searchInParts(
   try {
     for (let first = 0; first < points.rows; first += partRows) {
       const end = first + partRows;
-      const part = order ? takeDescriptors(points, order.subarray(first, end)) : sliceDescriptors(points, first, end);
+      const part = points instanceof Pile ? points.takeOut(first, end) : sliceDescriptors(points, first, end);
       const starts = Uint32Array.from(cellStarts, (start) => Math.max(0, Math.min(part.rows, start - first)));
       parts.push({ first, starts, part: await load(part, starts) });
     }

@@ -3,7 +3,7 @@ import { chunk } from 'es-toolkit';
 import { nearestOf, type Compute } from '../math/compute.ts';
 import { descriptorRow, descriptors, takeDescriptors, type Descriptors } from '../math/neighbours.ts';
 import { sampleRows, type Random } from '../math/random.ts';
-import { collect, cropOf, type Collection } from './correspondences.ts';
+import { cropOf, type Collection } from './correspondences.ts';
 import type { Features } from './features.ts';
 
 /** The crops to be matched. Their descriptors are too many to hold, so they are read a crop at a time. */
@@ -12,16 +12,6 @@ export interface Gallery {
   /** The length of a descriptor. */
   columns: number;
   features(crop: number): Promise<Features>;
-}
-
-/** For crops whose features are at hand. */
-export function galleryOfFew(crops: Features[]): Gallery {
-  const frames = crops.map((features) => features.frames);
-  return {
-    collection: collect(frames, [...crops.keys()]),
-    columns: crops.at(0)?.descriptors.columns ?? 0,
-    features: (crop) => Promise.resolve(crops[crop]),
-  };
 }
 
 const SLAB_ROWS = 32_768;

@@ -2,14 +2,14 @@ import { discard } from '../math/discard.ts';
 import { sliceDescriptors, type Descriptors, type Neighbours } from '../math/neighbours.ts';
 import { KEPT_MATCHES, type Asking, type SearchResult } from './examiner.ts';
 import type { Features } from './features.ts';
-import { galleryOfFew, type Gallery } from './gallery.ts';
 import { backgroundOf } from './pairs.ts';
+import type { Reducer } from './reducer.ts';
 
 /** Each pose is another chance of a false match, so only those that stand this far above its background count. */
 const LEAST_RATIO = 2;
 
 export interface PoseSearcher {
-  reduce(gallery: Gallery): Promise<Descriptors>;
+  reduce: Reducer;
   nearest(queries: Descriptors): Promise<Neighbours>;
   examine(asked: Uint32Array, neighbours: Neighbours, asking: Asking): SearchResult | Promise<SearchResult>;
 }
@@ -44,7 +44,7 @@ export async function searchInPoses(
 ): Promise<SearchResult[]> {
   const poses = crops.map(posesOf);
   // All together, so that each cell of the index is read once.
-  const { k, rows, distances } = await searcher.nearest(await searcher.reduce(galleryOfFew(poses.flat())));
+  const { k, rows, distances } = await searcher.nearest(searcher.reduce(poses.flat()));
   let end = 0;
   const results = poses.map(async (own, crop) => {
     const examined = own.map(async ({ frames, descriptors }) => {

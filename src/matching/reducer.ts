@@ -1,9 +1,11 @@
-import { range } from 'd3-array';
+import { range, sum } from 'd3-array';
 import { chunk } from 'es-toolkit';
 import type { Compute } from '../math/compute.ts';
+import { invertedFile, type InvertedFile } from '../math/inverted-file.ts';
 import { matrix } from '../math/matrix.ts';
 import { descriptors, toEvenByte, toMatrix, type Descriptors } from '../math/neighbours.ts';
 import { fitPca } from '../math/pca.ts';
+import { Pile } from '../math/pile.ts';
 import type { Random } from '../math/random.ts';
 import type { Simd } from '../math/simd.ts';
 import { FRAME, type Features } from './features.ts';
@@ -18,8 +20,8 @@ const REDUCED_SCALE = 0.6;
 /** So few rows stay in cache, and their arrays are quick to allocate. */
 const ROWS_AT_ONCE = 256;
 
-/** Gives all the descriptors of a gallery in their reduced form. */
-export type Reducer = (gallery: Gallery) => Promise<Descriptors>;
+/** Gives all the descriptors of some crops in their reduced form. */
+export type Reducer = (crops: Features[]) => Descriptors;
 
 /**
  * PCA, fitted on a sample of the gallery. `positionWeights` append a feature's place in the crop to its
@@ -49,12 +51,32 @@ export async function fitReducer(
     }
   }
 
-  return async (gallery) => {
-    const { starts, size, photos } = gallery.collection;
-    const reduced = descriptors(size, REDUCED_LENGTH);
-    const reduceCrop = async (crop: number) =>
-      reduceInto(reduced.values.subarray(REDUCED_LENGTH * starts[crop]), await gallery.features(crop));
-    for (const crops of chunk(range(photos.length), READS_AT_ONCE)) await Promise.all(crops.map(reduceCrop));
+  return (crops) => {
+    const rows = sum(crops, (features) => features.descriptors.rows);
+    const reduced = descriptors(rows, REDUCED_LENGTH);
+    let first = 0;
+    for (const features of crops) {
+      reduceInto(reduced.values.subarray(REDUCED_LENGTH * first), features);
+      first += features.descriptors.rows;
+    }
     return reduced;
   };
+}
+
+/** Cells to look in. A large collection has larger cells, so fewer will do. */
+const probesFor = (rows: number) => (rows < 1e6 ? 16 : 10);
+
+/** An index of all a gallery's descriptors in their reduced form. */
+export async function reducedIndex(
+  { compute, random }: { compute: Compute; random: Random },
+  gallery: Gallery,
+  reduce: Reducer,
+): Promise<InvertedFile> {
+  const { starts, size, photos } = gallery.collection;
+  const pile = new Pile(size, REDUCED_LENGTH);
+  for (const crops of chunk(range(photos.length), READS_AT_ONCE)) {
+    const features = await Promise.all(crops.map((crop) => gallery.features(crop)));
+    pile.put(starts[crops[0]], reduce(features));
+  }
+  return invertedFile(compute, pile, random, probesFor(size));
 }

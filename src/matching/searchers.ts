@@ -1,6 +1,5 @@
 import { range } from 'd3-array';
 import type { Compute } from '../math/compute.ts';
-import { discard } from '../math/discard.ts';
 import { MOST_NEIGHBOURS, type Descriptors, type Neighbours } from '../math/neighbours.ts';
 import type { Random } from '../math/random.ts';
 import type { Simd } from '../math/simd.ts';
@@ -8,11 +7,10 @@ import type { Collection } from './correspondences.ts';
 import { KEPT_MATCHES, type Asking, type SearchResult, type Scoring } from './examiner.ts';
 import type { Features } from './features.ts';
 import { buildHashIndex, type HashIndex, type Recall } from './hash-index.ts';
-import { invertedFile } from '../math/inverted-file.ts';
 import { descriptorsOf, type Gallery } from './gallery.ts';
 import { searchInPoses, type PoseSearcher } from './posed-search.ts';
 import type { PositionWeights } from './presets.ts';
-import { fitReducer } from './reducer.ts';
+import { fitReducer, reducedIndex } from './reducer.ts';
 import { CODE_WORDS } from './rmmh.ts';
 
 /** Searches the whole collection with a few crops at a time, so memory does not grow with the neighbour lists. */
@@ -51,8 +49,6 @@ export const eachOf =
 
 /** With fewer features in all, there is nothing to index. */
 export const FEWEST_FEATURES = 32;
-/** Cells to look in. A large collection has larger cells, so fewer will do. */
-export const probesFor = ({ rows }: Descriptors) => (rows < 1e6 ? 16 : 10);
 
 export const featuresOf = ({ starts }: Collection, crop: number) =>
   Uint32Array.from(range(starts[crop], starts[crop + 1]));
@@ -68,13 +64,9 @@ export async function euclideanSearcher(
   scoring: Scoring,
   positionWeights: PositionWeights,
 ): Promise<Searcher> {
-  const { compute, random } = tools;
   const { collection } = gallery;
   const reduce = await fitReducer(tools, gallery, positionWeights);
-  const reduced = await reduce(gallery);
-  const index = await invertedFile(compute, reduced, random, probesFor(reduced));
-  // The index has its own copy, and a crop's features are reduced again when it is searched with.
-  discard(reduced.values);
+  const index = await reducedIndex(tools, gallery, reduce);
   const examiners = await tools.examiners(collection, scoring);
   const poseSearcher: PoseSearcher = {
     reduce,

@@ -1,5 +1,6 @@
 import type { Matrix } from './matrix.ts';
 import type { Descriptors, Searchable } from './neighbours.ts';
+import type { Pile } from './pile.ts';
 
 /** For each point, its nearest centroid (the lowest index on a tie) and the squared distance to it. */
 export interface Assignment {
@@ -56,11 +57,8 @@ export interface Compute {
   /** Set if the graphics card was passed over. */
   readonly whyNotGpu?: string;
   load: (points: Matrix) => Promise<Resident>;
-  /**
-   * Cell c is rows `cellStarts[c]` to `cellStarts[c + 1]`. By default they are all one cell. With an
-   * `order`, row i is row `order[i]` of the points, which saves a copy of them all.
-   */
-  loadDescriptors: (points: Descriptors, cellStarts?: Uint32Array, order?: Uint32Array) => Promise<Searchable>;
+  /** Cell c is rows `cellStarts[c]` to `cellStarts[c + 1]`. By default they are all one cell. A pile is used up. */
+  loadDescriptors: (points: Descriptors | Pile, cellStarts?: Uint32Array) => Promise<Searchable>;
 }
 
 /** Each query's k nearest points, exactly. */

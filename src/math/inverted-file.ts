@@ -1,17 +1,11 @@
 import { greatest, range, sort, variance } from 'd3-array';
 import type { Compute } from './compute.ts';
 import { sortByCell } from './counting-sort.ts';
+import { discard } from './discard.ts';
 import { kmeans } from './kmeans.ts';
 import { takeRows, type Matrix } from './matrix.ts';
-import {
-  descriptors,
-  viewDescriptors,
-  takeDescriptors,
-  toEvenByte,
-  toMatrix,
-  type Descriptors,
-  type Neighbours,
-} from './neighbours.ts';
+import { descriptors, toEvenByte, toMatrix, type Descriptors, type Neighbours } from './neighbours.ts';
+import type { Pile } from './pile.ts';
 import { sampleRows, type Random } from './random.ts';
 
 export interface InvertedFile {
@@ -23,7 +17,6 @@ export interface InvertedFile {
 
 const TRAINING_ROWS_PER_CELL = 32;
 const ITERATIONS = 5;
-const SLAB_ROWS = 65_536;
 const LEAF_CELLS = 128;
 
 /**
@@ -39,16 +32,14 @@ function nearOnesTogether(points: Matrix, rows: number[]): number[] {
   return [sorted.slice(0, middle), sorted.slice(middle)].flatMap((half) => nearOnesTogether(points, half));
 }
 
-/** Approximate Euclidean search: k-means cuts the rows into cells, and a query looks in the cells nearest to it. */
-export async function invertedFile(
-  compute: Compute,
-  points: Descriptors,
-  random: Random,
-  probes = 16,
-): Promise<InvertedFile> {
+/**
+ * Approximate Euclidean search: k-means cuts the rows into cells, and a query looks in the cells nearest to it.
+ * The pile is used up.
+ */
+export async function invertedFile(compute: Compute, points: Pile, random: Random, probes = 16): Promise<InvertedFile> {
   // A small collection gets few enough cells that a query sees much of it.
   const k = Math.ceil(Math.min(1.4 * Math.sqrt(points.rows), points.rows / 500));
-  const sample = toMatrix(takeDescriptors(points, sampleRows(points.rows, k * TRAINING_ROWS_PER_CELL, random)));
+  const sample = toMatrix(points.pick(sampleRows(points.rows, k * TRAINING_ROWS_PER_CELL, random)));
   const { centroids: unordered } = await kmeans(compute, sample, { k, iterations: ITERATIONS, random });
   const centroids = takeRows(unordered, nearOnesTogether(unordered, range(unordered.rows)));
   const coarse = await compute.loadDescriptors(
@@ -57,12 +48,15 @@ export async function invertedFile(
 
   try {
     const cells = new Int32Array(points.rows);
-    for (let first = 0; first < points.rows; first += SLAB_ROWS) {
-      const nearestCells = await coarse.nearest(viewDescriptors(points, first, first + SLAB_ROWS), 1);
-      cells.set(nearestCells.rows, first);
+    let first = 0;
+    for (const slab of points.slabs) {
+      cells.set((await coarse.nearest(slab, 1)).rows, first);
+      first += slab.rows;
     }
     const { starts, order } = sortByCell(cells, centroids.rows);
-    const fine = await compute.loadDescriptors(points, starts, order);
+    discard(cells);
+    points.reorder(order);
+    const fine = await compute.loadDescriptors(points, starts);
     return {
       order,
       async nearest(queries, k) {

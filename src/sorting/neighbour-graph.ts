@@ -1,6 +1,7 @@
 import { forEachAhead } from '../math/ahead.ts';
 import { withResident, type Compute, type NearestPoints } from '../math/compute.ts';
 import { invertedFile } from '../math/inverted-file.ts';
+import { Pile } from '../math/pile.ts';
 import { distanceBetween, type Matrix } from '../math/matrix.ts';
 import { takeDescriptors, type Neighbours } from '../math/neighbours.ts';
 import { quantiser } from '../math/quantise.ts';
@@ -55,7 +56,7 @@ async function fillExactly(graph: NearestPoints, compute: Compute, points: Matri
 async function fillApproximately(graph: NearestPoints, compute: Compute, points: Matrix, options: GraphOptions) {
   const quantise = quantiser(points);
   const quantised = quantise(points);
-  const index = await invertedFile(compute, quantised, options.random, probesFor(points));
+  const index = await invertedFile(compute, Pile.of(quantised), options.random, probesFor(points));
   // Points of one cell probe much the same cells, so batches follow the order of the cells.
   const search = (first: number, end: number) =>
     index.nearest(takeDescriptors(quantised, index.order.subarray(first, end)), graph.k + SPARE_CANDIDATES);

@@ -14,6 +14,7 @@ import { widestPlane } from '../../src/matching/rmmh.ts';
 import { nearestOf } from '../../src/math/compute.ts';
 import { matrix } from '../../src/math/matrix.ts';
 import { descriptors, sliceDescriptors } from '../../src/math/neighbours.ts';
+import { Pile } from '../../src/math/pile.ts';
 import { seededRandom } from '../../src/math/random.ts';
 
 const compute = inProcessCompute(2);
@@ -76,7 +77,7 @@ test('the hash index comes near its recall target, and a lower target finds fewe
 test('the inverted file finds nearly all the exact neighbours', async () => {
   const points = clumped(30_000, 16);
   const queries = sliceDescriptors(points, 0, 100);
-  const index = await invertedFile(compute, points, seededRandom(3));
+  const index = await invertedFile(compute, Pile.of(points), seededRandom(3));
   const found = await index.nearest(queries, 10);
   const exact = await nearestOf(compute, points, queries, 10);
   const agreeing = exact.rows.filter((row, at) => row === found.rows[at]);
@@ -128,7 +129,7 @@ test.each([1, 2, 3, 4, 5, 6])(
     const starts = Uint32Array.of(0, 5, 5, 90, 100, 170, 260, 300);
     const probes = Int32Array.from({ length: 3 * 40 }, (_, at) => (at % 11 === 0 ? -1 : (2 * at + seed) % 7));
     const host = new ShardHost();
-    const inParts = await searchInParts(points, starts, undefined, 20 * seed, async (part, cells) => {
+    const inParts = await searchInParts(points, starts, 20 * seed, async (part, cells) => {
       const id = host.loadCells(part, cells);
       return { nearest: async (...rest) => host.nearest(id, ...rest), release() {} };
     });

@@ -40,10 +40,10 @@ export function poolCompute(threads: readonly Thread[]): Compute {
     return index;
   }
 
-  const loadDescriptors: Compute['loadDescriptors'] = (points, cellStarts, order) => {
-    const isSmall = points.values.length * threads.length <= COPIED_BYTES;
+  const loadDescriptors: Compute['loadDescriptors'] = (points, cellStarts) => {
+    const isSmall = points.rows * points.columns * threads.length <= COPIED_BYTES;
     const partRows = Math.min(Math.ceil(points.rows / threads.length), Math.floor(SHARD_BYTES / points.columns));
-    return searchInParts(points, cellStarts, order, isSmall ? points.rows : partRows, async (part, starts) => {
+    return searchInParts(points, cellStarts, isSmall ? points.rows : partRows, async (part, starts) => {
       const holders = isSmall ? threads : [threads[nextOf(threads.length)]];
       const ids: number[] = [];
       for (const thread of holders) {

@@ -34,9 +34,9 @@ export function gpuCompute(device: GPUDevice, given: Partial<Limits> = {}): Comp
     }
   };
 
-  const loadDescriptors: Compute['loadDescriptors'] = (points, cellStarts, order) => {
+  const loadDescriptors: Compute['loadDescriptors'] = (points, cellStarts) => {
     const partRows = Math.min(limits.descriptors, Math.floor(DESCRIPTOR_BYTES / points.columns));
-    return searchInParts(points, cellStarts, order, partRows, (part, starts) =>
+    return searchInParts(points, cellStarts, partRows, (part, starts) =>
       loadCells(device, kernels, part, starts, limits.terms),
     );
   };

@@ -1,6 +1,5 @@
 import { range, sum } from 'd3-array';
-import { discard } from '../../math/discard.ts';
-import { invertedFile, type InvertedFile } from '../../math/inverted-file.ts';
+import type { InvertedFile } from '../../math/inverted-file.ts';
 import { mergeNeighbours } from '../../math/merge-neighbours.ts';
 import { MOST_NEIGHBOURS, type Descriptors, type Neighbours } from '../../math/neighbours.ts';
 import { collect, type Collection } from '../correspondences.ts';
@@ -12,8 +11,8 @@ import type { Gallery } from '../gallery.ts';
 import { defaultScoring } from '../methods.ts';
 import { searchInPoses, type PoseSearcher } from '../posed-search.ts';
 import type { PositionWeights } from '../presets.ts';
-import { fitReducer, type Reducer } from '../reducer.ts';
-import { featuresOf, FEWEST_FEATURES, probesFor, type Tools } from '../searchers.ts';
+import { fitReducer, reducedIndex, type Reducer } from '../reducer.ts';
+import { featuresOf, FEWEST_FEATURES, type Tools } from '../searchers.ts';
 
 type Matches = SearchResult['matches'];
 
@@ -66,16 +65,13 @@ export class QueryIndex {
 
   /** The gallery's crops are numbered on from those that are here. `edges` has an entry for each. */
   async add(gallery: Gallery, edges: Features['edge'][]): Promise<void> {
-    const { compute, random, simd } = this.tools;
     const rows = gallery.collection.size;
     if (!this.reducer && rows >= FEWEST_FEATURES) {
       const reduce = await fitReducer(this.tools, gallery, this.positionWeights);
       this.reducer = { reduce, crops: edges.length };
     }
     if (this.reducer && rows > 0) {
-      const reduced = await this.reducer.reduce(gallery);
-      const file = await invertedFile(compute, reduced, random, probesFor(reduced));
-      discard(reduced.values);
+      const file = await reducedIndex(this.tools, gallery, this.reducer.reduce);
       this.segments.push({ first: this.collection.starts[this.crops], file });
     }
     const frames = [
@@ -86,7 +82,7 @@ export class QueryIndex {
     this.collection = collect(frames, range(frames.length));
     for (const edge of edges) this.edges.push(edge);
     this.byEdge?.release();
-    this.byEdge = edgeIndex(simd, this.edges);
+    this.byEdge = edgeIndex(this.tools.simd, this.edges);
   }
 
   /** The crops whose marks match the query's, best first. Those that do not `count` might as well not be here. */

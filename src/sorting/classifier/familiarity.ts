@@ -1,6 +1,7 @@
 import { group, quantile, range, shuffler } from 'd3-array';
 import type { Compute } from '../../math/compute.ts';
 import { invertedFile } from '../../math/inverted-file.ts';
+import { Pile } from '../../math/pile.ts';
 import { row, takeRows, type Matrix } from '../../math/matrix.ts';
 import { descriptorRow, descriptors, takeDescriptors } from '../../math/neighbours.ts';
 import type { Descriptors, Neighbours } from '../../math/neighbours.ts';
@@ -112,8 +113,8 @@ export async function withComparer<Result>(
   work: (compare: (images: Classified) => Promise<Comparison>) => Promise<Result>,
 ): Promise<Result> {
   const { peers, neighbours } = choosePeers(memory, sample);
-  const exampleIndex = await invertedFile(compute, positionsOf(memory.inputs, sizes), random, PROBES);
-  const peerIndex = await invertedFile(compute, positionsOf(peers.inputs, sizes), random, PROBES);
+  const exampleIndex = await invertedFile(compute, Pile.of(positionsOf(memory.inputs, sizes)), random, PROBES);
+  const peerIndex = await invertedFile(compute, Pile.of(positionsOf(peers.inputs, sizes)), random, PROBES);
 
   async function measure({ inputs, probabilities }: Classified) {
     const positions = positionsOf(inputs, sizes);

@@ -1,5 +1,6 @@
 import type { Compute } from '../../math/compute.ts';
 import { invertedFile } from '../../math/inverted-file.ts';
+import { Pile } from '../../math/pile.ts';
 import type { Matrix } from '../../math/matrix.ts';
 import {
   descriptorRow,
@@ -65,7 +66,7 @@ export class Inputs {
     if (raw.length === 0) return;
     this.anchors ??= takeDescriptors(this.quantised, raw.subarray(0, MOST_ANCHORS));
     const { anchors } = this;
-    const index = await invertedFile(compute, anchors, random, PROBES);
+    const index = await invertedFile(compute, Pile.of(anchors), random, PROBES);
     try {
       for (let first = 0; first < raw.length; first += SMOOTHED_AT_ONCE) {
         const batch = raw.subarray(first, first + SMOOTHED_AT_ONCE);

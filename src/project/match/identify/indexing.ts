@@ -76,7 +76,6 @@ async function updateIndex(parts: IndexingParts, job: Job): Promise<OpenIndex> {
   job.describe('Reading the marks');
   const edges = new Map<Crop, Features['edge']>();
   async function features(crop: Crop): Promise<Features> {
-    job.signal.throwIfAborted();
     const read = await featuresOf(parts, open, crop);
     edges.set(crop, read.edge);
     return read;

@@ -92,13 +92,8 @@ function layerSearches(
   }));
 }
 
-/** Makes every pass that is still due, with a learned descriptor in place of RootSIFT. Resolves to the cost of its layers. */
-export async function searchAll(
-  parts: SearchParts,
-  options: MatchOptions,
-  descriptor: LearnedDescriptor | undefined,
-  job: Job,
-): Promise<PassCost[]> {
+/** The passes that need only summaries. Resolves to the first crop of each group, and lets the summaries go. */
+async function searchSummaries(parts: SearchParts, options: MatchOptions, job: Job): Promise<Crop[]> {
   const { preset } = options;
   const summaryOf = summaryReader(parts, preset);
   const all = parts.crops.searchable(options);
@@ -107,9 +102,20 @@ export async function searchAll(
 
   const groups = await parts.rankings.burstGroups(options);
   const crops = groups.map(([first]) => first);
-  await extractMissing(parts, preset, extractorOf(options, descriptor), crops, job);
   // Edges go before the main search, so that a crop's pairs have their final scores as soon as it is searched.
   if (usesEdges(options)) await runPass(parts, edgeSearch(options, crops, summaryOf), job);
+  return crops;
+}
+
+/** Makes every pass that is still due, with a learned descriptor in place of RootSIFT. Resolves to the cost of its layers. */
+export async function searchAll(
+  parts: SearchParts,
+  options: MatchOptions,
+  descriptor: LearnedDescriptor | undefined,
+  job: Job,
+): Promise<PassCost[]> {
+  const crops = await searchSummaries(parts, options, job);
+  await extractMissing(parts, options.preset, extractorOf(options, descriptor), crops, job);
 
   const costs = [];
   for (const pass of layerSearches(parts, options, crops, descriptor)) costs.push(await runPass(parts, pass, job));

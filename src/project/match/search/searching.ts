@@ -49,7 +49,12 @@ export async function galleryOf(pass: Pick<Pass, 'features'>, crops: Crop[], job
   const collection = collect(frames, photos, globalThis.SharedArrayBuffer);
   // The collection has a copy, and the closure below would keep these in memory for the whole search.
   frames.length = 0;
-  return { collection, columns, features: (crop) => pass.features(crops[crop]) };
+  function features(crop: number): Promise<Features> {
+    // A large index takes minutes to build, and the person may not want to wait for it.
+    job.signal.throwIfAborted();
+    return pass.features(crops[crop]);
+  }
+  return { collection, columns, features };
 }
 
 async function searcherFor(
