@@ -2,7 +2,8 @@ import type { Scoring } from './examiner.ts';
 import { AFFINE_SIFT, NETWORK_STAGES, ROUND_SIFT, type Extractor } from './extractors.ts';
 import { fisherSearcher } from './fisher.ts';
 import type { Gallery } from './gallery.ts';
-import { againstBackground, borda, symmetrise, withChains, withEdges, type Pair, type Search } from './pairs.ts';
+import type { PairTable } from './pair-table.ts';
+import { againstBackground, borda, symmetrise, withChains, withEdges, type Search } from './pairs.ts';
 import { positionWeightsOf, PRESETS, type PositionWeights, type Preset } from './presets.ts';
 import { euclideanSearcher, hashSearcher, type Searcher, type Tools } from './searchers.ts';
 import { GATES } from './verification.ts';
@@ -45,7 +46,7 @@ interface MethodDefinition {
   /** Opened once for each of the extractor's layers. */
   openSearcher(tools: Tools, gallery: Gallery, tuning: Tuning, positionWeights: PositionWeights): Promise<Searcher>;
   /** One ranking, from that of each layer and then that of the edges, if they were compared. */
-  rank(rankings: Pair[][]): Pair[];
+  rank(rankings: PairTable[]): PairTable;
 }
 
 const LARGEST_M = 500;
@@ -73,7 +74,7 @@ export function defaultScoring(crops: number, tuning = METHODS.default.defaultTu
   return { ...commonScoring(tuning), weighting: 'margin', refits: 3, strict: true, shortlist };
 }
 
-const onlyRanking = ([ranking]: Pair[][]) => ranking;
+const onlyRanking = ([ranking]: PairTable[]) => ranking;
 
 export const METHODS: Record<Method, MethodDefinition> = {
   default: {
@@ -156,10 +157,10 @@ export function openSearcher(
   return method.openSearcher(tools, gallery, tuning, positionWeightsOf(options.preset, isUpright));
 }
 
-/** The ranked pairs, from each layer's searches and then any of the edges. */
-export function rankPairs(method: Method, passes: Search[][]): Pair[] {
+/** The scored pairs, from each layer's searches and then any of the edges. */
+export function rankPairs(method: Method, passes: Search[][]): PairTable {
   // Edges alone are too weak to put before a person.
-  if (passes[0].length === 0) return [];
+  if (passes[0].length === 0) return symmetrise([]);
   return METHODS[method].rank(passes.map(symmetrise));
 }
 

@@ -1,55 +1,27 @@
-import { mean } from 'd3-array';
-import { PairMap } from './pair-map.ts';
+import { mean, sum } from 'd3-array';
+import { PairTable, type AddScore } from './pair-table.ts';
 
 /** One crop's stored search. Crops are numbers here. */
 export interface Search {
   crop: number;
   /** Names the set of crops that it looked through. */
   among: string;
-  matches: { crop: number; score: number }[];
+  matches: Iterable<{ crop: number; score: number }>;
 }
 
-export interface Pair {
-  a: number;
-  b: number;
-  /** From 0 to 1. */
-  score: number;
-}
-
-const bestFirst = (pairs: Pair[]) => pairs.sort((x, y) => y.score - x.score || x.a - y.a || x.b - y.b);
-
-function mapOf(pairs: Pair[]): PairMap<Pair> {
-  const map = new PairMap<Pair>();
-  for (const pair of pairs) map.set(pair.a, pair.b, pair);
-  return map;
+function addMatches(searches: Search[], add: AddScore): void {
+  for (const { crop, matches } of searches) for (const match of matches) add(crop, match.crop, match.score);
 }
 
 /**
  * The mean of a pair's two directions. A direction that found nothing counts as zero, unless it has not been searched
  * or was searched before the other crop was added.
  */
-export function symmetrise(searches: Search[]): Pair[] {
+export function symmetrise(searches: Search[]): PairTable {
   const among = new Map(searches.map((search) => [search.crop, search.among]));
-  const sums = new PairMap<Pair & { directions: number }>();
-  for (const { crop, matches } of searches) {
-    for (const match of matches) {
-      const pair = sums.get(crop, match.crop) ?? {
-        a: Math.min(crop, match.crop),
-        b: Math.max(crop, match.crop),
-        score: 0,
-        directions: 0,
-      };
-      pair.score += match.score;
-      pair.directions++;
-      sums.set(crop, match.crop, pair);
-    }
-  }
-  return bestFirst(
-    sums.values().map(({ a, b, score, directions }) => ({
-      a,
-      b,
-      score: score / (among.get(a) === among.get(b) ? 2 : directions),
-    })),
+  return PairTable.of(
+    (add) => addMatches(searches, add),
+    (directions, a, b) => sum(directions) / (among.get(a) === among.get(b) ? 2 : directions.length),
   );
 }
 
@@ -71,22 +43,18 @@ export const ratioToBackground = (score: number): number => (EVEN_RATIO * score)
  * Divides each score by what its two crops score with other animals, since a plain or busy photo matches everything a
  * little. A pair no better than that gets about 0.25.
  */
-export function againstBackground(pairs: Pair[]): Pair[] {
+export function againstBackground(pairs: PairTable): PairTable {
   const lists: number[][] = [];
-  for (const { a, b, score } of pairs) {
-    for (const crop of [a, b]) {
-      lists[crop] ??= [];
-      lists[crop].push(score);
-    }
+  function note(crop: number, score: number): void {
+    while (lists.length <= crop) lists.push([]);
+    lists[crop].push(score);
   }
-  const backgrounds = lists.map(backgroundOf);
-  return bestFirst(
-    pairs.map(({ a, b, score }) => ({
-      a,
-      b,
-      score: score / (score + EVEN_RATIO * Math.sqrt(backgrounds[a] * backgrounds[b])),
-    })),
-  );
+  pairs.forEach((score, a, b) => {
+    note(a, score);
+    note(b, score);
+  });
+  const backgrounds = lists.map((scores) => backgroundOf([...new Float64Array(scores).sort().reverse()]));
+  return pairs.map((score, a, b) => score / (score + EVEN_RATIO * Math.sqrt(backgrounds[a] * backgrounds[b])));
 }
 
 /** A pair that scores this is probably one animal. */
@@ -97,36 +65,28 @@ const CHAIN_DISCOUNT = 0.88;
 const MOST_LINKS = 12;
 const CHAINING_ROUNDS = 2;
 
-/** Where A surely matches B, and B surely matches C, A and C rise. The pairs must come best first. */
-export function withChains(pairs: Pair[], rounds = CHAINING_ROUNDS): Pair[] {
+/** Where A surely matches B, and B surely matches C, A and C rise. */
+export function withChains(pairs: PairTable, rounds = CHAINING_ROUNDS): PairTable {
   if (rounds === 0) return pairs;
   const links = new Map<number, { crop: number; score: number }[]>();
   function link(from: number, crop: number, score: number): void {
     const own = links.get(from) ?? [];
     if (own.length < MOST_LINKS) links.set(from, [...own, { crop, score }]);
   }
-  for (const { a, b, score } of pairs) {
-    if (score < LEAST_LINK) break;
+  for (const { a, b, score } of pairs.filter((score) => score >= LEAST_LINK).bestFirst()) {
     link(a, b, score);
     link(b, a, score);
   }
 
-  const chained = new PairMap<Pair>();
-  for (const own of links.values()) {
-    own.forEach((weaker, place) => {
-      const score = CHAIN_DISCOUNT * weaker.score;
-      for (const stronger of own.slice(0, place)) {
-        const a = Math.min(weaker.crop, stronger.crop);
-        const b = Math.max(weaker.crop, stronger.crop);
-        if (score > (chained.get(a, b)?.score ?? 0)) chained.set(a, b, { a, b, score });
-      }
-    });
-  }
-  const outdone = (pair: Pair) => (chained.get(pair.a, pair.b)?.score ?? -1) > pair.score;
-  const kept = pairs.filter((pair) => !outdone(pair));
-  const standing = mapOf(kept.filter(({ a, b }) => chained.get(a, b)));
-  const risen = chained.values().filter(({ a, b }) => !standing.get(a, b));
-  return withChains(bestFirst(kept.concat(risen)), rounds - 1);
+  const chained = PairTable.of((add) => {
+    for (const own of links.values()) {
+      own.forEach((weaker, place) => {
+        for (const stronger of own.slice(0, place)) add(weaker.crop, stronger.crop, CHAIN_DISCOUNT * weaker.score);
+      });
+    }
+  });
+  const risen = pairs.joined(chained, (chain, own = 0) => Math.max(chain, own));
+  return withChains(risen, rounds - 1);
 }
 
 /** What two different animals usually score. */
@@ -136,16 +96,14 @@ const BACKGROUND_SCORE = 1 / (1 + EVEN_RATIO);
  * A new box or descriptor loses some true matches by chance, so a pair keeps most of its earlier score. It must still
  * beat the background, as a pair that shared only a caption does not.
  */
-export function withEarlier(pairs: Pair[], earlier: Search[]): Pair[] {
+export function withEarlier(pairs: PairTable, earlier: Search[]): PairTable {
   if (earlier.length === 0) return pairs;
-  const kept = new PairMap<number>();
-  for (const { crop, matches } of earlier)
-    for (const match of matches) kept.set(crop, match.crop, CHAIN_DISCOUNT * match.score);
-  function raised(pair: Pair): Pair {
-    const score = kept.get(pair.a, pair.b) ?? 0;
-    return pair.score > BACKGROUND_SCORE && score > pair.score ? { ...pair, score } : pair;
-  }
-  return bestFirst(pairs.map(raised));
+  const kept = PairTable.of((add) => addMatches(earlier, add));
+  const raised = pairs.joined(kept, (before, own = NaN) =>
+    own > BACKGROUND_SCORE ? Math.max(own, CHAIN_DISCOUNT * before) : own,
+  );
+  // A pair that was known only earlier stays gone.
+  return raised.filter((score) => !Number.isNaN(score));
 }
 
 /** The score of a pair with no features in common: a little under the 0.25 of two different animals. */
@@ -153,25 +111,22 @@ const LEAST_FEATURE_SCORE = 0.2;
 const EDGE_WEIGHT = 0.11;
 
 /** Raises each pair's odds by how surely its trailing edges agree, given in standard deviations. */
-export function withEdges(pairs: Pair[], edges: Pair[] = []): Pair[] {
-  const fused = mapOf(pairs);
-  for (const { a, b, score: deviations } of edges) {
-    const prior = Math.max(LEAST_FEATURE_SCORE, fused.get(a, b)?.score ?? 0);
-    fused.set(a, b, { a, b, score: prior / (prior + (1 - prior) * Math.exp(-EDGE_WEIGHT * deviations ** 2)) });
-  }
-  return bestFirst(fused.values());
+export function withEdges(pairs: PairTable, edges?: PairTable): PairTable {
+  if (!edges) return pairs;
+  return pairs.joined(edges, (deviations, own = 0) => {
+    const prior = Math.max(LEAST_FEATURE_SCORE, own);
+    return prior / (prior + (1 - prior) * Math.exp(-EDGE_WEIGHT * deviations ** 2));
+  });
 }
 
 /** Borda count: in each ranking a pair earns a point for every place it stands above the end of the longest. */
-export function borda(rankings: Pair[][]): Pair[] {
+export function borda(rankings: PairTable[]): PairTable {
   const places = Math.max(...rankings.map(({ length }) => length));
-  const fused = new PairMap<Pair>();
-  for (const ranking of rankings) {
-    ranking.forEach(({ a, b }, place) => {
-      const pair = fused.get(a, b) ?? { a, b, score: 0 };
-      pair.score += places - place;
-      fused.set(a, b, pair);
-    });
+  function addPoints(add: AddScore): void {
+    for (const ranking of rankings) {
+      let points = places;
+      for (const { a, b } of ranking.bestFirst()) add(a, b, points--);
+    }
   }
-  return bestFirst(fused.values().map((pair) => ({ ...pair, score: pair.score / (places * rankings.length) })));
+  return PairTable.of(addPoints, (points) => sum(points) / (places * rankings.length));
 }

@@ -1,5 +1,6 @@
 import type { View } from './decisions.ts';
 import type { Facing } from './locating.ts';
+import type { PairTable } from './pair-table.ts';
 import { PRESETS, type Preset } from './presets.ts';
 
 /** A crop that was given no view is a fluke in a project of flukes. In any other its view is unknown. */
@@ -24,13 +25,12 @@ const OPPOSED = 0.5;
 
 type Sided = { view?: View; facing?: Facing };
 
-/** Lowers the pairs that seem to show two different sides, unless the person has given both views. Best first. */
-export function withFacings<Pair extends { a: Sided; b: Sided; score: number }>(pairs: Pair[]): Pair[] {
-  const haveFacings = ({ a, b }: Pair) => !!a.facing && !!b.facing && !(a.view && b.view);
-  const sure = pairs.filter((pair) => pair.score >= AGREEMENT.score && haveFacings(pair));
-  const agreeing = sure.filter(({ a, b }) => a.facing === b.facing);
+/** Lowers the pairs of these crops that seem to show two different sides, unless the person has given both views. */
+export function withFacings(pairs: PairTable, crops: Sided[]): PairTable {
+  const haveFacings = (a: Sided, b: Sided) => !!a.facing && !!b.facing && !(a.view && b.view);
+  const isOpposed = (a: Sided, b: Sided) => haveFacings(a, b) && a.facing !== b.facing;
+  const sure = pairs.filter((score, a, b) => score >= AGREEMENT.score && haveFacings(crops[a], crops[b]));
+  const agreeing = sure.filter((_, a, b) => !isOpposed(crops[a], crops[b]));
   if (sure.length < AGREEMENT.pairs || agreeing.length < AGREEMENT.share * sure.length) return pairs;
-  const isOpposed = (pair: Pair) => haveFacings(pair) && pair.a.facing !== pair.b.facing;
-  const lowered = pairs.map((pair) => (isOpposed(pair) ? { ...pair, score: OPPOSED * pair.score } : pair));
-  return lowered.sort((first, second) => second.score - first.score);
+  return pairs.map((score, a, b) => (isOpposed(crops[a], crops[b]) ? OPPOSED * score : score));
 }

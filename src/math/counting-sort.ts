@@ -15,14 +15,39 @@ export function sortByCell(cells: Int32Array, count: number) {
   return { starts, order };
 }
 
-/** A radix sort of rows by their keys, which keeps the order of ties. It is several times as fast as the native sort. */
-export function sortByKey(rows: Uint32Array<ArrayBuffer>, keys: Uint32Array): Uint32Array<ArrayBuffer> {
-  const digits = new Int32Array(rows.length);
-  for (let shift = 0; shift < 32; shift += DIGIT_BITS) {
-    for (let i = 0; i < rows.length; i++) digits[i] = (keys[rows[i]] >>> shift) & ((1 << DIGIT_BITS) - 1);
-    const { order } = sortByCell(digits, 1 << DIGIT_BITS);
-    for (let i = 0; i < rows.length; i++) order[i] = rows[order[i]];
-    rows = order;
+/** Rows, each with its key beside it, so that a pass of the sort reads memory in order. */
+interface Keyed {
+  rows: Uint32Array<ArrayBuffer>;
+  keys: Uint32Array;
+}
+
+function sortByDigit({ rows, keys }: Keyed, shift: number, sorted: Keyed): void {
+  const mask = (1 << DIGIT_BITS) - 1;
+  const next = new Uint32Array(mask + 2);
+  for (let i = 0; i < keys.length; i++) next[((keys[i] >>> shift) & mask) + 1]++;
+  for (let digit = 0; digit < mask; digit++) next[digit + 1] += next[digit];
+  for (let i = 0; i < keys.length; i++) {
+    const place = next[(keys[i] >>> shift) & mask]++;
+    sorted.rows[place] = rows[i];
+    sorted.keys[place] = keys[i];
   }
-  return rows;
+}
+
+/**
+ * A radix sort of rows by their keys, which keeps the order of ties. It is several times as fast as the native sort.
+ * It overwrites `rows`.
+ */
+export function sortByKey(rows: Uint32Array<ArrayBuffer>, keys: Uint32Array): Uint32Array<ArrayBuffer> {
+  let sorted: Keyed = { rows, keys: new Uint32Array(rows.length) };
+  let spare: Keyed = { rows: new Uint32Array(rows.length), keys: new Uint32Array(rows.length) };
+  let usedBits = 0;
+  for (let i = 0; i < rows.length; i++) {
+    sorted.keys[i] = keys[rows[i]];
+    usedBits |= sorted.keys[i];
+  }
+  for (let shift = 0; shift < 32 - Math.clz32(usedBits); shift += DIGIT_BITS) {
+    sortByDigit(sorted, shift, spare);
+    [sorted, spare] = [spare, sorted];
+  }
+  return sorted.rows;
 }

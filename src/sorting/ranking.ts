@@ -30,7 +30,8 @@ export function nearestFirst(
   if (count < limit && farthest < Infinity) return nearestFirst(distances, eligible).slice(0, limit);
   // Non-negative floats order as their bits do.
   const bits = new Uint32Array(distances.buffer, distances.byteOffset, distances.length);
-  return sortByKey(passed.subarray(0, count), bits).slice(0, limit);
+  const sorted = sortByKey(passed.subarray(0, count), bits);
+  return limit < count ? sorted.slice(0, limit) : sorted;
 }
 
 export function centroidOf(members: Matrix): Matrix {

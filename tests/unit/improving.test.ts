@@ -18,6 +18,7 @@ import { backUp } from '../../src/project/library/backups.ts';
 import { restore } from '../../src/project/library/restoring.ts';
 import { hashOfNetwork } from '../../src/training/hash.ts';
 import { boundProject } from './bound-project.ts';
+import { tableOf } from './pair-tables.ts';
 import { pattern } from './synthetic-photos.ts';
 import { cropsCalled, drawingMachine, drawWhale, HERD, judge, photos, RESIGHTINGS, run } from './toy-whales.ts';
 
@@ -64,14 +65,15 @@ test('on a flank, marks come from the middle of the animal, unless it has too fe
 
 test('a chain raises its ends to just under its weaker link, and weak links make none', () => {
   const pair = (a, b, score) => ({ a, b, score });
-  const chained = withChains([pair(0, 1, 0.9), pair(1, 2, 0.8), pair(2, 3, 0.3), pair(0, 2, 0.2)]);
-  expect(chained).toEqual([pair(0, 1, 0.9), pair(1, 2, 0.8), pair(0, 2, 0.88 * 0.8), pair(2, 3, 0.3)]);
+  const chained = withChains(tableOf([pair(0, 1, 0.9), pair(1, 2, 0.8), pair(2, 3, 0.3), pair(0, 2, 0.2)]));
+  expect([...chained.bestFirst()]).toEqual([pair(0, 1, 0.9), pair(1, 2, 0.8), pair(0, 2, 0.88 * 0.8), pair(2, 3, 0.3)]);
 });
 
 test('a pair keeps most of its earlier score, unless it now looks like two animals or is gone', () => {
   const pair = (a, b, score) => ({ a, b, score });
   const earlier = [{ crop: 4, matches: [0, 1, 2, 3].map((crop) => ({ crop, score: 0.9 })) }];
-  expect(withEarlier([pair(0, 4, 0.95), pair(5, 6, 0.5), pair(1, 4, 0.3), pair(2, 4, 0.2)], earlier)).toEqual([
+  const now = tableOf([pair(0, 4, 0.95), pair(5, 6, 0.5), pair(1, 4, 0.3), pair(2, 4, 0.2)]);
+  expect([...withEarlier(now, earlier).bestFirst()]).toEqual([
     pair(0, 4, 0.95),
     pair(1, 4, 0.88 * 0.9),
     pair(5, 6, 0.5),

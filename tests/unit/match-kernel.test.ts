@@ -8,6 +8,7 @@ import { Examiner } from '../../src/matching/examiner.ts';
 import { againstBackground, borda, symmetrise } from '../../src/matching/pairs.ts';
 import { GATES } from '../../src/matching/verification.ts';
 import { seededRandom } from '../../src/math/random.ts';
+import { tableOf } from './pair-tables.ts';
 
 describe('RANSAC', () => {
   const options = { trials: 10_000, tolerance: 2, ...GATES };
@@ -127,7 +128,7 @@ describe('pairs', () => {
       search(2, 'old', {}),
       search(3, 'new', { 0: 3 }),
     ]);
-    expect(pairs).toEqual([
+    expect([...pairs.bestFirst()]).toEqual([
       { a: 0, b: 1, score: 4 },
       { a: 0, b: 3, score: 3 },
       { a: 0, b: 2, score: 1 },
@@ -140,12 +141,12 @@ describe('pairs', () => {
       return a === 1 && b === 2 ? 4 : 1;
     }
     const pairs = range(20).flatMap((a) => range(a + 1, 20).map((b) => ({ a, b, score: scoreOf(a, b) })));
-    expect(againstBackground(pairs.sort((x, y) => y.score - x.score))[0]).toMatchObject({ a: 1, b: 2 });
+    expect([...againstBackground(tableOf(pairs)).bestFirst()][0]).toMatchObject({ a: 1, b: 2 });
   });
 
   test('Borda count, worked by hand', () => {
-    const ranking = (...others) => others.map((b) => ({ a: 0, b, score: 1 }));
-    expect(borda([ranking(1, 2, 3), ranking(2, 3)]).map(({ b, score }) => [b, 6 * score])).toEqual([
+    const ranking = (...others) => tableOf(others.map((b, place) => ({ a: 0, b, score: 1 / (1 + place) })));
+    expect([...borda([ranking(1, 2, 3), ranking(2, 3)]).bestFirst()].map(({ b, score }) => [b, 6 * score])).toEqual([
       [2, 5],
       [1, 3],
       [3, 3],

@@ -13,6 +13,7 @@ import { boxToPhoto, wholeBox } from '../../src/math/box.ts';
 import { matrix } from '../../src/math/matrix.ts';
 import { planeOf, sampleAt } from '../../src/math/plane.ts';
 import { seededRandom } from '../../src/math/random.ts';
+import { tableOf } from './pair-tables.ts';
 import { pattern } from './synthetic-photos.ts';
 
 const SIZE = { width: 768, height: 384 };
@@ -98,10 +99,12 @@ test('animals part into two facings, which a new fit keeps, and one seen head on
 test('opposite facings lower a pair only where the sure pairs bear facings out, and never against given views', () => {
   const pair = (facing, score, view) => ({ a: { facing: 1, view }, b: { facing, view }, score });
   const opposed = [pair(-1, 0.9), pair(-1, 0.8, 'left')];
-  const scores = (agreeing, others = []) =>
-    withFacings([...opposed, ...others, ...Array(agreeing).fill(pair(1, 0.7))]).flatMap(({ b, score }) =>
-      b.facing < 0 ? score : [],
-    );
+  function scores(agreeing, others = []) {
+    const pairs = [...opposed, ...others, ...Array(agreeing).fill(pair(1, 0.7))];
+    const crops = pairs.flatMap(({ a, b }) => [a, b]);
+    const table = tableOf(pairs.map(({ score }, i) => ({ a: 2 * i, b: 2 * i + 1, score })));
+    return [...withFacings(table, crops).bestFirst()].flatMap(({ b, score }) => (crops[b].facing < 0 ? score : []));
+  }
   expect(scores(20)).toEqual([0.8, 0.45]);
   expect(scores(5)).toEqual([0.9, 0.8]);
   expect(scores(20, Array(9).fill(pair(-1, 0.75))).slice(0, 2)).toEqual([0.9, 0.8]);

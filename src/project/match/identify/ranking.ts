@@ -19,12 +19,12 @@ export async function pairScoresOf(
   const { options, matching } = settings.current;
   const scores = new Map<string, number>();
   if (options.method !== 'default' || matching) return scores;
-  const { pairs, rankOf, groups } = await rankings.rankedPairs(options);
+  const { pairs, groups } = await rankings.rankedPairs(options);
   const own = groups.find((burst) => burst.some((crop) => crop.id === id));
   if (!own || groups.length < FEWEST_PAIRED || (await rankings.countUnsearched(options, groups)) > 0) return scores;
   for (const burst of groups) {
-    const place = rankOf(own[0].id, burst[0].id);
-    if (place !== undefined) for (const crop of burst) scores.set(crop.id, pairs[place].score);
+    const place = pairs.rankOf(own[0].id, burst[0].id);
+    if (place !== undefined) for (const crop of burst) scores.set(crop.id, pairs.at(place).score);
   }
   return scores;
 }

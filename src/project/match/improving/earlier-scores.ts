@@ -14,7 +14,7 @@ export async function keepScores(
 ): Promise<void> {
   const { pairs, groups } = await rankings.rankedPairs(options);
   const next = crops.twin.byId(options);
-  const probable = pairs.filter(({ a, b, score }) => score >= LEAST_LINK && next.has(a.id) && next.has(b.id));
+  const probable = pairs.scoringAtLeast(LEAST_LINK).filter(({ a, b }) => next.has(a.id) && next.has(b.id));
   if (probable.length === 0) return;
   const byCrop = group(probable, ({ a }) => next.get(a.id)!.signature);
   const stored = Array.from(byCrop, ([signature, own]): [string, StoredSearch] => [

@@ -29,7 +29,7 @@ export async function recheckBoxes(parts: RecheckingParts, options: MatchOptions
   const trained = await finder.trained();
   if (tasks.length === 0 || !trained || !(await machine.canLoad(FILES.teacher))) return;
   const { pairs } = await parts.rankings.rankedPairs(options);
-  const matched = new Set(pairs.flatMap(({ a, b, score }) => (score >= SURE_SCORE ? [a.id, b.id] : [])));
+  const matched = new Set(pairs.scoringAtLeast(SURE_SCORE).flatMap(({ a, b }) => [a.id, b.id]));
   job.describe('Checking the boxes');
   const network = await machine.openNetwork(FILES.teacher, 'finder12');
   try {

@@ -46,7 +46,8 @@ export async function surePairs({ crops, rankings, journal }: SureParts, options
     return verdict === 'same' && first && second && first !== second && crops.canCompare(a, b) ? [[first, second]] : [];
   });
   const best = pairs
-    .filter(({ a, b, score }) => score >= SURE_SCORE && !verdicts.has(pairKey(a.id, b.id)))
+    .scoringAtLeast(SURE_SCORE)
+    .filter(({ a, b }) => !verdicts.has(pairKey(a.id, b.id)))
     .map(({ a, b }): SurePair => [a, b]);
   const byKey = new Map([...confirmed, ...best].map((pair) => [pairKey(pair[0].id, pair[1].id), pair]));
   return [...byKey.values()].slice(0, MOST_PAIRS);

@@ -27,21 +27,22 @@ export function openBurstPairs(
 
 /** Each pair's probability of being one animal, calibrated on the verdicts so far, and the open pairs, best first. */
 export async function matchProbabilities(parts: ProbabilityParts) {
-  const { pairs, rankOf, groups } = await parts.rankings.rankedPairs(parts.settings.current.options);
+  const { pairs, groups } = await parts.rankings.rankedPairs(parts.settings.current.options);
   const judged = [...parts.journal.state.verdicts.values()].flatMap(({ a, b, verdict }) => {
-    const rank = rankOf(a, b);
+    const rank = pairs.rankOf(a, b);
     return verdict !== 'unsure' && rank !== undefined ? { rank, same: verdict === 'same' } : [];
   });
   const probabilityAt = fitCalibration(judged, Math.max(1, groups.length));
   const hasBothAnswers = judged.some(({ same }) => same) && judged.some(({ same }) => !same);
   function* openPairs() {
-    for (const [rank, { a, b }] of pairs.entries()) {
+    for (let rank = 0; rank < pairs.length; rank++) {
+      const { a, b } = pairs.at(rank);
       if (isOpen(parts, a, b)) yield { a, b, probability: probabilityAt(rank) };
     }
   }
   return {
     isCalibrated: judged.length >= FEWEST_VERDICTS && hasBothAnswers,
-    probabilityOf: (a: string, b: string) => probabilityAt(rankOf(a, b) ?? pairs.length),
+    probabilityOf: (a: string, b: string) => probabilityAt(pairs.rankOf(a, b) ?? pairs.length),
     openPairs,
     groups,
   };

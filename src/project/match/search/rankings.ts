@@ -2,8 +2,7 @@ import { greatest } from 'd3-array';
 import { pairKey } from '../../../matching/decisions.ts';
 import { Identities } from '../../../matching/identities.ts';
 import { BURST_SHARE, rankPairs, usesEdges, type MatchOptions } from '../../../matching/methods.ts';
-import { PairMap } from '../../../matching/pair-map.ts';
-import { symmetrise, withEarlier, type Pair, type Search } from '../../../matching/pairs.ts';
+import { symmetrise, withEarlier, type Search } from '../../../matching/pairs.ts';
 import { areComparable, withFacings } from '../../../matching/views.ts';
 import { sizeOf } from '../../../math/box.ts';
 import type { MatchSettings } from '../../../storage/schema.ts';
@@ -21,19 +20,8 @@ import {
   needsSearch,
   runKey,
 } from './passes.ts';
+import { RankedPairs } from './ranked-pairs.ts';
 import type { PassSearches, SearchLog } from './search-log.ts';
-
-export interface CropPair {
-  a: Crop;
-  b: Crop;
-  score: number;
-}
-
-interface Ranking {
-  pairs: CropPair[];
-  /** The place of the pair of two crops' ids. */
-  rankOf: (a: string, b: string) => number | undefined;
-}
 
 /** More than any crop's area, so that a group keeps the first crop that it was searched with. */
 const SEARCHED_BONUS = 1e12;
@@ -44,40 +32,35 @@ function searchesAmong(crops: Crop[], stored: PassSearches): Search[] {
   return crops.flatMap(({ signature, view }, crop) => {
     const search = stored.get(signature);
     if (!search) return [];
-    const matches = search.others.map((other, i) => ({ crop: numbers.get(other) ?? -1, score: search.scores[i] }));
-    const kept = matches.filter((match) => match.crop >= 0 && areComparable(view, crops[match.crop].view));
-    return [{ crop, among: search.among, matches: kept }];
+    const { among, others, scores } = search;
+    // Listed on demand, since all the searches' matches together are millions.
+    function* matches() {
+      for (let i = 0; i < others.length; i++) {
+        const other = numbers.get(others[i]);
+        if (other !== undefined && areComparable(view, crops[other].view)) yield { crop: other, score: scores[i] };
+      }
+    }
+    return [{ crop, among, matches: { [Symbol.iterator]: matches } }];
   });
 }
 
-function asCropPairs(crops: Crop[], pairs: Pair[]): CropPair[] {
-  return pairs.map(({ a, b, score }) => ({ a: crops[a], b: crops[b], score }));
-}
-
-function ranksAmong(crops: Crop[], pairs: CropPair[]): Ranking['rankOf'] {
-  const numbers = new Map(crops.map(({ id }, number) => [id, number]));
-  const ranks = new PairMap<number>();
-  pairs.forEach(({ a, b }, rank) => ranks.set(numbers.get(a.id)!, numbers.get(b.id)!, rank));
-  return (a, b) => (numbers.has(a) && numbers.has(b) ? ranks.get(numbers.get(a)!, numbers.get(b)!) : undefined);
-}
-
-/** The keys of pairs in which one photo mirrors the other. A nearly symmetric animal would match, left side to right. */
-function mirroredPairs(burstSearches: PassSearches, groups: Crop[][]): Set<string> {
-  const firsts = new Map(groups.flatMap((group) => group.map(({ signature }) => [signature + MIRRORED, group[0].id])));
-  const pairs = new Set<string>();
+/** By a group's first crop, those of the groups that mirror it. A nearly symmetric animal would match, left side to right. */
+function mirrorsAmong(burstSearches: PassSearches, groups: Crop[][]): Map<Crop, Crop[]> {
+  const firsts = new Map(groups.flatMap((group) => group.map(({ signature }) => [signature + MIRRORED, group[0]])));
+  const mirrors = new Map<Crop, Crop[]>();
   for (const group of groups) {
-    for (const { others, scores } of group.flatMap(({ signature }) => burstSearches.get(signature) ?? [])) {
-      others.forEach((other, i) => {
-        if (scores[i] >= BURST_SHARE && firsts.has(other)) pairs.add(pairKey(group[0].id, firsts.get(other)!));
-      });
-    }
+    const found = group
+      .flatMap(({ signature }) => burstSearches.get(signature) ?? [])
+      .flatMap(({ others, scores }) => others.filter((_, i) => scores[i] >= BURST_SHARE))
+      .flatMap((other) => firsts.get(other) ?? []);
+    if (found.length > 0) mirrors.set(group[0], found);
   }
-  return pairs;
+  return mirrors;
 }
 
 /** What follows from the searches so far: the groups of copies and bursts, and the pairs in order of score. */
 export class Rankings {
-  private latest?: Ranking & { stamp: string };
+  private latest?: { stamp: string; pairs: RankedPairs };
 
   constructor(
     private readonly crops: Crops,
@@ -119,10 +102,11 @@ export class Rankings {
     // A person's "different" parts a group; their "same" makes none, since a resighting must be searched for itself.
     const parted = [...verdicts.values()].filter(({ verdict }) => verdict === 'different');
     const bursts = new Identities(ids, parted);
-    for (const { a, b, score } of asCropPairs(crops, symmetrise(searchesAmong(crops, burstSearches)))) {
+    for (const pair of symmetrise(searchesAmong(crops, burstSearches)).bestFirst()) {
+      const [a, b] = [crops[pair.a], crops[pair.b]];
       // An unknown view is not enough here: a group's first crop stands for all of it, and could join left to right.
       if (a.view !== b.view) continue;
-      if (score >= BURST_SHARE && verdicts.get(pairKey(a.id, b.id))?.verdict !== 'unsure')
+      if (pair.score >= BURST_SHARE && verdicts.get(pairKey(a.id, b.id))?.verdict !== 'unsure')
         bursts.add(a.id, b.id, 'same');
     }
 
@@ -153,7 +137,7 @@ export class Rankings {
   }
 
   /** The pairs of groups' first crops, best first. */
-  async rankedPairs(options: MatchOptions): Promise<Ranking & { groups: Crop[][] }> {
+  async rankedPairs(options: MatchOptions): Promise<{ pairs: RankedPairs; groups: Crop[][] }> {
     const groups = await this.burstGroups(options);
     const crops = groups.map(([first]) => first);
     const passes = await this.layersInUse(options, groups);
@@ -164,19 +148,16 @@ export class Rankings {
     const states = crops.map(({ id, signature, view, facing }) => [id, signature, view, facing].join());
     const stamp = [runKey(options), descriptor?.hash, this.searches.version, ...states].join();
     if (this.latest?.stamp !== stamp) {
-      const mirrored = mirroredPairs(burstSearches, groups);
+      const mirrored = mirrorsAmong(burstSearches, groups);
       const searches = passes.map((stored) => searchesAmong(crops, stored));
-      const ranked = asCropPairs(
-        crops,
-        withEarlier(rankPairs(options.method, searches), searchesAmong(crops, earlier)),
-      );
+      const scored = withEarlier(rankPairs(options.method, searches), searchesAmong(crops, earlier));
       // A chain can join crops that no search would.
-      const mayBeOne = ({ a, b }: CropPair) => a.photo !== b.photo && areComparable(a.view, b.view);
-      const isMirrored = ({ a, b }: CropPair) => mirrored.size > 0 && mirrored.has(pairKey(a.id, b.id));
-      const possible = ranked.filter((pair) => mayBeOne(pair) && !isMirrored(pair));
-      const pairs = options.method === 'default' ? withFacings(possible) : possible;
-      this.latest = { stamp, pairs, rankOf: ranksAmong(crops, pairs) };
+      const mayBeOne = (a: Crop, b: Crop) => a.image !== b.image && areComparable(a.view, b.view);
+      const isMirrored = (a: Crop, b: Crop) => mirrored.get(a)?.includes(b) || mirrored.get(b)?.includes(a);
+      const possible = scored.filter((_, a, b) => mayBeOne(crops[a], crops[b]) && !isMirrored(crops[a], crops[b]));
+      const table = options.method === 'default' ? withFacings(possible, crops) : possible;
+      this.latest = { stamp, pairs: new RankedPairs(crops, table) };
     }
-    return { pairs: this.latest.pairs, rankOf: this.latest.rankOf, groups };
+    return { pairs: this.latest.pairs, groups };
   }
 }

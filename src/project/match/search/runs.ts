@@ -5,6 +5,7 @@ import type { MatchOptions } from '../../../matching/methods.ts';
 import type { Run } from '../../../storage/schema.ts';
 import type { Match } from '../parts.ts';
 import { runKey } from './passes.ts';
+import type { CropPair } from './ranked-pairs.ts';
 
 type RunParts = Match<'rankings' | 'origins' | 'settings'>;
 
@@ -38,10 +39,15 @@ async function pairsOfPaths(
   const hasOtherCrops = (path: string) => cropCounts.get(path)! > 1;
 
   const place = Math.min(pairs.length - 1, Math.ceil(SURE_SHARE * groups.length));
-  const bursts = groups.map(([first]) => ({ a: first, b: first, score: pairs[place]?.score ?? 1 }));
+  const burstScore = place < 0 ? 1 : pairs.at(place).score;
+  function* withBursts(): Generator<CropPair> {
+    yield* pairs.between(0, place + 1);
+    for (const [first] of groups) yield { a: first, b: first, score: burstScore };
+    yield* pairs.between(place + 1);
+  }
   function* eachOnce(): Generator<PathPair> {
     const listed = new Set<string>();
-    for (const { a, b, score } of pairs.toSpliced(place + 1, 0, ...bursts)) {
+    for (const { a, b, score } of withBursts()) {
       for (const [first, second] of cross(members.get(a.id)!, members.get(b.id)!)) {
         const key = first < second ? `${first}\n${second}` : `${second}\n${first}`;
         if (first === second || listed.has(key)) continue;

@@ -35,6 +35,9 @@ export class SearchLog {
   private async load(pass: string): Promise<PassSearches> {
     const entries = await this.table.entries(pass);
     const searches = new Map(entries.map(([[, signature], search]) => [signature, search]));
+    // Storage gives a new string for every mention of a crop, and those would take hundreds of megabytes.
+    const shared = new Map(Array.from(searches.keys(), (signature) => [signature, signature]));
+    for (const search of searches.values()) search.others = search.others.map((other) => shared.get(other) ?? other);
     this.loaded.set(pass, searches);
     return searches;
   }
