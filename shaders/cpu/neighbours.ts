@@ -28,33 +28,66 @@ export function interleaveDescriptors(
   }
 }
 
-/** One word of each of four rows. */
-function loadLevels<Value>(address: usize): v128 {
-  return sizeof<Value>() == 1 ? v128.load(address) : v128.load8x8_u(address);
+/** One word of each of the first four rows of a block, or of the last four. */
+function loadLevels<Value>(address: usize, half: i32): v128 {
+  if (sizeof<Value>() == 1) return half ? v128.load(address, 16) : v128.load(address);
+  return half ? v128.load8x8_u(address, 8) : v128.load8x8_u(address);
 }
 
-const lanes = memory.data(32, 16);
+/** A dot product counts twice in a distance, and twice again if the rows were halved. */
+function doublings<Value>(): i32 {
+  return sizeof<Value>() == 1 ? 2 : 1;
+}
 
-function insert(wanted: i32, first: usize, start: usize, end: usize, reservoir: usize, k: usize): void {
-  for (; wanted; wanted &= wanted - 1) {
-    const row = first + <usize>ctz(wanted);
-    const distance = load<u32>(lanes + ctz(wanted) * 4);
-    if (row >= start && row < end && distance <= load<u32>(reservoir, 4))
-      addKey(reservoir, k, ((<u64>distance) << 32) | row);
+const MOST_COLUMNS = 1024;
+/** The words of the four queries that are being served, interleaved, so that one address reaches them all. */
+const words = memory.data(4 * 2 * MOST_COLUMNS, 16);
+/** For each of the four: the part of a distance that depends on it alone, and its reservoir. */
+const owns = memory.data(16, 16);
+const lists = memory.data(16, 16);
+/** For each of the four, in every lane: a row whose score is no more than this is too far. */
+const bars = memory.data(64, 16);
+/** For each of the four, the scores of eight rows. A score is a dot product less the row's share of the distance. */
+const scores = memory.data(128, 16);
+
+function setBar<Value>(slot: usize): void {
+  const limit = <i32>min(load<u32>(load<usize>(lists + slot * 4), 4), 1 << 30);
+  v128.store(bars + slot * 16, i32x4.splat(((load<i32>(owns + slot * 4) - limit) >> doublings<Value>()) - 1));
+}
+
+function serve<Value>(slot: usize, query: usize, bytes: usize, reservoir: usize): void {
+  for (let j: usize = 0; j < bytes; j += 4) store<u32>(words + j * 4 + slot * 4, load<u32>(query + j));
+  store<i32>(owns + slot * 4, load<i32>(query + bytes));
+  store<usize>(lists + slot * 4, reservoir);
+  setBar<Value>(slot);
+}
+
+/** The lanes in which either of two rows clears a query's bar. */
+function clearing(a: v128, b: v128, slot: usize): v128 {
+  return i32x4.gt_s(i32x4.max_s(a, b), v128.load(bars + slot * 16));
+}
+
+/** Keeps a query's scores, and gives a bit for each row that clears its bar. */
+function mark(a: v128, b: v128, slot: usize): i32 {
+  v128.store(scores + slot * 32, a);
+  v128.store(scores + slot * 32, b, 16);
+  const bar = v128.load(bars + slot * 16);
+  return (i32x4.bitmask(i32x4.gt_s(a, bar)) | (i32x4.bitmask(i32x4.gt_s(b, bar)) << 4)) << (8 * <i32>slot);
+}
+
+function insert<Value>(marks: i32, lengths: usize, first: usize, start: usize, end: usize, k: usize): void {
+  for (; marks; marks &= marks - 1) {
+    const place = <usize>ctz(marks);
+    const slot = place / BLOCK;
+    const row = first + (place % BLOCK);
+    const length = load<i32>(lengths + row * 4);
+    const dot = load<i32>(scores + place * 4) + (length >> doublings<Value>());
+    const distance = <u32>(load<i32>(owns + slot * 4) + length - (dot << doublings<Value>()));
+    const reservoir = load<usize>(lists + slot * 4);
+    if (row < start || row >= end || distance > load<u32>(reservoir, 4)) continue;
+    addKey(reservoir, k, ((<u64>distance) << 32) | row);
+    setBar<Value>(slot);
   }
-}
-
-/** Which of eight rows may be among a query's nearest. Their distances are left in `lanes`. */
-function offer<Value>(a: v128, b: v128, low: v128, high: v128, own: v128, reservoir: usize): i32 {
-  // Twice the dot product, and twice again if the rows were halved.
-  const doublings = sizeof<Value>() == 1 ? 2 : 1;
-  const first = i32x4.sub(i32x4.add(low, own), i32x4.shl(a, doublings));
-  const second = i32x4.sub(i32x4.add(high, own), i32x4.shl(b, doublings));
-  const limit = v128.load32_splat(reservoir, 4);
-  if (!v128.any_true(i32x4.le_u(i32x4.min_u(first, second), limit))) return 0;
-  v128.store(lanes, first);
-  v128.store(lanes, second, 16);
-  return i32x4.bitmask(i32x4.le_u(first, limit)) | (i32x4.bitmask(i32x4.le_u(second, limit)) << 4);
 }
 
 /**
@@ -75,54 +108,41 @@ function search<Value>(
 ): void {
   const bytes = columns * sizeof<Value>();
   for (let at = list; at < list + count * 4; at += 16) {
-    const i0 = load<usize>(at);
-    const i1 = load<usize>(at, 4);
-    const i2 = load<usize>(at, 8);
-    const i3 = load<usize>(at, 12);
-    const q0 = queries + i0 * (bytes + 4);
-    const q1 = queries + i1 * (bytes + 4);
-    const q2 = queries + i2 * (bytes + 4);
-    const q3 = queries + i3 * (bytes + 4);
-    const r0 = reservoirs + i0 * reservoirBytes(k);
-    const r1 = reservoirs + i1 * reservoirBytes(k);
-    const r2 = reservoirs + i2 * reservoirBytes(k);
-    const r3 = reservoirs + i3 * reservoirBytes(k);
+    for (let slot: usize = 0; slot < 4; slot++) {
+      const query = load<usize>(at + slot * 4);
+      serve<Value>(slot, queries + query * (bytes + 4), bytes, reservoirs + query * reservoirBytes(k));
+    }
     for (let first = start - (start % BLOCK); first < end; first += BLOCK) {
-      const zero = i32x4.splat(0);
-      let a0 = zero;
-      let b0 = zero;
-      let a1 = zero;
-      let b1 = zero;
-      let a2 = zero;
-      let b2 = zero;
-      let a3 = zero;
-      let b3 = zero;
-      for (let j: usize = 0, rows = interleaved + first * columns; j < bytes; j += 4, rows += 32 / sizeof<Value>()) {
-        const low = loadLevels<Value>(rows);
-        const high = loadLevels<Value>(rows + 16 / sizeof<Value>());
-        let x = v128.load32_splat(q0 + j);
+      let a0 = i32x4.neg(i32x4.shr_s(v128.load(lengths + first * 4), doublings<Value>()));
+      let b0 = i32x4.neg(i32x4.shr_s(v128.load(lengths + first * 4, 16), doublings<Value>()));
+      let a1 = a0;
+      let b1 = b0;
+      let a2 = a0;
+      let b2 = b0;
+      let a3 = a0;
+      let b3 = b0;
+      let rows = interleaved + first * columns;
+      for (let word = words; word < words + bytes * 4; word += 16, rows += 32 / sizeof<Value>()) {
+        const low = loadLevels<Value>(rows, 0);
+        const high = loadLevels<Value>(rows, 1);
+        let x = v128.load32_splat(word);
         a0 = addDots<Value>(a0, x, low);
         b0 = addDots<Value>(b0, x, high);
-        x = v128.load32_splat(q1 + j);
+        x = v128.load32_splat(word, 4);
         a1 = addDots<Value>(a1, x, low);
         b1 = addDots<Value>(b1, x, high);
-        x = v128.load32_splat(q2 + j);
+        x = v128.load32_splat(word, 8);
         a2 = addDots<Value>(a2, x, low);
         b2 = addDots<Value>(b2, x, high);
-        x = v128.load32_splat(q3 + j);
+        x = v128.load32_splat(word, 12);
         a3 = addDots<Value>(a3, x, low);
         b3 = addDots<Value>(b3, x, high);
       }
-      const low = v128.load(lengths + first * 4);
-      const high = v128.load(lengths + first * 4, 16);
-      let wanted = offer<Value>(a0, b0, low, high, v128.load32_splat(q0 + bytes), r0);
-      if (wanted) insert(wanted, first, start, end, r0, k);
-      wanted = offer<Value>(a1, b1, low, high, v128.load32_splat(q1 + bytes), r1);
-      if (wanted) insert(wanted, first, start, end, r1, k);
-      wanted = offer<Value>(a2, b2, low, high, v128.load32_splat(q2 + bytes), r2);
-      if (wanted) insert(wanted, first, start, end, r2, k);
-      wanted = offer<Value>(a3, b3, low, high, v128.load32_splat(q3 + bytes), r3);
-      if (wanted) insert(wanted, first, start, end, r3, k);
+      const firstTwo = v128.or(clearing(a0, b0, 0), clearing(a1, b1, 1));
+      const lastTwo = v128.or(clearing(a2, b2, 2), clearing(a3, b3, 3));
+      if (!v128.any_true(v128.or(firstTwo, lastTwo))) continue;
+      const marks = mark(a0, b0, 0) | mark(a1, b1, 1) | mark(a2, b2, 2) | mark(a3, b3, 3);
+      insert<Value>(marks, lengths, first, start, end, k);
     }
   }
 }

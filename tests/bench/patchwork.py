@@ -3,6 +3,7 @@
 patchwork.py PHOTOS.zip BOXES.csv COUNT OUT.zip
 
 Each is a real photo whose box is filled with blended tiles from the same places of other flukes, so no two are copies.
+Beside the zip go OUT-boxes.csv, and OUT-catalogue.csv, in which each photo is its own individual.
 """
 import csv
 import io
@@ -40,3 +41,10 @@ with zipfile.ZipFile(sys.argv[4], "w") as out:
         jpeg = io.BytesIO()
         photo.save(jpeg, "JPEG", quality=85)
         out.writestr(f"{number}.jpg", jpeg.getvalue())
+
+stem, numbers = sys.argv[4].removesuffix(".zip"), range(int(sys.argv[3]))
+with open(f"{stem}-boxes.csv", "w", newline="") as file:
+    rows = [(f"{number}.jpg", *boxes[names[number % len(names)]]) for number in numbers]
+    csv.writer(file).writerows([("image", "x0", "y0", "x1", "y1"), *rows])
+with open(f"{stem}-catalogue.csv", "w", newline="") as file:
+    csv.writer(file).writerows([("image", "individual"), *[(f"{number}.jpg", f"w{number}") for number in numbers]])

@@ -1,7 +1,7 @@
 import { range } from 'd3-array';
 import { crc32 } from 'hash-wasm';
 import { simd } from '../../../compute/cpu/simd.ts';
-import { collect } from '../../../matching/correspondences.ts';
+import { collect, type Collection } from '../../../matching/correspondences.ts';
 import type { SearchResult } from '../../../matching/examiner.ts';
 import type { Features } from '../../../matching/features.ts';
 import { READS_AT_ONCE, type Gallery } from '../../../matching/gallery.ts';
@@ -16,7 +16,9 @@ import { needsSearch } from './passes.ts';
 export type SearchingParts = Match<'machine' | 'searches' | 'settings'>;
 
 const BATCHES_AT_ONCE = 2;
-const LARGEST_BATCH = 8;
+const USUAL_BATCH = 8;
+/** An index has cells by the root of its size. With this many features for each root, a cell serves several at a reading. */
+const FEATURES_PER_ROOT = 6;
 /** A small collection gets smaller batches, so that its progress still shows. */
 const FEWEST_BATCHES = 16;
 const NOTHING_FOUND: SearchResult = { matches: [], tried: 0, passed: 0 };
@@ -70,8 +72,9 @@ async function searcherFor(
   return pass.openSearcher({ compute, simd, random, examiners, edgeSearchers }, gallery);
 }
 
-function inBatches(crops: number[]): number[][] {
-  const size = Math.min(LARGEST_BATCH, Math.ceil(crops.length / FEWEST_BATCHES));
+function inBatches(crops: number[], { size: features, photos }: Collection): number[][] {
+  const worthwhile = Math.round((FEATURES_PER_ROOT * photos.length) / Math.sqrt(Math.max(1, features)));
+  const size = Math.min(Math.max(USUAL_BATCH, worthwhile), Math.ceil(crops.length / FEWEST_BATCHES));
   return range(0, crops.length, size).map((first) => crops.slice(first, first + size));
 }
 
@@ -112,7 +115,7 @@ export async function runPass(parts: SearchingParts, pass: Pass, job: Job): Prom
 
   try {
     job.describe(pass.description);
-    await job.each(inBatches(due), BATCHES_AT_ONCE, searchBatch, ({ length }) => length);
+    await job.each(inBatches(due, gallery.collection), BATCHES_AT_ONCE, searchBatch, ({ length }) => length);
     return cost;
   } finally {
     searcher?.release();
