@@ -1,5 +1,5 @@
 // A workgroup offers a slice of a chunk of rows to 64 queries, which are the tile's `points`. Each query keeps its k
-// nearest in a sorted list, without the groups that it excludes, and with each distance raised to both core distances.
+// nearest in a heap, without the groups that it excludes, and with each distance raised to both core distances.
 // The tile only marks the rows that may get in, which soon are very few. Twin: cpu/nearest-points.ts.
 
 struct RowRestriction {
@@ -18,12 +18,19 @@ struct QueryRestrictions {
   queries: array<QueryRestriction>,
 }
 
+// The rows of the chunk to offer.
+struct Slice {
+  start: u32,
+  end: u32,
+  is_last: u32,
+}
+
 @group(0) @binding(2) var<storage, read> by_row: array<RowRestriction>;
 @group(0) @binding(3) var<storage, read> by_query: QueryRestrictions;
 @group(0) @binding(4) var<storage, read> excluded: array<i32>;
-// The first row of the chunk to offer, and the one past the last.
-@group(0) @binding(5) var<storage, read> slice: vec2u;
-// (row, the bits of the distance), which order as the distances do. It starts with every bit set.
+@group(0) @binding(5) var<storage, read> slice: Slice;
+// (row, the bits of the distance), which order as the distances do. It starts with every bit set. Each query's pairs
+// are a heap with the farthest first, until the last slice sorts them.
 @group(0) @binding(6) var<storage, read_write> found: array<vec2u>;
 
 // For each query: its k-th distance so far, its first excluded group, and a bit for each marked row of the tile.
@@ -40,7 +47,35 @@ fn term(x: f32, rows: vec4f) -> vec4f {
 }
 
 fn limit_of(query: u32) -> f32 {
-  return bitcast<f32>(min(found[(query + 1) * by_query.k - 1].y, bitcast<u32>(1e38f))) * SLACK;
+  return bitcast<f32>(min(found[query * by_query.k].y, bitcast<u32>(1e38f))) * SLACK;
+}
+
+fn farther(a: vec2u, b: vec2u) -> bool {
+  return a.y > b.y || (a.y == b.y && a.x > b.x);
+}
+
+// Puts a pair in the place of the farthest, in the heap of `size` pairs that starts at `first`.
+fn replace_farthest(first: u32, size: u32, pair: vec2u) {
+  var at = 0u;
+  while (2 * at + 1 < size) {
+    let left = 2 * at + 1;
+    let right = min(left + 1, size - 1);
+    let child = select(left, right, farther(found[first + right], found[first + left]));
+    if (!farther(found[first + child], pair)) {
+      break;
+    }
+    found[first + at] = found[first + child];
+    at = child;
+  }
+  found[first + at] = pair;
+}
+
+fn sort_heap(first: u32) {
+  for (var size = by_query.k - 1; size > 0; size--) {
+    let displaced = found[first + size];
+    found[first + size] = found[first];
+    replace_farthest(first, size, displaced);
+  }
 }
 
 fn offer(query: u32, row: u32, restriction: QueryRestriction) {
@@ -57,14 +92,9 @@ fn offer(query: u32, row: u32, restriction: QueryRestriction) {
   }
   let bits = bitcast<u32>(max(sum, max(own.core_distance, restriction.core_distance)));
   let first = query * by_query.k;
-  var at = first + by_query.k - 1;
-  if (bits >= found[at].y) {
-    return;
+  if (bits < found[first].y) {
+    replace_farthest(first, by_query.k, vec2u(others.first + row, bits));
   }
-  for (; at > first && found[at - 1].y > bits; at--) {
-    found[at] = found[at - 1];
-  }
-  found[at] = vec2u(others.first + row, bits);
 }
 
 @compute @workgroup_size(ACROSS, DOWN)
@@ -77,7 +107,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local
     first_excluded[slot] = select(-1, excluded[restriction.start], restriction.start < restriction.end);
   }
 
-  for (var first = slice.x; first < slice.y; first += TILE) {
+  for (var first = slice.start; first < slice.end; first += TILE) {
     let squares = compare(group.x * TILE, first, local.xy);
     let rows = min(first + local.x * 4 + vec4u(0, 1, 2, 3), vec4u(others.rows - 1));
     let core_distances = vec4f(by_row[rows.x].core_distance, by_row[rows.y].core_distance, by_row[rows.z].core_distance, by_row[rows.w].core_distance);
@@ -93,11 +123,14 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local
     for (var half = 0u; half < 2 && keeps_list; half++) {
       for (var marked = atomicExchange(&marks[slot][half], 0); marked != 0; marked &= marked - 1) {
         let row = first + half * 32 + firstTrailingBit(marked);
-        if (row < slice.y) {
+        if (row < slice.end) {
           offer(query, row, restriction);
           limits[slot] = limit_of(query);
         }
       }
     }
+  }
+  if (keeps_list && slice.is_last == 1) {
+    sort_heap(query * by_query.k);
   }
 }

@@ -145,7 +145,9 @@ export class GpuResident implements CheckedResident {
         const { rows, buffer } = chunk;
         const byRow = scratch.fill([], rowRestrictions(restrictions, chunk));
         for (let start = 0; start < rows; start += sliceRows) {
-          const slice = scratch.fill([], Uint32Array.of(start, Math.min(rows, start + sliceRows)));
+          const end = Math.min(rows, start + sliceRows);
+          const isLast = end === rows && chunk === this.points.at(-1);
+          const slice = scratch.fill([], Uint32Array.of(start, end, Number(isLast)));
           for (const [i, asked] of chunks.entries()) {
             const bindings = [asked.buffer, buffer, byRow, byQuery, lists, slice, outputs[i]];
             const terms = asked.rows * Math.min(sliceRows, rows - start) * this.columns;
