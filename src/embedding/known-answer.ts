@@ -24,20 +24,28 @@ export function probe(width: number, height = width): Float32Array<ArrayBuffer> 
   });
 }
 
-function isKnown(values: Float32Array, output: string, quantised: boolean): boolean {
-  const tolerance = quantised ? 0.5 : 2e-3;
-  return EXPECTED[output][1].every((value, at) => Math.abs(values[at] - value) < tolerance);
+/** How far off a value may be, by the numbers that the network computes in. */
+const TOLERANCES = { floats: 2e-3, halves: 0.05, integers: 0.5 };
+
+export type Precision = keyof typeof TOLERANCES;
+
+function isKnown(values: Float32Array, output: string, precision: Precision): boolean {
+  return EXPECTED[output][1].every((value, at) => Math.abs(values[at] - value) < TOLERANCES[precision]);
 }
 
 /** Some GPU drivers give wrong vectors without any error, and so does a damaged model file. */
-export async function givesKnownAnswer(network: Network, output: string, quantised = false): Promise<boolean> {
+export async function givesKnownAnswer(
+  network: Network,
+  output: string,
+  precision: Precision = 'floats',
+): Promise<boolean> {
   const [size] = EXPECTED[output];
   const [{ map }] = await network.maps(probe(size.width, size.height), size, [output]);
-  return isKnown(map.values, output, quantised);
+  return isKnown(map.values, output, precision);
 }
 
 /** The same, for a network on the integer kernels. */
 export async function givesKnownMeans(network: Averager, output: string): Promise<boolean> {
   const [{ width }] = EXPECTED[output];
-  return isKnown((await network.means([probe(width)], width, [output])).values, output, true);
+  return isKnown((await network.means([probe(width)], width, [output])).values, output, 'integers');
 }

@@ -1,3 +1,4 @@
+import { inHalfPrecision } from './half-precision.ts';
 import { givesKnownAnswer, givesKnownMeans } from './known-answer.ts';
 import { fetchModel, ModelFileError } from './model-files.ts';
 import { openNetwork, type Averager, type Network } from './network.ts';
@@ -11,10 +12,12 @@ export interface ModelOptions {
   forced?: 'gpu' | 'cpu';
 }
 
+const adapter = () => (navigator as Partial<Navigator>).gpu?.requestAdapter({ powerPreference: 'high-performance' });
+
 /** A software adapter runs models some fifty times slower than WebAssembly does. */
 async function hasRealGpu(): Promise<boolean> {
-  const adapter = await (navigator as Partial<Navigator>).gpu?.requestAdapter({ powerPreference: 'high-performance' });
-  return !!adapter && !adapter.info.isFallbackAdapter;
+  const found = await adapter();
+  return !!found && !found.info.isFallbackAdapter;
 }
 
 const triesGpu = async ({ forced }: ModelOptions) => (forced ? forced === 'gpu' : hasRealGpu());
@@ -49,7 +52,19 @@ async function checked<Opened extends Averager>(network: Opened, givesAnswer: Pr
 
 async function openFile(file: string, check: string, provider: Provider, { models }: ModelOptions): Promise<Network> {
   const network = await openNetwork(await fetchModel(file, models), provider);
-  return checked(network, givesKnownAnswer(network, check, isQuantised(file)));
+  return checked(network, givesKnownAnswer(network, check, isQuantised(file) ? 'integers' : 'floats'));
+}
+
+/** Nothing, if the graphics card has no 16-bit floats or computes wrongly in them. */
+async function openInHalves(file: string, check: string, { models }: ModelOptions): Promise<Network | undefined> {
+  if (!(await adapter())?.features.has('shader-f16')) return;
+  const model = await fetchModel(file, models);
+  try {
+    const network = await openNetwork(inHalfPrecision(model), 'webgpu');
+    return await checked(network, givesKnownAnswer(network, check, 'halves'));
+  } catch {
+    return undefined;
+  }
 }
 
 /** What a graphics card runs in place of a quantised network, and the output with a known answer. */
@@ -77,7 +92,11 @@ export function loadModel(
 ) {
   const check = outputs.at(-1);
   return onFirstProvider<Averager>(options, async (provider) => {
-    if (provider === 'webgpu') return openFile(file, check, provider, options);
+    if (provider === 'webgpu') {
+      // A look that can bear the processor's integers can bear 16-bit floats, which are more exact.
+      const halved = onCpu === 'integers' ? await openInHalves(file, check, options) : undefined;
+      return halved ?? openFile(file, check, provider, options);
+    }
     if (onCpu !== 'integers') return openFile(onCpu ?? file, check, provider, options);
     const network = openInIntegers(await fetchModel(file, options.models));
     return checked(network, givesKnownMeans(network, check));

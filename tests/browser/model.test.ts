@@ -1,6 +1,7 @@
 import { expect, test, vi } from 'vitest';
 import { simd } from '../../src/compute/cpu/simd.ts';
 import { embed } from '../../src/embedding/embed.ts';
+import { inHalfPrecision } from '../../src/embedding/half-precision.ts';
 import { openIntegerNetwork } from '../../src/inference/integer-network.ts';
 import { givesKnownAnswer, probe } from '../../src/embedding/known-answer.ts';
 import { loadNetwork } from '../../src/embedding/model.ts';
@@ -94,13 +95,23 @@ test('in integers the features stay near those of the full network, and nearer t
   expect(await leastCosine(openIntegerNetwork(file))).toBeGreaterThan(Math.max(0.995, earlier));
 });
 
+test('in 16-bit floats the network is half the size, and still gives torchvision’s answer', async () => {
+  const file = await model('resnet18-stage3.onnx');
+  const halved = inHalfPrecision(file);
+  expect(halved.length / file.length).toBeCloseTo(0.5, 2);
+  const network = await openNetwork(halved, 'wasm');
+  for (const output of ['mean1', 'mean2', 'mean3'])
+    expect(await givesKnownAnswer(network, output, 'halves')).toBe(true);
+});
+
 test('the integer kernels', () => checkIntegerNetwork(model));
 
 test('the finder runs unquantised on a real graphics card, and on the processor if that file is out of reach', async () => {
   const options = { models: `${location.origin}/models/` };
   const load = () => loadNetwork('dinov2-int8.onnx', 'finder12', options);
-  const size = { width: 224, height: 126 };
-  const patchesOf = async ({ network }) => (await network.maps(probe(224, 126), size, ['patches']))[0].map.values;
+  const size = { width: 56, height: 42 };
+  const patchesOf = async ({ network }) =>
+    (await network.maps(probe(size.width, size.height), size, ['patches']))[0].map.values;
   const asReal = () => vi.spyOn(navigator.gpu, 'requestAdapter').mockResolvedValueOnce({ info: {} });
 
   asReal();

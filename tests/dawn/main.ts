@@ -38,8 +38,9 @@ for (const [name, check] of kernelCases) await attempt(`${name}, in small chunks
 console.log(`Kernel suite: ${counts.passed} passed, ${counts.failed} failed`);
 
 Object.assign(env.wasm, { wasmBinary: bundled('ort.wasm'), numThreads: 1 });
+const hasHalves = adapter.features.has('shader-f16');
 const table = {};
-for (const [name, prepare] of Object.entries(pieces({ compute, bundled, software }))) {
+for (const [name, prepare] of Object.entries(pieces({ compute, bundled, software, hasHalves }))) {
   await attempt(name, async () => {
     const { work, differs } = await prepare();
     table[name] = { ...(await measured(work)), 'against the CPU': Number(differs.toPrecision(2)) };

@@ -1,6 +1,7 @@
 // The pieces of work in the table. Each gives what is timed, and how far its answer lies from the CPU's.
 import { range, sum } from 'd3-array';
 import { inProcessCompute } from '../../src/compute/cpu/in-process.ts';
+import { inHalfPrecision } from '../../src/embedding/half-precision.ts';
 import { probe } from '../../src/embedding/known-answer.ts';
 import { openNetwork } from '../../src/embedding/network.ts';
 import { RECIPES } from '../../src/embedding/recipes.ts';
@@ -33,7 +34,7 @@ async function piece(sides, answer, work = () => answer(sides[0])) {
 }
 
 /** A software adapter gets smaller sizes. */
-export function pieces({ compute, bundled, software }) {
+export function pieces({ compute, bundled, software, hasHalves }) {
   const [rows, k, asked, batch] = software ? [140_000, 500, 512, 2] : [1e6, 1000, 1e6, 256];
   const paths = [compute, inProcessCompute()];
   const providers = ['webgpu', 'wasm'];
@@ -41,10 +42,15 @@ export function pieces({ compute, bundled, software }) {
   const first = (count) => slabs(points, count)[0];
   const [{ side, outputs }] = RECIPES.specimen.looks;
   const images = randomMatrix(2 * batch, 3 * side * side, 2);
-  const networksOf = async (file) => [
-    await openNetwork(bundled(file), 'webgpu'),
+  const networksOf = async (file, onGpu = bundled(file)) => [
+    await openNetwork(onGpu, 'webgpu'),
     await openNetwork(bundled(file), 'wasm'),
   ];
+  async function embedding(onGpu) {
+    const views = range(2 * batch).map((view) => row(images, view));
+    const answer = async (network) => (await network.means(views, side, outputs)).values;
+    return piece(await networksOf('model.onnx', onGpu), answer);
+  }
   const residents = () => Promise.all(paths.map((path) => path.load(points)));
 
   return {
@@ -71,13 +77,9 @@ export function pieces({ compute, bundled, software }) {
       return piece(paths, async (path) => (await nearestOf(path, sliceDescriptors(bytes, 0, 1000), bytes, 20)).rows);
     },
 
-    async [`Embedding ${batch} specimens`]() {
-      const views = range(2 * batch).map((view) => row(images, view));
-      return piece(
-        await networksOf('model.onnx'),
-        async (network) => (await network.means(views, side, outputs)).values,
-      );
-    },
+    [`Embedding ${batch} specimens`]: () => embedding(bundled('model.onnx')),
+
+    ...(hasHalves && { 'The same in 16-bit floats': () => embedding(inHalfPrecision(bundled('model.onnx'))) }),
 
     async 'Finding the animal, 1 of 12 blocks'() {
       const size = { width: 224, height: 126 };
