@@ -1,4 +1,4 @@
-import { downloadZip } from 'client-zip';
+import { makeZip } from 'client-zip';
 
 export interface ZipInput {
   name: string;
@@ -7,18 +7,14 @@ export interface ZipInput {
 
 /** Streams the files, uncompressed, into a Blob, which the browser keeps on disk once it is large. */
 export async function writeZip(files: AsyncIterable<ZipInput> | Iterable<ZipInput>): Promise<Blob> {
-  // Whatever stops the stream, Chromium says only "Failed to fetch", so the cause is kept here.
+  const { readable, writable } = new TransformStream();
+  // Whatever stops the stream, Chromium's `blob` says only "Failed to fetch". The pipe has the cause.
   let cause: unknown;
-  async function* watched() {
-    try {
-      yield* files;
-    } catch (error) {
-      cause = error;
-      throw error;
-    }
-  }
+  makeZip(files)
+    .pipeTo(writable)
+    .catch((error: unknown) => (cause = error));
   try {
-    return await downloadZip(watched()).blob();
+    return await new Response(readable, { headers: { 'Content-Type': 'application/zip' } }).blob();
   } catch (error) {
     throw cause ?? error;
   }

@@ -17,3 +17,17 @@ test('a file that cannot be made stops the zip with its own message', async () =
   }
   await expect(writeZip(files())).rejects.toThrow('The second photo was moved.');
 });
+
+test('so does a file that has gone from the disk', async () => {
+  const folder = await navigator.storage.getDirectory();
+  const handle = await folder.getFileHandle('gone.jpg', { create: true });
+  await new Blob(['photo']).stream().pipeTo(await handle.createWritable());
+  const input = await handle.getFile();
+  await folder.removeEntry('gone.jpg');
+  const { message } = await input
+    .stream()
+    .getReader()
+    .read()
+    .catch((error) => error);
+  await expect(writeZip([{ name: '1.jpg', input }])).rejects.toThrow(message);
+});
