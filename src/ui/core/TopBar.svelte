@@ -129,7 +129,7 @@
     background: var(--surface);
   }
   .nested {
-    grid-template: 'project places steps status menu' / minmax(0, 230px) max-content minmax(290px, 1fr) auto auto;
+    grid-template: 'project places steps status menu' / minmax(0, 230px) max-content minmax(380px, 1fr) auto auto;
     gap: 0 6px;
   }
   .menu {
