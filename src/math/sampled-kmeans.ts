@@ -17,6 +17,9 @@ import type { Random } from './random.ts';
 // Points for each centroid in the sample of the first step, and in that of the last.
 const FIRST_SAMPLE = 14;
 const LAST_SAMPLE = 112;
+/** Points that do not fit in cache are sampled in short runs, since reaching one costs more than adding it up. */
+const CACHE_BYTES = 2 ** 25;
+const RUN = 4;
 /** In each step, the weight of a centroid's earlier points is multiplied by this. */
 const COUNT_DECAY = 0.3;
 /** Quantising is accurate enough if squared distances to the centroids are this many times its squared error. */
@@ -48,7 +51,11 @@ export async function sampledKmeans(
   function drawSample(step: number) {
     const size = Math.min(points.rows, Math.round(k * FIRST_SAMPLE * (LAST_SAMPLE / FIRST_SAMPLE) ** (step / steps)));
     const rows = new Uint32Array(size);
-    for (let i = 0; i < size; i++) rows[i] = ((i + random()) * points.rows) / size;
+    const run = points.values.byteLength > CACHE_BYTES ? RUN : 1;
+    for (let first = 0; first < size; first += run) {
+      const start = Math.floor(((first + run * random()) * points.rows) / size);
+      for (let i = first; i < Math.min(size, first + run); i++) rows[i] = (start + i - first) % points.rows;
+    }
     return rows;
   }
 
