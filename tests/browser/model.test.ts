@@ -22,21 +22,18 @@ test.each(['wasm', 'webgpu'])('on %s every stage gives torchvision’s answer', 
   await network.release();
 });
 
-test.each(['wasm', 'webgpu'])(
-  'on %s DINOv2 gives the answer of transformers, for token 0 and a patch',
-  async (provider) => {
-    const network = await openNetwork(await model('dinov2.onnx'), provider);
-    if (provider === 'wasm') expect(await givesKnownAnswer(network, 'summary12')).toBe(true);
-    const [{ map, across }] = await network.maps(probe(168), { width: 168, height: 168 }, ['patches']);
-    expect(map.rows).toBe(144);
-    expect(across).toBe(12);
-    expect([...row(map, 0).subarray(0, 4)]).toEqual(
-      [-1.2087, -2.76129, -1.58984, -3.65833].map((value) => expect.closeTo(value, 2)),
-    );
-    await network.release();
-  },
-  120_000,
-);
+// On WebGPU the finder's test, below, checks the same known answer.
+test('DINOv2 gives the answer of transformers, for token 0 and a patch', async () => {
+  const network = await openNetwork(await model('dinov2.onnx'), 'wasm');
+  expect(await givesKnownAnswer(network, 'summary12')).toBe(true);
+  const [{ map, across }] = await network.maps(probe(168), { width: 168, height: 168 }, ['patches']);
+  expect(map.rows).toBe(144);
+  expect(across).toBe(12);
+  expect([...row(map, 0).subarray(0, 4)]).toEqual(
+    [-1.2087, -2.76129, -1.58984, -3.65833].map((value) => expect.closeTo(value, 2)),
+  );
+  await network.release();
+});
 
 test('a stage’s map has a row for each position, and averages to its means', async () => {
   const network = await openNetwork(await model('resnet18-stage3.onnx'), 'wasm');

@@ -29,7 +29,9 @@ export const test = base.extend({
     const contexts = [];
     const errors = [];
     await use(async (name, extra) => {
-      const options = { ...launchOptions, baseURL, hasTouch, viewport, serviceWorkers, ...extra };
+      // Drawing pages through a software GPU would add a tenth to every test. WebGPU still works.
+      const args = [...launchOptions.args, '--disable-gpu-compositing'];
+      const options = { ...launchOptions, args, baseURL, hasTouch, viewport, serviceWorkers, ...extra };
       const context = await chromium.launchPersistentContext(testInfo.outputPath(name), options);
       context.setDefaultTimeout(30_000);
       context.on('weberror', (error) => {
