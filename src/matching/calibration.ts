@@ -2,11 +2,18 @@
 const PRIOR = { intercept: -3, slope: -3, precision: 0.3 };
 const NEWTON_STEPS = 25;
 
+/** An answer for the pair at a rank. It may stand for `count` pairs like it. */
+export interface JudgedRank {
+  rank: number;
+  same: boolean;
+  count?: number;
+}
+
 /**
  * The probability that the pair at a rank, from 0, is one animal: logistic regression on the person's verdicts, against
  * the logarithm of the rank. Ranks, unlike scores, mean the same for every method.
  */
-export function fitCalibration(judged: { rank: number; same: boolean }[], crops: number): (rank: number) => number {
+export function fitCalibration(judged: JudgedRank[], crops: number): (rank: number) => number {
   const logRank = (rank: number) => Math.log((rank + 1) / crops);
   let { intercept, slope } = PRIOR;
   const probabilityAt = (x: number) => 1 / (1 + Math.exp(-intercept - slope * x));
@@ -17,13 +24,13 @@ export function fitCalibration(judged: { rank: number; same: boolean }[], crops:
     let h00 = PRIOR.precision;
     let h01 = 0;
     let h11 = PRIOR.precision;
-    for (const { rank, same } of judged) {
+    for (const { rank, same, count = 1 } of judged) {
       const x = logRank(rank);
       const target = same ? 1 : 0;
       const probability = probabilityAt(x);
-      const weight = probability * (1 - probability);
-      g0 = g0 + target - probability;
-      g1 += x * (target - probability);
+      const weight = count * probability * (1 - probability);
+      g0 += count * (target - probability);
+      g1 += count * x * (target - probability);
       h00 += weight;
       h01 += weight * x;
       h11 += weight * x * x;

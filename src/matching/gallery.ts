@@ -12,6 +12,8 @@ export interface Gallery {
   /** The length of a descriptor. */
   columns: number;
   features(crop: number): Promise<Features>;
+  /** Hears how much of its index is built. It may wait, to pause that, or throw, to stop it. */
+  onIndexed?(share: number): Promise<void>;
 }
 
 const SLAB_ROWS = 32_768;
@@ -36,6 +38,7 @@ export async function forEachSlab(
       ),
     );
     if (slab.rows > 0) await visit(slab, starts[first]);
+    await gallery.onIndexed?.(end / (starts.length - 1));
   }
 }
 

@@ -63,6 +63,9 @@ export async function fitReducer(
   };
 }
 
+/** Of the time that an index takes to build. */
+const READING_SHARE = 0.4;
+
 /** Cells to look in. A large collection has larger cells, so fewer will do. */
 const probesFor = (rows: number) => (rows < 1e6 ? 16 : 10);
 
@@ -77,6 +80,8 @@ export async function reducedIndex(
   for (const crops of chunk(range(photos.length), READS_AT_ONCE)) {
     const features = await Promise.all(crops.map((crop) => gallery.features(crop)));
     pile.put(starts[crops[0]], reduce(features));
+    await gallery.onIndexed?.((READING_SHARE * crops[0]) / photos.length);
   }
-  return invertedFile(compute, pile, random, probesFor(size));
+  const onAssigned = (share: number) => gallery.onIndexed?.(READING_SHARE + (1 - READING_SHARE) * share);
+  return invertedFile(compute, pile, random, probesFor(size), onAssigned);
 }

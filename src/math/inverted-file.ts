@@ -36,7 +36,13 @@ function nearOnesTogether(points: Matrix, rows: number[]): number[] {
  * Approximate Euclidean search: k-means cuts the rows into cells, and a query looks in the cells nearest to it.
  * The pile is used up.
  */
-export async function invertedFile(compute: Compute, points: Pile, random: Random, probes = 16): Promise<InvertedFile> {
+export async function invertedFile(
+  compute: Compute,
+  points: Pile,
+  random: Random,
+  probes = 16,
+  onAssigned?: (share: number) => Promise<void> | undefined,
+): Promise<InvertedFile> {
   // A small collection gets few enough cells that a query sees much of it.
   const k = Math.ceil(Math.min(1.4 * Math.sqrt(points.rows), points.rows / 500));
   const sample = toMatrix(points.pick(sampleRows(points.rows, k * TRAINING_ROWS_PER_CELL, random)));
@@ -52,6 +58,7 @@ export async function invertedFile(compute: Compute, points: Pile, random: Rando
     for (const slab of points.slabs) {
       cells.set((await coarse.nearest(slab, 1)).rows, first);
       first += slab.rows;
+      await onAssigned?.(first / points.rows);
     }
     const { starts, order } = sortByCell(cells, centroids.rows);
     discard(cells);

@@ -1,6 +1,7 @@
 import { range } from 'd3-array';
 import { expect, test } from 'vitest';
 import { bestOfEachView } from '../../src/matching/best-photo.ts';
+import { fitCalibration } from '../../src/matching/calibration.ts';
 import { likelyDuplicates } from '../../src/matching/duplicates.ts';
 import { choicesFor, fieldsOf, filtered, NOT_RECORDED } from '../../src/ui/match/catalogue/filters.ts';
 import { searchAnimals } from '../../src/ui/match/catalogue/searching.ts';
@@ -144,5 +145,21 @@ test('after only Same answers, just the two ids of one whale are suspected, once
 test('many Same answers do not make the pairs below them look like duplicates', () => {
   const confirmed = range(60).map(() => ({ answer: 'same' as const }));
   const rest = range(200).map((i) => ({ ids: [`${i % 8}`, `${((i % 8) + 1 + (i % 7)) % 8}`] as [string, string] }));
-  expect(likelyDuplicates([...confirmed, ...rest], 40).length).toBeLessThanOrEqual(1);
+  const pairs = [...confirmed, ...rest];
+  expect(likelyDuplicates((rank) => pairs[rank], pairs.length, 40).length).toBeLessThanOrEqual(1);
+});
+
+test('among very many pairs, the duplicates are about those that a calibration on all would give', () => {
+  const [crops, length, suspects] = [30_000, 900_000, 3000];
+  const isSame = (rank) => rank % 997 === 0;
+  const pairAt = (rank) =>
+    rank < suspects ? { ids: [`a${rank}`, `b${rank}`] } : { answer: isSame(rank) ? 'same' : 'different' };
+  const judged = range(suspects, length).map((rank) => ({ rank, same: isSame(rank) }));
+  const confirmed = range(2000).map((i) => ({ rank: suspects + i, same: true }));
+  const probabilityAt = fitCalibration([...confirmed, ...judged.slice(confirmed.length)], crops);
+  const expected = range(suspects).filter((rank) => probabilityAt(rank) >= 0.8).length;
+
+  const withConfirmed = (rank) => (confirmed[rank - suspects] ? { answer: 'same' } : pairAt(rank));
+  expect(expected).toBeGreaterThan(100);
+  expect(likelyDuplicates(withConfirmed, length, crops).length / expected).toBeCloseTo(1, 1);
 });

@@ -53,6 +53,33 @@ test('pairs can be reviewed part of the way, and a reload searches only the rest
   expect(await run(again)).toEqual(await run(await matched(HERD)));
 });
 
+test('a pause holds the building of an index too', async () => {
+  const toy = await (await boundProject('match', drawingMachine)).drop(photos(...HERD));
+  const { compute } = toy.machine;
+  const examiners = vi.spyOn(toy.machine, 'examiners');
+  toy.machine.compute = async () => {
+    toy.machine.compute = compute;
+    await toy.pause('match');
+    return compute();
+  };
+  await toy.match();
+  const paused = { state: 'paused', detail: 'Building the index', total: 20 };
+  await vi.waitFor(async () => expect((await toy.overview()).jobs[0]).toMatchObject(paused), 20_000);
+  expect(examiners).not.toHaveBeenCalled();
+  await toy.resume('match');
+  await toy.finished('match');
+  expect(await run(toy)).toEqual(await run(await matched(HERD)));
+});
+
+test('too many crops are refused before any work, and sooner for the paper’s methods', async () => {
+  const toy = await (await boundProject('match', drawingMachine)).drop(photos(...HERD));
+  toy.project.crops.searchable = () => Array(30_001);
+  await expect(toy.match()).rejects.toThrow('up to 30000 crops in a project, and this has 30001');
+  toy.project.crops.searchable = () => Array(10_001);
+  await expect(toy.match({ preset: 'flukes', method: 'fisher' })).rejects.toThrow('Only the default method');
+  expect(toy.machine.extracted).toBe(0);
+});
+
 test('a burst is matched once, does not head the list, and is parted by a verdict', async () => {
   const toy = await matched([...HERD, '2-1-1', '2-1-2', '3-1-1']);
   expect(toy.machine.searched).toBe(10);

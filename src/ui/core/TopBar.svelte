@@ -49,7 +49,7 @@
   }
 </script>
 
-<header class={{ nested: menu }}>
+<header class={{ nested: menu }} style:--most-steps={Math.max(...places.map(({ steps }) => steps.length))}>
   <div class="project">
     <a href="#/" aria-label="All projects" title="All projects">
       <img src="./icon.svg" alt="" width="30" height="30" />
@@ -129,7 +129,10 @@
     background: var(--surface);
   }
   .nested {
-    grid-template: 'project places steps status menu' / minmax(0, 230px) max-content minmax(380px, 1fr) auto auto;
+    grid-template: 'project places steps status menu' / minmax(40px, 230px) max-content minmax(
+        calc(var(--most-steps) * 80px + 50px),
+        1fr
+      ) auto auto;
     gap: 0 6px;
   }
   .menu {

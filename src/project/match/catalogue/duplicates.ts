@@ -6,9 +6,6 @@ import { openBurstPairs, type ProbabilityParts } from '../review/open-pairs.ts';
 
 type Pair = { a: Crop; b: Crop };
 
-/** No duplicate is ranked lower than this, and a large collection's other millions would take seconds to go through. */
-const MOST_PAIRS = 200_000;
-
 /** For each pair of the curator's ids that may be one animal, the two crops that are most alike. */
 export async function duplicateIds(parts: ProbabilityParts): Promise<Pair[]> {
   const { graph } = parts.identities;
@@ -27,7 +24,7 @@ export async function duplicateIds(parts: ProbabilityParts): Promise<Pair[]> {
   }
   // Copies of one photo are not ranked, and are the plainest duplicates of all.
   const copies = openBurstPairs(parts, groups).filter((pair) => asCatalogued(pair).ids);
-  const best = Array.from(pairs.between(0, MOST_PAIRS), asCatalogued);
-  const alike = likelyDuplicates(best, groups.length).map((rank) => pairs.at(rank));
+  const ranks = likelyDuplicates((rank) => asCatalogued(pairs.at(rank)), pairs.length, groups.length);
+  const alike = ranks.map((rank) => pairs.at(rank));
   return uniqBy([...copies, ...alike], (pair) => pairKey(...asCatalogued(pair).ids!));
 }

@@ -73,7 +73,6 @@ async function updateIndex(parts: IndexingParts, job: Job): Promise<OpenIndex> {
   const added = lacking();
   if (added.length === 0) return open;
 
-  job.describe('Reading the marks');
   const edges = new Map<Crop, Features['edge']>();
   async function features(crop: Crop): Promise<Features> {
     const read = await featuresOf(parts, open, crop);
@@ -81,7 +80,6 @@ async function updateIndex(parts: IndexingParts, job: Job): Promise<OpenIndex> {
     return read;
   }
   const gallery = await galleryOf({ features }, added, job);
-  job.describe('Building the index');
   const edgesInOrder = added.map((crop) => edges.get(crop));
   await open.index.add(gallery, edgesInOrder);
   for (const { signature } of added) open.numbers.set(signature, open.numbers.size);

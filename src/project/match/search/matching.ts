@@ -9,8 +9,10 @@ import { searchAll } from './search-passes.ts';
 
 type MatchingParts = ImprovingParts & FindingParts;
 
-/** A search of this many takes about 3 GB, and no larger one has been measured: see docs/performance.md. */
-export const MOST_CROPS = 10_000;
+/** No larger search has been measured: see docs/performance.md. */
+export const MOST_CROPS = 30_000;
+/** The paper's methods hold more for each crop. Fisher vectors alone take 131 kB. */
+const MOST_CROPS_OF_PAPER = 10_000;
 
 /** Waits for other jobs, unless this one is stopped first. */
 export async function waitForJobs({ jobs }: Match<'jobs'>, job: Job, ...kinds: JobKind[]): Promise<void> {
@@ -61,6 +63,10 @@ export async function match(
   if (length < 2) throw new Error('Matching needs at least two photos.');
   if (length > MOST_CROPS)
     throw new Error(`Baleen matches up to ${MOST_CROPS} crops in a project, and this has ${length}.`);
+  if (length > MOST_CROPS_OF_PAPER && options.method !== 'default')
+    throw new Error(
+      `Only the default method matches over ${MOST_CROPS_OF_PAPER} crops, and this project has ${length}.`,
+    );
   if (findsAnimals(options)) await jobs.stop('match', 'improve');
   else await jobs.stop('match', 'improve', 'find');
   await settings.change({ options, matching: true, isImproving: false });

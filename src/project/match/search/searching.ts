@@ -41,6 +41,7 @@ export type PassCost = Pick<Run, 'tried' | 'passed' | 'recall'>;
 export async function galleryOf(pass: Pick<Pass, 'features'>, crops: Crop[], job: Job): Promise<Gallery> {
   const frames: Float32Array[] = [];
   let columns = 0;
+  job.describe('Reading the marks');
   await job.each([...crops.keys()], READS_AT_ONCE, async (crop) => {
     const features = await pass.features(crops[crop]);
     frames[crop] = features.frames;
@@ -51,12 +52,16 @@ export async function galleryOf(pass: Pick<Pass, 'features'>, crops: Crop[], job
   const collection = collect(frames, photos, globalThis.SharedArrayBuffer);
   // The collection has a copy, and the closure below would keep these in memory for the whole search.
   frames.length = 0;
-  function features(crop: number): Promise<Features> {
-    // A large index takes minutes to build, and the person may not want to wait for it.
-    job.signal.throwIfAborted();
-    return pass.features(crops[crop]);
-  }
-  return { collection, columns, features };
+  job.describe('Building the index');
+  return {
+    collection,
+    columns,
+    features: (crop) => pass.features(crops[crop]),
+    onIndexed(share) {
+      job.report(Math.round(share * crops.length), crops.length);
+      return job.checkpoint();
+    },
+  };
 }
 
 async function searcherFor(
@@ -85,7 +90,6 @@ export async function runPass(parts: SearchingParts, pass: Pass, job: Job): Prom
   const due = [...pass.crops.keys()].filter((crop) => needsSearch(stored.get(crops[crop].signature), crops.length));
   if (due.length === 0) return;
 
-  job.describe('Building the index');
   const among = await crc32(crops.map(({ signature }) => signature).join());
   const gallery = await galleryOf(pass, crops, job);
   const { starts } = gallery.collection;
