@@ -7,7 +7,7 @@ export interface ZipInput {
 
 /** Streams the files, uncompressed, into a Blob, which the browser keeps on disk once it is large. */
 export async function writeZip(files: AsyncIterable<ZipInput> | Iterable<ZipInput>): Promise<Blob> {
-  const { readable, writable } = new TransformStream();
+  const { readable, writable } = new TransformStream<Uint8Array, Uint8Array>();
   // Whatever stops the stream, Chromium's `blob` says only "Failed to fetch". The pipe has the cause.
   let cause: unknown;
   makeZip(files)
