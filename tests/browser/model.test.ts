@@ -106,7 +106,7 @@ test('the integer kernels', () => checkIntegerNetwork(model));
 test('the finder runs unquantised on a real graphics card, and on the processor if that file is out of reach', async () => {
   const options = { models: `${location.origin}/models/` };
   const load = () => loadNetwork('dinov2-int8.onnx', 'finder12', options);
-  const size = { width: 56, height: 42 };
+  const size = { width: 224, height: 126 };
   const patchesOf = async ({ network }) =>
     (await network.maps(probe(size.width, size.height), size, ['patches']))[0].map.values;
   const asReal = () => vi.spyOn(navigator.gpu, 'requestAdapter').mockResolvedValueOnce({ info: {} });

@@ -16,7 +16,7 @@ test('the batch that ends after a pause renews the ranking', async () => {
     name: 'marks',
     // So many that one batch does not renew the ranking by itself.
     crops: Array.from({ length: 1000 }, (_, image) => ({ image, signature: String(image) })),
-    features: async () => ({ frames: new Float32Array(FRAME), descriptors: descriptors(1, 4) }),
+    features: async () => ({ frames: new Float32Array(1000 * FRAME), descriptors: descriptors(1000, 4) }),
     openSearcher: async () => ({ search, release() {} }),
   };
   const running = runPass(parts, pass, job);

@@ -129,10 +129,12 @@
     background: var(--surface);
   }
   .nested {
-    grid-template: 'project places steps status menu' / minmax(40px, 230px) max-content minmax(
+    grid-template:
+      'project places steps status menu' / minmax(40px, 230px) max-content minmax(
         calc(var(--most-steps) * 80px + 50px),
         1fr
-      ) auto auto;
+      )
+      auto auto;
     gap: 0 6px;
   }
   .menu {
