@@ -129,12 +129,9 @@
     background: var(--surface);
   }
   .nested {
-    grid-template:
-      'project places steps status menu' / minmax(40px, 230px) max-content minmax(
-        calc(var(--most-steps) * 80px + 50px),
-        1fr
-      )
-      auto auto;
+    --steps-width: calc(var(--most-steps) * 80px + 50px);
+    grid-template-areas: 'project places steps status menu';
+    grid-template-columns: minmax(40px, 230px) max-content minmax(var(--steps-width), 1fr) auto auto;
     gap: 0 6px;
   }
   .menu {
